@@ -1,0 +1,131 @@
+//! Everything that one call is given.
+
+use crate::{Coverage, Json, Kind, Need, Object, wire};
+use std::any::Any;
+use std::cell::{OnceCell, RefCell};
+
+/// Why a rule could not run. Returning it says "not checked", where no findings would say "all clear".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NotRun {
+    pub code: &'static str,
+    pub reason: String,
+}
+
+impl NotRun {
+    /// The rule means nothing on this kind of cluster.
+    pub fn not_applicable(reason: impl Into<String>) -> Self {
+        Self { code: "not-applicable", reason: reason.into() }
+    }
+
+    /// The rule rests on something being absent, and the input may not be whole.
+    pub fn partial(reason: impl Into<String>) -> Self {
+        Self { code: "partial", reason: reason.into() }
+    }
+
+    /// The user can supply what is missing; the reason should show how.
+    pub fn needs_setting(reason: impl Into<String>) -> Self {
+        Self { code: "needs-setting", reason: reason.into() }
+    }
+
+    /// What a kind's coverage means for a rule that cannot do without it; none if it was read.
+    pub fn lacking(kind: Kind, coverage: Coverage) -> Option<Self> {
+        let (code, reason) = match coverage {
+            Coverage::Whole | Coverage::Partial => return None,
+            Coverage::NotServed => ("not-served", format!("the cluster does not serve {}", kind.plural)),
+            Coverage::NotCollected => ("not-collected", format!("the input holds no {}", kind.plural)),
+            Coverage::Refused => ("refused", format!("{} could not be read", kind.plural)),
+        };
+        Some(Self { code, reason })
+    }
+}
+
+struct Collection {
+    need: Need,
+    coverage: Coverage,
+    unparsed: RefCell<String>,
+    objects: OnceCell<&'static [Object]>,
+}
+
+impl Collection {
+    fn objects(&self, kind: Kind) -> Result<&'static [Object], NotRun> {
+        if let Some(not_run) = NotRun::lacking(kind, self.coverage) {
+            return Err(not_run);
+        }
+        Ok(self.objects.get_or_init(|| {
+            let array = Json::parse(self.unparsed.take()).expect("the plugin sends valid JSON");
+            array.items().iter().copied().map(Object::new).collect::<Vec<_>>().leak()
+        }))
+    }
+}
+
+/// The objects, settings and time of one call.
+pub struct Cluster {
+    collections: Vec<Collection>,
+    settings: Json,
+    time: i64,
+    derived: RefCell<Vec<&'static dyn Any>>,
+}
+
+impl Cluster {
+    pub(crate) fn new(needs: &[Need], input: wire::Input) -> Result<Self, String> {
+        let collections = needs.iter().zip(input.collections).map(|(need, given)| Collection {
+            need: need.clone(),
+            coverage: given.coverage,
+            unparsed: RefCell::new(given.objects),
+            objects: OnceCell::new(),
+        });
+        Ok(Self {
+            collections: collections.collect(),
+            settings: Json::parse(input.settings)?,
+            time: input.time,
+            derived: RefCell::default(),
+        })
+    }
+
+    /// The objects of a kind, sorted by namespace and name.
+    ///
+    /// # Panics
+    /// If the policy has no need of that kind.
+    pub fn objects(&self, kind: Kind) -> Result<&'static [Object], NotRun> {
+        self.collection(kind, None).objects(kind)
+    }
+
+    /// One object by name, from the need that names it or else from the need of its kind.
+    pub fn named(&self, kind: Kind, name: &str) -> Result<Option<Object>, NotRun> {
+        let objects = self.collection(kind, Some(name)).objects(kind)?;
+        Ok(objects.iter().copied().find(|object| object.name() == name))
+    }
+
+    pub fn coverage(&self, kind: Kind) -> Coverage {
+        self.collection(kind, None).coverage
+    }
+
+    /// The user's value for a setting, else its default, else null.
+    pub fn setting(&self, key: &str) -> Json {
+        self.settings.key(key)
+    }
+
+    /// Seconds since the Unix epoch: when a dump was taken if it says so, else now.
+    pub fn time(&self) -> i64 {
+        self.time
+    }
+
+    /// Works out a `T` the first time that any rule asks for one, so that rules can share an analysis.
+    pub fn derived<T: Any>(&self, derive: impl FnOnce(&Self) -> T) -> &'static T {
+        let known = self.derived.borrow().iter().find_map(|&value| value.downcast_ref());
+        known.unwrap_or_else(|| {
+            let value: &'static T = Box::leak(Box::new(derive(self)));
+            self.derived.borrow_mut().push(value);
+            value
+        })
+    }
+
+    fn collection(&self, kind: Kind, name: Option<&str>) -> &Collection {
+        let of_kind = || self.collections.iter().filter(|collection| collection.need.is_of(kind));
+        let with_name = |name| of_kind().find(|collection| collection.need.0.name.as_deref() == name);
+        with_name(name)
+            .or_else(|| with_name(None))
+            .or_else(|| of_kind().find(|_| name.is_none()))
+            .unwrap_or_else(|| panic!("the policy reads {} but declares no need for them", kind.plural))
+    }
+}

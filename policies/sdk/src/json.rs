@@ -1,0 +1,195 @@
+//! A read-only JSON tree that forgives what hand-written files get wrong.
+
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Serialize, Serializer};
+use std::fmt;
+
+/// A JSON value. A missing field and a null are both [`Json::Null`], so look-ups chain without unwrapping.
+///
+/// An instance of a policy lives for one call, so parsed input is never freed. That makes every value `Copy` and
+/// keeps lifetimes out of rules.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Json {
+    #[default]
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(&'static str),
+    List(&'static [Json]),
+    Map(&'static [(&'static str, Json)]),
+}
+
+impl Json {
+    pub fn parse(text: String) -> Result<Self, String> {
+        serde_json::from_str(text.leak()).map_err(|error| error.to_string())
+    }
+
+    /// The value at a path such as `spec.taints[0].key` or `metadata.labels[kubernetes.io/os]`.
+    pub fn get(self, path: &str) -> Self {
+        segments(path).fold(self, |value, segment| match value {
+            Self::List(items) => segment.parse().ok().and_then(|at: usize| items.get(at).copied()).unwrap_or_default(),
+            _ => value.key(segment),
+        })
+    }
+
+    /// The value under one key, whatever characters the key holds.
+    pub fn key(self, key: &str) -> Self {
+        self.entries().iter().find(|(name, _)| *name == key).map_or(Self::Null, |(_, value)| *value)
+    }
+
+    pub fn is_null(self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// A string, or a number or boolean that was written where a string belongs.
+    pub fn text(self) -> Option<&'static str> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Bool(value) => Some(if value { "true" } else { "false" }),
+            Self::Int(_) | Self::Float(_) => Some(self.to_string().leak()),
+            _ => None,
+        }
+    }
+
+    /// An integer, quoted or not.
+    pub fn int(self) -> Option<i64> {
+        match self {
+            Self::Int(value) => Some(value),
+            Self::Text(text) => text.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// A boolean, quoted or not.
+    pub fn bool(self) -> Option<bool> {
+        match self {
+            Self::Bool(value) => Some(value),
+            Self::Text(text) if text.eq_ignore_ascii_case("true") => Some(true),
+            Self::Text(text) if text.eq_ignore_ascii_case("false") => Some(false),
+            _ => None,
+        }
+    }
+
+    /// The items of an array; none for anything else.
+    pub fn items(self) -> &'static [Self] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// The entries of an object; none for anything else.
+    pub fn entries(self) -> &'static [(&'static str, Self)] {
+        if let Self::Map(entries) = self { entries } else { &[] }
+    }
+}
+
+/// The keys and indexes of a field path.
+pub(crate) fn segments(mut path: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        path = path.strip_prefix('.').unwrap_or(path);
+        if path.is_empty() {
+            return None;
+        }
+        let segment;
+        (segment, path) = match path.strip_prefix('[') {
+            Some(inside) => inside.split_once(']').unwrap_or((inside, "")),
+            None => path.split_at(path.bytes().position(|byte| matches!(byte, b'.' | b'[')).unwrap_or(path.len())),
+        };
+        Some(segment)
+    })
+}
+
+/// Objects are equal whatever the order of their keys.
+impl PartialEq for Json {
+    fn eq(&self, other: &Self) -> bool {
+        match (*self, *other) {
+            (Self::Null, Self::Null) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Float(a), Self::Float(b)) => a == b,
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::List(a), Self::List(b)) => a == b,
+            (Self::Map(a), Self::Map(b)) => a == b || (a.len() == b.len() && a.iter().all(|entry| b.contains(entry))),
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Bool(value) => serializer.serialize_bool(value),
+            Self::Int(value) => serializer.serialize_i64(value),
+            Self::Float(value) => serializer.serialize_f64(value),
+            Self::Text(text) => serializer.serialize_str(text),
+            Self::List(items) => serializer.collect_seq(items),
+            Self::Map(entries) => serializer.collect_map(entries.iter().copied()),
+        }
+    }
+}
+
+impl Deserialize<'static> for Json {
+    fn deserialize<D: Deserializer<'static>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Builder)
+    }
+}
+
+struct Builder;
+
+impl Visitor<'static> for Builder {
+    type Value = Json;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Json, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
+        Ok(Json::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
+        Ok(Json::Int(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
+        Ok(i64::try_from(value).map_or(Json::Float(value as f64), Json::Int))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
+        Ok(Json::Float(value))
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'static str) -> Result<Json, E> {
+        Ok(Json::Text(text))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Json, E> {
+        Ok(Json::Text(text.to_owned().leak()))
+    }
+
+    fn visit_seq<A: SeqAccess<'static>>(self, mut source: A) -> Result<Json, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = source.next_element()? {
+            items.push(item);
+        }
+        Ok(Json::List(items.leak()))
+    }
+
+    fn visit_map<A: MapAccess<'static>>(self, mut source: A) -> Result<Json, A::Error> {
+        let mut entries = Vec::new();
+        while let Some((key, value)) = source.next_entry::<Json, Json>()? {
+            entries.push((key.text().unwrap_or_default(), value));
+        }
+        Ok(Json::Map(entries.leak()))
+    }
+}
