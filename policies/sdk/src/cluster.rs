@@ -1,6 +1,6 @@
 //! Everything that one call is given.
 
-use crate::{Coverage, Json, Kind, Need, Object, wire};
+use crate::{Coverage, Json, Kind, Need, Object, Rule, wire};
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
 
@@ -47,6 +47,10 @@ struct Collection {
 }
 
 impl Collection {
+    fn was_read(&self) -> bool {
+        matches!(self.coverage, Coverage::Whole | Coverage::Partial)
+    }
+
     fn objects(&self, kind: Kind) -> Result<&'static [Object], NotRun> {
         if let Some(not_run) = NotRun::lacking(kind, self.coverage) {
             return Err(not_run);
@@ -60,6 +64,8 @@ impl Collection {
 
 /// The objects, settings and time of one call.
 pub struct Cluster {
+    policy_name: &'static str,
+    rules: Vec<String>,
     collections: Vec<Collection>,
     settings: Json,
     time: i64,
@@ -67,7 +73,7 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    pub(crate) fn new(needs: &[Need], input: wire::Input) -> Result<Self, String> {
+    pub(crate) fn new(policy_name: &'static str, needs: &[Need], input: wire::Input) -> Result<Self, String> {
         let collections = needs.iter().zip(input.collections).map(|(need, given)| Collection {
             need: need.clone(),
             coverage: given.coverage,
@@ -75,6 +81,8 @@ impl Cluster {
             objects: OnceCell::new(),
         });
         Ok(Self {
+            policy_name,
+            rules: input.rules,
             collections: collections.collect(),
             settings: Json::parse(input.settings)?,
             time: input.time,
@@ -88,6 +96,12 @@ impl Cluster {
     /// If the policy has no need of that kind.
     pub fn objects(&self, kind: Kind) -> Result<&'static [Object], NotRun> {
         self.collection(kind, None).objects(kind)
+    }
+
+    /// The objects of a kind that were read, for a rule that can do without them.
+    pub fn seen(&self, kind: Kind) -> &'static [Object] {
+        let collection = self.collection(kind, None);
+        if collection.was_read() { collection.objects(kind).unwrap_or_default() } else { &[] }
     }
 
     /// One object by name, from the need that names it or else from the need of its kind.
@@ -108,6 +122,15 @@ impl Cluster {
     /// Seconds since the Unix epoch: when a dump was taken if it says so, else now.
     pub fn time(&self) -> i64 {
         self.time
+    }
+
+    /// Whether a rule of this policy is being run. A rule may leave a fault to another only if that one is.
+    pub fn runs(&self, rule: &Rule) -> bool {
+        self.rules.iter().any(|id| id == rule.id)
+    }
+
+    pub(crate) fn policy_name(&self) -> &'static str {
+        self.policy_name
     }
 
     /// Works out a `T` the first time that any rule asks for one, so that rules can share an analysis.

@@ -81,9 +81,11 @@ impl Fix {
         Self::new(Grade::Manual, summary)
     }
 
-    /// Patches are applied in the order in which they are added.
+    /// Patches are applied in the order in which they are added. An empty one is left out.
     pub fn patch(mut self, patch: Patch) -> Self {
-        self.0.patches.push(patch.0);
+        if !patch.is_empty() {
+            self.0.patches.push(patch.0);
+        }
         self
     }
 

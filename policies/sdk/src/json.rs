@@ -61,6 +61,11 @@ impl Json {
         }
     }
 
+    /// An integer that is not negative, such as a number of replicas.
+    pub fn count(self) -> Option<usize> {
+        self.int()?.try_into().ok()
+    }
+
     /// A boolean, quoted or not.
     pub fn bool(self) -> Option<bool> {
         match self {

@@ -1,27 +1,77 @@
 //! Write policies for `oc noderoles`.
 //!
 //! A policy is a function that returns a [`Policy`], handed to [`export_policy!`]. Each [`Rule`] is a function from a
-//! [`Cluster`] to its [`Finding`]s. Everything here also runs natively, so rules are tested with plain `cargo test`.
+//! [`Cluster`] to its [`Finding`]s.
+//!
+//! ```
+//! use noderoles_sdk::{Cluster, Finding, Node, Policy, Rule, Severity, Verdict, export_policy};
+//!
+//! export_policy!(policy);
+//!
+//! fn policy() -> Policy {
+//!     Policy::new("ownership", "1.0.0", "Every node has an owner").needs([Node::need()]).rules([Rule {
+//!         id: "no-team",
+//!         severity: Severity::Warning,
+//!         summary: "A node has no team label",
+//!         documentation: "Costs are charged by the label `example.com/team`.",
+//!         check: no_team,
+//!     }])
+//! }
+//!
+//! fn no_team(cluster: &Cluster) -> Verdict {
+//!     let unowned = Node::all(cluster)?.into_iter().filter(|node| node.label("example.com/team").is_none());
+//!     Ok(unowned.map(|node| Finding::new(node, "No team owns it, so nobody is charged for it.")).collect())
+//! }
+//! ```
+//!
+//! A policy sees only the fields that it declares. Views such as [`Node`] have a `need()` to start from, and analyses
+//! such as [`Profile`], [`Pools`] and [`Fleet`] list theirs in `needs()`.
+//!
+//! Everything here also runs natively: with the feature `testing`, rules are tested by plain `cargo test`.
 #![deny(unsafe_code)]
 
+pub mod evidence;
+pub mod keys;
+pub mod kinds;
+#[cfg(feature = "testing")]
+pub mod testing;
+pub mod text;
+
+mod change;
 mod cluster;
 mod finding;
 mod forecast;
 mod guest;
 mod json;
+mod labels;
 mod need;
 mod object;
+mod platform;
 mod policy;
+mod pools;
+mod profile;
+mod relabel;
+mod scheduling;
+mod time;
+mod views;
 
+pub use change::Change;
 pub use cluster::{Cluster, NotRun};
 pub use finding::{Finding, Fix, Patch};
 pub use forecast::{Consequences, Fact};
 pub use guest::log;
 pub use json::Json;
+pub use labels::Labels;
 pub use need::{Kind, Need};
 pub use object::Object;
+pub use platform::Platform;
 pub use policy::{FactKey, Policy, Rule, Setting, Verdict};
+pub use pools::{Membership, Pools};
+pub use profile::{Distribution, Profile, Topology, Version};
+pub use relabel::Relabel;
+pub use scheduling::*;
 pub use serde_json::json;
+pub use views::*;
 pub use wire::{Coverage, Disruption, Grade, ObjectRef, Severity};
 
 #[doc(hidden)]

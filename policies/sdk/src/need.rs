@@ -1,6 +1,6 @@
 //! What a policy asks to read.
 
-use crate::wire;
+use crate::{ObjectRef, wire};
 
 /// A kind of object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,12 @@ impl Kind {
         plural: &'static str,
     ) -> Self {
         Self { namespaced: true, ..Self::cluster(group, version, name, plural) }
+    }
+
+    /// Names an object of this kind that the policy was not given.
+    pub fn object(self, name: &str) -> ObjectRef {
+        let api_version = format!("{}/{}", self.group, self.version).trim_start_matches('/').into();
+        ObjectRef { api_version, kind: self.name.into(), namespace: None, name: name.into() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! One object of any kind.
 
-use crate::{Json, ObjectRef};
+use crate::{Json, Labels, ObjectRef, text, time};
 
 /// An object, cut down to the fields that the policy's needs name. Any other field reads as null.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,8 +28,12 @@ impl Object {
         self.metadata("namespace").text()
     }
 
+    pub fn labels(self) -> Labels {
+        Labels::new(self.metadata("labels"))
+    }
+
     pub fn label(self, key: &str) -> Option<&'static str> {
-        self.metadata("labels").key(key).text()
+        self.labels().get(key)
     }
 
     pub fn annotation(self, key: &str) -> Option<&'static str> {
@@ -41,8 +45,66 @@ impl Object {
         self.0.key("_origin").key("file").text()
     }
 
+    /// The text at a path, unless it is empty or [a placeholder](Self::trusted).
+    pub fn known(self, path: &str) -> Option<&'static str> {
+        self.trusted(self.get(path))
+    }
+
+    /// The text of one of this object's values, unless it is empty or a placeholder. Only files hold placeholders: on
+    /// a live cluster, `<zone>` is a mistake that was applied.
+    pub fn trusted(self, value: Json) -> Option<&'static str> {
+        value.text().filter(|text| !text.is_empty() && !(text::is_placeholder(text) && self.file().is_some()))
+    }
+
+    /// Whether a file has a placeholder anywhere at or below this path.
+    pub fn is_templated(self, path: &str) -> bool {
+        self.file().is_some() && holds_placeholder(self.get(path))
+    }
+
+    /// The item of `status.conditions` that has this type.
+    pub fn condition(self, of_type: &str) -> Option<Json> {
+        self.get("status.conditions").items().iter().copied().find(|item| item.key("type").text() == Some(of_type))
+    }
+
+    /// Seconds since the Unix epoch. Reads `metadata.creationTimestamp`.
+    pub fn created(self) -> Option<i64> {
+        time::parse(self.metadata("creationTimestamp").text()?)
+    }
+
+    /// Reads `metadata.deletionTimestamp`.
+    pub fn is_deleting(self) -> bool {
+        !self.metadata("deletionTimestamp").is_null()
+    }
+
+    pub(crate) fn known_label(self, key: &str) -> Option<&'static str> {
+        self.trusted(self.metadata("labels").key(key))
+    }
+
+    /// A stand-in with the same name and other labels, to try selectors on.
+    pub(crate) fn with_labels(self, labels: Labels) -> Self {
+        let metadata = vec![("name", self.metadata("name")), ("labels", labels.to_json())];
+        Self(Json::Map(vec![("metadata", Json::Map(metadata.leak()))].leak()))
+    }
+
+    /// Equal but for where each was read.
+    pub(crate) fn is_same(self, other: Self) -> bool {
+        let is_within = |ours: Json, theirs: Json| {
+            ours.entries().iter().all(|&(key, value)| key == "_origin" || theirs.key(key) == value)
+        };
+        self == other || (is_within(self.0, other.0) && is_within(other.0, self.0))
+    }
+
     fn metadata(self, key: &str) -> Json {
         self.0.key("metadata").key(key)
+    }
+}
+
+fn holds_placeholder(value: Json) -> bool {
+    match value {
+        Json::Text(text) => text::is_placeholder(text),
+        Json::List(items) => items.iter().copied().any(holds_placeholder),
+        Json::Map(entries) => entries.iter().any(|&(key, value)| text::is_placeholder(key) || holds_placeholder(value)),
+        _ => false,
     }
 }
 

@@ -138,11 +138,10 @@ impl Policy {
         }
     }
 
-    pub(crate) fn run_check(&self, mut input: wire::Input) -> Result<wire::Outcome, String> {
-        let wanted = std::mem::take(&mut input.rules);
-        let cluster = Cluster::new(&self.needs, input)?;
+    pub(crate) fn run_check(&self, input: wire::Input) -> Result<wire::Outcome, String> {
+        let cluster = self.cluster(input)?;
         let mut outcome = wire::Outcome { findings: Vec::new(), not_run: Vec::new() };
-        for rule in self.rules.iter().filter(|rule| wanted.iter().any(|id| id == rule.id)) {
+        for rule in self.rules.iter().filter(|rule| cluster.runs(rule)) {
             match (rule.check)(&cluster) {
                 Ok(findings) => {
                     let named = findings.into_iter().map(|finding| wire::Finding { rule: rule.id.into(), ..finding.0 });
@@ -157,12 +156,16 @@ impl Policy {
     }
 
     pub(crate) fn run_facts(&self, input: wire::Input) -> Result<Vec<wire::Fact>, String> {
-        let cluster = Cluster::new(&self.needs, input)?;
+        let cluster = self.cluster(input)?;
         Ok(self.facts.iter().flat_map(|facts| facts(&cluster)).map(|fact| fact.0).collect())
     }
 
     pub(crate) fn run_effects(&self, before: wire::Input, after: wire::Input) -> Result<wire::Consequences, String> {
-        let (before, after) = (Cluster::new(&self.needs, before)?, Cluster::new(&self.needs, after)?);
+        let (before, after) = (self.cluster(before)?, self.cluster(after)?);
         Ok(self.effects.map(|effects| effects(&before, &after)).unwrap_or_default().0)
+    }
+
+    fn cluster(&self, input: wire::Input) -> Result<Cluster, String> {
+        Cluster::new(self.name, &self.needs, input)
     }
 }

@@ -1,0 +1,26 @@
+//! Well-known label keys.
+
+pub const ROLE_PREFIX: &str = "node-role.kubernetes.io/";
+pub const ARBITER: &str = "node-role.kubernetes.io/arbiter";
+pub const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
+pub const MASTER: &str = "node-role.kubernetes.io/master";
+pub const WORKER: &str = "node-role.kubernetes.io/worker";
+/// Its value shows in the ROLES column, but no built-in pool selects it.
+pub const LEGACY_ROLE: &str = "kubernetes.io/role";
+
+pub const HOSTNAME: &str = "kubernetes.io/hostname";
+pub const OS: &str = "kubernetes.io/os";
+pub const REGION: &str = "topology.kubernetes.io/region";
+pub const ZONE: &str = "topology.kubernetes.io/zone";
+pub const LEGACY_REGION: &str = "failure-domain.beta.kubernetes.io/region";
+pub const LEGACY_ZONE: &str = "failure-domain.beta.kubernetes.io/zone";
+
+/// The label by which pools select MachineConfigs.
+pub const CONFIG_ROLE: &str = "machineconfiguration.openshift.io/role";
+
+/// Whether administrators set this label. Other keys under the platform's domains belong to a kubelet or an operator,
+/// which would put them back.
+pub fn is_administrators(key: &str) -> bool {
+    let domain = key.split_once('/').map_or("", |(domain, _)| domain);
+    key.starts_with(ROLE_PREFIX) || !["kubernetes.io", "k8s.io", "openshift.io"].iter().any(|own| domain.ends_with(own))
+}

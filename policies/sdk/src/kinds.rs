@@ -1,0 +1,44 @@
+//! The kinds that the default grants cover.
+
+use crate::Kind;
+
+const APPS: &str = "apps";
+const CONFIG: &str = "config.openshift.io";
+const MACHINE_API: &str = "machine.openshift.io";
+const MCO: &str = "machineconfiguration.openshift.io";
+
+pub const CONFIG_MAP: Kind = Kind::namespaced("", "v1", "ConfigMap", "configmaps");
+pub const NAMESPACE: Kind = Kind::cluster("", "v1", "Namespace", "namespaces");
+pub const NODE: Kind = Kind::cluster("", "v1", "Node", "nodes");
+pub const POD: Kind = Kind::namespaced("", "v1", "Pod", "pods");
+
+pub const DAEMON_SET: Kind = Kind::namespaced(APPS, "v1", "DaemonSet", "daemonsets");
+pub const DEPLOYMENT: Kind = Kind::namespaced(APPS, "v1", "Deployment", "deployments");
+pub const STATEFUL_SET: Kind = Kind::namespaced(APPS, "v1", "StatefulSet", "statefulsets");
+
+pub const CLUSTER_VERSION: Kind = Kind::cluster(CONFIG, "v1", "ClusterVersion", "clusterversions");
+pub const INFRASTRUCTURE: Kind = Kind::cluster(CONFIG, "v1", "Infrastructure", "infrastructures");
+pub const INGRESS_CONFIG: Kind = Kind::cluster(CONFIG, "v1", "Ingress", "ingresses");
+pub const SCHEDULER: Kind = Kind::cluster(CONFIG, "v1", "Scheduler", "schedulers");
+
+pub const CONTAINER_RUNTIME_CONFIG: Kind =
+    Kind::cluster(MCO, "v1", "ContainerRuntimeConfig", "containerruntimeconfigs");
+pub const KUBELET_CONFIG: Kind = Kind::cluster(MCO, "v1", "KubeletConfig", "kubeletconfigs");
+pub const MACHINE_CONFIG: Kind = Kind::cluster(MCO, "v1", "MachineConfig", "machineconfigs");
+pub const MACHINE_CONFIG_POOL: Kind = Kind::cluster(MCO, "v1", "MachineConfigPool", "machineconfigpools");
+
+pub const CONTROL_PLANE_MACHINE_SET: Kind =
+    Kind::namespaced(MACHINE_API, "v1", "ControlPlaneMachineSet", "controlplanemachinesets");
+pub const MACHINE: Kind = Kind::namespaced(MACHINE_API, "v1beta1", "Machine", "machines");
+pub const MACHINE_SET: Kind = Kind::namespaced(MACHINE_API, "v1beta1", "MachineSet", "machinesets");
+
+pub const IMAGE_REGISTRY_CONFIG: Kind = Kind::cluster("imageregistry.operator.openshift.io", "v1", "Config", "configs");
+pub const INGRESS_CONTROLLER: Kind =
+    Kind::namespaced("operator.openshift.io", "v1", "IngressController", "ingresscontrollers");
+
+/// An install-config, from its file or from the ConfigMap `cluster-config-v1`.
+pub const INSTALL_CONFIG: Kind = Kind::cluster("noderoles", "v1", "InstallConfig", "installconfigs");
+/// The master-config.yaml of OpenShift 3. Only files hold one.
+pub const MASTER_CONFIG: Kind = Kind::cluster("", "v1", "MasterConfig", "masterconfigs");
+/// A file that was opened, named by its path, with the identity of each document in it.
+pub const SOURCE_FILE: Kind = Kind::cluster("noderoles", "v1", "SourceFile", "sourcefiles");

@@ -1,0 +1,55 @@
+//! A set of labels.
+
+use crate::{Json, keys};
+
+/// The labels of an object or a template.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Labels(&'static [(&'static str, Json)]);
+
+impl Labels {
+    pub fn new(map: Json) -> Self {
+        Self(map.entries())
+    }
+
+    pub fn get(self, key: &str) -> Option<&'static str> {
+        self.0.iter().find(|(name, _)| *name == key).map(|(_, value)| value.text().unwrap_or_default())
+    }
+
+    pub fn has(self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.0.iter().map(|(key, value)| (*key, value.text().unwrap_or_default()))
+    }
+
+    /// A copy with this label set, or with no value removed.
+    pub fn with(self, key: &'static str, value: Option<&'static str>) -> Self {
+        let others = self.0.iter().copied().filter(|(name, _)| *name != key);
+        Self(others.chain(value.map(|value| (key, Json::Text(value)))).collect::<Vec<_>>().leak())
+    }
+
+    /// The ROLES column of `oc get nodes`, sorted.
+    pub fn roles(self) -> Vec<&'static str> {
+        crate::text::sorted(self.iter().filter_map(role))
+    }
+
+    pub fn has_role(self) -> bool {
+        self.iter().any(|label| role(label).is_some())
+    }
+
+    pub(crate) fn to_json(self) -> Json {
+        Json::Map(self.0)
+    }
+}
+
+fn role((key, value): (&'static str, &'static str)) -> Option<&'static str> {
+    let role = if key == keys::LEGACY_ROLE { value } else { key.strip_prefix(keys::ROLE_PREFIX)? };
+    (!role.is_empty()).then_some(role)
+}
+
+impl PartialEq for Labels {
+    fn eq(&self, other: &Self) -> bool {
+        Json::Map(self.0) == Json::Map(other.0)
+    }
+}

@@ -1,0 +1,132 @@
+//! Which pool the machine-config operator puts a node in.
+
+use crate::{Cluster, Coverage, Labels, Need, Node, NotRun, Pool, Profile, Selector, Version, keys, kinds};
+
+/// What the operator makes of a node's labels.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Membership {
+    In(Pool),
+    /// A master that also matches this custom pool, from 4.14: it stays in `master`.
+    MasterDespite {
+        master: Pool,
+        custom: Pool,
+    },
+    /// The same up to 4.13: it is in no pool.
+    MasterRefused {
+        custom: Pool,
+    },
+    /// It matches these custom pools, and so is in none.
+    Contested(Vec<Pool>),
+    /// This pool's selector is invalid, which stops the operator for every node.
+    Halted(Pool),
+    Unmatched,
+    /// The operator leaves Windows nodes alone.
+    Windows,
+}
+
+impl Membership {
+    pub fn pool(&self) -> Option<Pool> {
+        match self {
+            Self::In(pool) | Self::MasterDespite { master: pool, .. } => Some(*pool),
+            _ => None,
+        }
+    }
+}
+
+/// The MachineConfigPools, with their node selectors parsed.
+pub struct Pools {
+    selectors: Vec<(Pool, Selector)>,
+    invalid: Option<Pool>,
+    gap: Option<NotRun>,
+    profile: &'static Profile,
+}
+
+impl Pools {
+    pub fn needs() -> Vec<Need> {
+        let mut needs = Profile::needs();
+        needs.extend([Pool::need().fields(&[Pool::NODE_SELECTOR, Pool::TARGET]), Node::need().fields(Node::CONFIG)]);
+        needs
+    }
+
+    /// The pools that were read. Enough to show that a node matches one.
+    pub fn of(cluster: &Cluster) -> Result<&'static Self, NotRun> {
+        cluster.derived(Self::new).as_ref().map_err(Clone::clone)
+    }
+
+    /// The pools, if they can be taken to be all: listed from a cluster, or from files that hold `master` and `worker`.
+    pub fn whole(cluster: &Cluster) -> Result<&'static Self, NotRun> {
+        let pools = Self::of(cluster)?;
+        pools.gap.clone().map_or(Ok(pools), Err)
+    }
+
+    fn new(cluster: &Cluster) -> Result<Self, NotRun> {
+        let all = Pool::all(cluster)?;
+        let profile = Profile::of(cluster);
+        if all.is_empty() || profile.is_hosted() {
+            return Err(NotRun::not_applicable("no pools manage this cluster"));
+        }
+        let mut pools = Self { selectors: Vec::new(), invalid: None, gap: None, profile };
+        let has_built_in = all.iter().filter(|pool| !pool.is_custom()).count() == 2;
+        if !has_built_in && cluster.coverage(kinds::MACHINE_CONFIG_POOL) != Coverage::Whole {
+            pools.gap =
+                Some(NotRun::partial("the input lacks the master or the worker pool, so others may be missing"));
+        }
+        for pool in all {
+            match pool.node_selector() {
+                _ if pool.is_templated(Pool::NODE_SELECTOR) => {
+                    pools.gap = Some(NotRun::partial("a pool's node selector is masked or templated"));
+                }
+                Ok(selector) => pools.selectors.extend(selector.map(|selector| (pool, selector))),
+                Err(_) => pools.invalid = pools.invalid.or(Some(pool)),
+            }
+        }
+        Ok(pools)
+    }
+
+    /// The pools that can select a node, each with its selector.
+    pub fn selectors(&self) -> impl Iterator<Item = (Pool, &Selector)> {
+        self.selectors.iter().map(|(pool, selector)| (*pool, selector))
+    }
+
+    pub fn named(&self, name: &str) -> Option<(Pool, &Selector)> {
+        self.selectors().find(|(pool, _)| pool.name() == name)
+    }
+
+    /// The pools whose selectors match.
+    pub fn matching(&self, labels: Labels) -> impl Iterator<Item = Pool> {
+        self.selectors().filter(move |(_, selector)| selector.matches(labels)).map(|(pool, _)| pool)
+    }
+
+    /// Where a node with these labels belongs. An unknown version is taken to be a recent one.
+    pub fn membership(&self, labels: Labels) -> Membership {
+        if labels.get(keys::OS) == Some("windows") {
+            return Membership::Windows;
+        }
+        if let Some(pool) = self.invalid {
+            return Membership::Halted(pool);
+        }
+        let (mut master, mut worker, mut custom) = (None, None, Vec::new());
+        for pool in self.matching(labels) {
+            match pool.name() {
+                "master" => master = Some(pool),
+                "worker" => worker = Some(pool),
+                _ => custom.push(pool),
+            }
+        }
+        match (master, &custom[..]) {
+            (_, [_, _, ..]) => Membership::Contested(custom),
+            (Some(_), &[custom]) if self.profile.is_before(Version(4, 14)) => Membership::MasterRefused { custom },
+            (Some(master), &[custom]) => Membership::MasterDespite { master, custom },
+            (None, &[custom]) => Membership::In(custom),
+            (_, []) => master.or(worker).map_or(Membership::Unmatched, Membership::In),
+        }
+    }
+
+    /// Whether joining the pool drains and reboots the node; none while either config is unknown.
+    pub fn joining_reboots(&self, node: Node, pool: Pool) -> Option<bool> {
+        let (ours, theirs) = (node.desired_config()?, pool.target()?);
+        // Until 4.7 a new name was enough for a reboot.
+        Some(if self.profile.is_before(Version(4, 7)) { ours != theirs } else { !ours.has_content_of(theirs) })
+    }
+}

@@ -1,0 +1,178 @@
+//! What sort of cluster this is.
+
+use crate::{Cluster, Need, Node, Object, Platform, kinds};
+use std::fmt;
+
+const KUBELET_VERSION: &str = "status.nodeInfo.kubeletVersion";
+const RELEASE: &str = "status.desired.version";
+const CONTROL_PLANE_TOPOLOGY: &str = "status.controlPlaneTopology";
+const INFRASTRUCTURE_TOPOLOGY: &str = "status.infrastructureTopology";
+const PLATFORM_FIELDS: [&str; 3] = ["status.platformStatus.type", "status.platform", "spec.platformSpec.type"];
+const REGION_FIELDS: [&str; 4] = [
+    "status.platformStatus.aws.region",
+    "status.platformStatus.gcp.region",
+    "status.platformStatus.ibmcloud.location",
+    "status.platformStatus.powervs.region",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Distribution {
+    OpenShift3,
+    /// OpenShift 4 or later.
+    OpenShift4,
+    MicroShift,
+    /// There are nodes, and nothing about them or the cluster is OpenShift's.
+    Kubernetes,
+    /// The input does not say, as with a folder of manifests.
+    Unknown,
+}
+
+/// An OpenShift release, such as `Version(4, 14)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version(pub u32, pub u32);
+
+impl Version {
+    fn parse(text: &str) -> Option<Self> {
+        let mut numbers = text.trim_start_matches('v').split(['.', '-', '+']).map(|part| part.parse().ok());
+        Some(Self(numbers.next()??, numbers.next()??))
+    }
+
+    /// The release that ships this kubelet.
+    fn of_kubelet(text: &str) -> Option<Self> {
+        match Self::parse(text)? {
+            Self(1, minor @ ..=11) => Some(Self(3, minor)),
+            Self(1, 12 | 13) => Some(Self(4, 1)),
+            Self(1, 14 | 15) => Some(Self(4, 2)),
+            Self(1, minor) => Some(Self(4, minor - 13)),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}", self.0, self.1)
+    }
+}
+
+/// The layout that the installer recorded. It gives no node count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Topology {
+    HighlyAvailable,
+    HighlyAvailableArbiter,
+    DualReplica,
+    SingleReplica,
+    /// The control plane is hosted elsewhere.
+    External,
+    Unknown,
+}
+
+impl Topology {
+    fn new(name: Option<&str>) -> Self {
+        match name {
+            Some("HighlyAvailable") => Self::HighlyAvailable,
+            Some("HighlyAvailableArbiter") => Self::HighlyAvailableArbiter,
+            Some("DualReplica") => Self::DualReplica,
+            Some("SingleReplica") => Self::SingleReplica,
+            Some("External") => Self::External,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+/// The cluster's distribution, version, platform and shape.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Profile {
+    pub distribution: Distribution,
+    /// From ClusterVersion, else from the newest kubelet. None off OpenShift.
+    pub version: Option<Version>,
+    pub platform: Platform,
+    /// Azure records none.
+    pub region: Option<&'static str>,
+    pub control_plane: Topology,
+    pub infrastructure: Topology,
+}
+
+impl Profile {
+    pub fn needs() -> Vec<Need> {
+        let infrastructure = Need::of(kinds::INFRASTRUCTURE).fields(&[CONTROL_PLANE_TOPOLOGY, INFRASTRUCTURE_TOPOLOGY]);
+        vec![
+            Node::need().fields(&[KUBELET_VERSION]),
+            Need::of(kinds::CLUSTER_VERSION).fields(&[RELEASE]),
+            infrastructure.fields(&PLATFORM_FIELDS).fields(&REGION_FIELDS),
+            Need::of(kinds::SCHEDULER),
+            Need::of(kinds::MACHINE_CONFIG_POOL),
+            Need::of(kinds::MASTER_CONFIG),
+        ]
+    }
+
+    pub fn of(cluster: &Cluster) -> &'static Self {
+        cluster.derived(|cluster| {
+            let infrastructure = cluster.seen(kinds::INFRASTRUCTURE).first();
+            let read = |field: &str| infrastructure?.known(field);
+            let distribution = distribution(cluster);
+            let release =
+                cluster.seen(kinds::CLUSTER_VERSION).first().and_then(|it| Version::parse(it.known(RELEASE)?));
+            let by_kubelet = || kubelets(cluster).filter_map(Version::of_kubelet).max();
+            Self {
+                distribution,
+                version: release.or_else(by_kubelet).filter(|_| distribution != Distribution::Kubernetes),
+                platform: PLATFORM_FIELDS.into_iter().find_map(read).map_or(Platform::Unknown, Platform::named),
+                region: REGION_FIELDS.into_iter().find_map(read),
+                control_plane: Topology::new(read(CONTROL_PLANE_TOPOLOGY)),
+                infrastructure: Topology::new(read(INFRASTRUCTURE_TOPOLOGY)),
+            }
+        })
+    }
+
+    pub fn is_hosted(&self) -> bool {
+        self.control_plane == Topology::External
+    }
+
+    /// Whether the version is known, and older than this one.
+    pub fn is_before(&self, version: Version) -> bool {
+        self.version.is_some_and(|ours| ours < version)
+    }
+
+    /// Whether the version is known, and this one or newer.
+    pub fn is_at_least(&self, version: Version) -> bool {
+        self.version.is_some_and(|ours| ours >= version)
+    }
+}
+
+fn kubelets(cluster: &Cluster) -> impl Iterator<Item = &'static str> {
+    cluster.seen(kinds::NODE).iter().filter_map(|node| node.known(KUBELET_VERSION))
+}
+
+/// Objects decide, not which kinds are served: anyone can install OpenShift's CRDs.
+fn distribution(cluster: &Cluster) -> Distribution {
+    let has = |kind| !cluster.seen(kind).is_empty();
+    if [kinds::CLUSTER_VERSION, kinds::INFRASTRUCTURE, kinds::SCHEDULER, kinds::MACHINE_CONFIG_POOL]
+        .into_iter()
+        .any(has)
+    {
+        return Distribution::OpenShift4;
+    }
+    let any_node = |test: fn(&Object) -> bool| cluster.seen(kinds::NODE).iter().any(test);
+    if any_node(|node| node.label("node.kubernetes.io/instance-type") == Some("rhde")) {
+        Distribution::MicroShift
+    } else if any_node(|node| node.label("node.openshift.io/os_id").is_some()) {
+        Distribution::OpenShift4
+    } else if has(kinds::MASTER_CONFIG) || kubelets(cluster).any(is_openshift_3_kubelet) {
+        Distribution::OpenShift3
+    } else if has(kinds::NODE) {
+        Distribution::Kubernetes
+    } else {
+        Distribution::Unknown
+    }
+}
+
+/// OpenShift 3 stamps its kubelets with a bare commit: `v1.11.0+d4cacc0`.
+fn is_openshift_3_kubelet(version: &str) -> bool {
+    let is_commit = |build: &str| build.len() >= 7 && build.bytes().all(|byte| byte.is_ascii_hexdigit());
+    version.split_once('+').is_some_and(|(release, build)| !release.contains('-') && is_commit(build))
+        && matches!(Version::of_kubelet(version), Some(Version(3, _)))
+}

@@ -1,0 +1,17 @@
+//! Which pods may run on which nodes.
+
+mod fleet;
+mod node_set;
+mod placement;
+mod project;
+mod prospect;
+mod selector;
+mod taint;
+
+pub use fleet::Fleet;
+pub use node_set::NodeSet;
+pub use placement::{Placement, Term};
+pub use project::{ProjectSelector, SelectorOrigin};
+pub use prospect::Prospect;
+pub use selector::{Operator, Requirement, Selector};
+pub use taint::{Taint, Toleration};

@@ -1,0 +1,100 @@
+//! Nodes that do not exist yet.
+
+use crate::{
+    Cluster, Finding, Labels, MachineSet, Need, Placement, Platform, ProviderSpec, Requirement, Selector, Severity,
+    keys, text,
+};
+
+/// Labels that a new node gets from its hardware, which a MachineSet does not spell out.
+const DISCOVERED: [&str; 8] = [
+    "kubernetes.io/arch",
+    "instance-type",
+    "/zone",
+    "/region",
+    "windows-build",
+    "interruptible-instance",
+    "feature.node.kubernetes.io/",
+    "nvidia.com/",
+];
+
+/// The nodes that a MachineSet is about to make, or that an autoscaler would have it make.
+#[derive(Clone, Copy, Debug)]
+pub struct Prospect {
+    machine_set: MachineSet,
+    /// How many nodes may come.
+    count: usize,
+    /// Whether they come only when a pod needs them.
+    on_demand: bool,
+    labels: Labels,
+}
+
+impl Prospect {
+    pub fn needs() -> Vec<Need> {
+        let need = MachineSet::need().fields(MachineSet::NODE_TEMPLATE).fields(MachineSet::SCALE);
+        vec![ProviderSpec::add_to(need, MachineSet::PROVIDER_SPEC)]
+    }
+
+    /// Those that could take pods with this placement.
+    fn taking(cluster: &Cluster, placement: &Placement) -> Vec<Self> {
+        let all =
+            cluster.derived(|cluster| MachineSet::seen(cluster).into_iter().filter_map(Self::new).collect::<Vec<_>>());
+        all.iter().copied().filter(|prospect| prospect.may_take(placement)).collect()
+    }
+
+    /// The finding for pods with this placement that have too few nodes, given how many more they need. It becomes a
+    /// note while those nodes are on their way, and goes away where an autoscaler would make them.
+    pub fn temper(cluster: &Cluster, placement: &Placement, lacking: usize, finding: Finding) -> Option<Finding> {
+        let prospects = Self::taking(cluster, placement);
+        if prospects.iter().fold(0, |sum: usize, prospect| sum.saturating_add(prospect.count)) < lacking {
+            return Some(finding);
+        }
+        if prospects.iter().any(|prospect| prospect.on_demand) {
+            return None;
+        }
+        let names = text::list(prospects.iter().map(|prospect| prospect.machine_set.name()));
+        let mut finding = finding.severity(Severity::Note).related(prospects.iter().map(|it| it.machine_set));
+        finding.0.message += &format!(" Suitable nodes are on their way from MachineSet {names}.");
+        finding.0.fix = None;
+        Some(finding)
+    }
+
+    fn new(machine_set: MachineSet) -> Option<Self> {
+        let (ready, wanted) = (machine_set.ready_replicas(), machine_set.replicas());
+        let on_demand = ready == 0 && machine_set.autoscaler_maximum() > 0;
+        let count = if on_demand { machine_set.autoscaler_maximum() } else { wanted.saturating_sub(ready) };
+        (count > 0 && !machine_set.is_deleting()).then(|| Self {
+            machine_set,
+            count,
+            on_demand,
+            labels: labels_at_birth(machine_set),
+        })
+    }
+
+    fn may_take(&self, placement: &Placement) -> bool {
+        let may_meet = |requirement: &Requirement| {
+            let is_discovered = || DISCOVERED.iter().any(|part| requirement.key.contains(part));
+            requirement.matches(self.labels) || (!self.labels.has(requirement.key) && is_discovered())
+        };
+        let may_match = |selector: &Selector| selector.requirements.iter().all(may_meet);
+        let affinity_allows = placement.affinity.as_ref().is_none_or(|terms| {
+            terms.iter().any(|term| may_match(&term.labels) && term.names.iter().all(|name| name.accepts(None)))
+        });
+        let windows_taint = self.machine_set.is_windows().then_some(crate::Node::WINDOWS_TAINT);
+        let mut barriers = self.machine_set.node_taints().chain(windows_taint).filter(|taint| taint.blocks());
+        may_match(&placement.selector) && affinity_allows && barriers.all(|taint| placement.tolerates(taint))
+    }
+}
+
+fn labels_at_birth(machine_set: MachineSet) -> Labels {
+    let mut labels = machine_set.node_labels();
+    if machine_set.is_windows() {
+        labels = labels.with(keys::OS, Some("windows"));
+    } else {
+        labels = labels.with(keys::OS, Some("linux")).with(keys::WORKER, labels.get(keys::WORKER).or(Some("")));
+    }
+    let provider = machine_set.provider_spec();
+    if matches!(provider.platform(), Platform::Aws | Platform::Gcp) {
+        labels = labels.with(keys::ZONE, provider.zone()).with(keys::REGION, provider.region());
+    }
+    labels.with("beta.kubernetes.io/os", labels.get(keys::OS))
+}

@@ -1,0 +1,91 @@
+//! Taints and tolerations.
+
+use crate::Json;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Taint {
+    pub key: &'static str,
+    pub value: &'static str,
+    pub effect: &'static str,
+}
+
+impl Taint {
+    /// What a cordon amounts to.
+    pub const CORDON: Self = Self::no_schedule("node.kubernetes.io/unschedulable", "");
+
+    pub const fn no_schedule(key: &'static str, value: &'static str) -> Self {
+        Self { key, value, effect: "NoSchedule" }
+    }
+
+    /// An item of `spec.taints`.
+    pub fn new(taint: Json) -> Self {
+        let text = |key| taint.key(key).text().unwrap_or_default();
+        Self { key: text("key"), value: text("value"), effect: text("effect") }
+    }
+
+    /// As an item of `spec.taints`, for a patch.
+    pub fn to_json(self) -> Json {
+        let entries = [("key", self.key), ("value", self.value), ("effect", self.effect)];
+        let given = entries.into_iter().filter(|(_, text)| !text.is_empty());
+        Json::Map(given.map(|(key, text)| (key, Json::Text(text))).collect::<Vec<_>>().leak())
+    }
+
+    /// Whether it keeps off new pods that do not tolerate it.
+    pub fn blocks(self) -> bool {
+        self.effect == "NoSchedule" || self.evicts()
+    }
+
+    /// Whether it also drives off running pods.
+    pub fn evicts(self) -> bool {
+        self.effect == "NoExecute"
+    }
+
+    /// Whether Kubernetes sets and lifts it by itself, for a cordon or a node condition.
+    pub fn is_automatic(self) -> bool {
+        self.key.starts_with("node.kubernetes.io/")
+    }
+
+    /// A node holds one taint for each key and effect.
+    pub fn takes_place_of(self, other: Self) -> bool {
+        self.key == other.key && self.effect == other.effect
+    }
+}
+
+/// As `oc adm taint` takes it.
+impl fmt::Display for Taint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}{}:{}", self.key, if self.value.is_empty() { "" } else { "=" }, self.value, self.effect)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Toleration {
+    pub key: &'static str,
+    pub operator: &'static str,
+    pub value: &'static str,
+    pub effect: &'static str,
+}
+
+impl Toleration {
+    /// Covers every value. An empty key or effect stands for any.
+    pub const fn exists(key: &'static str, effect: &'static str) -> Self {
+        Self { key, operator: "Exists", value: "", effect }
+    }
+
+    /// An item of `tolerations`.
+    pub fn new(toleration: Json) -> Self {
+        let Taint { key, value, effect } = Taint::new(toleration);
+        Self { key, operator: toleration.key("operator").text().unwrap_or_default(), value, effect }
+    }
+
+    pub fn covers(self, taint: Taint) -> bool {
+        let fits = |ours: &str, theirs: &str| ours.is_empty() || ours == theirs;
+        let value_fits = match self.operator {
+            "Exists" => true,
+            "" | "Equal" => self.value == taint.value,
+            _ => false,
+        };
+        fits(self.key, taint.key) && fits(self.effect, taint.effect) && value_fits
+    }
+}

@@ -1,0 +1,60 @@
+//! Wording for messages, and quoting for the commands in help.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// One shell word, whatever the text holds.
+pub fn quote(text: &str) -> Cow<'_, str> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./=:,@%+".contains(&byte);
+    if !text.is_empty() && text.bytes().all(is_plain) {
+        return text.into();
+    }
+    // A line break would end the command in help, and start a line that looks like another.
+    format!("'{}'", text.replace(char::is_control, " ").replace('\'', r"'\''")).into()
+}
+
+/// `a`, `a and b`, `a, b and c`. A long list is cut short and ends in `and 7 more`.
+pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    join(items.into_iter().map(|item| item.to_string()).collect())
+}
+
+fn join(mut items: Vec<String>) -> String {
+    const MOST: usize = 5;
+    if items.len() > MOST {
+        let rest = items.drain(MOST - 1..).count();
+        items.push(format!("{rest} more"));
+    }
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// `1 node`, `2 nodes`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// In order, without repeats.
+pub fn sorted<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut texts: Vec<_> = texts.into_iter().collect();
+    texts.sort_unstable();
+    texts.dedup();
+    texts
+}
+
+/// A controller's message in quotes, on one line and cut to a readable length.
+pub fn excerpt(message: &str) -> String {
+    const MOST: usize = 300;
+    let line = message.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(MOST) {
+        Some((end, _)) => format!("\"{}...\"", &line[..end]),
+        None => format!("\"{line}\""),
+    }
+}
+
+/// Whether the text stands in for a value: masked (`xxxx`) or left for a template engine (`${ZONE}`, `<zone>`).
+pub fn is_placeholder(text: &str) -> bool {
+    let is_masked = text.starts_with("xxx") && text.bytes().all(|byte| matches!(byte, b'x' | b'-' | b'.'));
+    is_masked || text.bytes().any(|byte| matches!(byte, b'$' | b'{' | b'<'))
+}

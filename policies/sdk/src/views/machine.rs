@@ -1,0 +1,64 @@
+//! Machines of OpenShift's Machine API.
+
+use super::MACHINE_API_NAMESPACE;
+use crate::{Cluster, Labels, Need, Node, ProviderSpec, Taint, kinds};
+use std::collections::HashMap;
+
+view! {
+    /// A Machine of the group `machine.openshift.io`.
+    Machine of kinds::MACHINE
+}
+
+impl Machine {
+    pub const NODE_LABELS: &str = "spec.metadata.labels";
+    pub const NODE_TAINTS: &str = "spec.taints";
+    pub const PROVIDER_SPEC: &str = "spec.providerSpec.value";
+
+    /// With its phase and the name of its Node.
+    pub fn need() -> Need {
+        Need::of(kinds::MACHINE).in_namespace(MACHINE_API_NAMESPACE).fields(&["status.nodeRef.name", "status.phase"])
+    }
+
+    /// The Machine that is linked to a node.
+    pub fn of_node(cluster: &Cluster, node: Node) -> Option<Self> {
+        struct ByNode(HashMap<&'static str, Machine>);
+        let index = cluster.derived(|cluster| {
+            ByNode(
+                Self::seen(cluster).into_iter().filter_map(|machine| Some((machine.node_name()?, machine))).collect(),
+            )
+        });
+        index.0.get(node.name()).copied()
+    }
+
+    pub fn node_name(self) -> Option<&'static str> {
+        self.known("status.nodeRef.name")
+    }
+
+    pub fn phase(self) -> Option<&'static str> {
+        self.known("status.phase")
+    }
+
+    /// Whether it has failed for good or is being deleted.
+    pub fn has_ended(self) -> bool {
+        matches!(self.phase(), Some("Failed" | "Deleting"))
+    }
+
+    pub fn is_control_plane(self) -> bool {
+        matches!(self.label("machine.openshift.io/cluster-api-machine-role"), Some("master" | "control-plane"))
+    }
+
+    /// The labels that are copied to its Node, again and again. Reads [`Machine::NODE_LABELS`].
+    pub fn node_labels(self) -> Labels {
+        Labels::new(self.get(Self::NODE_LABELS))
+    }
+
+    /// Reads [`Machine::NODE_TAINTS`].
+    pub fn node_taints(self) -> impl Iterator<Item = Taint> {
+        self.get(Self::NODE_TAINTS).items().iter().copied().map(Taint::new)
+    }
+
+    /// Reads what [`ProviderSpec::add_to`] adds for [`Machine::PROVIDER_SPEC`].
+    pub fn provider_spec(self) -> ProviderSpec {
+        ProviderSpec::new(self.0, Self::PROVIDER_SPEC)
+    }
+}

@@ -1,0 +1,102 @@
+//! The two kinds that make Machines.
+
+use super::MACHINE_API_NAMESPACE;
+use crate::{Cluster, Labels, Machine, Need, ProviderSpec, Selector, Taint, kinds};
+
+const NODE_TAINTS: &str = "spec.template.spec.taints";
+const OS_LABEL: &str = "spec.template.metadata.labels[machine.openshift.io/os-id]";
+const AUTOSCALER_MAXIMUM: &str =
+    "metadata.annotations[machine.openshift.io/cluster-api-autoscaler-node-group-max-size]";
+
+view! {
+    /// A MachineSet of the group `machine.openshift.io`.
+    MachineSet of kinds::MACHINE_SET
+}
+
+impl MachineSet {
+    pub const NODE_LABELS: &str = "spec.template.spec.metadata.labels";
+    pub const NODE_TEMPLATE: &[&str] = &[Self::NODE_LABELS, NODE_TAINTS, OS_LABEL];
+    pub const SCALE: &[&str] =
+        &["spec.replicas", "status.readyReplicas", AUTOSCALER_MAXIMUM, "metadata.deletionTimestamp"];
+    pub const PROVIDER_SPEC: &str = "spec.template.spec.providerSpec.value";
+
+    /// With its selector.
+    pub fn need() -> Need {
+        Need::of(kinds::MACHINE_SET).in_namespace(MACHINE_API_NAMESPACE).fields(&["spec.selector"])
+    }
+
+    /// The set that a Machine belongs to.
+    pub fn of_machine(cluster: &Cluster, machine: Machine) -> Option<Self> {
+        let sets = cluster.derived(|cluster| {
+            let with_selector = |set: Self| (set, Selector::from_label_selector(set.get("spec.selector")).ok());
+            Self::seen(cluster).into_iter().map(with_selector).collect::<Vec<_>>()
+        });
+        let labels = machine.labels();
+        let owner = match labels.get("machine.openshift.io/cluster-api-machineset") {
+            Some(name) => sets.iter().find(|(set, _)| set.name() == name),
+            None => None,
+        };
+        let selects = |selector: &Selector| !selector.is_empty() && selector.matches(labels);
+        owner.or_else(|| sets.iter().find(|(_, selector)| selector.as_ref().is_some_and(selects))).map(|(set, _)| *set)
+    }
+
+    /// The labels that new Machines will put on their nodes. Reads [`MachineSet::NODE_LABELS`].
+    pub fn node_labels(self) -> Labels {
+        Labels::new(self.get(Self::NODE_LABELS))
+    }
+
+    /// Reads [`MachineSet::NODE_TEMPLATE`].
+    pub fn node_taints(self) -> impl Iterator<Item = Taint> {
+        self.get(NODE_TAINTS).items().iter().copied().map(Taint::new)
+    }
+
+    /// Reads [`MachineSet::NODE_TEMPLATE`].
+    pub fn is_windows(self) -> bool {
+        self.known(OS_LABEL).is_some_and(|os| os.eq_ignore_ascii_case("windows"))
+    }
+
+    /// Reads [`MachineSet::SCALE`].
+    pub fn replicas(self) -> usize {
+        self.get("spec.replicas").count().unwrap_or(1)
+    }
+
+    /// Reads [`MachineSet::SCALE`].
+    pub fn ready_replicas(self) -> usize {
+        self.get("status.readyReplicas").count().unwrap_or(0)
+    }
+
+    /// Zero if no autoscaler manages it. Reads [`MachineSet::SCALE`].
+    pub fn autoscaler_maximum(self) -> usize {
+        self.get(AUTOSCALER_MAXIMUM).count().unwrap_or(0)
+    }
+
+    /// Reads what [`ProviderSpec::add_to`] adds for [`MachineSet::PROVIDER_SPEC`].
+    pub fn provider_spec(self) -> ProviderSpec {
+        ProviderSpec::new(self.0, Self::PROVIDER_SPEC)
+    }
+}
+
+view! {
+    /// A ControlPlaneMachineSet.
+    ControlPlaneMachineSet of kinds::CONTROL_PLANE_MACHINE_SET
+}
+
+impl ControlPlaneMachineSet {
+    pub const FAILURE_DOMAINS: &str = "spec.template.machines_v1beta1_machine_openshift_io.failureDomains";
+    const PROVIDER_SPEC: &str = "spec.template.machines_v1beta1_machine_openshift_io.spec.providerSpec.value";
+
+    /// With its state, failure domains and provider block.
+    pub fn need() -> Need {
+        let need = Need::of(kinds::CONTROL_PLANE_MACHINE_SET).in_namespace(MACHINE_API_NAMESPACE);
+        ProviderSpec::add_to(need.fields(&["spec.state", Self::FAILURE_DOMAINS]), Self::PROVIDER_SPEC)
+    }
+
+    /// Only an active one replaces Machines.
+    pub fn is_active(self) -> bool {
+        self.known("spec.state") == Some("Active")
+    }
+
+    pub fn provider_spec(self) -> ProviderSpec {
+        ProviderSpec::new(self.0, Self::PROVIDER_SPEC)
+    }
+}

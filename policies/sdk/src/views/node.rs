@@ -1,0 +1,107 @@
+//! Nodes.
+
+use crate::{Need, RenderedConfig, Taint, keys, kinds};
+
+const CURRENT_CONFIG: &str = "machineconfiguration.openshift.io/currentConfig";
+const DESIRED_CONFIG: &str = "machineconfiguration.openshift.io/desiredConfig";
+const STATE: &str = "machineconfiguration.openshift.io/state";
+const STATE_FIELD: &str = "metadata.annotations[machineconfiguration.openshift.io/state]";
+
+view! {
+    /// A Node. Methods that read more than labels name the fields to add to [`Node::need`].
+    Node of kinds::NODE
+}
+
+impl Node {
+    pub const SCHEDULING: &[&str] = &["spec.taints", "spec.unschedulable", STATE_FIELD];
+    pub const CONFIG: &[&str] = &[
+        "metadata.annotations[machineconfiguration.openshift.io/currentConfig]",
+        "metadata.annotations[machineconfiguration.openshift.io/desiredConfig]",
+    ];
+    pub const CONDITIONS: &[&str] = &["status.conditions[*].type", "status.conditions[*].status"];
+    pub const PROVIDER_ID: &[&str] = &["spec.providerID"];
+    pub const MACHINE: &[&str] = &["metadata.annotations[machine.openshift.io/machine]"];
+
+    /// The taint that OpenShift's Windows nodes register with.
+    pub const WINDOWS_TAINT: Taint = Taint::no_schedule("os", "Windows");
+
+    pub fn need() -> Need {
+        Need::of(kinds::NODE)
+    }
+
+    /// Whether it has the master or the control-plane role.
+    pub fn is_control_plane(self) -> bool {
+        let labels = self.labels();
+        labels.has(keys::MASTER) || labels.has(keys::CONTROL_PLANE)
+    }
+
+    pub fn is_windows(self) -> bool {
+        self.label(keys::OS) == Some("windows")
+    }
+
+    pub fn zone(self) -> Option<&'static str> {
+        self.known_label(keys::ZONE).or_else(|| self.known_label(keys::LEGACY_ZONE))
+    }
+
+    pub fn region(self) -> Option<&'static str> {
+        self.known_label(keys::REGION).or_else(|| self.known_label(keys::LEGACY_REGION))
+    }
+
+    /// Reads [`Node::SCHEDULING`].
+    pub fn taints(self) -> impl Iterator<Item = Taint> {
+        self.get("spec.taints").items().iter().copied().map(Taint::new)
+    }
+
+    /// Reads [`Node::SCHEDULING`].
+    pub fn is_cordoned(self) -> bool {
+        self.get("spec.unschedulable").bool() == Some(true)
+    }
+
+    /// The machine-config daemon's state, such as `Done` or `Degraded`. Reads [`Node::SCHEDULING`].
+    pub fn config_state(self) -> Option<&'static str> {
+        self.annotation(STATE)
+    }
+
+    /// Whether it is taking a new config right now. Reads [`Node::SCHEDULING`].
+    pub fn is_updating(self) -> bool {
+        matches!(self.config_state(), Some("Working" | "Rebooting"))
+    }
+
+    /// The taints that a new pod must tolerate, a cordon included. Those that an update brings and takes away again
+    /// are left out. Reads [`Node::SCHEDULING`].
+    pub fn barriers(self) -> impl Iterator<Item = Taint> {
+        let cordon =
+            (self.is_cordoned() && !self.taints().any(|taint| taint == Taint::CORDON)).then_some(Taint::CORDON);
+        self.taints().chain(cordon).filter(move |taint| taint.blocks() && !(taint.is_automatic() && self.is_updating()))
+    }
+
+    /// Whether a pod with no tolerations can land on it. Reads [`Node::SCHEDULING`].
+    pub fn is_open(self) -> bool {
+        self.barriers().next().is_none()
+    }
+
+    /// Reads [`Node::CONFIG`].
+    pub fn current_config(self) -> Option<RenderedConfig> {
+        RenderedConfig::new(self.annotation(CURRENT_CONFIG)?)
+    }
+
+    /// The config that it runs or is on its way to. Reads [`Node::CONFIG`].
+    pub fn desired_config(self) -> Option<RenderedConfig> {
+        self.annotation(DESIRED_CONFIG).and_then(RenderedConfig::new).or_else(|| self.current_config())
+    }
+
+    /// None if it reports no such condition. Reads [`Node::CONDITIONS`].
+    pub fn is_ready(self) -> Option<bool> {
+        Some(self.condition("Ready")?.key("status").bool() == Some(true))
+    }
+
+    /// Reads [`Node::PROVIDER_ID`].
+    pub fn provider_id(self) -> Option<&'static str> {
+        self.known("spec.providerID")
+    }
+
+    /// The Machine that its annotation names. Reads [`Node::MACHINE`].
+    pub fn machine_name(self) -> Option<&'static str> {
+        self.annotation("machine.openshift.io/machine")?.rsplit('/').next().filter(|name| !name.is_empty())
+    }
+}
