@@ -80,13 +80,14 @@
 - resource: machineconfigs.machineconfiguration.openshift.io
   read:
     - metadata.annotations[machineconfiguration.openshift.io/generated-by-controller-version]
+    - metadata.generation
     - metadata.ownerReferences
 
 - resource: kubeletconfigs.machineconfiguration.openshift.io
-  read: [spec.machineConfigPoolSelector, status.conditions]
+  read: [metadata.generation, spec.machineConfigPoolSelector, status.conditions]
 
 - resource: containerruntimeconfigs.machineconfiguration.openshift.io
-  read: [spec.machineConfigPoolSelector, status.conditions]
+  read: [metadata.generation, spec.machineConfigPoolSelector, status.conditions]
 
 - resource: machines.machine.openshift.io
   read:
@@ -120,6 +121,7 @@
   read:
     - metadata.creationTimestamp
     - metadata.deletionTimestamp
+    - metadata.generation
     - metadata.annotations[machine.openshift.io/cluster-api-autoscaler-*]
     - metadata.annotations[capacity.cluster-autoscaler.kubernetes.io/*]
     - spec.replicas
@@ -139,6 +141,7 @@
 
 - resource: controlplanemachinesets.machine.openshift.io
   read:
+    - metadata.generation
     - spec.replicas
     - spec.state
     - spec.strategy

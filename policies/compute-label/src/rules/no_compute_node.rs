@@ -1,0 +1,45 @@
+use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Node, Placement, Prospect, Rule, Severity, Verdict, text};
+
+pub const RULE: Rule = Rule {
+    id: "no-compute-node",
+    severity: Severity::Error,
+    summary: "No node accepts an ordinary pod",
+    documentation: "\
+## What it finds
+A cluster in which every Linux node is tainted or cordoned. A node that is cordoned only while it updates counts as
+open.
+
+## Why it matters
+A pod without tolerations has nowhere to run. That includes the routers, the console and monitoring, so an install in
+this state never finishes.
+
+## What to do
+Add workers, or lift a taint or a cordon. A cluster that is meant to have no workers needs `mastersSchedulable: true`
+in the Scheduler `cluster`.",
+    check,
+};
+
+const HELP: &str = "Add workers, or lift a taint or a cordon. If the masters of an OpenShift 4 cluster are meant to run \
+workloads:\n$ oc patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":true}}'";
+
+fn check(cluster: &Cluster) -> Verdict {
+    let fleet = Fleet::of(cluster)?;
+    if fleet.nodes(fleet.all()).any(is_compute) {
+        return Ok(Vec::new());
+    }
+    let barriers =
+        fleet.barriers().iter().map(|(taint, nodes)| format!("{taint} closes {}", text::count(nodes.len(), "node")));
+    let why = if fleet.barriers().is_empty() { "there is no Linux node".into() } else { text::list(barriers) };
+    // The fault is the cluster's, which is no object, so the first node stands for it.
+    let finding = fleet.nodes(fleet.all()).next().map(|node| {
+        Finding::new(node, format!("No node of the cluster accepts an ordinary pod, so new pods stay Pending: {why}."))
+            .field("spec.taints")
+            .help(HELP)
+            .fix(Fix::manual("Add a worker, open a node, or make the masters schedulable"))
+    });
+    Ok(finding.and_then(|it| Prospect::temper(cluster, &Placement::default(), 1, it)).into_iter().collect())
+}
+
+pub fn is_compute(node: Node) -> bool {
+    node.is_open() && !node.is_windows()
+}

@@ -1,0 +1,45 @@
+use noderoles_sdk::{
+    Cluster, Distribution, Finding, Fix, Node, NotRun, Patch, Profile, ProjectSelector, Rule, Severity, Verdict, keys,
+};
+
+pub const RULE: Rule = Rule {
+    id: "windows-untainted",
+    severity: Severity::Warning,
+    summary: "Linux pods can land on a Windows node",
+    documentation: "\
+## What it finds
+A Windows node of an OpenShift cluster with no taint that keeps pods off, unless the default node selector asks for
+Linux.
+
+## Why it matters
+Most Linux pods do not say which operating system they need. The scheduler puts some on the Windows node, where they
+never start.
+
+## What to do
+Put back the taint `os=Windows:NoSchedule`, which these nodes register with. Running pods stay. Windows workloads need
+a matching toleration, usually from a RuntimeClass.",
+    check,
+};
+
+fn check(cluster: &Cluster) -> Verdict {
+    let nodes = Node::all(cluster)?;
+    if Profile::of(cluster).distribution == Distribution::Kubernetes {
+        return Err(NotRun::not_applicable("this is not OpenShift"));
+    }
+    let default =
+        ProjectSelector::cluster_default(cluster).ok().and_then(|default| default.parsed.ok()).unwrap_or_default();
+    let is_exposed = |node: &Node| {
+        node.is_windows()
+            && node.barriers().all(|taint| taint.is_automatic())
+            && default.unmet(node.labels()).all(|wanted| wanted.key != keys::OS)
+    };
+    Ok(nodes.into_iter().filter(is_exposed).map(finding).collect())
+}
+
+fn finding(node: Node) -> Finding {
+    let patch = Patch::of(node).add_item("spec.taints", Node::WINDOWS_TAINT.to_json());
+    Finding::new(node, "This Windows node has no taint, so Linux pods can land on it and fail to start.")
+        .field("spec.taints")
+        .help("Taint it, and give Windows workloads a matching toleration. Running pods stay.")
+        .fix(Fix::safe(format!("Add the taint {}", Node::WINDOWS_TAINT)).patch(patch))
+}

@@ -1,0 +1,59 @@
+use super::stalled_machineset;
+use crate::strays::{self, Stray};
+use noderoles_sdk::{Cluster, Finding, Fix, Machine, MachineSet, Node, Rule, Severity, Verdict};
+
+pub const RULE: Rule = Rule {
+    id: "phantom-machine",
+    severity: Severity::Warning,
+    summary: "A Machine stands for no node",
+    documentation: "\
+## What it finds
+A Machine over an hour old that has no Node, while no Node shares its name, address or provider ID. Master Machines are
+reported at any age if the control plane is Ready and none of its nodes has a Machine: those are probably leftovers of
+a user-provisioned install. On bare metal, where Machines may wait for a host, this is a note.
+
+## Why it matters
+The Machine raises alerts, misleads whoever counts the hosts, and degrades an active ControlPlaneMachineSet. Its
+controller may still make an instance for it.
+
+## What to do
+Find out whether an instance exists, and whether it should. Deleting a Machine terminates whatever instance the
+provider finds under its name, even if the Machine has failed and has no Node. For a master that can cost etcd its
+quorum. This plugin never deletes one.",
+    check,
+};
+
+const HELP: &str = "Before deleting a Machine, make sure that no instance carries its name. The provider looks the host \
+up by name and destroys it, even a running master. An active ControlPlaneMachineSet or a MachineSet makes a replacement.";
+
+fn check(cluster: &Cluster) -> Verdict {
+    let strays = Stray::among_every_node(cluster)?;
+    let is_hand_built = strays.iter().any(|stray| stray.machine.is_control_plane()) && has_hand_built_masters(cluster);
+    let finding = |stray: &Stray| {
+        let machine = stray.machine;
+        let is_leftover = is_hand_built && machine.is_control_plane() && !stray.is_on_bare_metal(cluster);
+        let is_reported = cluster.runs(&stalled_machineset::RULE) && MachineSet::of_machine(cluster, machine).is_some();
+        let mut message = String::from(if is_leftover {
+            "This master Machine stands for no node, while the control plane is Ready without Machines. It is probably \
+             a leftover of a user-provisioned install."
+        } else if stray.is_overdue && !is_reported {
+            "It is over an hour old and has no node, and no node looks like its host."
+        } else {
+            return None;
+        });
+        message.extend(strays::error_of(machine).map(|error| format!(" It reports {error}.")));
+        let severity = if stray.is_on_bare_metal(cluster) { Severity::Note } else { RULE.severity };
+        let finding = Finding::new(machine, message).severity(severity).field("status.nodeRef").help(HELP);
+        Some(
+            finding
+                .fix(Fix::manual("Check the provider for an instance of this name, then delete the Machine by hand")),
+        )
+    };
+    Ok(strays.iter().filter(|stray| stray.likely_host.is_none()).filter_map(finding).collect())
+}
+
+fn has_hand_built_masters(cluster: &Cluster) -> bool {
+    let masters: Vec<_> = Node::seen(cluster).into_iter().filter(|node| node.is_control_plane()).collect();
+    let has_machine = |node: &Node| node.machine_name().is_some() || Machine::of_node(cluster, *node).is_some();
+    !masters.is_empty() && masters.iter().all(|node| node.is_ready() == Some(true) && !has_machine(node))
+}

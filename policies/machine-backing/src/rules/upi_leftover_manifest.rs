@@ -1,0 +1,72 @@
+use crate::UPI;
+use crate::installer_folder::InstallerFolder;
+use noderoles_sdk::{Cluster, Finding, Fix, NotRun, Object, Platform, Rule, Severity, Verdict, text};
+
+pub const RULE: Rule = Rule {
+    id: "upi-leftover-manifest",
+    severity: Severity::Error,
+    summary: "Manifests of a user-provisioned install still hold Machines",
+    documentation: "\
+## What it finds
+Machines or a ControlPlaneMachineSet among the installer's manifests for a user-provisioned install. Also worker
+MachineSets on AWS and Azure, or wherever the `MachineAPI` capability is off.
+
+The installer writes the same files for every kind of install, so say which it is with
+`--set machine-backing.upi=true`. Without the setting, a folder from which master Machines have been deleted is taken to
+be user-provisioned.
+
+## Why it matters
+The cluster will list Machines that stand for nothing. They raise alerts, may make extra instances, and may adopt real
+hosts by name, after which deleting one destroys the host.
+
+## What to do
+Delete the files that the finding lists before `openshift-install create ignition-configs`. Keep both user-data
+secrets: without them the installer brings the Machines back.",
+    check,
+};
+
+fn check(cluster: &Cluster) -> Verdict {
+    let folders = InstallerFolder::all(cluster)?;
+    let user_provisioned: Vec<_> = match cluster.setting(UPI).bool() {
+        Some(false) => return Err(NotRun::not_applicable("the install is not user-provisioned")),
+        Some(true) => folders.iter().collect(),
+        None => folders.iter().filter(|folder| folder.is_half_cleaned() || !folder.renders_machines()).collect(),
+    };
+    if user_provisioned.is_empty() {
+        return Err(NotRun::needs_setting("for a user-provisioned install, pass --set machine-backing.upi=true"));
+    }
+    Ok(user_provisioned.into_iter().flat_map(findings).collect())
+}
+
+fn findings(folder: &InstallerFolder) -> Vec<Finding> {
+    let mut leftovers = [&folder.masters[..], &folder.control_plane_sets].concat();
+    // Elsewhere the workers may be left to the Machine API.
+    if matches!(folder.platform, Platform::Aws | Platform::Azure) || lacks_machine_api(folder) {
+        leftovers.extend(folder.machine_sets.iter().chain(&folder.other_machines));
+    }
+    let files = text::sorted(leftovers.iter().filter_map(|object| object.file()));
+    let (whole, mixed): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| folder.holds_only_machines(file));
+    let mut help =
+        String::from("Delete these manifests before you create the Ignition configs. Keep the user-data secrets.");
+    if !mixed.is_empty() {
+        help += &format!(" Take only the machine objects out of {}.", text::list(mixed));
+    }
+    whole.iter().for_each(|file| help += &format!("\n$ rm -- {}", text::quote(file)));
+    let finding = |object: &Object| {
+        Finding::new(
+            *object,
+            "It is left in the manifests of a user-provisioned install, where it will stand for no host.",
+        )
+        .help(&help)
+        .fix(Fix::manual("Delete the leftover manifests"))
+    };
+    leftovers.iter().map(finding).collect()
+}
+
+fn lacks_machine_api(folder: &InstallerFolder) -> bool {
+    folder.config.is_some_and(|config| {
+        let added = config.get("capabilities.additionalEnabledCapabilities").items();
+        config.known("capabilities.baselineCapabilitySet") == Some("None")
+            && added.iter().all(|capability| capability.text() != Some("MachineAPI"))
+    })
+}

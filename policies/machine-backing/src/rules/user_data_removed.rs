@@ -1,0 +1,47 @@
+use crate::installer_folder::InstallerFolder;
+use noderoles_sdk::{Cluster, Finding, Fix, Kind, NotRun, ObjectRef, Rule, Severity, Verdict};
+
+const SECRET: Kind = Kind::namespaced("", "v1", "Secret", "secrets");
+
+pub const RULE: Rule = Rule {
+    id: "user-data-removed",
+    severity: Severity::Error,
+    summary: "A user-data secret was deleted along with the Machines",
+    documentation: "\
+## What it finds
+An installer's `openshift` folder in which a role's Machines or MachineSets are gone, and so is its file
+`99_openshift-cluster-api_ROLE-user-data-secret.yaml`. The usual cause is `rm openshift/99_openshift-cluster-api_master-*`.
+
+## Why it matters
+The installer reads a role's machine files from disk only if that secret is there. Without it the deletions are
+ignored, silently, and the Machines are back in the Ignition config.
+
+## What to do
+Create the manifests again from the install-config. Then delete only the `master-machines-*` and `worker-machineset-*`
+files and the ControlPlaneMachineSet.",
+    check,
+};
+
+const HELP: &str = "Create the manifests again from the install-config. Then delete only the master-machines-* and \
+worker-machineset-* files and the ControlPlaneMachineSet.";
+
+fn check(cluster: &Cluster) -> Verdict {
+    let folders: Vec<_> = InstallerFolder::all(cluster)?.iter().filter(|folder| folder.is_whole()).collect();
+    if folders.is_empty() {
+        return Err(NotRun::partial("the input holds only some of the installer's manifests"));
+    }
+    let mut findings = Vec::new();
+    for folder in folders.iter().filter(|folder| folder.renders_machines()) {
+        let roles = [("master", "Machines", &folder.masters), ("worker", "MachineSets", &folder.machine_sets)];
+        for (role, kind, _) in roles.iter().filter(|(role, _, left)| left.is_empty() && !folder.has_user_data(role)) {
+            let secret = SECRET.object(&format!("{role}-user-data"));
+            let secret = ObjectRef { namespace: Some("openshift-machine-api".into()), ..secret };
+            let file = format!("{}99_openshift-cluster-api_{role}-user-data-secret.yaml", folder.path);
+            let message =
+                format!("The file {file} was deleted too, so the installer will bring the {role} {kind} back.");
+            let finding = Finding::new(secret, message).discriminator(if folders.len() > 1 { folder.path } else { "" });
+            findings.push(finding.help(HELP).fix(Fix::manual("Create the manifests again, and keep the secret")));
+        }
+    }
+    Ok(findings)
+}

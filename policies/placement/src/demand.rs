@@ -1,0 +1,101 @@
+//! Everything that narrows down where some pods can run, and which part is to blame when nothing is left.
+
+use noderoles_sdk::{
+    Cluster, Finding, Fleet, Node, NodeSet, Placement, ProjectSelector, Prospect, Requirement, Taint, text,
+};
+
+#[derive(Clone, PartialEq)]
+pub struct Demand {
+    pub own: Placement,
+    /// Where the own selector came from, as messages put it.
+    pub own_source: &'static str,
+    /// The selector that admission adds.
+    pub project: Option<&'static ProjectSelector>,
+}
+
+impl From<Placement> for Demand {
+    fn from(own: Placement) -> Self {
+        Self { own, own_source: "its node selector", project: None }
+    }
+}
+
+impl Demand {
+    /// The requirements that admission adds. An invalid selector is another policy's to report.
+    pub fn inherited(&self) -> &'static [Requirement] {
+        self.project.and_then(|project| project.parsed.as_ref().ok()).map_or(&[], |selector| &selector.requirements)
+    }
+
+    pub fn project_source(&self) -> &'static str {
+        match self.project {
+            Some(project) if project.is_default() => "the default node selector",
+            _ => "its namespace's node selector",
+        }
+    }
+
+    /// An own and an inherited requirement that give one key two values, for which admission refuses the pod.
+    pub fn conflict(&self) -> Option<(&Requirement, &Requirement)> {
+        let rival = |own: &Requirement| self.inherited().iter().find(|it| it.key == own.key && it.values != own.values);
+        self.own.selector.requirements.iter().find_map(|own| Some((own, rival(own)?)))
+    }
+
+    /// Whether selectors and affinity allow one node. Taints are not looked at.
+    pub fn selects(&self, node: Node) -> bool {
+        self.own.selects(node) && self.inherited().iter().all(|requirement| requirement.matches(node.labels()))
+    }
+
+    /// The nodes that would take the pods if admission added no selector.
+    pub fn targets(&self, fleet: &Fleet) -> NodeSet {
+        let mut nodes = fleet.matching(&self.own.selector);
+        if let Some(terms) = &self.own.affinity {
+            nodes.keep(&fleet.matching_any(terms));
+        }
+        nodes.remove(fleet.barred(&self.own.tolerations));
+        nodes
+    }
+
+    pub fn fitting(&self, fleet: &Fleet) -> NodeSet {
+        let mut nodes = self.targets(fleet);
+        self.inherited().iter().for_each(|requirement| nodes.keep(fleet.meeting(requirement)));
+        nodes
+    }
+
+    /// A sentence on how many nodes each term shuts out, of those that the terms before it left.
+    pub fn explain(&self, fleet: &Fleet) -> String {
+        let mut left = fleet.all().clone();
+        let mut steps = Vec::new();
+        let mut narrow = |nodes: &NodeSet, narrowing: fn(&mut NodeSet, &NodeSet), term: &dyn Fn() -> String| {
+            let before = left.len();
+            narrowing(&mut left, nodes);
+            if left.len() < before {
+                steps.push(format!("{} shuts out {}", term(), before - left.len()));
+            }
+        };
+        for (requirements, source) in
+            [(&self.own.selector.requirements[..], self.own_source), (self.inherited(), self.project_source())]
+        {
+            for requirement in requirements {
+                narrow(fleet.meeting(requirement), NodeSet::keep, &|| format!("{requirement} from {source}"));
+            }
+        }
+        if let Some(terms) = &self.own.affinity {
+            let spelled = || terms.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ");
+            let spelled = || if terms.is_empty() { "no valid term".into() } else { spelled() };
+            narrow(&fleet.matching_any(terms), NodeSet::keep, &|| format!("its node affinity ({})", spelled()));
+        }
+        for (taint, nodes) in fleet.barriers().iter().filter(|(taint, _)| !self.own.tolerates(*taint)) {
+            let term = || if *taint == Taint::CORDON { "a cordon".into() } else { format!("the taint {taint}") };
+            narrow(nodes, NodeSet::remove, &term);
+        }
+        match text::count(fleet.all().len(), "node") {
+            all if steps.is_empty() => format!("The cluster has only {all}."),
+            all => format!("Of {all}, {}.", text::list(steps)),
+        }
+    }
+
+    /// Softens or drops a finding where the nodes that are lacking are on their way.
+    pub fn temper(&self, cluster: &Cluster, lacking: usize, finding: Finding) -> Option<Finding> {
+        let mut merged = self.own.clone();
+        merged.selector.requirements.extend_from_slice(self.inherited());
+        Prospect::temper(cluster, &merged, lacking, finding)
+    }
+}

@@ -1,0 +1,36 @@
+use crate::components::{Components, STACKS};
+use crate::service::Service;
+use noderoles_sdk::{Cluster, NotRun, Rule, Severity, Verdict, kinds};
+
+pub const RULE: Rule = Rule {
+    id: "component-unplaceable",
+    severity: Severity::Error,
+    summary: "No node can take the image registry or a monitoring component",
+    documentation: "\
+## What it finds
+A node selector and tolerations that leave no node for the image registry, or for a component in the ConfigMaps
+`cluster-monitoring-config` and `user-workload-monitoring-config`. It is a warning when a pair of replicas that must
+run apart has only one node.
+
+## Why it matters
+Pods that already run stay up until the next drain. Then the component is down, its operator is Degraded, and an
+upgrade stops.
+
+## What to do
+Label the nodes, or correct the selector. If the nodes are tainted, each component needs the toleration too.",
+    check,
+};
+
+fn check(cluster: &Cluster) -> Verdict {
+    if STACKS.iter().all(|stack| !matches!(cluster.named(kinds::CONFIG_MAP, stack.config_map), Ok(Some(_)))) {
+        cluster.objects(kinds::IMAGE_REGISTRY_CONFIG)?;
+    }
+    let components = Components::of(cluster);
+    let findings = Service::check_all(cluster, &components.services)?;
+    match components.unreadable {
+        Some(config) if findings.is_empty() => {
+            Err(NotRun::partial(format!("{} does not hold valid YAML", config.name())))
+        }
+        _ => Ok(findings),
+    }
+}

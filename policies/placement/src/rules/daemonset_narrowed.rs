@@ -1,0 +1,51 @@
+use super::selector_conflict;
+use crate::workloads;
+use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Rule, Severity, Verdict, kinds, text};
+
+pub const RULE: Rule = Rule {
+    id: "daemonset-narrowed",
+    severity: Severity::Warning,
+    summary: "The default node selector keeps a DaemonSet off every node that it targets",
+    documentation: "\
+## What it finds
+A DaemonSet that targets some nodes, in a namespace that inherits a default node selector which none of them satisfies.
+A DaemonSet that targets no node at all, such as one for hardware that the cluster lacks, is normal.
+
+## Why it matters
+OpenShift's DaemonSet controller skips nodes outside the namespace's selector. The DaemonSet then wants no pods, and
+looks healthy while it runs nowhere.
+
+## What to do
+Opt its namespace out of the default, by setting the annotation `openshift.io/node-selector` to the empty value.",
+    check,
+};
+
+fn check(cluster: &Cluster) -> Verdict {
+    let (mut findings, mut blind_spot) = (Vec::new(), None);
+    for daemon_set in workloads::active(cluster, &[kinds::DAEMON_SET])? {
+        blind_spot = blind_spot.or_else(|| workloads::blind_spot(cluster, daemon_set));
+        let demand = workloads::demand(cluster, daemon_set);
+        let Some(default) = demand.project.filter(|it| it.is_default() && !demand.inherited().is_empty()) else {
+            continue;
+        };
+        let fleet = Fleet::of(cluster)?;
+        let targets = demand.targets(fleet).len();
+        let is_reported = cluster.runs(&selector_conflict::RULE) && demand.conflict().is_some();
+        if targets == 0 || is_reported || !demand.fitting(fleet).is_empty() {
+            continue;
+        }
+        let message = format!(
+            "It targets {}, but the default node selector {} shuts out each of them, so it runs nowhere.",
+            text::count(targets, "node"),
+            default.text
+        );
+        let help = format!(
+            "Opt its namespace out of the default:\n$ oc annotate namespace {} openshift.io/node-selector=",
+            text::quote(daemon_set.namespace().unwrap_or_default())
+        );
+        let finding = Finding::new(daemon_set, message).field(daemon_set.spec_path()).help(help);
+        findings
+            .push(finding.related([default.holder.clone()]).fix(Fix::manual("Opt the namespace out of the default")));
+    }
+    blind_spot.filter(|_| findings.is_empty()).map_or(Ok(findings), Err)
+}

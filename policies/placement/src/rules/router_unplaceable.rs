@@ -1,0 +1,48 @@
+use crate::routers::{self, NODE_PLACEMENT};
+use crate::service::Service;
+use noderoles_sdk::{Cluster, Finding, Fix, Object, Rule, Severity, Verdict};
+
+pub const RULE: Rule = Rule {
+    id: "router-unplaceable",
+    severity: Severity::Error,
+    summary: "No node can take an IngressController's routers",
+    documentation: "\
+## What it finds
+An IngressController whose `nodePlacement` leaves its routers no node, or whose node selector the operator refuses. It
+is a warning when there are nodes, but fewer than the replicas, which take one each.
+
+By default routers select Linux workers and tolerate no role taint. A selector of your own replaces that default, and
+may use only `matchLabels` and `In` with one value. Remote workers are avoided either way.
+
+## Why it matters
+Routers that already run stay up, which hides the fault until the next drain or upgrade. Then every route is down,
+the console and logins with them.
+
+## What to do
+Label the nodes first. If they are tainted, add the toleration in the same edit as the selector, with the taint's value.",
+    check,
+};
+
+fn check(cluster: &Cluster) -> Verdict {
+    let (mut services, mut refused) = (Vec::new(), Vec::new());
+    for controller in routers::controllers(cluster)? {
+        match routers::service(cluster, controller) {
+            Ok(service) => services.push(service),
+            Err(reason) => refused.push(refusal(controller, &reason)),
+        }
+    }
+    match Service::check_all(cluster, &services) {
+        Err(_) if !refused.is_empty() => Ok(refused),
+        findings => Ok([refused, findings?].concat()),
+    }
+}
+
+fn refusal(controller: Object, reason: &str) -> Finding {
+    Finding::new(
+        controller,
+        format!("The operator refuses its node selector, so its routers are not deployed or updated: {reason}."),
+    )
+    .field(format!("{NODE_PLACEMENT}.nodeSelector"))
+    .help("Give the intended nodes one label, and select it with matchLabels.")
+    .fix(Fix::manual("Rewrite the node selector"))
+}

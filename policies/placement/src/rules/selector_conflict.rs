@@ -1,0 +1,64 @@
+use crate::demand::Demand;
+use crate::workloads;
+use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Rule, SelectorOrigin, Severity, Verdict, Workload, kinds};
+
+pub const RULE: Rule = Rule {
+    id: "selector-conflict",
+    severity: Severity::Error,
+    summary: "A workload's node selector contradicts its namespace's",
+    documentation: "\
+## What it finds
+A Deployment, StatefulSet or DaemonSet whose node selector gives a key another value than the selector of its namespace
+does, or than the cluster's default where the namespace has none. Also a template whose `nodeName` names a node outside
+that selector.
+
+On plain Kubernetes only the annotation `scheduler.alpha.kubernetes.io/node-selector` counts, and the PodNodeSelector
+admission plugin is taken to be on.
+
+## Why it matters
+Admission refuses the pods, so there is no Pending pod to look at. The only trace is an event on the controller.
+
+## What to do
+Remove the key from the workload, or give the namespace a selector of its own. The empty one opts it out of the default.",
+    check,
+};
+
+fn check(cluster: &Cluster) -> Verdict {
+    let mut placed = workloads::active(cluster, &[kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET])?;
+    placed.retain(|it| !it.pod_spec().key("nodeSelector").entries().is_empty() || workloads::node_name(*it).is_some());
+    let findings: Vec<_> = placed.iter().filter_map(|&workload| finding(cluster, workload)).collect();
+    match placed.iter().find_map(|&workload| workloads::blind_spot(cluster, workload)) {
+        Some(why) if findings.is_empty() => Err(why),
+        _ => Ok(findings),
+    }
+}
+
+fn finding(cluster: &Cluster, workload: Workload) -> Option<Finding> {
+    let demand = workloads::demand(cluster, workload);
+    let source = demand.project_source();
+    let (field, fault) = match demand.conflict() {
+        Some((own, inherited)) => ("nodeSelector", format!("It selects {own}, but {source} has {inherited}")),
+        None => {
+            ("nodeName", format!("It names the node {}, which fails {source}", stray_node(cluster, workload, &demand)?))
+        }
+    };
+    // A DaemonSet for hardware that the cluster lacks tries to make no pod.
+    if workload.kind() == kinds::DAEMON_SET.name
+        && Fleet::of(cluster).is_ok_and(|fleet| demand.targets(fleet).is_empty())
+    {
+        return None;
+    }
+    let finding = Finding::new(workload, format!("{fault}, so its pods are refused."))
+        .field(format!("{}.{field}", workload.spec_path()))
+        .help("Change the workload, or its namespace's annotation. An empty selector there opts out of the default.")
+        .related(demand.project.map(|project| project.holder.clone()));
+    Some(finding.fix(Fix::manual("Make the two selectors agree")))
+}
+
+/// The node that the template names, if OpenShift's admission would refuse it.
+fn stray_node(cluster: &Cluster, workload: Workload, demand: &Demand) -> Option<&'static str> {
+    let name = workloads::node_name(workload).filter(|_| !demand.inherited().is_empty())?;
+    demand.project.filter(|project| project.origin != SelectorOrigin::KubernetesAnnotation)?;
+    let node = cluster.named(kinds::NODE, name).ok()??;
+    demand.inherited().iter().any(|requirement| !requirement.matches(node.labels())).then_some(name)
+}

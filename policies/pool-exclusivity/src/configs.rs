@@ -1,0 +1,57 @@
+//! Which MachineConfigs a pool takes, and which pools a KubeletConfig or ContainerRuntimeConfig tunes.
+
+use noderoles_sdk::{Cluster, Labels, Object, Pool, Selector, keys, kinds};
+
+pub const CONFIG_SELECTOR: &str = "spec.machineConfigSelector";
+pub const POOL_SELECTOR: &str = "spec.machineConfigPoolSelector";
+pub const GENERATED_BY: &str =
+    "metadata.annotations[machineconfiguration.openshift.io/generated-by-controller-version]";
+/// The only sign of a change to a config's contents, which no policy may read.
+pub const GENERATION: &str = "metadata.generation";
+
+/// A label selector as the machine-config operator reads it: a missing or empty one selects nothing.
+pub struct OperatorSelector(Selector);
+
+impl OperatorSelector {
+    /// None if it is invalid or templated.
+    pub fn at(object: Object, path: &str) -> Option<Self> {
+        Selector::from_label_selector(object.get(path)).ok().filter(|_| !object.is_templated(path)).map(Self)
+    }
+
+    pub fn of_pool(pool: Pool) -> Option<Self> {
+        Self::at(*pool, CONFIG_SELECTOR)
+    }
+
+    pub fn selects(&self, object: Object) -> bool {
+        self.matches(object.labels())
+    }
+
+    /// Whether it takes the MachineConfigs of a role.
+    pub fn takes_role(&self, role: &'static str) -> bool {
+        self.matches(Labels::default().with(keys::CONFIG_ROLE, Some(role)))
+    }
+
+    pub fn selector(&self) -> &Selector {
+        &self.0
+    }
+
+    fn matches(&self, labels: Labels) -> bool {
+        !self.0.is_empty() && self.0.matches(labels)
+    }
+}
+
+pub fn is_rendered(config: Object) -> bool {
+    config.name().starts_with("rendered-")
+}
+
+/// The MachineConfigs that are merged into a pool's config.
+pub fn taken_by(cluster: &Cluster, pool: Pool) -> Vec<Object> {
+    let Some(selector) = OperatorSelector::of_pool(pool) else { return Vec::new() };
+    let configs = cluster.seen(kinds::MACHINE_CONFIG).iter().copied();
+    configs.filter(|&config| !is_rendered(config) && selector.selects(config)).collect()
+}
+
+/// Whether a KubeletConfig or ContainerRuntimeConfig applies to a pool. It goes by the labels of the pool object.
+pub fn tunes(tuning: Object, pool: Pool) -> bool {
+    OperatorSelector::at(tuning, POOL_SELECTOR).is_some_and(|selector| selector.selects(*pool))
+}

@@ -1,0 +1,74 @@
+//! Each node's pool, and the config that it will run.
+
+use crate::members::{self, Member};
+use noderoles_sdk::{Cluster, Fact, FactKey, Membership, Pools};
+
+const POOL: &str = "pool";
+const CONFIG: &str = "config";
+
+pub fn keys() -> [FactKey; 2] {
+    [
+        FactKey::new(POOL, "The MachineConfigPool that configures the node"),
+        FactKey::new(CONFIG, "The rendered config that the node will run").wide(),
+    ]
+}
+
+pub fn facts(cluster: &Cluster) -> Vec<Fact> {
+    let (Ok(pools), Ok(members)) = (Pools::whole(cluster), Member::all(cluster)) else { return Vec::new() };
+    members.iter().flat_map(|member| [Some(pool(pools, member)), config(member)]).flatten().collect()
+}
+
+fn pool(pools: &Pools, member: &Member) -> Fact {
+    let reason = reason(pools, member);
+    match member.pool_name() {
+        Some(name) => Fact::new(member.node, POOL, name, reason),
+        None => Fact::none(member.node, POOL, reason),
+    }
+}
+
+/// Why the node is in its pool, or in none.
+pub fn reason(pools: &Pools, member: &Member) -> String {
+    let matched: Vec<_> = pools.matching(member.node.labels()).collect();
+    let names = members::names(&matched);
+    match &member.membership {
+        Membership::In(pool) if matched.len() == 1 => {
+            let selector = pools.named(pool.name()).map(|(_, selector)| selector.to_string()).unwrap_or_default();
+            format!("matches only this pool, which selects {selector}")
+        }
+        Membership::In(pool) if pool.is_custom() => format!("matches {names}; a custom pool wins"),
+        Membership::In(_) => format!("matches {names}; master wins"),
+        Membership::MasterDespite { .. } => format!("matches {names}; master wins, and the custom config is ignored"),
+        Membership::MasterRefused { .. } => {
+            format!("matches {names}; up to 4.13 a master in a custom pool gets neither")
+        }
+        Membership::Contested(_) => format!("matches {names}; with two custom pools it gets neither"),
+        Membership::Halted(pool) => {
+            format!("the node selector of pool {} is invalid, which stops them all", pool.name())
+        }
+        Membership::Windows => "pools do not manage Windows nodes".into(),
+        _ => "no pool selects it".into(),
+    }
+}
+
+fn config(member: &Member) -> Option<Fact> {
+    let node = member.node;
+    let (config, reason) = match member.membership.pool() {
+        _ if member.membership == Membership::Windows => {
+            return Some(Fact::none(node, CONFIG, "pools do not manage Windows nodes"));
+        }
+        None => (node.desired_config()?, "it is in no pool, so it keeps what it has".into()),
+        Some(pool) if members::is_paused(pool) => {
+            (node.desired_config()?, format!("pool {} is paused, so it keeps what it has", pool.name()))
+        }
+        Some(pool) => {
+            let target = pool.target()?;
+            let progress = match node.current_config() {
+                Some(current) if current == target => "it runs it already".into(),
+                Some(current) => format!("it still runs {current}"),
+                None => "it reports no config yet".into(),
+            };
+            (target, format!("the target of pool {}; {progress}", pool.name()))
+        }
+    };
+    Some(Fact::new(node, CONFIG, config.name(), reason))
+}

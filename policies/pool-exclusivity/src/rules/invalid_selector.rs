@@ -1,0 +1,42 @@
+use crate::configs::CONFIG_SELECTOR;
+use noderoles_sdk::{Cluster, Finding, Fix, Pool, Rule, Selector, Severity, Verdict, text};
+
+pub const RULE: Rule = Rule {
+    id: "invalid-selector",
+    severity: Severity::Error,
+    summary: "A pool's selector is invalid",
+    documentation: "\
+## What it finds
+A MachineConfigPool whose `nodeSelector` or `machineConfigSelector` has an unknown operator, the wrong number of
+values, or a malformed key or value. The API server stores such selectors without complaint.
+
+## Why it matters
+One invalid node selector stops the machine-config operator from finding the pool of any node, so nothing in the
+cluster is updated. An invalid config selector stops that pool from rendering.
+
+## What to do
+Correct the selector. The operators are `In`, `NotIn`, `Exists` and `DoesNotExist`, in exactly that spelling.",
+    check,
+};
+
+const SELECTORS: [(&str, &str, &str); 2] = [
+    (Pool::NODE_SELECTOR, "node", "The operator cannot find the pool of any node, so no node is updated."),
+    (CONFIG_SELECTOR, "config", "The pool cannot render a config, so its nodes are not updated."),
+];
+
+fn check(cluster: &Cluster) -> Verdict {
+    let mut findings = Vec::new();
+    for pool in Pool::all(cluster)? {
+        for (field, noun, outcome) in SELECTORS.into_iter().filter(|(field, ..)| !pool.is_templated(field)) {
+            if let Err(reason) = Selector::from_label_selector(pool.get(field)) {
+                let finding = Finding::new(pool, format!("Its {noun} selector is invalid: {reason}. {outcome}"))
+                    .discriminator(field)
+                    .field(field)
+                    .help(format!("$ oc edit machineconfigpool {}", text::quote(pool.name())))
+                    .fix(Fix::manual(format!("Correct {field}")));
+                findings.push(finding);
+            }
+        }
+    }
+    Ok(findings)
+}

@@ -1,0 +1,72 @@
+use super::master_in_custom_pool;
+use crate::members::{self, Member};
+use noderoles_sdk::{Cluster, Finding, Fix, Machine, MachineSet, Pool, Pools, Rule, Severity, Verdict, text};
+use std::collections::HashMap;
+
+pub const RULE: Rule = Rule {
+    id: "multiple-custom-pools",
+    severity: Severity::Error,
+    summary: "A node matches two or more custom pools",
+    documentation: "\
+## What it finds
+A node that two or more custom MachineConfigPools select.
+
+## Why it matters
+The machine-config operator cannot choose between them, so it puts the node in neither. The node keeps its old config
+and misses upgrades, while every pool looks healthy.
+
+## What to do
+Leave the node in one custom pool. If it already runs one pool's config, the fix keeps that pool. A node that needs the
+configs of both takes a third pool whose `machineConfigSelector` lists both roles.",
+    check,
+};
+
+fn check(cluster: &Cluster) -> Verdict {
+    let pools = Pools::of(cluster)?;
+    let is_reported = |member| cluster.runs(&master_in_custom_pool::RULE) && master_in_custom_pool::applies(member);
+    let contested: Vec<_> =
+        Member::all(cluster)?.iter().filter(|it| it.custom_pools.len() > 1 && !is_reported(it)).collect();
+
+    // Nodes of one MachineSet that would keep different pools would strip its template of both labels.
+    let mut kept_in_set = HashMap::new();
+    for member in &contested {
+        if let (Some(set), Some(kept)) = (labelling_set(cluster, member), running_pool(member)) {
+            let agreed = kept_in_set.entry(set).or_insert(Some(kept.name()));
+            *agreed = agreed.filter(|name| *name == kept.name());
+        }
+    }
+    let is_agreed = |member| labelling_set(cluster, member).is_none_or(|set| kept_in_set.get(set) != Some(&None));
+
+    let finding = |member: &'static Member| {
+        let kept = running_pool(member).filter(|_| is_agreed(member));
+        let fix = kept.and_then(|kept| keep(cluster, pools, member, kept));
+        let message = format!(
+            "It matches the custom {}, so it is in no pool. It keeps its old config and misses upgrades.",
+            members::described(&member.custom_pools)
+        );
+        Finding::new(member.node, message)
+            .field("metadata.labels")
+            .help("Leave the node in one custom pool. If it needs the configs of both, make a pool that takes both roles.")
+            .related(member.custom_pools.iter().copied())
+            .fix(fix.unwrap_or_else(|| Fix::manual("Choose one pool, and remove the labels that the others select")))
+    };
+    Ok(contested.iter().copied().map(finding).collect())
+}
+
+fn running_pool(member: &Member) -> Option<Pool> {
+    let name = member.node.desired_config()?.pool()?;
+    member.custom_pools.iter().copied().find(|pool| pool.name() == name && !member.is_master)
+}
+
+/// The MachineSet that gives the node labels, if one does.
+fn labelling_set(cluster: &Cluster, member: &Member) -> Option<&'static str> {
+    let set = MachineSet::of_machine(cluster, Machine::of_node(cluster, member.node)?)?;
+    set.node_labels().iter().next().map(|_| set.name())
+}
+
+fn keep(cluster: &Cluster, pools: &Pools, member: &Member, kept: Pool) -> Option<Fix> {
+    let others: Vec<_> = member.custom_pools.iter().copied().filter(|pool| *pool != kept).collect();
+    let (change, removed) = member.way_out(pools, &others)?;
+    let summary = format!("Keep pool {}, whose config it runs: remove the label {}", kept.name(), text::list(removed));
+    Some(change.fix(cluster, &[member.node], summary))
+}

@@ -1,0 +1,125 @@
+//! Every place that names a zone.
+
+use crate::grammar::{self, Spelling};
+use crate::pool_zones;
+use noderoles_sdk::{
+    Cluster, ControlPlaneMachineSet, Finding, InstallConfig, Machine, MachineSet, Node, NotRun, Object, Platform,
+    Profile, ProviderSpec, keys, kinds,
+};
+
+/// One field that names zones, or on vSphere and Nutanix failure domains.
+pub struct Mention {
+    pub object: Object,
+    pub platform: Platform,
+    pub region: Option<&'static str>,
+    pub zone: &'static str,
+    place: Place,
+}
+
+/// Paths are put together only for findings, since most mentions are in order.
+enum Place {
+    Provider(ProviderSpec),
+    NodeLabel,
+    Path(String),
+}
+
+impl Mention {
+    /// Fails if the input holds none of the kinds that name zones.
+    pub fn all(cluster: &Cluster) -> Result<&'static [Self], NotRun> {
+        let others = [kinds::INSTALL_CONFIG, kinds::MACHINE, kinds::MACHINE_SET, kinds::CONTROL_PLANE_MACHINE_SET];
+        if others.into_iter().all(|kind| cluster.seen(kind).is_empty()) {
+            cluster.objects(kinds::NODE)?;
+        }
+        Ok(cluster.derived(collect))
+    }
+
+    pub fn spelling(&self) -> Spelling {
+        if matches!(self.place, Place::NodeLabel) { Spelling::NodeLabel } else { Spelling::Config }
+    }
+
+    pub fn is_outside(&self) -> bool {
+        grammar::is_outside(self.platform, self.spelling(), self.zone, self.region)
+    }
+
+    /// Whether it is in the installer's record of a cluster that is now running, which nothing reads any more.
+    pub fn is_history(&self, cluster: &Cluster) -> bool {
+        self.object.kind() == kinds::INSTALL_CONFIG.name && is_history(cluster, InstallConfig(self.object))
+    }
+
+    pub fn finding(&self, message: String) -> Finding {
+        let finding = Finding::new(self.object, message);
+        match &self.place {
+            Place::Provider(provider) => finding.field(provider.zone_field()),
+            Place::NodeLabel => {
+                let key = if self.object.label(keys::ZONE).is_some() { keys::ZONE } else { keys::LEGACY_ZONE };
+                finding.field(format!("metadata.labels[{key}]"))
+            }
+            Place::Path(path) => finding.field(path).discriminator(path),
+        }
+    }
+}
+
+pub fn is_history(cluster: &Cluster, config: InstallConfig) -> bool {
+    config.is_recorded() && !cluster.seen(kinds::NODE).is_empty()
+}
+
+/// Machines can be made only in the cluster's own region, whatever their spec says.
+pub fn region_for(profile: &Profile, platform: Platform, stated: Option<&'static str>) -> Option<&'static str> {
+    profile.region.filter(|_| profile.platform == platform).or(stated)
+}
+
+fn collect(cluster: &Cluster) -> Vec<Mention> {
+    let profile = Profile::of(cluster);
+    let in_provider = |object: Object, provider: ProviderSpec| {
+        let platform = provider.platform();
+        let region = region_for(profile, platform, provider.region());
+        Some(Mention { object, platform, region, zone: provider.zone()?, place: Place::Provider(provider) })
+    };
+    let on_node = |node: Node| {
+        let (zone, platform) = (node.zone()?, grammar::platform_of(node, profile));
+        let region = node.region().or_else(|| region_for(profile, platform, None));
+        Some(Mention { object: *node, platform, region, zone, place: Place::NodeLabel })
+    };
+    let mut mentions: Vec<_> = InstallConfig::seen(cluster).into_iter().flat_map(in_install_config).collect();
+    for set in ControlPlaneMachineSet::seen(cluster) {
+        mentions.extend(in_provider(*set, set.provider_spec()));
+        mentions.extend(in_failure_domains(profile, set));
+    }
+    mentions.extend(MachineSet::seen(cluster).into_iter().filter_map(|set| in_provider(*set, set.provider_spec())));
+    mentions.extend(Machine::seen(cluster).into_iter().filter_map(|it| in_provider(*it, it.provider_spec())));
+    mentions.extend(Node::seen(cluster).into_iter().filter_map(on_node));
+    mentions
+}
+
+fn in_install_config(config: InstallConfig) -> Vec<Mention> {
+    let (platform, region) = (config.platform(), config.region());
+    let mention = |zone, path| Mention { object: *config, platform, region, zone, place: Place::Path(path) };
+    let mut mentions = Vec::new();
+    for list in pool_zones::written(config) {
+        let entries = list.entries.iter().enumerate();
+        mentions.extend(entries.filter_map(|(index, zone)| Some(mention((*zone)?, format!("{}[{index}]", list.path)))));
+    }
+    let single_zone = "platform.powervs.zone";
+    mentions.extend(config.known(single_zone).map(|zone| mention(zone, single_zone.into())));
+    mentions
+}
+
+fn in_failure_domains(profile: &Profile, set: ControlPlaneMachineSet) -> Vec<Mention> {
+    let mut mentions = Vec::new();
+    for (key, domains) in set.get(ControlPlaneMachineSet::FAILURE_DOMAINS).entries() {
+        let platform = Platform::named(key);
+        let field = match platform {
+            Platform::Aws => "placement.availabilityZone",
+            Platform::OpenStack => "availabilityZone",
+            Platform::VSphere | Platform::Nutanix => "name",
+            _ => "zone",
+        };
+        let region = region_for(profile, platform, set.provider_spec().region());
+        for (index, domain) in domains.items().iter().enumerate() {
+            let place = Place::Path(format!("{}.{key}[{index}].{field}", ControlPlaneMachineSet::FAILURE_DOMAINS));
+            let zone = set.trusted(domain.get(field));
+            mentions.extend(zone.map(|zone| Mention { object: *set, platform, region, zone, place }));
+        }
+    }
+    mentions
+}

@@ -1,0 +1,43 @@
+use crate::{mentions, pool_zones};
+use noderoles_sdk::{Cluster, Finding, InstallConfig, Rule, Severity, Verdict, text};
+
+pub const RULE: Rule = Rule {
+    id: "compute-in-one-zone",
+    severity: Severity::Note,
+    summary: "An install-config spreads the control plane but not the workers",
+    documentation: "\
+## What it finds
+Before an install, an install-config that lists several zones for the control plane and one for all its workers.
+
+## Why it matters
+Losing that zone stops every workload and the routers, although the control plane is spread to survive it. It may be
+deliberate, since traffic between zones costs money.
+
+## What to do
+List more zones for the `worker` pool, or leave its list out and let the installer spread it.",
+    check,
+};
+
+fn check(cluster: &Cluster) -> Verdict {
+    let planned = InstallConfig::all(cluster)?.into_iter().filter(|config| !mentions::is_history(cluster, *config));
+    Ok(planned.filter_map(finding).collect())
+}
+
+fn finding(config: InstallConfig) -> Option<Finding> {
+    let pools = config.pools();
+    let workers = pools.iter().find(|pool| pool.name == "worker" && pool.replicas > 1)?;
+    let (field, zones) = pool_zones::effective(config, workers);
+    let is_spread = text::sorted(pool_zones::effective(config, &pools[0]).1).len() > 1;
+    match text::sorted(zones)[..] {
+        [zone] if is_spread => {
+            let message =
+                format!("All {} workers would be in {zone}, so losing it stops every workload.", workers.replicas);
+            Some(
+                Finding::new(config, message)
+                    .field(field)
+                    .help("List more zones for the workers, unless this is intended."),
+            )
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,40 @@
+use crate::grammar::Spelling;
+use crate::mentions::Mention;
+use crate::public_zones;
+use noderoles_sdk::{Cluster, Fix, Rule, Severity, Verdict, text};
+use std::collections::HashSet;
+
+pub const RULE: Rule = Rule {
+    id: "unknown-zone",
+    severity: Severity::Warning,
+    summary: "A zone fits its region, but no such public zone is known",
+    documentation: "\
+## What it finds
+A GCP or PowerVS zone that is named like one of its region but is not among the region's known public zones, such as
+`us-east1-a`. A zone in which a node runs is never reported. AWS zones differ by account, so they are not judged.
+
+## Why it matters
+If the zone does not exist, no host can be made in it. The lists go stale, so this is only a warning.
+
+## What to do
+Ask the cloud for the region's zones. If the zone is real, waive the finding.",
+    check,
+};
+
+fn check(cluster: &Cluster) -> Verdict {
+    let (labels, configs): (Vec<_>, Vec<_>) =
+        Mention::all(cluster)?.iter().partition(|it| it.spelling() == Spelling::NodeLabel);
+    let inhabited: HashSet<_> = labels.iter().map(|mention| mention.zone).collect();
+    let finding = |mention: &Mention| {
+        let known = public_zones::instead_of(mention.platform, mention.zone, mention.region)?;
+        let message = format!(
+            "No public zone {} is known, so hosts may fail to be made there. The region has {}.",
+            mention.zone,
+            text::list(known)
+        );
+        let finding = mention.finding(message).help("Ask the cloud for the region's zones, and use one of them.");
+        Some(finding.fix(Fix::manual("Correct the zone, or waive this if it is real")))
+    };
+    let unproven = configs.into_iter().filter(|it| !inhabited.contains(it.zone) && !it.is_history(cluster));
+    Ok(unproven.filter_map(finding).collect())
+}

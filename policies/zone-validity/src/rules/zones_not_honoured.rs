@@ -1,0 +1,61 @@
+use crate::mentions::Mention;
+use crate::{grammar, pool_zones};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, InstallConfig, Node, NotRun, Platform, Profile, Rule, Severity, Verdict, kinds, text,
+};
+
+pub const RULE: Rule = Rule {
+    id: "zones-not-honoured",
+    severity: Severity::Warning,
+    summary: "The control plane runs in zones that the install-config did not ask for",
+    documentation: "\
+## What it finds
+Control-plane nodes in zones other than those that the install-config lists for them. A zone that the
+ControlPlaneMachineSet lists is taken to be a deliberate move.
+
+## Why it matters
+The cluster is not where its owner believes it is. Plans for latency, cost and the loss of a zone rest on the wrong
+places.
+
+## What to do
+Decide whether the real zones will do. If not, move the control plane one node at a time through the
+ControlPlaneMachineSet, or install again.",
+    check,
+};
+
+fn check(cluster: &Cluster) -> Verdict {
+    let configs = InstallConfig::all(cluster)?;
+    if configs.is_empty() {
+        return Err(NotRun::not_applicable("the cluster has no install-config on record"));
+    }
+    let masters: Vec<_> = Node::all(cluster)?.into_iter().filter(|node| node.is_control_plane()).collect();
+    if Profile::of(cluster).is_hosted() {
+        return Err(NotRun::not_applicable("the control plane is hosted elsewhere"));
+    }
+    let in_set = |mention: &&Mention| mention.object.kind() == kinds::CONTROL_PLANE_MACHINE_SET.name;
+    let moved_to: Vec<_> = Mention::all(cluster)?.iter().filter(in_set).map(|mention| mention.zone).collect();
+    Ok(configs.into_iter().filter_map(|config| finding(config, &masters, &moved_to)).collect())
+}
+
+fn finding(config: InstallConfig, masters: &[Node], moved_to: &[&str]) -> Option<Finding> {
+    let platform = config.platform();
+    let (field, asked) = pool_zones::effective(config, &config.pools()[0]);
+    let is_astray = |node: &Node| {
+        grammar::configured_zone(*node, platform)
+            .is_some_and(|zone| !asked.contains(&zone) && !moved_to.contains(&zone))
+    };
+    let astray: Vec<_> = masters.iter().copied().filter(is_astray).collect();
+    // Nutanix labels nodes by categories that have nothing to do with the names of its failure domains.
+    if asked.is_empty() || astray.is_empty() || platform == Platform::Nutanix {
+        return None;
+    }
+    let message = format!(
+        "It asked for the control plane in {}, but control-plane nodes run in {}.",
+        text::list(asked),
+        text::list(text::sorted(astray.iter().filter_map(|node| node.zone())))
+    );
+    let help =
+        "Decide whether the real zones will do. If not, move the control plane one node at a time, or install again.";
+    let finding = Finding::new(config, message).field(field).help(help).related(astray);
+    Some(finding.fix(Fix::manual("Accept the real zones, or move the control plane")))
+}
