@@ -1,1 +1,39 @@
-fn main() {}
+//! `oc noderoles`: reads a cluster, runs policies on it, and reports, forecasts or repairs.
+//!
+//! A run goes forward through `source`, `snapshot`, `sandbox`, `evaluate`, `forecast`, `repair` and `report`.
+
+mod authoring;
+mod cli;
+mod commands;
+mod config;
+mod digest;
+mod evaluate;
+mod forecast;
+mod policy;
+mod problem;
+mod repair;
+mod report;
+mod runtime;
+mod sandbox;
+mod snapshot;
+mod source;
+mod terminal;
+
+/// The built-in policies, the demo cluster and what `policy new` writes. See `build.rs`.
+mod embedded {
+    include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+}
+
+use commands::Exit;
+use std::process::ExitCode;
+
+/// The version of every JSON output and stored format.
+const API_VERSION: &str = "noderoles/v1";
+
+fn main() -> ExitCode {
+    let exit = cli::run().unwrap_or_else(|error| {
+        terminal::error(format_args!("{error:#}"));
+        Exit::Trouble
+    });
+    ExitCode::from(exit as u8)
+}

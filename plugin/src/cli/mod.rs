@@ -1,0 +1,109 @@
+//! The command line.
+
+pub mod completion;
+pub mod invocation;
+
+use crate::commands::{Exit, check, explain, fix, map, policy, rbac, undo, what_if};
+use crate::{sandbox, terminal};
+use anyhow::Result;
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  PLUGIN check                      Check the cluster that you are logged in to
+  PLUGIN check -f must-gather.tgz   Check a must-gather, a dump or an installer's folder
+  PLUGIN map --by pool,zone         See the cluster at a glance
+  PLUGIN what-if label node worker-0 node-role.kubernetes.io/infra=
+  PLUGIN fix --dry-run --demo       See repairs planned for the demo cluster
+
+Exit codes: 0 clean, 1 findings, 2 could not run or incomplete";
+
+/// Checks, forecasts and repairs the node roles of an OpenShift cluster
+#[derive(Parser)]
+#[command(name = "oc-noderoles", after_help = EXAMPLES, max_term_width = 120)]
+#[command(version = format!("{} (policy interface {})", env!("CARGO_PKG_VERSION"), sandbox::INTERFACE))]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Show requests, timings and policies' logs on stderr
+    #[arg(short, long, global = true, help_heading = "Display", action = clap::ArgAction::Count)]
+    verbose: u8,
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Display",
+        hide_short_help = true
+    )]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say what is wrong, what it will cause and what to do
+    Check(check::Arguments),
+    /// Show each node's roles, pool, zone and machine
+    Map(map::Arguments),
+    /// Give a node's facts with their reasons, or a rule's documentation
+    Explain(explain::Arguments),
+    /// Forecast an `oc` command without running it
+    #[command(subcommand, after_help = what_if::EXAMPLES)]
+    WhatIf(what_if::Verb),
+    /// Plan, prove and apply repairs
+    Fix(fix::Arguments),
+    /// Reverse a plan that `fix` applied
+    Undo(undo::Arguments),
+    /// List, write, test, ship and install policies
+    #[command(subcommand, after_help = policy::EXAMPLES)]
+    Policy(policy::Verb),
+    /// Print the least ClusterRole that the policies need
+    Rbac(rbac::Arguments),
+    /// Set up shell completion
+    Completion(completion::Arguments),
+}
+
+/// Help names the command as the user typed it.
+fn command() -> clap::Command {
+    fn personalise(command: clap::Command) -> clap::Command {
+        let examples = command.get_after_help().map(|text| text.to_string().replace("PLUGIN", &invocation::name()));
+        let command = command.args_override_self(true).mut_subcommands(personalise);
+        examples.into_iter().fold(command, clap::Command::after_help)
+    }
+    personalise(Cli::command().bin_name(invocation::name()))
+}
+
+pub fn run() -> Result<Exit> {
+    if completion::answer_if_asked()? {
+        return Ok(Exit::Clean);
+    }
+    let command = command();
+    let arguments = invocation::with_verbs_first(&command, std::env::args_os().collect());
+    let cli = Cli::from_arg_matches(&command.get_matches_from(arguments))?;
+    terminal::set_verbose(cli.verbose > 0);
+    match cli.color {
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        ColorChoice::Auto => {}
+    }
+    match cli.command {
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Map(arguments) => map::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
+        Command::WhatIf(verb) => what_if::run(&verb),
+        Command::Fix(arguments) => fix::run(&arguments),
+        Command::Undo(arguments) => undo::run(&arguments),
+        Command::Policy(verb) => policy::run(&verb),
+        Command::Rbac(arguments) => rbac::run(&arguments),
+        Command::Completion(arguments) => completion::run(&arguments),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_command_line_is_consistent() {
+        super::command().debug_assert();
+    }
+}

@@ -1,0 +1,103 @@
+//! One file for each command: its flags, and the stages that it runs.
+
+pub mod check;
+pub mod explain;
+pub mod fix;
+mod fleet;
+pub mod map;
+pub mod policy;
+pub mod rbac;
+mod session;
+pub mod undo;
+pub mod what_if;
+
+use crate::problem::Problem;
+use crate::report::data;
+use crate::sandbox::{Finding, Severity};
+use crate::terminal;
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Clean = 0,
+    Findings = 1,
+    /// It could not run, or the run was incomplete.
+    Trouble = 2,
+}
+
+impl Exit {
+    fn of_problems(problems: &[Problem], allow_incomplete: bool) -> Self {
+        if problems.iter().all(|problem| allow_incomplete && problem.is_allowable()) {
+            Self::Clean
+        } else {
+            Self::Trouble
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Yaml,
+}
+
+impl Format {
+    fn print(self, kind: &'static str, body: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        terminal::print(&match self {
+            Self::Text => text(),
+            Self::Json => data::json(&data::document(kind, body))?,
+            Self::Yaml => data::yaml(&data::document(kind, body))?,
+        })
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Output {
+    /// The format of stdout
+    #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FailOn {
+    Error,
+    Warning,
+    Note,
+    Never,
+}
+
+/// What makes the exit code.
+#[derive(Args, Clone, Copy)]
+pub struct Gate {
+    /// Exit 1 for findings of this severity or above
+    #[arg(long, value_name = "SEVERITY", default_value = "error")]
+    fail_on: FailOn,
+    /// Do not exit 2 for a refused read, a broken file or a failed policy
+    #[arg(long)]
+    allow_incomplete: bool,
+}
+
+impl Gate {
+    fn threshold(self) -> Option<Severity> {
+        match self.fail_on {
+            FailOn::Error => Some(Severity::Error),
+            FailOn::Warning => Some(Severity::Warning),
+            FailOn::Note => Some(Severity::Note),
+            FailOn::Never => None,
+        }
+    }
+
+    fn exit(self, findings: &[Finding], problems: &[Problem]) -> Exit {
+        let fails =
+            self.threshold().is_some_and(|threshold| findings.iter().any(|finding| finding.severity >= threshold));
+        Exit::of_problems(problems, self.allow_incomplete).max(if fails { Exit::Findings } else { Exit::Clean })
+    }
+}
+
+/// In a data format the problems are in the data, where a person watching would miss them.
+fn warn_of(problems: &[Problem]) {
+    problems.iter().for_each(|problem| terminal::warn(format_args!("incomplete: {}", problem.message)));
+}

@@ -1,0 +1,62 @@
+//! Where the user's files live, by the XDG rules, and writing them safely.
+
+use anyhow::{Context, Result};
+use std::env;
+use std::fs::{self, DirBuilder};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub fn config() -> Result<PathBuf> {
+    folder("XDG_CONFIG_HOME", ".config")
+}
+
+pub fn data() -> Result<PathBuf> {
+    folder("XDG_DATA_HOME", ".local/share")
+}
+
+pub fn state() -> Result<PathBuf> {
+    folder("XDG_STATE_HOME", ".local/state")
+}
+
+pub fn cache() -> Result<PathBuf> {
+    folder("XDG_CACHE_HOME", ".cache")
+}
+
+/// A relative path is ignored, as the rules ask: it would let the working directory decide.
+fn folder(variable: &str, fallback: &str) -> Result<PathBuf> {
+    let candidates = [env::var_os(variable).map(PathBuf::from), env::home_dir().map(|home| home.join(fallback))];
+    let base = candidates.into_iter().flatten().find(|path| path.is_absolute());
+    Ok(base.with_context(|| format!("there is no home directory; set {variable}"))?.join("oc-noderoles"))
+}
+
+pub fn create_private(folder: &Path) -> Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).with_context(|| format!("cannot create {}", folder.display()))
+}
+
+/// A reader sees the old file or the new one, never a part.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> Result<()> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut file = tempfile::NamedTempFile::new_in(folder).map_err(|error| std::io::Error::from(error.kind()))?;
+        file.write_all(bytes)?;
+        file.persist(path).map_err(|error| error.error)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The files of a folder with one extension, sorted. A folder that does not exist has none.
+pub fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let unreadable = || format!("cannot read {}", folder.display());
+    let mut paths = match fs::read_dir(folder) {
+        Ok(entries) => entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>().with_context(unreadable)?,
+        Err(_) if !folder.exists() => Vec::new(),
+        Err(error) => return Err(error).with_context(unreadable),
+    };
+    paths.retain(|path| path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(extension)));
+    paths.sort();
+    Ok(paths)
+}

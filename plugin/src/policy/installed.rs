@@ -1,0 +1,91 @@
+//! The policies that `policy add` has stored: a record and a module each.
+
+use super::{Grant, load};
+use crate::config::{self, home};
+use crate::{API_VERSION, digest};
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Record {
+    api_version: String,
+    kind: String,
+    pub name: String,
+    /// The reference or file that it was added from.
+    pub source: String,
+    /// Of the module. The grants hold for these bytes only.
+    pub digest: String,
+    pub grants: Vec<Grant>,
+}
+
+fn folder() -> Result<PathBuf> {
+    Ok(home::data()?.join("policies"))
+}
+
+pub fn record_paths() -> Result<Vec<PathBuf>> {
+    folder().map_or_else(|_| Ok(Vec::new()), |folder| home::files_in(&folder, "json"))
+}
+
+impl Record {
+    pub fn read(path: &Path) -> Result<Self> {
+        let read = || -> Result<Self> {
+            let record: serde_json::Value = serde_json::from_slice(&fs::read(path)?)?;
+            config::require_version(record["apiVersion"].as_str().unwrap_or_default())?;
+            Ok(serde_json::from_value(record)?)
+        };
+        read().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    fn module_path(&self) -> Result<PathBuf> {
+        let hex: String = self.digest.trim_start_matches("sha256:").chars().filter(char::is_ascii_hexdigit).collect();
+        Ok(folder()?.join(format!("{hex}.wasm")))
+    }
+
+    pub fn module(&self) -> Result<Vec<u8>> {
+        let path = self.module_path()?;
+        let bytes = load::read_module(&path)?;
+        ensure!(
+            digest::of_module(&bytes) == self.digest,
+            "{} no longer has the digest that was pinned. Add it again",
+            path.display()
+        );
+        Ok(bytes)
+    }
+}
+
+pub fn add(name: &str, source: &str, module: &[u8], grants: Vec<Grant>) -> Result<()> {
+    let (digest, kind) = (digest::of_module(module), "InstalledPolicy".into());
+    let record =
+        Record { api_version: API_VERSION.into(), kind, name: name.into(), source: source.into(), digest, grants };
+    let path = folder()?.join(format!("{name}.json"));
+    let replaced = Record::read(&path).ok().filter(|old| old.digest != record.digest);
+    home::create_private(&folder()?)?;
+    // The record comes last, so that an interruption leaves the old policy whole.
+    home::write_atomically(&record.module_path()?, module)?;
+    home::write_atomically(&path, &serde_json::to_vec_pretty(&record)?)?;
+    replaced.map_or(Ok(()), |old| remove_module(&old))
+}
+
+pub fn remove(name: &str) -> Result<()> {
+    let paths = record_paths()?;
+    let stem = |path: &PathBuf| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let path = paths.iter().find(|path| stem(path) == name);
+    let path = path.with_context(|| {
+        format!("no policy named `{name}` was added{}", crate::terminal::suggest(name, paths.iter().map(stem)))
+    })?;
+    let record = Record::read(path);
+    fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
+    record.map_or(Ok(()), |record| remove_module(&record))
+}
+
+fn remove_module(record: &Record) -> Result<()> {
+    let path = record.module_path()?;
+    if path.exists() {
+        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
+    } else {
+        Ok(())
+    }
+}

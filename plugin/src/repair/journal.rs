@@ -1,0 +1,211 @@
+//! The record of an applied plan: JSON Lines, a header and then events, each on disk before the write that it announces.
+
+use crate::config::{self, home};
+use crate::snapshot::{FieldPath, ObjectRef, Patch, Resource};
+use crate::source::live::Cluster;
+use crate::{API_VERSION, digest};
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::fs::{self, File, OpenOptions};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+const EXTENSION: &str = "jsonl";
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Header {
+    api_version: String,
+    kind: String,
+    pub id: String,
+    pub time: Timestamp,
+    pub server: String,
+    pub context: Option<String>,
+    /// The uid of the namespace kube-system, if it could be read.
+    pub cluster: Option<String>,
+    pub allow_disruptive: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Event {
+    /// A write is about to be sent. If neither `written` nor `refused` follows, it may or may not have landed.
+    Intent {
+        object: ObjectRef,
+        resource: Resource,
+        uid: String,
+        changes: Vec<FieldChange>,
+    },
+    Written,
+    Refused,
+    Undone,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FieldChange {
+    pub field: FieldPath,
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+    /// The outermost parent that the write had to create.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub created: Option<FieldPath>,
+}
+
+impl FieldChange {
+    pub fn between(patch: &Patch, current: &Value, wanted: &Value) -> Vec<Self> {
+        let change = |field: &FieldPath| {
+            let depth = field.depth_in(current) + 1;
+            let created = (depth < field.keys().len()).then(|| field.prefix(depth));
+            Self {
+                field: field.clone(),
+                before: field.find(current).cloned(),
+                after: field.find(wanted).cloned(),
+                created,
+            }
+        };
+        super::commands::changed_fields(patch, current, wanted).map(change).collect()
+    }
+}
+
+pub struct Journal {
+    pub header: Header,
+    path: PathBuf,
+    file: File,
+}
+
+fn folder() -> Result<PathBuf> {
+    Ok(home::state()?.join("journal"))
+}
+
+impl Journal {
+    pub fn start(cluster: &Cluster, allow_disruptive: bool) -> Result<Self> {
+        let (time, info, folder) = (Timestamp::now(), cluster.info(), folder()?);
+        let suffix = digest::sha256(format!("{time} {}", std::process::id()).as_bytes());
+        let header = Header {
+            api_version: API_VERSION.into(),
+            kind: "Journal".into(),
+            id: format!("{}-{}", time.strftime("%Y%m%d-%H%M%S"), &suffix[..4]),
+            time,
+            server: info.server.unwrap_or_default(),
+            context: info.context,
+            cluster: cluster.identity(),
+            allow_disruptive,
+        };
+        home::create_private(&folder)?;
+        let path = folder.join(&header.id).with_extension(EXTENSION);
+        let file = OpenOptions::new().append(true).create_new(true).open(&path);
+        let mut journal = Self {
+            file: file.with_context(|| format!("cannot create {}", path.display()))?,
+            header: header.clone(),
+            path,
+        };
+        journal.append(&header)?;
+        // The file's name has to survive a power cut as well. Windows cannot open a folder, and needs no such step.
+        if cfg!(unix) {
+            File::open(&folder)?.sync_all()?;
+        }
+        Ok(journal)
+    }
+
+    pub fn record(&mut self, event: &Event) -> Result<()> {
+        self.append(event)
+    }
+
+    fn append(&mut self, entry: &impl Serialize) -> Result<()> {
+        let line = serde_json::to_string(entry)? + "\n";
+        let written = self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_data());
+        written.with_context(|| format!("cannot write the undo journal {}", self.path.display()))
+    }
+}
+
+/// A write that was made, or may have been.
+pub struct Entry {
+    pub object: ObjectRef,
+    pub resource: Resource,
+    pub uid: String,
+    pub changes: Vec<FieldChange>,
+}
+
+/// A journal, read back.
+pub struct History {
+    pub header: Header,
+    pub entries: Vec<Entry>,
+    pub is_undone: bool,
+    path: PathBuf,
+    intact_bytes: usize,
+}
+
+impl History {
+    /// Every journal with its id, the oldest first.
+    pub fn all() -> Result<Vec<(String, Result<Self>)>> {
+        let mut all = Vec::new();
+        for path in home::files_in(&folder()?, EXTENSION)? {
+            let history = Self::read(&path).with_context(|| format!("cannot read the journal {}", path.display()));
+            all.extend(
+                history
+                    .transpose()
+                    .map(|history| (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), history)),
+            );
+        }
+        // Ids order plans to the second.
+        all.sort_by_key(|(id, history)| {
+            (
+                id.rsplit_once('-').map(|(second, _)| second.to_owned()),
+                history.as_ref().ok().map(|history| history.header.time),
+            )
+        });
+        Ok(all)
+    }
+
+    /// None if the plugin was stopped before it had written the header.
+    fn read(path: &Path) -> Result<Option<Self>> {
+        let bytes = fs::read(path)?;
+        // A last line with no end was cut off, so the write that it announces was never sent.
+        let last_line = memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1);
+        let intact_bytes =
+            if serde_json::from_slice::<Value>(&bytes[last_line..]).is_ok() { bytes.len() } else { last_line };
+        let text = str::from_utf8(&bytes[..intact_bytes])?.trim_start_matches('\u{feff}');
+        let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+        let Some((header, _)) = lines.next() else { return Ok(None) };
+        let header: Value = serde_json::from_str(header).context("line 1")?;
+        config::require_version(header["apiVersion"].as_str().unwrap_or_default())?;
+        let mut history = Self {
+            header: serde_json::from_value(header)?,
+            entries: Vec::new(),
+            is_undone: false,
+            path: path.into(),
+            intact_bytes,
+        };
+        for (line, number) in lines {
+            match serde_json::from_str(line).with_context(|| format!("line {number}"))? {
+                Event::Intent { object, resource, uid, changes } => {
+                    history.entries.push(Entry { object, resource, uid, changes })
+                }
+                Event::Refused => drop(history.entries.pop()),
+                Event::Written => {}
+                Event::Undone => history.is_undone = true,
+            }
+        }
+        Ok(Some(history))
+    }
+
+    /// An address can be reused and a cluster can move, so its uid decides wherever both are known.
+    pub fn is_of(&self, server: &str, identity: Option<&str>) -> bool {
+        self.header
+            .cluster
+            .as_deref()
+            .zip(identity)
+            .map_or(self.header.server == server, |(ours, theirs)| ours == theirs)
+    }
+
+    pub fn mark_undone(&self) -> Result<()> {
+        let mut bytes = fs::read(&self.path)?;
+        bytes.truncate(self.intact_bytes);
+        home::write_atomically(
+            &self.path,
+            &[bytes.trim_ascii_end(), b"\n", &serde_json::to_vec(&Event::Undone)?, b"\n"].concat(),
+        )
+    }
+}

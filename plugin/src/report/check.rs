@@ -1,0 +1,116 @@
+//! The outcome of `check` on one source. Every format is made from this.
+
+use crate::config::Waivers;
+use crate::evaluate::Verdict;
+use crate::policy::{Catalog, PolicyInfo};
+use crate::problem::{Problem, ProblemCode};
+use crate::sandbox::{Finding, NotRun, Severity};
+use crate::source::{Reading, SourceInfo, supplied};
+use serde::Serialize;
+use std::collections::{BTreeMap, HashSet};
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub complete: bool,
+    pub source: SourceInfo,
+    pub policies: Vec<PolicyInfo>,
+    pub objects: BTreeMap<String, usize>,
+    pub findings: Vec<Finding>,
+    pub waived: Vec<Waived>,
+    pub checked: Vec<String>,
+    pub not_run: Vec<NotRun>,
+    pub problems: Vec<Problem>,
+    pub stale_waivers: Vec<String>,
+    pub summary: Summary,
+}
+
+#[derive(Serialize)]
+pub struct Waived {
+    #[serde(flatten)]
+    pub finding: Finding,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Summary {
+    pub error: usize,
+    pub warning: usize,
+    pub note: usize,
+    pub waived: usize,
+}
+
+impl Summary {
+    pub fn of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
+        let mut summary = Self::default();
+        for finding in findings {
+            *match finding.severity {
+                Severity::Error => &mut summary.error,
+                Severity::Warning => &mut summary.warning,
+                Severity::Note => &mut summary.note,
+            } += 1;
+        }
+        summary
+    }
+}
+
+impl Report {
+    pub fn new(catalog: &Catalog, waivers: &Waivers, reading: &Reading, verdict: Verdict) -> Self {
+        let snapshot = &reading.snapshot;
+        let problems = reading.problems.iter().chain(&catalog.stopped).chain(&verdict.problems).cloned();
+        let problems: Vec<_> = problems.chain(verdict.shortfalls(catalog)).collect();
+        let stale_waivers = waivers.stale(&verdict.findings, &verdict.checked, snapshot);
+        let (mut findings, mut waived) = (Vec::new(), Vec::new());
+        for finding in verdict.findings {
+            match waivers.reason(&finding, snapshot) {
+                Some(reason) => waived.push(Waived { reason: reason.into(), finding }),
+                None => findings.push(finding),
+            }
+        }
+        let mut objects = snapshot.count_by_kind();
+        objects.remove(supplied::SOURCE_FILE);
+        Self {
+            complete: problems.is_empty(),
+            source: reading.source.clone(),
+            policies: catalog.active().map(|policy| policy.info()).collect(),
+            objects,
+            summary: Summary { waived: waived.len(), ..Summary::of(&findings) },
+            findings,
+            waived,
+            checked: verdict.checked,
+            not_run: verdict.not_run,
+            problems,
+            stale_waivers,
+        }
+    }
+
+    /// For a cluster of a fleet that could not be read at all.
+    pub fn failed(source: SourceInfo, error: &anyhow::Error) -> Self {
+        Self {
+            source,
+            problems: vec![Problem::new(ProblemCode::NothingChecked, format!("{error:#}"))],
+            ..Self::default()
+        }
+    }
+
+    /// The rules that ran and found nothing.
+    pub fn clean_rules(&self) -> impl Iterator<Item = &str> {
+        let found = self.findings.iter().chain(self.waived.iter().map(|waived| &waived.finding));
+        let fired: HashSet<&str> = found.map(|finding| finding.rule.as_str()).collect();
+        self.checked.iter().map(String::as_str).filter(move |rule| !fired.contains(rule))
+    }
+
+    /// What tells this report from the others of a fleet.
+    pub fn label(&self) -> String {
+        self.source.context.clone().unwrap_or_else(|| self.source.to_string())
+    }
+}
+
+impl Finding {
+    /// For formats with one field for it all, and no place for the object.
+    pub fn full_text(&self) -> String {
+        crate::terminal::plain_lines(
+            format!("{}: {}\n{}", crate::terminal::plain(&self.object), self.message, self.help).trim_end(),
+        )
+    }
+}

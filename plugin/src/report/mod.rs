@@ -1,0 +1,15 @@
+//! Stage 7: everything that is printed, as text for people and as data for programs.
+
+mod check;
+pub mod data;
+pub mod forecast;
+pub mod junit;
+pub mod map;
+mod page;
+pub mod plan;
+pub mod policies;
+pub mod policy_report;
+pub mod sarif;
+pub mod text;
+
+pub use check::{Report, Summary};

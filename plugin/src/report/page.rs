@@ -1,0 +1,145 @@
+//! Lays out text for a terminal. Whatever passes through here is shown, never obeyed.
+
+use crate::problem::Problem;
+use crate::sandbox::{Disruption, Severity};
+use crate::terminal::{self, BLUE, BOLD, CYAN, GREEN, RED, YELLOW, paint, plain};
+use anstyle::Style;
+use std::fmt::Display;
+use std::io::Write;
+
+const WIDEST: usize = 110;
+const NARROWEST: usize = 40;
+
+pub struct Page {
+    text: String,
+    /// Output that goes to a file or a pipe is not wrapped, so that it can be searched.
+    width: usize,
+}
+
+impl Page {
+    pub fn new() -> Self {
+        let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+        let columns =
+            columns.or_else(|| terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into()));
+        Self {
+            text: String::new(),
+            width: columns.map_or(usize::MAX, |columns: usize| columns.clamp(NARROWEST, WIDEST)),
+        }
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+
+    /// Ends a paragraph.
+    pub fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    /// A line whose parts have all been through `paint` or `plain`.
+    pub fn painted(&mut self, indent: usize, line: impl Display) {
+        self.text += &format!("{:indent$}{line}\n", "");
+    }
+
+    pub fn heading(&mut self, text: impl Display) {
+        self.gap();
+        self.wrapped(0, BOLD, text);
+    }
+
+    pub fn wrapped(&mut self, indent: usize, style: Style, text: impl Display) {
+        let text = plain(text);
+        let hanging = " ".repeat(text.len() - text.trim_start_matches([' ', '-']).len());
+        let options = textwrap::Options::new(self.width - indent)
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        for line in textwrap::wrap(&text, options.subsequent_indent(&hanging)) {
+            self.painted(indent, paint(style, line));
+        }
+    }
+
+    /// Lines of prose, among which those that start with `$ ` are commands.
+    pub fn prose(&mut self, indent: usize, text: impl Display) {
+        for line in text.to_string().lines().filter(|line| !line.trim().is_empty()) {
+            match line.strip_prefix("$ ") {
+                Some(command) => self.command(indent + 2, command),
+                None => self.wrapped(indent, Style::new(), line),
+            }
+        }
+    }
+
+    pub fn command(&mut self, indent: usize, command: &str) {
+        self.painted(indent, paint(CYAN, format_args!("$ {command}")));
+    }
+
+    /// The cells must have been through `paint` or `plain`.
+    pub fn table(&mut self, indent: usize, rows: impl IntoIterator<Item = Vec<String>>) {
+        let mut table = tabwriter::TabWriter::new(Vec::new()).padding(3).minwidth(0).ansi(true);
+        // Writing to memory cannot fail.
+        rows.into_iter().for_each(|row| drop(writeln!(table, "{}", row.join("\t"))));
+        String::from_utf8_lossy(&table.into_inner().unwrap_or_default())
+            .lines()
+            .for_each(|line| self.painted(indent, line.trim_end()));
+    }
+
+    pub fn problems(&mut self, problems: &[Problem]) {
+        if problems.is_empty() {
+            return;
+        }
+        self.gap();
+        self.painted(0, paint(RED, "This run is incomplete:"));
+        for problem in problems {
+            let text = terminal::plain_lines(&problem.message);
+            let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
+            self.wrapped(2, Style::new(), format_args!("- {first}"));
+            rest.lines().for_each(|line| self.painted(4, line));
+        }
+    }
+}
+
+pub fn severity_style(severity: Severity) -> Style {
+    match severity {
+        Severity::Error => RED,
+        Severity::Warning => YELLOW,
+        Severity::Note => BLUE,
+    }
+}
+
+pub fn disruption_label(disruption: Disruption) -> String {
+    match disruption {
+        Disruption::Yes => paint(RED, "disruptive"),
+        Disruption::Unknown => paint(YELLOW, "cannot be known yet"),
+        Disruption::No => paint(GREEN, "not disruptive"),
+    }
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with(['s', 'x']) => "es",
+        _ => "s",
+    };
+    format!("{number} {noun}{ending}")
+}
+
+/// Joins the first few and counts the rest.
+pub fn some_of(items: impl ExactSizeIterator<Item = impl Display>, shown: usize) -> String {
+    let hidden = items.len().saturating_sub(shown);
+    let list = items.take(shown).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    if hidden == 0 { list } else { format!("{list} and {hidden} more") }
+}
+
+/// Groups items by a key, in the order in which each key first appears.
+pub fn group_by<T, Key: std::hash::Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> Key,
+) -> Vec<Vec<T>> {
+    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), std::collections::HashMap::new());
+    for item in items {
+        let position = *positions.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(position + 1), Vec::new);
+        groups[position].push(item);
+    }
+    groups
+}

@@ -1,0 +1,91 @@
+//! SARIF 2.1.0, as GitHub code scanning needs it.
+
+use super::Report;
+use crate::policy::Catalog;
+use crate::sandbox::{Finding, Rule};
+use crate::terminal::{self, plain, plain_lines};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+use std::path::Path;
+
+const MAX_RUNS: usize = 20;
+const MAX_RESULTS: usize = 25_000;
+const MAX_DESCRIPTION: usize = 1024;
+
+pub fn log(reports: &[Report], catalog: &Catalog) -> Value {
+    if reports.len() > MAX_RUNS || reports.iter().any(|report| report.findings.len() > MAX_RESULTS) {
+        terminal::warn(format_args!(
+            "GitHub takes at most {MAX_RUNS} clusters in a SARIF file, with {MAX_RESULTS} findings each"
+        ));
+    }
+    let rules: Vec<Value> = catalog.rules().map(rule).collect();
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": reports.iter().map(|report| run(report, &rules)).collect::<Value>(),
+    })
+}
+
+fn run(report: &Report, rules: &[Value]) -> Value {
+    let notify = |level: &str, text: &str| json!({"level": level, "message": {"text": as_message(&plain_lines(text))}});
+    let problems = report.problems.iter().map(|problem| notify("error", &problem.message));
+    let skipped = report
+        .not_run
+        .iter()
+        .map(|skipped| notify("note", &format!("{} did not run: {}", skipped.rule, skipped.reason)));
+    json!({
+        "tool": {"driver": {"name": "oc-noderoles", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
+        "automationDetails": {"id": format!("noderoles/{}/", plain(report.label()).trim_end_matches('/'))},
+        "invocations": [{"executionSuccessful": report.complete, "toolExecutionNotifications": problems.chain(skipped).collect::<Value>()}],
+        "results": report.findings.iter().map(|finding| result(finding, report)).collect::<Value>(),
+    })
+}
+
+/// GitHub refuses empty descriptions.
+fn rule(rule: &Rule) -> Value {
+    let summary = plain(if rule.summary.trim().is_empty() { &rule.id } else { &rule.summary });
+    let summary: String = summary.chars().take(MAX_DESCRIPTION).collect();
+    let help = if rule.documentation.trim().is_empty() { summary.clone() } else { plain_lines(&rule.documentation) };
+    json!({
+        "id": rule.id,
+        "shortDescription": {"text": summary},
+        "fullDescription": {"text": summary},
+        "help": {"text": help},
+        "defaultConfiguration": {"level": rule.severity},
+    })
+}
+
+fn result(finding: &Finding, report: &Report) -> Value {
+    // A result without a file is not shown, so an object of a live cluster gets a path that names it.
+    let (file, line) = match &finding.location {
+        Some(at) => (repository_path(&at.file), at.line),
+        None => (format!("clusters/{}/{}", report.label().replace('/', "-"), finding.object), 1),
+    };
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
+    json!({
+        "ruleId": finding.rule,
+        "level": finding.severity,
+        "message": {"text": as_message(&finding.full_text())},
+        "locations": [{
+            "physicalLocation": {
+                "artifactLocation": {"uri": utf8_percent_encode(&file, RESERVED).to_string()},
+                "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
+            },
+            "logicalLocations": [{"fullyQualifiedName": plain(&finding.object), "kind": "resource"}],
+        }],
+        "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
+    })
+}
+
+/// From the working directory, which in a pipeline is the repository's root.
+fn repository_path(file: &str) -> String {
+    let inside = std::env::current_dir()
+        .ok()
+        .and_then(|root| Some(Path::new(file).strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/")));
+    inside.as_deref().unwrap_or(file).trim_start_matches("./").trim_start_matches('/').into()
+}
+
+/// Even a plain SARIF message can hold a `[link](target)`.
+fn as_message(text: &str) -> String {
+    if text.contains("](") { text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") } else { text.into() }
+}

@@ -1,0 +1,171 @@
+//! What a source is asked for: the union of every policy's needs.
+
+use super::{FieldPath, FieldSelector, Mask, Object, ObjectRef};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::fmt;
+
+/// A kind, and how the API names it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Resource {
+    pub group: String,
+    pub version: String,
+    pub kind: String,
+    pub plural: String,
+    pub namespaced: bool,
+}
+
+impl Resource {
+    pub fn core(kind: &str, plural: &str, namespaced: bool) -> Self {
+        Self { group: String::new(), version: "v1".into(), kind: kind.into(), plural: plural.into(), namespaced }
+    }
+
+    pub fn nodes() -> Self {
+        Self::core("Node", "nodes", false)
+    }
+
+    pub fn api_version(&self) -> String {
+        if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
+    }
+
+    pub fn object(&self, namespace: Option<&str>, name: &str) -> ObjectRef {
+        let namespace = namespace.filter(|namespace| self.namespaced && !namespace.is_empty()).map(Into::into);
+        ObjectRef { api_version: self.api_version(), kind: self.kind.clone(), namespace, name: name.into() }
+    }
+
+    pub fn holds(&self, id: &ObjectRef) -> bool {
+        self.kind == id.kind && self.group == id.group()
+    }
+}
+
+/// As `oc` and RBAC errors spell it: `machines.machine.openshift.io`.
+impl fmt::Display for Resource {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}{}", self.plural, if self.group.is_empty() { "" } else { "." }, self.group)
+    }
+}
+
+/// Some of the objects of one kind.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Query {
+    #[serde(flatten)]
+    pub resource: Resource,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field_selector: Option<FieldSelector>,
+}
+
+impl Query {
+    pub fn all(resource: Resource) -> Self {
+        Self { resource, namespace: None, name: None, field_selector: None }
+    }
+
+    pub fn admits(&self, id: &ObjectRef) -> bool {
+        self.resource.holds(id)
+            && self.name.as_ref().is_none_or(|name| *name == id.name)
+            && (self.namespace.is_none() || id.namespace.is_none() || self.namespace == id.namespace)
+    }
+
+    pub fn selects(&self, object: &Object) -> bool {
+        self.admits(&object.id) && self.field_selector.as_ref().is_none_or(|selector| selector.matches(&object.value()))
+    }
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.resource)?;
+        self.name.iter().try_for_each(|name| write!(f, " named {name}"))?;
+        self.namespace.iter().try_for_each(|namespace| write!(f, " in {namespace}"))?;
+        self.field_selector.iter().try_for_each(|selector| write!(f, " with {selector}"))
+    }
+}
+
+/// All that is wanted of one kind.
+#[derive(Clone, Debug)]
+pub struct KindDemand {
+    pub resource: Resource,
+    pub queries: BTreeSet<Query>,
+    fields: BTreeSet<FieldPath>,
+    mask: Mask,
+    /// Objects that a change will be laid over. A user's patch may name any field, so these are not cut.
+    whole_names: BTreeSet<String>,
+    whole_mask: Mask,
+}
+
+impl KindDemand {
+    pub fn mask_for(&self, name: &str) -> &Mask {
+        if self.whole_names.contains(name) { &self.whole_mask } else { &self.mask }
+    }
+
+    pub fn is_metadata_only(&self) -> bool {
+        self.mask.is_metadata_only() && self.whole_names.is_empty()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Demand {
+    kinds: Vec<KindDemand>,
+}
+
+impl Demand {
+    pub fn add<'a>(&mut self, query: &Query, fields: impl IntoIterator<Item = &'a FieldPath>) {
+        let resource = &query.resource;
+        let position = self.kinds.iter().position(|kind| kind.resource.holds(&resource.object(None, "")));
+        let position = position.unwrap_or_else(|| {
+            self.kinds.push(KindDemand {
+                resource: resource.clone(),
+                queries: BTreeSet::new(),
+                fields: BTreeSet::new(),
+                mask: Mask::default(),
+                whole_names: BTreeSet::new(),
+                whole_mask: Mask::whole().with_string_labels(),
+            });
+            self.kinds.len() - 1
+        });
+        let kind = &mut self.kinds[position];
+        kind.queries.insert(query.clone());
+        kind.fields.extend(fields.into_iter().cloned());
+        kind.fields.extend(query.field_selector.iter().flat_map(FieldSelector::fields).cloned());
+        kind.mask = Mask::with_identity(&kind.fields).with_string_labels();
+    }
+
+    pub fn keep_whole(&mut self, id: &ObjectRef) {
+        for kind in self.kinds.iter_mut().filter(|kind| kind.resource.holds(id)) {
+            kind.whole_names.insert(id.name.clone());
+        }
+    }
+
+    /// The same kinds with nothing narrowed or cut, for reading a change. A null label stays null: it is a deletion.
+    pub fn uncut(&self) -> Self {
+        let uncut = |kind: &KindDemand| KindDemand {
+            queries: BTreeSet::from([Query::all(kind.resource.clone())]),
+            mask: Mask::whole(),
+            whole_names: BTreeSet::new(),
+            ..kind.clone()
+        };
+        Self { kinds: self.kinds.iter().map(uncut).collect() }
+    }
+
+    pub fn kinds(&self) -> &[KindDemand] {
+        &self.kinds
+    }
+
+    pub fn kind_of(&self, id: &ObjectRef) -> Option<&KindDemand> {
+        self.kinds.iter().find(|kind| kind.resource.holds(id))
+    }
+
+    /// Without a group, any kind of that name will do.
+    pub fn kind(&self, group: Option<&str>, name: &str) -> Option<&KindDemand> {
+        self.kinds
+            .iter()
+            .find(|kind| kind.resource.kind == name && group.is_none_or(|group| kind.resource.group == group))
+    }
+
+    pub fn queries(&self) -> impl Iterator<Item = &Query> {
+        self.kinds.iter().flat_map(|kind| &kind.queries)
+    }
+}

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Node
+metadata:
+  name: worker-0
+  labels:
+    node-role.kubernetes.io/worker: ""
+    example.com/team: payments
