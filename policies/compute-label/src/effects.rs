@@ -30,12 +30,16 @@ pub fn effects(before: &Cluster, after: &Cluster) -> Consequences {
         if !is_edited && scheduler_change.is_none() {
             continue;
         }
-        let (patch, steps) = reconcile(profile, master, schedulable);
+        let (patch, mut steps) = reconcile(profile, master, schedulable);
+        consequences.then_patch(patch);
+        // Once the operator has reacted, what it did still shows against the master as it was.
+        if let Some(was) = earlier.filter(|_| steps.is_empty() && scheduler_change.is_some()) {
+            steps = reconcile(profile, was, schedulable).1;
+        }
         if !steps.is_empty() {
             let message = format!("The machine-config operator {}. Running pods stay.", text::list(steps));
             let causes = scheduler_change.map(|change| change.object().into()).into_iter().collect();
             consequences.effect_of(causes, master, Disruption::No, message);
-            consequences.then_patch(patch);
         }
         if is_scheduler_unseen && earlier.is_some_and(|was| openness(was) != openness(master)) {
             let message =

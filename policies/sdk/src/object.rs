@@ -53,7 +53,7 @@ impl Object {
     /// The text of one of this object's values, unless it is empty or a placeholder. Only files hold placeholders: on
     /// a live cluster, `<zone>` is a mistake that was applied.
     pub fn trusted(self, value: Json) -> Option<&'static str> {
-        value.text().filter(|text| !text.is_empty() && !(text::is_placeholder(text) && self.file().is_some()))
+        value.text().filter(|text| !text.is_empty()).filter(|text| !text::is_placeholder(text) || self.file().is_none())
     }
 
     /// Whether a file has a placeholder anywhere at or below this path.

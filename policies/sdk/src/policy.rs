@@ -119,7 +119,8 @@ impl Policy {
         self
     }
 
-    pub(crate) fn manifest(&self) -> wire::Manifest {
+    /// What the plugin is told about the policy.
+    pub fn manifest(&self) -> wire::Manifest {
         let describe = |rule: &Rule| wire::Rule {
             id: rule.id.into(),
             severity: rule.severity,

@@ -24,11 +24,22 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             continue;
         };
         let earlier_machine = machines.get(machine.name()).copied().map(Machine);
-        if earlier.is_some() || earlier_machine.is_some() {
-            copy(machine, node, earlier_machine.is_some(), consequences);
+        if earlier.is_none() && earlier_machine.is_none() {
+            continue;
         }
+        let (patch, copied) = copy(machine, node);
+        consequences.then_patch(patch);
         if let Some(was) = earlier_machine {
+            // Against the node as it was, so that this is still said once the copy has been made.
+            let (_, gained) = copy(machine, earlier.unwrap_or(node));
+            if !gained.is_empty() {
+                let message = format!("It gets {gained} from its Machine.");
+                consequences.effect_of(vec![machine.into()], node, Disruption::No, message);
+            }
             linger(was, machine, node, consequences);
+        } else if !copied.is_empty() {
+            let message = format!("Its Machine puts {copied} back. To make the change last, edit the Machine first.");
+            consequences.effect(node, Disruption::No, message);
         }
     }
 }
@@ -42,7 +53,8 @@ fn has_taint(node: Node, taint: Taint) -> bool {
     node.taints().any(|present| present.takes_place_of(taint))
 }
 
-fn copy(machine: Machine, node: Node, is_machine_edited: bool, consequences: &mut Consequences) {
+/// The patch that gives the node what it lacks of its Machine's, and that in words.
+fn copy(machine: Machine, node: Node) -> (Patch, String) {
     let (mut patch, mut copied) = (Patch::of(node), Vec::new());
     for (key, value) in machine.node_labels().iter().filter(|&(key, value)| node.label(key) != Some(value)) {
         patch = patch.set_label(key, value);
@@ -52,22 +64,7 @@ fn copy(machine: Machine, node: Node, is_machine_edited: bool, consequences: &mu
         patch = patch.add_item("spec.taints", taint.to_json());
         copied.push(format!("the taint {taint}"));
     }
-    if copied.is_empty() {
-        return;
-    }
-    let copied = text::list(copied);
-    if is_machine_edited {
-        consequences.effect_of(
-            vec![machine.into()],
-            node,
-            Disruption::No,
-            format!("It gets {copied} from its Machine."),
-        );
-    } else {
-        let message = format!("Its Machine puts {copied} back. To make the change last, edit the Machine first.");
-        consequences.effect(node, Disruption::No, message);
-    }
-    consequences.then_patch(patch);
+    (patch, text::list(copied))
 }
 
 fn linger(was: Machine, machine: Machine, node: Node, consequences: &mut Consequences) {

@@ -20,9 +20,7 @@ pub fn is_within(path: &str, outer: &str) -> bool {
 /// RFC 7386.
 pub fn merge(target: &mut Value, patch: &Value) {
     let Some(entries) = patch.as_object() else { return *target = patch.clone() };
-    if !target.is_object() {
-        *target = Value::Object(Default::default());
-    }
+    let target = as_object(target);
     for (key, value) in entries {
         match value {
             Value::Null => remove_key(target, key),
@@ -48,7 +46,7 @@ pub fn apply(object: &mut Value, edit: &Edit) {
         }
         Operation::RemoveItem(json) => items.into_iter().filter(|item| *item != parse(json)).collect(),
     };
-    *keys.iter().fold(object, |value, key| &mut value[*key]) = value;
+    *keys.iter().fold(object, |parent, key| &mut as_object(parent)[*key]) = value;
 }
 
 /// Makes a change and, as the API server does, counts a new generation if it touched the spec.
@@ -58,6 +56,13 @@ pub fn bumping_generation(object: &mut Value, change: impl FnOnce(&mut Value)) {
     if object["spec"] != spec {
         object["metadata"]["generation"] = (object["metadata"]["generation"].as_i64().unwrap_or(1) + 1).into();
     }
+}
+
+fn as_object(value: &mut Value) -> &mut Value {
+    if !value.is_object() {
+        *value = Value::Object(Default::default());
+    }
+    value
 }
 
 fn remove_key(object: &mut Value, key: &str) {

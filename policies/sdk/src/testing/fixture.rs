@@ -1,7 +1,7 @@
 //! A cluster under test, and ways to vary it.
 
 use super::{edit, read};
-use crate::{Coverage, Kind, kinds};
+use crate::{Coverage, Kind};
 use serde_json::{Map, Value, json};
 use std::path::Path;
 
@@ -43,7 +43,7 @@ impl Fixture {
 
     /// Removes an object, or with a bare `Kind` all of that kind. Removing a `SourceFile` removes its objects too.
     pub fn without(&self, name: &str) -> Self {
-        let file = name.strip_prefix(kinds::SOURCE_FILE.name).map(|rest| rest.trim_start_matches('/'));
+        let file = name.strip_prefix("SourceFile/");
         let is_in_file = |object: &Value| file.is_some() && object["_origin"]["file"].as_str() == file;
         let rest = self.changed(|fixture| fixture.objects.retain(|it| !is_named(it, name) && !is_in_file(it)));
         assert!(rest.objects.len() < self.objects.len(), "the fixture has no {name}");
