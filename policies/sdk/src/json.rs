@@ -1,6 +1,5 @@
 //! A read-only JSON tree that forgives what hand-written files get wrong.
 
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Serialize, Serializer};
 use std::fmt;
 
@@ -22,7 +21,7 @@ pub enum Json {
 
 impl Json {
     pub fn parse(text: String) -> Result<Self, String> {
-        serde_json::from_str(text.leak()).map_err(|error| error.to_string())
+        crate::parser::parse(text.leak())
     }
 
     /// The value at a path such as `spec.taints[0].key` or `metadata.labels[kubernetes.io/os]`.
@@ -136,65 +135,5 @@ impl Serialize for Json {
             Self::List(items) => serializer.collect_seq(items),
             Self::Map(entries) => serializer.collect_map(entries.iter().copied()),
         }
-    }
-}
-
-impl Deserialize<'static> for Json {
-    fn deserialize<D: Deserializer<'static>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Builder)
-    }
-}
-
-struct Builder;
-
-impl Visitor<'static> for Builder {
-    type Value = Json;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("JSON")
-    }
-
-    fn visit_unit<E>(self) -> Result<Json, E> {
-        Ok(Json::Null)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
-        Ok(Json::Bool(value))
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
-        Ok(Json::Int(value))
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
-        Ok(i64::try_from(value).map_or(Json::Float(value as f64), Json::Int))
-    }
-
-    fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
-        Ok(Json::Float(value))
-    }
-
-    fn visit_borrowed_str<E>(self, text: &'static str) -> Result<Json, E> {
-        Ok(Json::Text(text))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Json, E> {
-        Ok(Json::Text(text.to_owned().leak()))
-    }
-
-    fn visit_seq<A: SeqAccess<'static>>(self, mut source: A) -> Result<Json, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = source.next_element()? {
-            items.push(item);
-        }
-        Ok(Json::List(items.leak()))
-    }
-
-    fn visit_map<A: MapAccess<'static>>(self, mut source: A) -> Result<Json, A::Error> {
-        let mut entries = Vec::new();
-        while let Some((key, value)) = source.next_entry::<Json, Json>()? {
-            entries.push((key.text().unwrap_or_default(), value));
-        }
-        Ok(Json::Map(entries.leak()))
     }
 }

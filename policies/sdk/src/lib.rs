@@ -46,6 +46,7 @@ mod json;
 mod labels;
 mod need;
 mod object;
+mod parser;
 mod platform;
 mod policy;
 mod pools;
