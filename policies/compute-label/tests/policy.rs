@@ -77,6 +77,17 @@ fn nodes_that_are_on_their_way_make_it_a_note() {
 }
 
 #[test]
+fn a_machine_that_is_stuck_or_has_a_node_brings_none() {
+    let closed = live("standard").patch("Node", "{ spec: { unschedulable: true } }");
+    let unready = closed.patch("MachineSet", "{ status: { readyReplicas: 0 } }");
+    let severity = |cluster: Fixture| cluster.finds("no-compute-node master-0", "").severity;
+    assert_eq!(severity(unready.clone()), None);
+    let joining = unready.patch("Machine/shop-worker-0", "{ status: { phase: Provisioned, nodeRef: null } }");
+    assert_eq!(severity(joining.at("2026-01-05T10:10:00Z")), Some(Severity::Note));
+    assert_eq!(severity(joining), None);
+}
+
+#[test]
 fn missing_nodes_prove_nothing() {
     let cluster = files("infra-with-pool").without("Node/worker-0").without("Node/worker-1");
     assert_eq!([cluster.skips("default-selector-unmatched"), cluster.skips("no-compute-node")], ["partial", "partial"]);

@@ -3,8 +3,6 @@
 use noderoles_sdk::{Cluster, Coverage, Machine, Need, Node, NotRun, Object, Platform, Profile, evidence, kinds, text};
 use std::collections::{HashMap, HashSet};
 
-/// As long as the platform's own alerts wait.
-const GRACE_SECONDS: i64 = 3600;
 const ADDRESSES: &str = "status.addresses[*].address";
 const BARE_METAL_HOST: &str = "metadata.annotations[metal3.io/BareMetalHost]";
 
@@ -12,7 +10,7 @@ pub fn needs() -> [Need; 2] {
     [
         Node::need().fields(Node::CONDITIONS).fields(Node::MACHINE).fields(Node::PROVIDER_ID).fields(&[ADDRESSES]),
         Machine::need().fields(&[
-            "metadata.creationTimestamp",
+            Machine::CREATED,
             "metadata.deletionTimestamp",
             "spec.providerID",
             "status.authoritativeAPI",
@@ -73,7 +71,7 @@ fn find(cluster: &Cluster) -> Result<Vec<Stray>, NotRun> {
     let hosts = if machines.is_empty() { HashMap::new() } else { nodes_by_clue(cluster) };
     let stray = |machine: Machine| Stray {
         machine,
-        is_overdue: machine.created().is_some_and(|created| cluster.time() - created > GRACE_SECONDS),
+        is_overdue: machine.is_overdue(cluster),
         likely_host: clues(*machine).find_map(|(what, clue)| Some((*hosts.get(&clue)?, what))),
     };
     Ok(machines.into_iter().map(stray).collect())

@@ -1,8 +1,6 @@
 //! Everything that narrows down where some pods can run, and which part is to blame when nothing is left.
 
-use noderoles_sdk::{
-    Cluster, Finding, Fleet, Node, NodeSet, Placement, ProjectSelector, Prospect, Requirement, Taint, text,
-};
+use noderoles_sdk::{Fleet, Node, NodeSet, Placement, ProjectSelector, Requirement, Taint, text};
 
 #[derive(Clone, PartialEq)]
 pub struct Demand {
@@ -43,20 +41,11 @@ impl Demand {
         self.own.selects(node) && self.inherited().iter().all(|requirement| requirement.matches(node.labels()))
     }
 
-    /// The nodes that would take the pods if admission added no selector.
-    pub fn targets(&self, fleet: &Fleet) -> NodeSet {
-        let mut nodes = fleet.matching(&self.own.selector);
-        if let Some(terms) = &self.own.affinity {
-            nodes.keep(&fleet.matching_any(terms));
-        }
-        nodes.remove(fleet.barred(&self.own.tolerations));
-        nodes
-    }
-
-    pub fn fitting(&self, fleet: &Fleet) -> NodeSet {
-        let mut nodes = self.targets(fleet);
-        self.inherited().iter().for_each(|requirement| nodes.keep(fleet.meeting(requirement)));
-        nodes
+    /// The placement of the pods once they are admitted.
+    pub fn admitted(&self) -> Placement {
+        let mut placement = self.own.clone();
+        placement.selector.requirements.extend_from_slice(self.inherited());
+        placement
     }
 
     /// A sentence on how many nodes each term shuts out, of those that the terms before it left.
@@ -74,7 +63,7 @@ impl Demand {
             [(&self.own.selector.requirements[..], self.own_source), (self.inherited(), self.project_source())]
         {
             for requirement in requirements {
-                narrow(fleet.meeting(requirement), NodeSet::keep, &|| format!("{requirement} from {source}"));
+                narrow(&fleet.meeting(requirement), NodeSet::keep, &|| format!("{requirement} from {source}"));
             }
         }
         if let Some(terms) = &self.own.affinity {
@@ -90,12 +79,5 @@ impl Demand {
             all if steps.is_empty() => format!("The cluster has only {all}."),
             all => format!("Of {all}, {}.", text::list(steps)),
         }
-    }
-
-    /// Softens or drops a finding where the nodes that are lacking are on their way.
-    pub fn temper(&self, cluster: &Cluster, lacking: usize, finding: Finding) -> Option<Finding> {
-        let mut merged = self.own.clone();
-        merged.selector.requirements.extend_from_slice(self.inherited());
-        Prospect::temper(cluster, &merged, lacking, finding)
     }
 }

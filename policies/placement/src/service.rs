@@ -1,7 +1,7 @@
 //! Pods that an operator runs, placed by a setting of its own.
 
 use crate::demand::Demand;
-use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Object, Severity, Verdict, Workload, text};
+use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Object, Prospect, Severity, Verdict, Workload, text};
 
 /// The routers of one IngressController, the image registry, or one monitoring component.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ impl Service {
     }
 
     fn finding(&self, cluster: &Cluster, fleet: &Fleet) -> Option<Finding> {
-        let (fitting, pods) = (self.demand.fitting(fleet).len(), &self.pods);
+        let (fitting, pods) = (fleet.fitting(&self.demand.own).len(), &self.pods);
         let (severity, fault) = match fitting {
             0 => (Severity::Error, format!("No node can take {pods}. Once the running ones stop, {}.", self.outage)),
             _ if fitting < self.nodes_needed => {
@@ -54,6 +54,6 @@ impl Service {
             .field(self.field)
             .help(format!("Label or add nodes for them, or correct the selector and tolerations in {}.", self.field))
             .fix(Fix::manual("Provide the nodes, or change the placement"));
-        self.demand.temper(cluster, if fitting == 0 { 1 } else { self.nodes_needed - fitting }, finding)
+        Prospect::temper(cluster, &self.demand.own, if fitting == 0 { 1 } else { self.nodes_needed - fitting }, finding)
     }
 }

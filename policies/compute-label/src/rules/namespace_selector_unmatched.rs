@@ -33,7 +33,12 @@ fn check(cluster: &Cluster) -> Verdict {
 }
 
 fn finding(cluster: &Cluster, fleet: &Fleet, namespace: Object, project: &ProjectSelector) -> Option<Finding> {
-    let selector = project.parsed.as_ref().ok().filter(|selector| fleet.matching(selector).is_empty())?;
+    let selector = project.parsed.as_ref().ok()?;
+    let mut placement = Placement::from(selector.clone());
+    placement.tolerations.push(Toleration::exists("", ""));
+    if fleet.can_place(&placement) {
+        return None;
+    }
     let unknown: Vec<_> = selector.requirements.iter().filter(|wanted| fleet.meeting(wanted).is_empty()).collect();
     let detail = match unknown.len() {
         _ if selector.requirements.len() == 1 => String::new(),
@@ -45,7 +50,5 @@ fn finding(cluster: &Cluster, fleet: &Fleet, namespace: Object, project: &Projec
         .field(project.field)
         .help(selectors::help("Label the nodes that it should use, or correct the selector.", project, "KEY=VALUE"))
         .fix(Fix::manual("Label the intended nodes, or change the namespace's selector"));
-    let mut placement = Placement::from(selector.clone());
-    placement.tolerations.push(Toleration::exists("", ""));
     Prospect::temper(cluster, &placement, 1, finding)
 }

@@ -64,5 +64,5 @@ fn consequences_for(
 
 fn fitting(cluster: &Cluster, service: &Service) -> Option<Vec<&'static str>> {
     let fleet = Fleet::of(cluster).ok()?;
-    Some(fleet.nodes(&service.demand.fitting(fleet)).map(|node| node.name()).collect())
+    Some(fleet.nodes(&fleet.fitting(&service.demand.own)).map(|node| node.name()).collect())
 }

@@ -1,6 +1,6 @@
 use crate::components::{Components, STACKS};
 use crate::service::Service;
-use noderoles_sdk::{Cluster, NotRun, Rule, Severity, Verdict, kinds};
+use noderoles_sdk::{Cluster, Kind, NotRun, Rule, Severity, Verdict, kinds};
 
 pub const RULE: Rule = Rule {
     id: "component-unplaceable",
@@ -23,7 +23,9 @@ Label the nodes, or correct the selector. If the nodes are tainted, each compone
 
 fn check(cluster: &Cluster) -> Verdict {
     if STACKS.iter().all(|stack| !matches!(cluster.named(kinds::CONFIG_MAP, stack.config_map), Ok(Some(_)))) {
-        cluster.objects(kinds::IMAGE_REGISTRY_CONFIG)?;
+        // The kind's own plural, `configs`, would tell the user nothing.
+        let named = Kind { plural: "image registry configs", ..kinds::IMAGE_REGISTRY_CONFIG };
+        cluster.objects(named)?;
     }
     let components = Components::of(cluster);
     let findings = Service::check_all(cluster, &components.services)?;

@@ -29,14 +29,14 @@ fn check(cluster: &Cluster) -> Verdict {
             continue;
         };
         let fleet = Fleet::of(cluster)?;
-        let targets = demand.targets(fleet).len();
+
         let is_reported = cluster.runs(&selector_conflict::RULE) && demand.conflict().is_some();
-        if targets == 0 || is_reported || !demand.fitting(fleet).is_empty() {
+        if is_reported || fleet.can_place(&demand.admitted()) || !fleet.can_place(&demand.own) {
             continue;
         }
         let message = format!(
             "It targets {}, but the default node selector {} shuts out each of them, so it runs nowhere.",
-            text::count(targets, "node"),
+            text::count(fleet.fitting(&demand.own).len(), "node"),
             default.text
         );
         let help = format!(

@@ -43,8 +43,7 @@ fn finding(cluster: &Cluster, workload: Workload) -> Option<Finding> {
         }
     };
     // A DaemonSet for hardware that the cluster lacks tries to make no pod.
-    if workload.kind() == kinds::DAEMON_SET.name
-        && Fleet::of(cluster).is_ok_and(|fleet| demand.targets(fleet).is_empty())
+    if workload.kind() == kinds::DAEMON_SET.name && Fleet::of(cluster).is_ok_and(|fleet| !fleet.can_place(&demand.own))
     {
         return None;
     }

@@ -3,7 +3,7 @@ use crate::components::Components;
 use crate::demand::Demand;
 use crate::service::Service;
 use crate::{routers, workloads};
-use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Rule, Severity, Verdict, Workload, kinds};
+use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Prospect, Rule, Severity, Verdict, Workload, kinds};
 use std::collections::HashSet;
 
 pub const RULE: Rule = Rule {
@@ -42,7 +42,8 @@ fn check(cluster: &Cluster) -> Verdict {
     let (mut findings, mut judged) = (Vec::new(), HashSet::new());
     for workload in candidates {
         let demand = workloads::demand(cluster, workload);
-        if !demand.fitting(fleet).is_empty() {
+        let admitted = demand.admitted();
+        if fleet.can_place(&admitted) {
             continue;
         }
         judged.insert((workload.namespace(), workload.kind(), workload.name()));
@@ -50,7 +51,7 @@ fn check(cluster: &Cluster) -> Verdict {
             || services.iter().any(|service| service.is_run_by(workload, &demand))
             || owner(workload).is_some_and(|(kind, name)| judged.contains(&(workload.namespace(), kind, name)));
         if !is_reported {
-            findings.extend(demand.temper(cluster, 1, finding(fleet, workload, &demand)));
+            findings.extend(Prospect::temper(cluster, &admitted, 1, finding(fleet, workload, &demand)));
         }
     }
     Ok(findings)
@@ -82,7 +83,7 @@ fn reported_services(cluster: &Cluster, fleet: &Fleet) -> Vec<Service> {
     if cluster.runs(&component_unplaceable::RULE) {
         services.extend_from_slice(&Components::of(cluster).services);
     }
-    services.retain(|service| service.demand.fitting(fleet).is_empty());
+    services.retain(|service| !fleet.can_place(&service.demand.own));
     services
 }
 
@@ -91,10 +92,11 @@ fn finding(fleet: &Fleet, workload: Workload, demand: &Demand) -> Finding {
         true => "No node can take this pod, so it stays Pending.",
         false => "No node can take its pods, so new ones stay Pending.",
     };
-    let blamed_project = demand.project.filter(|_| !demand.targets(fleet).is_empty());
+    let blamed_project = demand.project.filter(|_| fleet.can_place(&demand.own));
     let help = match blamed_project {
         Some(_) => {
-            "Without the inherited selector it would have a node. Change that, or give the namespace a selector of its own, which may be empty."
+            "Without the inherited selector it would have a node. Change that, or give the namespace a selector of \
+             its own, which may be empty."
         }
         None => "Change the term that shuts out the intended nodes, tolerate their taint, or label them.",
     };

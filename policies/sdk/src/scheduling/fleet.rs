@@ -1,21 +1,28 @@
 //! All the nodes, indexed so that a selector is answered without visiting them.
 
-use crate::{Cluster, Need, Node, NodeSet, NotRun, Operator, Requirement, Selector, Taint, Term, Toleration, evidence};
+use crate::{Cluster, Need, Node, NodeSet, NotRun, Operator, Placement, Requirement, Selector, Taint, Term, evidence};
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
-/// The positions of the nodes that share each value of one key.
+/// So few nodes that trying each is cheaper than working with sets.
+const FEW: usize = 16;
+
+/// The positions of the nodes that share each value of one label.
 type Groups = HashMap<&'static str, Vec<usize>>;
 
-/// Every node of the cluster. Nodes are grouped by a label the first time that anything selects on it, and each
-/// distinct requirement is worked out once.
+/// A label's key or, with none, the node's name.
+type Key = Option<&'static str>;
+
+/// Every node of the cluster. Nodes are grouped by a label the first time that anything selects on it.
 pub struct Fleet {
     nodes: Vec<Node>,
     all: NodeSet,
-    groups: RefCell<HashMap<Option<&'static str>, Groups>>,
-    answers: RefCell<HashMap<(bool, Requirement), &'static NodeSet>>,
+    groups: RefCell<Vec<(Key, &'static Groups)>>,
+    /// The answers that took many nodes to work out.
+    answers: RefCell<HashMap<Requirement, NodeSet>>,
     barriers: OnceCell<Vec<(Taint, NodeSet)>>,
-    barred: RefCell<HashMap<Vec<Toleration>, &'static NodeSet>>,
+    /// Nodes that took recent placements, and so will probably take the next.
+    witnesses: RefCell<Vec<Node>>,
 }
 
 impl Fleet {
@@ -32,8 +39,8 @@ impl Fleet {
 
     fn new(nodes: Vec<Node>) -> Self {
         let all = NodeSet::new(nodes.len(), 0..nodes.len());
-        let (groups, answers, barriers, barred) = Default::default();
-        Self { nodes, all, groups, answers, barriers, barred }
+        let (groups, answers, barriers, witnesses) = Default::default();
+        Self { nodes, all, groups, answers, barriers, witnesses }
     }
 
     pub fn all(&self) -> &NodeSet {
@@ -41,16 +48,45 @@ impl Fleet {
     }
 
     pub fn nodes<'a>(&'a self, set: &'a NodeSet) -> impl Iterator<Item = Node> + 'a {
-        self.nodes.iter().enumerate().filter(|(position, _)| set.contains(*position)).map(|(_, node)| *node)
+        set.positions().map(|position| self.nodes[position])
     }
 
-    pub fn meeting(&self, requirement: &Requirement) -> &NodeSet {
+    /// Whether any node would take such pods. Usually this takes no longer on a large cluster than on a small one.
+    pub fn can_place(&self, placement: &Placement) -> bool {
+        let takes = |node: Node| placement.selects(node) && node.barriers().all(|taint| placement.tolerates(taint));
+        if let Some(pinned) = self.pinned(placement) {
+            return pinned.into_iter().any(|position| takes(self.nodes[position]));
+        }
+        let mut witnesses = self.witnesses.borrow_mut();
+        if witnesses.iter().copied().any(takes) {
+            return true;
+        }
+        let Some(found) = self.nodes(&self.fitting(placement)).next() else { return false };
+        witnesses.insert(0, found);
+        witnesses.truncate(FEW);
+        true
+    }
+
+    /// The nodes that would take such pods.
+    pub fn fitting(&self, placement: &Placement) -> NodeSet {
+        let mut set = self.matching(&placement.selector);
+        if let Some(terms) = &placement.affinity {
+            set.keep(&self.matching_any(terms));
+        }
+        self.barriers()
+            .iter()
+            .filter(|(taint, _)| !placement.tolerates(*taint))
+            .for_each(|(_, nodes)| set.remove(nodes));
+        set
+    }
+
+    pub fn meeting(&self, requirement: &Requirement) -> NodeSet {
         self.answer(Some(requirement.key), requirement)
     }
 
     pub fn matching(&self, selector: &Selector) -> NodeSet {
         let mut set = self.all.clone();
-        selector.requirements.iter().for_each(|requirement| set.keep(self.meeting(requirement)));
+        selector.requirements.iter().for_each(|requirement| set.keep(&self.meeting(requirement)));
         set
     }
 
@@ -59,7 +95,7 @@ impl Fleet {
         let mut any = self.none();
         for term in terms {
             let mut set = self.matching(&term.labels);
-            term.names.iter().for_each(|name| set.keep(self.answer(None, name)));
+            term.names.iter().for_each(|name| set.keep(&self.answer(None, name)));
             any.add(&set);
         }
         any
@@ -82,53 +118,65 @@ impl Fleet {
         })
     }
 
-    /// The nodes with a barrier that these tolerations do not cover.
-    pub fn barred(&self, tolerations: &[Toleration]) -> &NodeSet {
-        if let Some(known) = self.barred.borrow().get(tolerations) {
-            return known;
-        }
-        let mut set = self.none();
-        let is_covered = |taint| tolerations.iter().any(|toleration| toleration.covers(taint));
-        self.barriers().iter().filter(|(taint, _)| !is_covered(*taint)).for_each(|(_, nodes)| set.add(nodes));
-        self.barred.borrow_mut().entry(tolerations.to_vec()).or_insert(Box::leak(Box::new(set)))
-    }
-
     fn none(&self) -> NodeSet {
         NodeSet::new(self.nodes.len(), [])
     }
 
-    /// The nodes whose label, or with no label whose name, meets the requirement.
-    fn answer(&self, label: Option<&'static str>, requirement: &Requirement) -> &'static NodeSet {
-        let mut answers = self.answers.borrow_mut();
-        answers.entry((label.is_some(), requirement.clone())).or_insert_with(|| {
-            let mut groups = self.groups.borrow_mut();
-            let groups = groups.entry(label).or_insert_with(|| self.group_by(label));
-            // Only the nodes that are judged otherwise than one without the label are looked at.
-            let without_label = requirement.accepts(None);
-            let exceptions: Vec<_> = match requirement.operator {
-                Operator::In | Operator::NotIn => requirement.values.iter().filter_map(|v| groups.get(v)).collect(),
-                _ => {
-                    let differing =
-                        groups.iter().filter(|(value, _)| requirement.accepts(Some(value)) != without_label);
-                    differing.map(|(_, group)| group).collect()
-                }
-            };
-            let mut set = NodeSet::new(self.nodes.len(), exceptions.into_iter().flatten().copied());
-            if without_label {
-                let exceptions = std::mem::replace(&mut set, self.all.clone());
-                set.remove(&exceptions);
-            }
-            Box::leak(Box::new(set))
-        })
+    /// The only nodes that can fit, if a requirement leaves few, as one on the hostname does.
+    fn pinned(&self, placement: &Placement) -> Option<Vec<usize>> {
+        let few = |key: Key, requirement: &Requirement| {
+            let groups = (requirement.operator == Operator::In).then(|| self.exceptions(key, requirement))?;
+            (size(&groups) <= FEW).then(|| groups.concat())
+        };
+        let by_label = |selector: &Selector| selector.requirements.iter().find_map(|it| few(Some(it.key), it));
+        let by_term = |term: &Term| by_label(&term.labels).or_else(|| term.names.iter().find_map(|it| few(None, it)));
+        let by_affinity =
+            || Some(placement.affinity.as_ref()?.iter().map(by_term).collect::<Option<Vec<_>>>()?.concat());
+        by_label(&placement.selector).or_else(by_affinity)
     }
 
-    fn group_by(&self, label: Option<&str>) -> Groups {
-        let mut groups = Groups::new();
+    fn answer(&self, key: Key, requirement: &Requirement) -> NodeSet {
+        if let Some(known) = self.answers.borrow().get(requirement).filter(|_| key.is_some()) {
+            return known.clone();
+        }
+        let exceptions = self.exceptions(key, requirement);
+        let mut set = NodeSet::new(self.nodes.len(), exceptions.concat());
+        if requirement.accepts(None) {
+            let failing = std::mem::replace(&mut set, self.all.clone());
+            set.remove(&failing);
+        }
+        if size(&exceptions) > FEW && key.is_some() {
+            self.answers.borrow_mut().insert(requirement.clone(), set.clone());
+        }
+        set
+    }
+
+    /// The groups that the requirement judges otherwise than a node without the label.
+    fn exceptions(&self, key: Key, requirement: &Requirement) -> Vec<&'static [usize]> {
+        let groups = self.groups_by(key);
+        if matches!(requirement.operator, Operator::In | Operator::NotIn) {
+            return requirement.values.iter().filter_map(|value| groups.get(value)).map(Vec::as_slice).collect();
+        }
+        let differing =
+            groups.iter().filter(|(value, _)| requirement.accepts(Some(value)) != requirement.accepts(None));
+        differing.map(|(_, group)| group.as_slice()).collect()
+    }
+
+    fn groups_by(&self, key: Key) -> &'static Groups {
+        if let Some((_, groups)) = self.groups.borrow().iter().find(|(known, _)| *known == key) {
+            return groups;
+        }
+        let groups = Box::leak(Box::new(Groups::new()));
         for (position, node) in self.nodes.iter().enumerate() {
-            if let Some(value) = label.map_or(Some(node.name()), |key| node.label(key)) {
+            if let Some(value) = key.map_or_else(|| Some(node.name()), |key| node.label(key)) {
                 groups.entry(value).or_default().push(position);
             }
         }
+        self.groups.borrow_mut().push((key, groups));
         groups
     }
+}
+
+fn size(groups: &[&[usize]]) -> usize {
+    groups.iter().map(|group| group.len()).sum()
 }

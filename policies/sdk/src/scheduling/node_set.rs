@@ -15,8 +15,10 @@ impl NodeSet {
         self.0[position / 64] |= 1 << (position % 64);
     }
 
-    pub(crate) fn contains(&self, position: usize) -> bool {
-        self.0[position / 64] >> (position % 64) & 1 == 1
+    pub(crate) fn positions(&self) -> impl Iterator<Item = usize> {
+        let occupied = self.0.iter().enumerate().filter(|(_, word)| **word != 0);
+        occupied
+            .flat_map(|(index, word)| (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| index * 64 + bit))
     }
 
     pub fn len(&self) -> usize {

@@ -1,9 +1,10 @@
 //! Nodes that do not exist yet.
 
 use crate::{
-    Cluster, Finding, Labels, MachineSet, Need, Placement, Platform, ProviderSpec, Requirement, Selector, Severity,
-    keys, text,
+    Cluster, Finding, Labels, Machine, MachineSet, Need, Node, Placement, Platform, ProviderSpec, Requirement,
+    Selector, Severity, keys, text,
 };
+use std::collections::HashMap;
 
 /// Labels that a new node gets from its hardware, which a MachineSet does not spell out.
 const DISCOVERED: [&str; 8] = [
@@ -31,20 +32,13 @@ pub struct Prospect {
 impl Prospect {
     pub fn needs() -> Vec<Need> {
         let need = MachineSet::need().fields(MachineSet::NODE_TEMPLATE).fields(MachineSet::SCALE);
-        vec![ProviderSpec::add_to(need, MachineSet::PROVIDER_SPEC)]
-    }
-
-    /// Those that could take pods with this placement.
-    fn taking(cluster: &Cluster, placement: &Placement) -> Vec<Self> {
-        let all =
-            cluster.derived(|cluster| MachineSet::seen(cluster).into_iter().filter_map(Self::new).collect::<Vec<_>>());
-        all.iter().copied().filter(|prospect| prospect.may_take(placement)).collect()
+        vec![ProviderSpec::add_to(need, MachineSet::PROVIDER_SPEC), Machine::need().fields(&[Machine::CREATED])]
     }
 
     /// The finding for pods with this placement that have too few nodes, given how many more they need. It becomes a
     /// note while those nodes are on their way, and goes away where an autoscaler would make them.
     pub fn temper(cluster: &Cluster, placement: &Placement, lacking: usize, finding: Finding) -> Option<Finding> {
-        let prospects = Self::taking(cluster, placement);
+        let prospects: Vec<_> = cluster.derived(Self::all).iter().filter(|it| it.may_take(placement)).collect();
         if prospects.iter().fold(0, |sum: usize, prospect| sum.saturating_add(prospect.count)) < lacking {
             return Some(finding);
         }
@@ -58,16 +52,24 @@ impl Prospect {
         Some(finding)
     }
 
-    fn new(machine_set: MachineSet) -> Option<Self> {
-        let (ready, wanted) = (machine_set.ready_replicas(), machine_set.replicas());
-        let on_demand = ready == 0 && machine_set.autoscaler_maximum() > 0;
-        let count = if on_demand { machine_set.autoscaler_maximum() } else { wanted.saturating_sub(ready) };
-        (count > 0 && !machine_set.is_deleting()).then(|| Self {
-            machine_set,
-            count,
-            on_demand,
-            labels: labels_at_birth(machine_set),
-        })
+    fn all(cluster: &Cluster) -> Vec<Self> {
+        // A Machine brings no new node if it has one already, Ready or not, or if it is stuck.
+        let is_spent =
+            |it: &Machine| it.node_name().is_some() || it.phase() == Some("Failed") || it.is_overdue(cluster);
+        let mut spent: HashMap<_, usize> = HashMap::new();
+        for machine in Machine::seen(cluster).into_iter().filter(|it| is_spent(it) && it.phase() != Some("Deleting")) {
+            if let Some(set) = MachineSet::of_machine(cluster, machine) {
+                *spent.entry(set.name()).or_default() += 1;
+            }
+        }
+        let prospect = |machine_set: MachineSet| {
+            let present = machine_set.ready_replicas().max(spent.get(machine_set.name()).copied().unwrap_or(0));
+            let on_demand = present == 0 && machine_set.autoscaler_maximum() > 0;
+            let wanted = if on_demand { machine_set.autoscaler_maximum() } else { machine_set.replicas() };
+            let count = wanted.checked_sub(present).filter(|&count| count > 0 && !machine_set.is_deleting())?;
+            Some(Self { machine_set, count, on_demand, labels: labels_at_birth(machine_set) })
+        };
+        MachineSet::seen(cluster).into_iter().filter_map(prospect).collect()
     }
 
     fn may_take(&self, placement: &Placement) -> bool {
@@ -79,7 +81,7 @@ impl Prospect {
         let affinity_allows = placement.affinity.as_ref().is_none_or(|terms| {
             terms.iter().any(|term| may_match(&term.labels) && term.names.iter().all(|name| name.accepts(None)))
         });
-        let windows_taint = self.machine_set.is_windows().then_some(crate::Node::WINDOWS_TAINT);
+        let windows_taint = self.machine_set.is_windows().then_some(Node::WINDOWS_TAINT);
         let mut barriers = self.machine_set.node_taints().chain(windows_taint).filter(|taint| taint.blocks());
         may_match(&placement.selector) && affinity_allows && barriers.all(|taint| placement.tolerates(taint))
     }

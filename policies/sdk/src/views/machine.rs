@@ -10,6 +10,7 @@ view! {
 }
 
 impl Machine {
+    pub const CREATED: &str = "metadata.creationTimestamp";
     pub const NODE_LABELS: &str = "spec.metadata.labels";
     pub const NODE_TAINTS: &str = "spec.taints";
     pub const PROVIDER_SPEC: &str = "spec.providerSpec.value";
@@ -41,6 +42,12 @@ impl Machine {
     /// Whether it has failed for good or is being deleted.
     pub fn has_ended(self) -> bool {
         matches!(self.phase(), Some("Failed" | "Deleting"))
+    }
+
+    /// Whether it has had the hour that the platform's own alerts give it to become a node. Reads
+    /// [`Machine::CREATED`].
+    pub fn is_overdue(self, cluster: &Cluster) -> bool {
+        self.created().is_some_and(|created| cluster.time() - created > 3600)
     }
 
     pub fn is_control_plane(self) -> bool {
