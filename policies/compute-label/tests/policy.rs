@@ -258,6 +258,14 @@ fn without_the_scheduler_in_sight_the_operator_cannot_be_followed() {
 }
 
 #[test]
+fn a_changed_selector_is_for_new_pods() {
+    let before = live("standard");
+    before.foresees(&with_default("standard", "a=b"), "cluster", Disruption::No, "Only pods created from now on");
+    before.foresees(&annotated(before.clone(), "openshift.io", ""), "web", Disruption::No, "Only pods created");
+    assert_eq!(before.worst_effect(&annotated(before.clone(), "example.com", "a=b")), None);
+}
+
+#[test]
 fn the_demo_can_be_repaired() {
     assert_eq!(
         demo().found(),

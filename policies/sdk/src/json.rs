@@ -34,7 +34,7 @@ impl Json {
 
     /// The value under one key, whatever characters the key holds.
     pub fn key(self, key: &str) -> Self {
-        self.entries().iter().find(|(name, _)| *name == key).map_or(Self::Null, |(_, value)| *value)
+        find(self.entries(), key).map_or(Self::Null, |value| *value)
     }
 
     pub fn is_null(self) -> bool {
@@ -84,6 +84,29 @@ impl Json {
     pub fn entries(self) -> &'static [(&'static str, Self)] {
         if let Self::Map(entries) = self { entries } else { &[] }
     }
+}
+
+/// The hottest loop of every policy. In WebAssembly `==` on strings calls a `memcmp` that takes a byte at a time.
+#[inline(always)]
+pub(crate) fn find<'a>(entries: &'a [(&str, Json)], key: &str) -> Option<&'a Json> {
+    for (name, value) in entries {
+        if name.len() == key.len() && are_equal(name.as_bytes(), key.as_bytes()) {
+            return Some(value);
+        }
+    }
+    None
+}
+
+/// For two of one length. It works from the end, which is where label keys differ.
+#[inline(always)]
+fn are_equal(mut ours: &[u8], mut theirs: &[u8]) -> bool {
+    while let (Some((our_rest, a)), Some((their_rest, b))) = (ours.split_last_chunk(), theirs.split_last_chunk()) {
+        if u64::from_ne_bytes(*a) != u64::from_ne_bytes(*b) {
+            return false;
+        }
+        (ours, theirs) = (our_rest, their_rest);
+    }
+    ours.iter().zip(theirs).all(|(a, b)| a == b)
 }
 
 /// The keys and indexes of a field path.

@@ -12,7 +12,7 @@ impl Labels {
     }
 
     pub fn get(self, key: &str) -> Option<&'static str> {
-        self.0.iter().find(|(name, _)| *name == key).map(|(_, value)| value.text().unwrap_or_default())
+        crate::json::find(self.0, key).map(|value| value.text().unwrap_or_default())
     }
 
     pub fn has(self, key: &str) -> bool {

@@ -9,11 +9,10 @@ use noderoles_sdk::{
 const MASTER_TAINT: Taint = Taint::no_schedule(keys::MASTER, "");
 const CONTROL_PLANE_TAINT: Taint = Taint::no_schedule(keys::CONTROL_PLANE, "");
 
-pub fn effects(before: &Cluster, after: &Cluster) -> Consequences {
-    let mut consequences = Consequences::default();
+pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
     let profile = Profile::of(after);
     if profile.distribution != Distribution::OpenShift4 || profile.is_hosted() || profile.is_before(Version(4, 2)) {
-        return consequences;
+        return;
     }
     let scheduler_change =
         Change::all(before, after, kinds::SCHEDULER).into_iter().find(|it| it.object().name() == "cluster");
@@ -47,7 +46,6 @@ pub fn effects(before: &Cluster, after: &Cluster) -> Consequences {
             consequences.effect(master, Disruption::Unknown, message);
         }
     }
-    consequences
 }
 
 /// The two things that `mastersSchedulable` governs.
