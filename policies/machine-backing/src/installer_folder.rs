@@ -1,11 +1,13 @@
 //! What `openshift-install create manifests` wrote, and what is left of it.
 
-use noderoles_sdk::{Cluster, Coverage, InstallConfig, Machine, NotRun, Object, Platform, Profile, kinds, text};
+use noderoles_sdk::{
+    Cluster, Coverage, InstallConfig, Machine, MachineSet, NotRun, Object, Platform, Profile, kinds, text,
+};
 
 /// Files of the `openshift` folder that are about machines.
 const MACHINE_FILES: [&str; 2] = ["99_openshift-cluster-api_", "99_openshift-machine-api_"];
 /// Files that nobody deletes, and so show that a whole folder was given and not a few picked files.
-const LANDMARKS: [&str; 3] = ["openshift-install-manifests.", "99_kubeadmin-password-secret.", "cluster-config."];
+const LANDMARKS: [&str; 2] = ["openshift-install-manifests.", "99_kubeadmin-password-secret."];
 
 /// An `openshift` folder together with the `manifests` folder beside it.
 pub struct InstallerFolder {
@@ -27,7 +29,7 @@ impl InstallerFolder {
             cluster.objects(kinds::SOURCE_FILE)?;
         }
         let folders = cluster.derived(|cluster| {
-            let is_installers = |name: &str| MACHINE_FILES.iter().chain(&LANDMARKS[..2]).any(|it| name.starts_with(it));
+            let is_installers = |name: &str| MACHINE_FILES.iter().chain(&LANDMARKS).any(|it| name.starts_with(it));
             let paths = cluster.seen(kinds::SOURCE_FILE).iter().map(|file| split(file.name()));
             let paths = text::sorted(paths.filter(|(_, name)| is_installers(name)).map(|(path, _)| path));
             paths.into_iter().map(|path| Self::new(cluster, path)).collect::<Vec<_>>()
@@ -51,20 +53,24 @@ impl InstallerFolder {
             .or(cluster.seen(kinds::INSTALL_CONFIG).first())
             .copied()
             .map(InstallConfig);
+        let machine_sets = within(kinds::MACHINE_SET);
+        let by_machine_set = machine_sets.first().map(|set| MachineSet(*set).provider_spec().platform());
         Self {
             path,
-            platform: config.map_or(Profile::of(cluster).platform, InstallConfig::platform),
+            platform: config.map(InstallConfig::platform).or(by_machine_set).unwrap_or(Profile::of(cluster).platform),
             masters,
             other_machines,
             control_plane_sets: within(kinds::CONTROL_PLANE_MACHINE_SET),
-            machine_sets: within(kinds::MACHINE_SET),
+            machine_sets,
             config,
             files: cluster.seen(kinds::SOURCE_FILE).iter().copied().filter(|file| holds(file.name())).collect(),
         }
     }
 
     pub fn is_whole(&self) -> bool {
-        self.files.iter().any(|file| LANDMARKS.iter().any(|name| split(file.name()).1.starts_with(name)))
+        let is_landmark = |path: &str| LANDMARKS.iter().any(|name| split(path).1.starts_with(name));
+        // Releases before 4.3 wrote no list of manifests, but the folder beside this one shows as much.
+        self.files.iter().any(|file| is_landmark(file.name()) || file.name().ends_with("manifests/cluster-config.yaml"))
     }
 
     /// The installer goes by the file's name.

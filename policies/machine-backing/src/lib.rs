@@ -7,8 +7,8 @@ mod rules;
 mod strays;
 
 use noderoles_sdk::{
-    ControlPlaneMachineSet, InstallConfig, Machine, MachineSet, Need, Node, Policy, Profile, Setting, evidence,
-    export_policy, kinds,
+    ControlPlaneMachineSet, InstallConfig, Machine, MachineSet, Need, Node, Policy, Profile, ProviderSpec, Setting,
+    evidence, export_policy, kinds,
 };
 use rules::*;
 
@@ -26,7 +26,7 @@ pub fn policy() -> Policy {
         .needs([
             Node::need().fields(&["spec.taints"]),
             Machine::need().fields(&[Machine::NODE_LABELS, Machine::NODE_TAINTS]),
-            MachineSet::need()
+            ProviderSpec::add_to(MachineSet::need(), MachineSet::PROVIDER_SPEC)
                 .fields(MachineSet::NODE_TEMPLATE)
                 .fields(MachineSet::SCALE)
                 .fields(&["status.errorMessage", effects::GENERATION]),

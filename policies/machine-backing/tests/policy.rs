@@ -63,6 +63,12 @@ fn machine_sets_may_stay_on_some_platforms() {
 }
 
 #[test]
+fn the_openshift_folder_alone_tells_its_platform() {
+    let folder = Fixture::load(founding_path(&format!("{MANIFESTS}/openshift")));
+    assert_eq!(folder.setting("upi", true).found().len(), 7);
+}
+
+#[test]
 fn the_user_data_secret_must_stay() {
     let faulty = founding("upi-user-data-removed/faulty");
     faulty.finds("user-data-removed master-user-data", "bring the master Machines back");
@@ -113,7 +119,8 @@ fn a_machine_beside_its_likely_host_is_unlinked_and_no_phantom() {
     let finding = cluster.finds("unlinked-machine shop-worker-0", "node worker-0 has the same provider ID");
     assert!(finding.help.starts_with("Do not delete it"));
     cluster.at(TEN_MINUTES_IN).passes("unlinked-machine");
-    let address = "{ spec: { providerID: null }, metadata: { annotations: null }, status: { addresses: [{ address: 10.0.0.9 }] } }";
+    let address = "{ spec: { providerID: null }, metadata: { annotations: null },
+        status: { addresses: [{ address: 10.0.0.9 }] } }";
     let by_address = cluster.patch("Machine/shop-worker-0", address).patch("Node/worker-0", address);
     by_address.finds("unlinked-machine shop-worker-0", "same address");
 }

@@ -18,9 +18,8 @@ fn deploying(cluster: Fixture, pod_spec: &str) -> Fixture {
 }
 
 fn affinity(terms: &str) -> String {
-    format!(
-        "affinity: {{ nodeAffinity: {{ requiredDuringSchedulingIgnoredDuringExecution: {{ nodeSelectorTerms: [{terms}] }} }} }}"
-    )
+    let required = format!("requiredDuringSchedulingIgnoredDuringExecution: {{ nodeSelectorTerms: [{terms}] }}");
+    format!("affinity: {{ nodeAffinity: {{ {required} }} }}")
 }
 
 fn annotated(cluster: Fixture, key: &str, value: &str) -> Fixture {

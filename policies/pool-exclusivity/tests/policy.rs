@@ -68,7 +68,8 @@ fn what_becomes_of_such_a_master_depends_on_the_version() {
 
 #[test]
 fn a_pool_that_selects_a_master_by_hostname_is_fixed_by_hand() {
-    let selector = "{ spec: { nodeSelector: { matchLabels: { node-role.kubernetes.io/nic: null, kubernetes.io/hostname: master-0 } } } }";
+    let selector = "{ spec: { nodeSelector: { matchLabels: {
+        node-role.kubernetes.io/nic: null, kubernetes.io/hostname: master-0 } } } }";
     let cluster = founding("master-in-custom-pool/healthy").patch("MachineConfigPool/nic", selector);
     assert_eq!(grade(&cluster.finds("master-in-custom-pool master-0", "pool nic")), Grade::Manual);
 }

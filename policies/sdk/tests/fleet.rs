@@ -37,8 +37,10 @@ impl Dice {
 
     fn term(&mut self) -> Value {
         let expressions = self.several(2, |dice| {
-            let ((key, value), operator) = (dice.label(), ["In", "NotIn", "Gt", "Lt", "Exists", "DoesNotExist"][dice.roll(6)]);
-            json!({ "key": key, "operator": operator, "values": if operator.contains("Exist") { vec![] } else { vec![value] } })
+            let (key, value) = dice.label();
+            let operator = ["In", "NotIn", "Gt", "Lt", "Exists", "DoesNotExist"][dice.roll(6)];
+            let values = if operator.contains("Exist") { vec![] } else { vec![value] };
+            json!({ "key": key, "operator": operator, "values": values })
         });
         let fields = self.several(1, |dice| {
             let operator = ["In", "NotIn"][dice.roll(2)];
@@ -78,7 +80,8 @@ fn the_index_agrees_with_trying_every_node() {
     let mut dice = Dice(1);
     let node = |index| {
         let metadata = json!({ "name": format!("n{index}"), "labels": dice.labels(6) });
-        json!({ "apiVersion": "v1", "kind": "Node", "metadata": metadata, "spec": { "taints": dice.several(2, Dice::taint) } })
+        let taints = dice.several(2, Dice::taint);
+        json!({ "apiVersion": "v1", "kind": "Node", "metadata": metadata, "spec": { "taints": taints } })
     };
     let nodes = json!({ "items": (0..NODES).map(node).collect::<Vec<_>>() });
     let rule = Rule { id: "compare", severity: Severity::Note, summary: "", documentation: "", check: compare };

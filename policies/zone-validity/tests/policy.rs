@@ -29,9 +29,8 @@ fn placed(zone: &str) -> String {
 
 fn node(provider_id: &str, region: &str, zone: &str) -> Fixture {
     let labels = format!("{{ topology.kubernetes.io/region: {region}, {ZONE}: '{zone}' }}");
-    Fixture::yaml(&format!(
-        "{{ apiVersion: v1, kind: Node, metadata: {{ name: a, labels: {labels} }}, spec: {{ providerID: '{provider_id}' }} }}"
-    ))
+    let spec = format!("{{ providerID: '{provider_id}' }}");
+    Fixture::yaml(&format!("{{ apiVersion: v1, kind: Node, metadata: {{ name: a, labels: {labels} }}, spec: {spec} }}"))
 }
 
 /// Moves a node's label and provider ID, and leaves the Machines out.

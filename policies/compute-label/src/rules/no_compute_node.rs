@@ -19,8 +19,8 @@ in the Scheduler `cluster`.",
     check,
 };
 
-const HELP: &str = "Add workers, or lift a taint or a cordon. If the masters of an OpenShift 4 cluster are meant to run \
-workloads:\n$ oc patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":true}}'";
+const HELP: &str = "Add workers, or lift a taint or a cordon. If the masters of an OpenShift 4 cluster are meant to \
+run workloads:\n$ oc patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":true}}'";
 
 fn check(cluster: &Cluster) -> Verdict {
     let fleet = Fleet::of(cluster)?;

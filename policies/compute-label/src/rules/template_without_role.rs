@@ -13,8 +13,8 @@ A Linux kubelet registers as a worker by itself, but a Windows one does not. The
 `machine.openshift.io/cluster-api-machine-role` is not copied to the node, so the node joins with ROLES `<none>`.
 
 ## What to do
-Add `node-role.kubernetes.io/worker: \"\"` to the template. That reaches only Machines made afterwards; `no-role` repairs
-the nodes that exist.",
+Add `node-role.kubernetes.io/worker: \"\"` to the template. That reaches only Machines made afterwards; `no-role`
+repairs the nodes that exist.",
     check,
 };
 

@@ -23,8 +23,8 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             }
             _ => (
                 Disruption::Unknown,
-                "It is active, and replaces each control-plane Machine that differs from its template. Whether any does \
-                 cannot be known.",
+                "It is active, and replaces each control-plane Machine that differs from its template. Whether any \
+                 does cannot be known.",
             ),
         };
         consequences.effect(set, disruption, message);

@@ -23,8 +23,9 @@ quorum. This plugin never deletes one.",
     check,
 };
 
-const HELP: &str = "Before deleting a Machine, make sure that no instance carries its name. The provider looks the host \
-up by name and destroys it, even a running master. An active ControlPlaneMachineSet or a MachineSet makes a replacement.";
+const HELP: &str = "Before deleting a Machine, make sure that no instance carries its name. The provider looks the \
+host up by name and destroys it, even a running master. An active ControlPlaneMachineSet or a MachineSet makes a \
+replacement.";
 
 fn check(cluster: &Cluster) -> Verdict {
     let strays = Stray::among_every_node(cluster)?;

@@ -10,7 +10,8 @@ pub const RULE: Rule = Rule {
     documentation: "\
 ## What it finds
 An installer's `openshift` folder in which a role's Machines or MachineSets are gone, and so is its file
-`99_openshift-cluster-api_ROLE-user-data-secret.yaml`. The usual cause is `rm openshift/99_openshift-cluster-api_master-*`.
+`99_openshift-cluster-api_ROLE-user-data-secret.yaml`. The usual cause is
+`rm openshift/99_openshift-cluster-api_master-*`.
 
 ## Why it matters
 The installer reads a role's machine files from disk only if that secret is there. Without it the deletions are

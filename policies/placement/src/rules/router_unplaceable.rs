@@ -19,7 +19,8 @@ Routers that already run stay up, which hides the fault until the next drain or 
 the console and logins with them.
 
 ## What to do
-Label the nodes first. If they are tainted, add the toleration in the same edit as the selector, with the taint's value.",
+Label the nodes first. If they are tainted, add the toleration in the same edit as the selector, with the taint's
+value.",
     check,
 };
 

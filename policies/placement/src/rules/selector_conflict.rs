@@ -19,7 +19,8 @@ admission plugin is taken to be on.
 Admission refuses the pods, so there is no Pending pod to look at. The only trace is an event on the controller.
 
 ## What to do
-Remove the key from the workload, or give the namespace a selector of its own. The empty one opts it out of the default.",
+Remove the key from the workload, or give the namespace a selector of its own. The empty one opts it out of the
+default.",
     check,
 };
 

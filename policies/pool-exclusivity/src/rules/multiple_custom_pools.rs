@@ -46,7 +46,7 @@ fn check(cluster: &Cluster) -> Verdict {
         );
         Finding::new(member.node, message)
             .field("metadata.labels")
-            .help("Leave the node in one custom pool. If it needs the configs of both, make a pool that takes both roles.")
+            .help("Leave the node in one custom pool. To get both configs, make a pool that takes both roles.")
             .related(member.custom_pools.iter().copied())
             .fix(fix.unwrap_or_else(|| Fix::manual("Choose one pool, and remove the labels that the others select")))
     };

@@ -64,6 +64,6 @@ fn aimless(tuning: Object) -> Finding {
     };
     Finding::new(tuning, message)
         .field(POOL_SELECTOR)
-        .help("The selector is matched against the labels of the pool objects:\n$ oc get machineconfigpools --show-labels")
+        .help("The selector goes by the labels of the pool objects:\n$ oc get machineconfigpools --show-labels")
         .fix(Fix::manual("Label the intended pool or correct the selector, which reboots that pool's nodes"))
 }
