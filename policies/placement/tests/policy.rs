@@ -249,6 +249,17 @@ fn a_daemon_set_leaves_the_nodes_that_it_no_longer_selects() {
 }
 
 #[test]
+fn removing_what_runs_pods_is_disruptive() {
+    let before = live("infra-without-pool");
+    before.foresees(&before.without("IngressController"), "default", Disruption::Yes, "its routers");
+    let removed = before.patch("Config", "{ spec: { managementState: Removed } }");
+    before.foresees(&removed, "cluster", Disruption::Yes, "image registry");
+    before.foresees(&before.without("Deployment"), "storefront", Disruption::Yes, "deleted with it");
+    before.foresees(&before.without("Namespace"), "web", Disruption::Yes, "deleted with it");
+    assert_eq!(before.worst_effect(&before.patch("Deployment", "{ spec: { replicas: 3 } }")), None);
+}
+
+#[test]
 fn moving_the_routers_can_be_rehearsed() {
     let labelled = demo().label("worker-4", INFRA).label("worker-5", INFRA);
     assert_eq!(demo().worst_effect(&labelled), None);

@@ -332,6 +332,15 @@ fn unpausing_reboots_the_nodes_that_are_behind() {
 }
 
 #[test]
+fn editing_the_operators_own_fields_is_never_harmless() {
+    let before = live("standard");
+    let redirected = before.patch("Node/worker-0", &annotated("desiredConfig", "rendered-worker-1"));
+    before.foresees(&redirected, "worker-0", Disruption::Yes, "rebooted into rendered-worker-1");
+    let retargeted = before.patch("MachineConfigPool/worker", "{ spec: { configuration: { name: other } } }");
+    assert_eq!(before.worst_effect(&retargeted), Some(Disruption::Unknown));
+}
+
+#[test]
 fn a_deleted_node_leaves_its_pools_count() {
     let before = files("infra-with-pool");
     let settled = before.forecast(&policy(), &before.without("Node/infra-0")).settled;

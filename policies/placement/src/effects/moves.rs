@@ -14,23 +14,24 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
         let was = earlier.iter().find(|was| is_same(was, service));
         consequences_for(before, after, was, service, consequences);
     }
-    // A monitoring component is listed only while it has a selector, so losing that moves it too.
-    for was in earlier.iter().filter(|was| !was.part.is_empty() && later.iter().all(|service| !is_same(was, service))) {
-        consequences.effect(was.object, Disruption::Yes, format!("This replaces or removes {}.", was.pods));
+    // Routers whose selector is refused stay as they are. A monitoring component that loses its selector moves.
+    let wanting_routers = routers::controllers(after).unwrap_or_default();
+    let is_refused = |was: &Service| {
+        wanting_routers.iter().any(|it| (it.kind(), it.name()) == (was.object.kind(), was.object.name()))
+    };
+    for was in earlier.iter().filter(|was| !is_refused(was) && later.iter().all(|service| !is_same(was, service))) {
+        consequences.effect(was.object, Disruption::Yes, format!("This removes or replaces {}.", was.pods));
     }
-    for change in Change::all(before, after, kinds::INGRESS_CONTROLLER) {
-        if let Change::Deleted(controller) = change {
-            consequences.effect(controller, Disruption::Yes, "Its routers are removed, and its routes go down.");
-        }
-    }
-    for change in [kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET]
-        .into_iter()
-        .flat_map(|it| Change::all(before, after, it))
-    {
-        if let Change::Edited { before, after } = change
-            && Workload(before).placement() != Workload(after).placement()
-        {
-            consequences.effect(after, Disruption::Yes, "Its placement changes, so its pods are replaced.");
+    for kind in [kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET, kinds::NAMESPACE] {
+        for change in Change::all(before, after, kind) {
+            let message = match change {
+                Change::Deleted(_) => "Its pods are deleted with it.",
+                Change::Edited { before, after } if Workload(before).placement() != Workload(after).placement() => {
+                    "Its placement changes, so its pods are replaced."
+                }
+                _ => continue,
+            };
+            consequences.effect(change.object(), Disruption::Yes, message);
         }
     }
 }

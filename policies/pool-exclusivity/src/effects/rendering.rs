@@ -4,7 +4,7 @@ use super::reboot;
 use crate::configs::{self, CONFIG_SELECTOR, GENERATION};
 use crate::members::{self, Member};
 use noderoles_sdk::{
-    Change, Cluster, Consequences, Coverage, Disruption, Kind, Object, Pool, Pools, evidence, kinds, text,
+    Change, Cluster, Consequences, Coverage, Disruption, Kind, Node, Object, Pool, Pools, evidence, kinds, text,
 };
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
@@ -32,6 +32,11 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
         if let Change::Edited { before: was, after: pool } = change {
             let is_explained = changed.iter().any(|(changed, _)| **changed == pool);
             edited_pool(after, Pool(was), Pool(pool), is_explained, consequences);
+        }
+    }
+    for change in Change::all(before, after, kinds::NODE) {
+        if let Change::Edited { before: was, after: node } = change {
+            edited_node(Node(was), Node(node), consequences);
         }
     }
     if Pools::whole(after).is_err() {
@@ -77,12 +82,33 @@ fn sources(cluster: &Cluster, pool: Pool) -> Vec<Object> {
     sources
 }
 
+/// The daemon acts on the node's annotations, whoever wrote them.
+fn edited_node(was: Node, node: Node, consequences: &mut Consequences) {
+    if (was.current_config(), was.desired_config()) == (node.current_config(), node.desired_config()) {
+        return;
+    }
+    match node.current_config().zip(node.desired_config()) {
+        Some((current, desired)) if !current.has_content_of(desired) => {
+            consequences.effect(node, Disruption::Yes, format!("It is drained and rebooted into {desired}."));
+        }
+        _ => consequences.effect(
+            node,
+            Disruption::Unknown,
+            "What its daemon makes of the edited config cannot be known.",
+        ),
+    }
+}
+
 fn edited_pool(cluster: &Cluster, was: Pool, pool: Pool, is_explained: bool, consequences: &mut Consequences) {
     let mut nodes = Member::of(cluster, pool).peekable();
     let may_have_nodes = nodes.peek().is_some() || evidence::every_node(cluster).is_err();
     let has_every_config = cluster.coverage(kinds::MACHINE_CONFIG) == Coverage::Whole;
     if was.get(CONFIG_SELECTOR) != pool.get(CONFIG_SELECTOR) && may_have_nodes && !is_explained && !has_every_config {
         let message = "Whether its nodes reboot cannot be known: it may select MachineConfigs that were not read.";
+        consequences.effect(pool, Disruption::Unknown, message);
+    }
+    if was.target() != pool.target() && may_have_nodes {
+        let message = "Its target is the operator's to set. Whether nodes reboot before it does cannot be known.";
         consequences.effect(pool, Disruption::Unknown, message);
     }
     match (members::is_paused(was), members::is_paused(pool)) {

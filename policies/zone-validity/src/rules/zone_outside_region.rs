@@ -46,6 +46,7 @@ fn finding(cluster: &Cluster, mention: &Mention) -> Finding {
         }
         _ => format!("{zone} is not a zone of the region {}.", region.unwrap_or_default()),
     };
+    let has_host = object.kind() == kinds::MACHINE.name && Machine(object).node_name().is_some();
     let (outcome, help) = match object.kind() {
         _ if mention.is_history(cluster) => {
             let message = format!("{fault} The cluster was installed with it.");
@@ -56,7 +57,7 @@ fn finding(cluster: &Cluster, mention: &Mention) -> Finding {
             "Pods and volumes are placed by a wrong label.",
             "Check where the host really runs, and correct the zone or region label.",
         ),
-        kind if kind == kinds::MACHINE.name && Machine(object).node_name().is_some() => (
+        _ if has_host => (
             "The host runs somewhere other than its spec says.",
             "A Machine cannot move. Correct the set that made it before it is replaced. Deleting it destroys the host.",
         ),
@@ -66,7 +67,9 @@ fn finding(cluster: &Cluster, mention: &Mention) -> Finding {
         ),
         _ => ("No host can be made there.", "Name a zone of the region, and a subnet that lies in it."),
     };
-    let likely = grammar::likely(platform, zone, region).filter(|_| mention.spelling() == Spelling::Config);
+    // A host that exists is where it is, so a guess from the spelling would mislead.
+    let likely =
+        grammar::likely(platform, zone, region).filter(|_| mention.spelling() == Spelling::Config && !has_host);
     let suggestion = likely.map(|zone| format!(" Did you mean {zone}?")).unwrap_or_default();
     mention
         .finding(format!("{fault} {outcome}{suggestion}"))
