@@ -23,6 +23,8 @@ pub struct Forecast {
     pub source: SourceInfo,
     /// The objects that the command itself would change.
     pub targets: Vec<ObjectRef>,
+    /// Those that would be gone, by the command or by a controller.
+    pub deleted: BTreeSet<ObjectRef>,
     pub introduced: Vec<Finding>,
     pub resolved: Vec<Finding>,
     pub changes: Vec<FactChange>,
@@ -75,6 +77,7 @@ impl Forecast {
             complete: problems.is_empty(),
             source: reading.source.clone(),
             targets,
+            deleted: before.differences(&after).into_iter().filter(|id| after.get(id).is_none()).collect(),
             introduced: lacking_from(&later.findings, &earlier.findings),
             resolved,
             changes,

@@ -45,7 +45,7 @@ pub fn settle(catalog: &Catalog, before: &Snapshot, changed: Snapshot, purpose: 
             }
         }
         // The cluster really passes through each round, and no policy's reaction may hide a cost that another foresaw.
-        costs.retain(|key, earlier| gravest(earlier) > latest.get(key).map_or(Disruption::No, |now| gravest(now)));
+        costs.retain(|key, earlier| latest.get(key).is_none_or(|now| gravest(earlier) > gravest(now)));
         latest.extend(costs);
         costs = latest;
         if aftermath.follow_ons.len() == followed || !aftermath.problems.is_empty() {

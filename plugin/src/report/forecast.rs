@@ -38,7 +38,9 @@ pub fn text(forecast: &Forecast) -> String {
 
 pub(super) fn consequences(page: &mut Page, forecast: &Forecast) {
     follow_ons(page, &forecast.follow_ons);
-    let changes = group_by(&forecast.changes, |change| (&change.fact, &change.from, &change.to));
+    // That a deleted object has no facts goes without saying.
+    let lasting = forecast.changes.iter().filter(|change| !forecast.deleted.contains(&change.object));
+    let changes = group_by(lasting, |change| (&change.fact, &change.from, &change.to));
     if !changes.is_empty() {
         page.heading("Facts that change");
     }

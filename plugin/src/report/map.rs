@@ -65,6 +65,10 @@ fn title(text: &str) -> String {
     paint(BOLD, text.to_uppercase())
 }
 
+fn marks<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> String {
+    text::tally(Summary::of(findings)).unwrap_or_default()
+}
+
 pub fn table(map: &Map, wide: bool) -> String {
     let is_known = |key: &&FactKey| map.items.iter().any(|row| row.facts.contains_key(&key.key));
     let keys: Vec<&str> =
@@ -72,7 +76,7 @@ pub fn table(map: &Map, wide: bool) -> String {
     let header = ["name"].iter().chain(&keys).chain(&["findings"]).map(|key| title(key)).collect();
     let row = |row: &Row| {
         let facts = keys.iter().map(|key| plain(row.shown(key)));
-        [plain(&row.object.name)].into_iter().chain(facts).chain(text::tally(Summary::of(&row.findings))).collect()
+        [plain(&row.object.name)].into_iter().chain(facts).chain([marks(&row.findings)]).collect()
     };
     let mut page = Page::new();
     page.table(0, [header].into_iter().chain(map.items.iter().map(row)));
@@ -100,12 +104,10 @@ pub fn grid(map: &Map, by: &[String]) -> String {
             };
         let findings: BTreeMap<_, _> =
             rows.iter().flat_map(|row| &row.findings).map(|finding| (&finding.fingerprint, finding)).collect();
-        let tally = text::tally(Summary::of(findings.into_values()));
         labels
             .into_iter()
             .chain(columns.iter().map(cell))
-            .chain([rows.len().to_string()])
-            .chain(tally)
+            .chain([rows.len().to_string(), marks(findings.into_values())])
             .collect::<Vec<_>>()
     };
     let header = down.iter().map(|key| title(key)).chain(columns.iter().map(|column| paint(BOLD, column)));

@@ -31,8 +31,8 @@ impl NotRun {
     pub fn lacking(kind: Kind, coverage: Coverage) -> Option<Self> {
         let (code, reason) = match coverage {
             Coverage::Whole | Coverage::Partial => return None,
-            Coverage::NotServed => ("not-served", format!("the cluster does not serve {}", kind.plural)),
-            Coverage::NotCollected => ("not-collected", format!("the input holds no {}", kind.plural)),
+            Coverage::NotServed => ("not-served", format!("the cluster does not serve the kind {}", kind.title())),
+            Coverage::NotCollected => ("not-collected", format!("the input holds no {}", kind.title())),
             Coverage::Refused => ("refused", format!("{} could not be read", kind.plural)),
         };
         Some(Self { code, reason })

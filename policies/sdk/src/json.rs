@@ -69,8 +69,12 @@ impl Json {
     pub fn bool(self) -> Option<bool> {
         match self {
             Self::Bool(value) => Some(value),
-            Self::Text(text) if text.eq_ignore_ascii_case("true") => Some(true),
-            Self::Text(text) if text.eq_ignore_ascii_case("false") => Some(false),
+            // Kubernetes reads YAML 1.1, which has more words for the two values.
+            Self::Text(text) => match text.to_ascii_lowercase().as_str() {
+                "true" | "yes" | "y" | "on" => Some(true),
+                "false" | "no" | "n" | "off" => Some(false),
+                _ => None,
+            },
             _ => None,
         }
     }

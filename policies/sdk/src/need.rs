@@ -26,6 +26,11 @@ impl Kind {
         Self { namespaced: true, ..Self::cluster(group, version, name, plural) }
     }
 
+    /// For messages. Many groups have a kind `Config`.
+    pub(crate) fn title(self) -> String {
+        if self.name == "Config" { format!("Config.{}", self.group) } else { self.name.into() }
+    }
+
     /// Names an object of this kind that the policy was not given.
     pub fn object(self, name: &str) -> ObjectRef {
         let api_version = format!("{}/{}", self.group, self.version).trim_start_matches('/').into();

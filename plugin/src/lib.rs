@@ -30,7 +30,8 @@ use std::process::ExitCode;
 /// The version of every JSON output and stored format.
 const API_VERSION: &str = "noderoles/v1";
 
-fn main() -> ExitCode {
+/// Runs the command line. This is all that the library offers.
+pub fn main() -> ExitCode {
     let exit = cli::run().unwrap_or_else(|error| {
         terminal::error(format_args!("{error:#}"));
         Exit::Trouble

@@ -1,0 +1,94 @@
+//! The labels and taints that each role must carry, from settings:
+//!
+//! ```yaml
+//! settings:
+//!   role-requirements:
+//!     labels:
+//!       infra: { example.com/cost-centre: platform }
+//!     taints:
+//!       infra: [{ key: node-role.kubernetes.io/infra, effect: NoSchedule }]
+//! ```
+
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Json, Node, NotRun, Patch, Policy, Relabel, Rule, Setting, Severity, Taint, Verdict,
+};
+
+noderoles_sdk::export_policy!(policy);
+
+pub fn policy() -> Policy {
+    Policy::new("role-requirements", env!("CARGO_PKG_VERSION"), "Each role carries its required labels and taints")
+        .needs([Node::need().fields(&["spec.taints"]).patches(&["spec.taints"])])
+        .needs(Relabel::needs(&[MISSING_LABEL.id]))
+        .settings([
+            Setting::object("labels", "For each role, the labels that its nodes must have"),
+            Setting::object("taints", "For each role, a list of the taints that its nodes must have"),
+        ])
+        .rules([MISSING_LABEL, MISSING_TAINT])
+}
+
+const MISSING_LABEL: Rule = Rule {
+    id: "missing-label",
+    severity: Severity::Error,
+    summary: "A node lacks a label that its role requires",
+    documentation: "The setting `labels` gives each role's labels. The fix also writes them to the node's Machine and \
+                    MachineSet, so that a replacement gets them too.",
+    check: missing_label,
+};
+
+const MISSING_TAINT: Rule = Rule {
+    id: "missing-taint",
+    severity: Severity::Warning,
+    summary: "A node lacks a taint that its role requires",
+    documentation: "The setting `taints` gives each role's taints. Without them any pod can land on the node.",
+    check: missing_taint,
+};
+
+fn missing_label(cluster: &Cluster) -> Verdict {
+    let mut findings = Vec::new();
+    for (node, role, labels) in requirements(cluster, "labels")? {
+        for &(key, value) in labels.entries() {
+            let value = value.text().unwrap_or_default();
+            if node.label(key) != Some(value) {
+                let relabel = Relabel::default().set(key, value).through_machine();
+                findings.push(
+                    Finding::new(node, format!("The role {role} requires the label {key}={value}."))
+                        .discriminator(format!("{role} {key}"))
+                        .fix(relabel.fix(cluster, &[node], format!("Set {key}={value}"))),
+                );
+            }
+        }
+    }
+    Ok(findings)
+}
+
+fn missing_taint(cluster: &Cluster) -> Verdict {
+    let mut findings = Vec::new();
+    for (node, role, taints) in requirements(cluster, "taints")? {
+        for wanted in taints.items().iter().copied().map(Taint::new) {
+            let fix = match node.taints().find(|taint| wanted.takes_place_of(*taint)) {
+                Some(taint) if taint == wanted => continue,
+                Some(taint) => Fix::manual(format!("Replace the taint {taint}")),
+                // The built-in policies raise the grade if the taint would evict pods.
+                None => {
+                    Fix::safe(format!("Add {wanted}")).patch(Patch::of(node).add_item("spec.taints", wanted.to_json()))
+                }
+            };
+            findings.push(
+                Finding::new(node, format!("The role {role} requires the taint {wanted}, so any pod can land here."))
+                    .discriminator(format!("{role} {wanted}"))
+                    .fix(fix),
+            );
+        }
+    }
+    Ok(findings)
+}
+
+/// Each node with each of its roles, and what the setting asks of that role.
+fn requirements(cluster: &Cluster, setting: &str) -> Result<Vec<(Node, &'static str, Json)>, NotRun> {
+    let by_role = cluster.setting(setting);
+    if by_role.is_null() {
+        return Err(NotRun::needs_setting(format!("the setting role-requirements.{setting} is not given")));
+    }
+    let of_node = |node: Node| node.labels().roles().into_iter().map(move |role| (node, role, by_role.key(role)));
+    Ok(Node::all(cluster)?.into_iter().flat_map(of_node).collect())
+}

@@ -1,0 +1,65 @@
+//! A real API server, which shares the machine with the commands that are measured.
+
+use crate::measure::{side_by_side, target};
+use crate::{CHECK, JQ, NODES, require_agreement};
+use noderoles_tests::api_server::ADMIN_TOKEN;
+use noderoles_tests::{ApiServer, generate, proxy};
+use std::sync::MutexGuard;
+use std::time::Duration;
+
+fn server_with(nodes: usize) -> MutexGuard<'static, ApiServer> {
+    ApiServer::openshift(&generate::cluster(nodes, generate::usual_faults).collect::<Vec<_>>())
+}
+
+fn curl(server: &ApiServer, port: u16, path: &str) -> String {
+    let authority = server.folder.join("apiserver.crt");
+    format!(
+        "curl -sSf -o /dev/null --cacert {authority:?} --oauth2-bearer {ADMIN_TOKEN} https://127.0.0.1:{port}{path}"
+    )
+}
+
+pub fn small() {
+    let server = server_with(24);
+    let user = server.user();
+    let through_oc = CHECK.replace("oc-noderoles", "oc noderoles");
+    let [get, direct, whole] = side_by_side(
+        &user,
+        21,
+        [("oc get nodes", "oc get nodes"), ("oc-noderoles check", CHECK), ("oc noderoles check", &through_oc)],
+    );
+    let [cold] =
+        side_by_side(&user, 5, [("with an empty cache", &format!("XDG_CACHE_HOME=$(mktemp -d -p ~) {through_oc}"))]);
+    target("the plugin alone, against oc get nodes", direct.seconds / get.seconds, ..1.0);
+    target("through oc, against oc get nodes", whole.seconds / get.seconds, ..1.0);
+    target("seconds with an empty cache", cold.seconds, ..2.0);
+}
+
+pub fn latency() {
+    const ROUND_TRIP: Duration = Duration::from_millis(50);
+    let server = server_with(24);
+    let [near, far] = [Duration::ZERO, ROUND_TRIP / 2].map(|delay| proxy::tunnel(server.port, delay).0);
+    let check = |port| format!("{CHECK} --server https://127.0.0.1:{port}");
+    let [near, far] =
+        side_by_side(&server.user(), 11, [("no latency", &check(near)), ("50 ms a round trip", &check(far))]);
+    // The relay answers TCP's handshake itself, so of the two only that of TLS is delayed.
+    target("round trips after the handshake", (far.seconds - near.seconds) / ROUND_TRIP.as_secs_f64() - 1.0, ..=3.0);
+}
+
+pub fn large() {
+    let server = server_with(NODES);
+    let [nodes, machines] =
+        ["/api/v1/nodes", "/apis/machine.openshift.io/v1beta1/machines"].map(|path| curl(&server, server.port, path));
+    let [ours, download, piped] = side_by_side(
+        &server.user(),
+        5,
+        [
+            ("check", CHECK),
+            ("two curls at once", &format!("{nodes} & {machines}; wait $!")),
+            ("oc get into jq", &format!("oc get nodes,machines,machineconfigpools -A -o json | {JQ}")),
+        ],
+    );
+    require_agreement(&ours, &piped);
+    target("times the bare download", ours.seconds / download.seconds, ..=1.3);
+    target("MiB", ours.mebibytes, ..120.0);
+    println!("  -> times faster than oc get into jq: {:.2}", piped.seconds / ours.seconds);
+}

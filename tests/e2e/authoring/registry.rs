@@ -1,0 +1,93 @@
+//! Shipping policies through a real registry.
+
+use crate::support::{code_blocks, column};
+use noderoles_tests::User;
+use noderoles_tests::daemon::{Daemon, free_ports, wait_for};
+use serde_json::json;
+
+/// `author:open-sesame`, as htpasswd and as docker store it.
+const PASSWORD_FILE: &str = "author:$2b$04$QMnkIHbZYtCHyhFPCIBS1.CW/3i8ZMn4j/RHQ2ZYI1OzhpO0YPW26\n";
+const LOGIN: &str = "YXV0aG9yOm9wZW4tc2VzYW1l";
+
+/// Sets `$REGISTRY` for the user. A private one has a password, and TLS with an authority of its own.
+fn start_registry(user: &mut User, is_private: bool) -> (Daemon, String) {
+    let [port] = free_ports();
+    let address = format!("127.0.0.1:{port}");
+    let mut config = json!({"version": "0.1", "storage": {"inmemory": {}}, "http": {"addr": address}});
+    if is_private {
+        user.write("registry/passwords", PASSWORD_FILE);
+        user.does(
+            "cd registry; new='openssl req -x509 -newkey rsa:2048 -nodes'
+             $new -keyout ca.key -out ca.crt -subj /CN=authority
+             $new -keyout tls.key -out tls.crt -subj /CN=registry -CA ca.crt -CAkey ca.key \
+                 -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE",
+        );
+        config["auth"] = json!({"htpasswd": {"realm": "test", "path": "passwords"}});
+        config["http"]["tls"] = json!({"certificate": "tls.crt", "key": "tls.key"});
+    }
+    user.write("registry/config.yml", config.to_string());
+    let daemon = Daemon::start(&user.path("registry"), "docker-registry serve config.yml");
+    wait_for("the registry", || std::net::TcpStream::connect(&address).ok());
+    user.set("REGISTRY", &address);
+    (daemon, address)
+}
+
+#[test]
+fn the_authoring_guide_works_word_for_word() {
+    let mut user = User::default();
+    let _registry = start_registry(&mut user, false);
+    let steps = code_blocks("docs/authoring.md", "sh").concat();
+    let run = user.does(&format!("mkdir empty; cd empty\n{steps}"));
+    let ending = run.stdout.split_once("Added team-labels").unwrap().1;
+    for expected in ["team-labels/no-team", "TEAM", "$ oc label node worker-0 example.com/team=search"] {
+        assert!(ending.contains(expected), "{expected}: {ending}");
+    }
+    let [rule] = &code_blocks("docs/authoring.md", "rust")[..] else { panic!("the guide shows one rule") };
+    assert!(user.read("empty/team-labels/src/lib.rs").contains(rule), "the guide's rule is not the template's");
+    assert!(column(&user.json("policy list")["items"], "/source").iter().any(|source| source.starts_with("oci://")));
+}
+
+#[test]
+fn oras_pulls_what_was_pushed() {
+    let mut user = User::default();
+    let _registry = start_registry(&mut user, false);
+    user.run("policy push modules/misfit.wasm oci://$REGISTRY/misfit:1").exits(0).says("@sha256:");
+    user.does("oras pull --plain-http $REGISTRY/misfit:1; cmp misfit.wasm modules/misfit.wasm");
+    let manifest = user.does("oras manifest fetch --plain-http $REGISTRY/misfit:1").json();
+    assert_eq!(manifest["config"]["mediaType"], "application/vnd.wasm.config.v0+json");
+    assert_eq!(column(&manifest["layers"], "/mediaType"), ["application/wasm"]);
+    user.run("policy add oci://$REGISTRY/misfit:2").refuses("cannot pull");
+}
+
+#[test]
+fn what_is_added_stays_pinned_and_needs_no_network() {
+    let mut user = User::default();
+    let registry = start_registry(&mut user, false);
+    let reference = "oci://$REGISTRY/policy:latest";
+    user.does(&format!(
+        "oc-noderoles policy push modules/misfit.wasm {reference}; oc-noderoles policy add {reference}"
+    ));
+    user.run(&format!("policy push modules/role-requirements.wasm {reference}")).exits(0);
+    user.run(&format!("policy list --policy {reference}")).exits(0).says("misfit").never_says("role-requirements");
+    user.run(&format!("policy add {reference}")).exits(0);
+    drop(registry);
+    user.run("policy list").exits(0).says("role-requirements");
+}
+
+#[test]
+fn a_private_registry_takes_its_authority_and_a_docker_or_podman_login() {
+    let mut user = User::default();
+    let (_registry, address) = start_registry(&mut user, true);
+    let push = "policy push modules/misfit.wasm oci://$REGISTRY/team/misfit:1";
+    user.run(push).refuses("--ca-file");
+    user.run(&format!("{push} --ca-file registry/ca.crt")).refuses("podman login");
+
+    let login = json!({"auths": {&address: {"auth": LOGIN}}}).to_string();
+    user.write(".docker/config.json", &login);
+    user.run(&format!("{push} --ca-file registry/ca.crt -v")).exits(0).never_says("open-sesame").never_says(LOGIN);
+
+    user.does("rm -r .docker");
+    user.write(".config/containers/auth.json", &login);
+    user.write(&format!(".config/containers/certs.d/{address}/ca.crt"), user.read("registry/ca.crt"));
+    user.run("policy add oci://$REGISTRY/team/misfit:1").exits(0).says("Added misfit");
+}

@@ -1,0 +1,17 @@
+//! The installed plugin, used as its users would. `tests/run` knows which modules need which programs.
+
+mod authoring;
+mod config;
+mod files;
+mod forecast;
+mod formats;
+mod forms;
+mod live;
+mod manual;
+mod packaging;
+mod plan;
+mod rules;
+mod samples;
+mod sandbox;
+mod shells;
+mod support;
