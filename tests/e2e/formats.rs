@@ -52,7 +52,7 @@ fn json_holds_to_the_published_schema_and_yaml_says_the_same() {
 #[test]
 fn a_fingerprint_never_changes() {
     let report = User::default().json("check --demo --select compute-label/no-role");
-    assert_eq!(report["findings"][0]["fingerprint"], "FINGERPRINT");
+    assert_eq!(report["findings"][0]["fingerprint"], "f586e67eb67f415f451182ad7bf57893");
 }
 
 #[test]
@@ -115,5 +115,7 @@ fn markup_and_control_characters_stay_text() {
     assert!(column(&user.json(&format!("check {flags}"))["findings"], "/message").contains(&nasty));
     let xml = user.run(&format!("check {flags} -o junit")).stdout;
     assert!(roxmltree::Document::parse(&xml).unwrap().descendants().all(|node| !node.has_tag_name("b")));
-    user.run(&format!("check {flags} -o sarif")).never_says("[a](b)");
+    let sarif = user.run(&format!("check {flags} -o sarif")).json();
+    let messages = column(&sarif["runs"][0]["results"], "/message/text").concat();
+    assert!(messages.contains(r"\[a\](b)") && !messages.contains("[a](b)"), "{messages}");
 }

@@ -5,7 +5,7 @@ use noderoles_tests::objects::{parse, text};
 
 /// Makes a release in `dist`, and installs it in `prefix` with no Rust on PATH.
 pub fn install_from_archive(user: &User) -> noderoles_tests::Run {
-    user.does("CARGO_TARGET_DIR=$NODEROLES_E2E/.. $CHECKOUT/packaging/release https://example.com/v1 dist");
+    user.does("CARGO_TARGET_DIR=${NODEROLES_E2E%/*} $CHECKOUT/packaging/release https://example.com/v1 dist");
     user.does("tar -xzf dist/*.tar.gz install.sh; PATH=/usr/bin:/bin CARGO_HOME=none ./install.sh --prefix prefix --demo --archive dist/*.tar.gz")
 }
 

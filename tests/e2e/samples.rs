@@ -100,13 +100,24 @@ fn a_fault_written_into_a_real_dump_is_named() {
             "type: X\\n  - {type: RenderDegraded, status: \"True\"}",
         ),
         ("config-stuck", format!("{nodes}/*"), "state: Done", "state: Degraded"),
-        ("phantom-machine", "../namespaces/*/machine.openshift.io/machines/*worker*".into(), "nodeRef:", "lostRef:"),
+        ("unlinked-machine", "../namespaces/*/machine.openshift.io/machines/*worker*".into(), "nodeRef:", "lostRef:"),
     ] {
+        // The dump was taken within an hour of the install, when a Machine may still be without its node.
         user.does(&format!(
-            "rm -rf dump; cp -rL samples/mg-aws-4.8 dump; chmod -R u+w dump
+            "rm -rf dump; cp -rL samples/mg-aws-4.8 dump; chmod -R u+w dump; echo 2021-08-04T00:00:00Z >dump/timestamp
              perl -pi -e 's|{old}|{new}|' dump/*/cluster-scoped-resources/{files}"
         ));
         let found = faulty_rules(&user.json("check -f dump"));
+        assert!(found.contains(&rule.to_owned()), "{rule}: {found:?}");
+    }
+}
+
+#[test]
+fn a_fault_written_into_a_real_install_config_is_named() {
+    let user = user();
+    for (rule, zone) in [("unknown-zone", "us-central1-d"), ("zone-outside-region", "us-east1-b")] {
+        user.does(&format!("sed s/us-central1-c/{zone}/ samples/ic-gcp-zones/*.yaml >install-config.yaml"));
+        let found = faulty_rules(&user.json("check -f install-config.yaml"));
         assert!(found.contains(&rule.to_owned()), "{rule}: {found:?}");
     }
 }
@@ -166,7 +177,6 @@ fn a_fault_laid_over_a_real_dump_is_named() {
         ("windows-untainted", vec![node(worker, windows)]),
         ("zone-outside-region", vec![in_zone("us-west-2a")]),
         ("zone-mismatch", vec![in_zone("us-east-1f")]),
-        ("unknown-zone", vec![in_zone("us-east-1z")]),
         ("router-unplaceable", vec![object("operator.openshift.io/v1", "IngressController", "default", router)]),
         (
             "selector-conflict",

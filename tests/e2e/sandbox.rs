@@ -142,12 +142,14 @@ fn a_module_for_a_newer_interface_says_to_upgrade() {
 fn the_frozen_module_of_interface_1_0_runs() {
     let (user, flags) = (User::default(), "--demo --no-builtin --policy fixtures/frozen/interface-1.0.wasm");
     let inspection = user.json("policy inspect fixtures/frozen/interface-1.0.wasm");
-    assert_eq!(inspection["digest"], "sha256:FROZEN");
+    assert_eq!(inspection["digest"], "sha256:1231965ad06b8e144fa0ab3e1f99ebc6f6b7d3b606902fd34ffd91139c886f4e");
     assert_eq!(faults(&user.json(&format!("check {flags}"))).len(), 10);
     let plan = user.json(&format!("fix --dry-run {flags} --node worker-0 --set frozen.default-team=search"));
     assert_eq!(plan["writes"][0]["commands"][0], "oc label node worker-0 example.com/team=search");
     let forecast = user.json(&format!("what-if label node worker-0 example.com/team=search {flags}"));
     assert_eq!((column(&forecast["changes"], "/to"), items(&forecast["resolved"]).len()), (vec!["search"], 1));
+    assert_eq!(column(&forecast["effects"], "/message"), ["Its alerts are routed anew."]);
+    assert_eq!(column(&forecast["followOns"], "/object/name"), ["worker-0"]);
 }
 
 #[test]

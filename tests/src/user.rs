@@ -74,6 +74,11 @@ impl User {
         for variable in NOT_INHERITED {
             command.env_remove(variable);
         }
+        // cargo describes this crate to it. A build that saw that would take its own cache for stale.
+        let is_about_this_crate = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+        for (variable, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_about_this_crate)) {
+            command.env_remove(variable);
+        }
         command.envs(self.variables.iter().cloned());
         command
     }

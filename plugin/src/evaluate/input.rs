@@ -3,7 +3,7 @@
 use crate::policy::Policy;
 use crate::sandbox::{Input, Need};
 use crate::snapshot::{Coverage, Snapshot};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::Value;
 use std::fmt::Write;
 
@@ -18,7 +18,9 @@ pub fn build(policy: &Policy, snapshot: &Snapshot, rules: Option<&[String]>) -> 
             let mut quoted_file = (None, String::new());
             for object in snapshot.answer(&need.query) {
                 json.push_str(if json.len() > 1 { "," } else { "" });
-                need.mask.cut_again(&object.json, &mut json)?;
+                need.mask
+                    .cut_again(&object.json, &mut json)
+                    .with_context(|| format!("{} is nested too deeply", object.id))?;
                 if let Some(origin) = &object.origin {
                     if quoted_file.0 != Some(&origin.file) {
                         quoted_file = (Some(&origin.file), Value::from(origin.file.as_ref()).to_string());

@@ -41,7 +41,9 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(time_limit: Option<Duration>) -> Result<Self> {
-        let engine = Engine::new(Config::new().epoch_interruption(true).wasm_backtrace_max_frames(None))?;
+        let engine = Engine::new(
+            Config::new().epoch_interruption(true).wasm_backtrace_max_frames(None).generate_address_map(false),
+        )?;
         let ticking = engine.weak();
         std::thread::spawn(move || {
             while ticking.upgrade().inspect(Engine::increment_epoch).is_some() {

@@ -101,8 +101,13 @@ impl KindDemand {
         if self.whole_names.contains(name) { &self.whole_mask } else { &self.mask }
     }
 
+    /// The mask, if it is the same for every object.
+    pub fn common_mask(&self) -> Option<&Mask> {
+        self.whole_names.is_empty().then_some(&self.mask)
+    }
+
     pub fn is_metadata_only(&self) -> bool {
-        self.mask.is_metadata_only() && self.whole_names.is_empty()
+        self.common_mask().is_some_and(Mask::is_metadata_only)
     }
 }
 

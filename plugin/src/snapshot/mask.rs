@@ -1,13 +1,8 @@
 //! Cuts JSON text down to chosen fields in one pass, without building a tree.
 
 use super::FieldPath;
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
+use super::scanner::Scanner;
 use std::borrow::Cow;
-use std::fmt;
-
-/// The deepest nesting that is read. JSON parsers in policies commonly stop at 128.
-pub const MAX_DEPTH: usize = 100;
 
 /// A set of fields. It applies to each item of an array, so positions never shift.
 #[derive(Clone, Debug, Default)]
@@ -82,96 +77,54 @@ impl Mask {
         !self.whole && self.children.iter().all(|(key, _)| matches!(key.as_str(), "apiVersion" | "kind" | "metadata"))
     }
 
-    /// Appends the kept part of `json` to `out`, without white space.
-    pub fn cut(&self, json: &str, out: &mut String) -> serde_json::Result<()> {
-        Cut { mask: self, out, compact: false }.deserialize(&mut serde_json::Deserializer::from_str(json))
+    /// Appends the kept part of `json` to `out`, without white space. Fails as a [`Scanner`] does.
+    pub fn cut(&self, json: &str, out: &mut String) -> Option<()> {
+        self.cut_next(&mut Scanner::new(json), out)
     }
 
-    /// The same for text that has been through [`Mask::cut`] before.
-    pub fn cut_again(&self, json: &str, out: &mut String) -> serde_json::Result<()> {
-        Cut { mask: self, out, compact: true }.deserialize(&mut serde_json::Deserializer::from_str(json))
+    /// The same for the next value of a larger text.
+    pub fn cut_next(&self, scanner: &mut Scanner, out: &mut String) -> Option<()> {
+        self.copy::<false>(scanner, out)
     }
 
-    fn is_verbatim(&self) -> bool {
-        self.whole && !self.string_map && self.children.iter().all(|(_, child)| child.is_verbatim())
-    }
-}
-
-struct Cut<'a> {
-    mask: &'a Mask,
-    out: &'a mut String,
-    compact: bool,
-}
-
-impl<'de> DeserializeSeed<'de> for Cut<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
-        if !self.mask.is_verbatim() {
-            return source.deserialize_any(self);
-        }
-        let json = <&RawValue>::deserialize(source)?.get();
-        if self.compact || !json.starts_with(['{', '[']) {
-            self.out.push_str(json);
-            return Ok(());
-        }
-        minify(json, self.out).ok_or_else(|| de::Error::custom(format!("nested more than {MAX_DEPTH} levels deep")))
-    }
-}
-
-/// A scalar where fields were asked for holds none of them.
-macro_rules! scalars_become_null {
-    ($($visit:ident($($scalar:ty)?)),*) => {$(
-        fn $visit<E>(self $(, _: $scalar)?) -> Result<(), E> {
-            self.out.push_str("null");
-            Ok(())
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for Cut<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("JSON")
+    /// The same, but faster, for text that has been cut before.
+    pub fn cut_again(&self, json: &str, out: &mut String) -> Option<()> {
+        self.copy::<true>(&mut Scanner::new(json), out)
     }
 
-    scalars_become_null!(
-        visit_unit(),
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_f64(f64),
-        visit_str(&str)
-    );
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        self.out.push('[');
-        while items.next_element_seed(Cut { mask: self.mask, out: self.out, compact: self.compact })?.is_some() {
-            self.out.push(',');
-        }
-        close(self.out, ']');
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        self.out.push('{');
-        while let Some(key) = entries.next_key::<&RawValue>()? {
-            let Some(mask) = self.mask.child(&unquote(key.get())) else {
-                entries.next_value::<IgnoredAny>()?;
-                continue;
-            };
-            self.out.push_str(key.get());
-            self.out.push(':');
-            if self.mask.string_map {
-                push_as_string(entries.next_value::<&RawValue>()?.get(), self.out);
-            } else {
-                entries.next_value_seed(Cut { mask, out: self.out, compact: self.compact })?;
+    fn copy<const IS_COMPACT: bool>(&self, scanner: &mut Scanner, out: &mut String) -> Option<()> {
+        match scanner.peek()? {
+            _ if IS_COMPACT && self.whole => out.push_str(scanner.value()?),
+            b'[' => {
+                out.push('[');
+                scanner.items(|scanner| self.copy::<IS_COMPACT>(scanner, out).map(|()| out.push(',')))?;
+                close(out, ']');
             }
-            self.out.push(',');
+            b'{' => {
+                out.push('{');
+                scanner.entries(|scanner, key| {
+                    let Some(mask) = self.child(&key) else { return scanner.skip() };
+                    match key {
+                        // It had no escape, so it needs none.
+                        Cow::Borrowed(key) => out.extend(["\"", key, "\""]),
+                        Cow::Owned(key) => out.push_str(&serde_json::Value::from(key).to_string()),
+                    }
+                    out.push(':');
+                    if self.string_map {
+                        push_as_string(scanner.value()?, out);
+                    } else {
+                        mask.copy::<IS_COMPACT>(scanner, out)?;
+                    }
+                    out.push(',');
+                    Some(())
+                })?;
+                close(out, '}');
+            }
+            _ if self.whole => out.push_str(scanner.value()?),
+            // A scalar where fields were asked for holds none of them.
+            _ => scanner.skip().map(|()| out.push_str("null"))?,
         }
-        close(self.out, '}');
-        Ok(())
+        Some(())
     }
 }
 
@@ -182,14 +135,6 @@ fn close(out: &mut String, bracket: char) {
     out.push(bracket);
 }
 
-fn unquote(json: &str) -> Cow<'_, str> {
-    if json.contains('\\') {
-        serde_json::from_str(json).map(Cow::Owned).unwrap_or_default()
-    } else {
-        Cow::Borrowed(&json[1..json.len() - 1])
-    }
-}
-
 fn push_as_string(json: &str, out: &mut String) {
     match json.as_bytes().first() {
         Some(b'"') => out.push_str(json),
@@ -198,38 +143,10 @@ fn push_as_string(json: &str, out: &mut String) {
     }
 }
 
-/// Copies valid JSON without its white space. Gives up if it is nested too deeply.
-fn minify(json: &str, out: &mut String) -> Option<()> {
-    let bytes = json.as_bytes();
-    let (mut at, mut kept_from, mut depth) = (0, 0, 0);
-    while let Some(byte) = bytes.get(at) {
-        at += 1;
-        match byte {
-            b'"' => loop {
-                at += memchr::memchr2(b'"', b'\\', &bytes[at..])? + 1;
-                if bytes[at - 1] == b'"' {
-                    break;
-                }
-                at += 1;
-            },
-            b' ' | b'\n' | b'\r' | b'\t' => {
-                out.push_str(&json[kept_from..at - 1]);
-                at += bytes[at..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
-                kept_from = at;
-            }
-            b'{' | b'[' if depth == MAX_DEPTH => return None,
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' => depth -= 1,
-            _ => {}
-        }
-    }
-    out.push_str(&json[kept_from..]);
-    Some(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::snapshot::MAX_DEPTH;
 
     fn mask(paths: &[&str]) -> Mask {
         Mask::of(&paths.iter().map(|path| path.parse().unwrap()).collect::<Vec<_>>())
@@ -257,7 +174,7 @@ mod tests {
 
     #[test]
     fn escaped_keys_are_matched() {
-        assert_eq!(cut(&mask(&["[a/b]"]), r#"{"a\/b": 1, "c": 2}"#), r#"{"a\/b":1}"#);
+        assert_eq!(cut(&mask(&["[a/b]"]), r#"{"a\/b": 1, "c": 2}"#), r#"{"a/b":1}"#);
     }
 
     #[test]
@@ -273,7 +190,7 @@ mod tests {
     #[test]
     fn nesting_is_limited() {
         let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
-        assert!(Mask::whole().cut(&nested(MAX_DEPTH), &mut String::new()).is_ok());
-        assert!(Mask::whole().cut(&nested(MAX_DEPTH + 1), &mut String::new()).is_err());
+        assert!(Mask::whole().cut(&nested(MAX_DEPTH), &mut String::new()).is_some());
+        assert!(Mask::whole().cut(&nested(MAX_DEPTH + 1), &mut String::new()).is_none());
     }
 }

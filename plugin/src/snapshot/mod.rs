@@ -5,13 +5,15 @@ mod edit;
 mod field;
 mod mask;
 mod object;
+mod scanner;
 mod selector;
 
 pub use demand::{Demand, KindDemand, Query, Resource};
 pub use edit::{Edit, Operation, Patch};
 pub use field::FieldPath;
-pub use mask::{MAX_DEPTH, Mask};
+pub use mask::Mask;
 pub use object::{Object, ObjectRef, Origin};
+pub use scanner::{MAX_DEPTH, Scanner};
 pub use selector::{FieldSelector, LabelSelector};
 
 use anyhow::{Context, Result};

@@ -3,7 +3,7 @@
 use super::{files, supplied};
 use crate::snapshot::{Demand, Mask, Object, ObjectRef, Snapshot};
 use crate::terminal;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::path::PathBuf;
 
@@ -112,6 +112,6 @@ fn mark_removed(manifest: &mut Value, last_applied: &Value) {
 
 fn with_string_labels(object: &Value) -> Result<String> {
     let mut json = String::new();
-    Mask::whole().with_string_labels().cut(&object.to_string(), &mut json)?;
+    Mask::whole().with_string_labels().cut(&object.to_string(), &mut json).context("it is nested too deeply")?;
     Ok(json)
 }

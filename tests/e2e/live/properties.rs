@@ -11,10 +11,10 @@ use std::collections::BTreeSet;
 const NODES: usize = 8;
 const ROLES: [&str; 4] = ["worker", "infra", "storage", "control-plane"];
 
-/// A small cluster in which some roles have been added, dropped or misspelt.
-fn untidy_cluster(random: &mut Rng) -> Vec<Value> {
+/// A small cluster in which, after the first few nodes, some roles have been added, dropped or misspelt.
+fn untidy_cluster(random: &mut Rng, tidy_nodes: usize) -> Vec<Value> {
     let mut objects: Vec<Value> = generate::cluster(NODES, |_| None).collect();
-    for node in objects.iter_mut().filter(|object| object["kind"] == "Node") {
+    for node in objects.iter_mut().filter(|object| object["kind"] == "Node").skip(tidy_nodes) {
         let labels = node["metadata"]["labels"].as_object_mut().unwrap();
         for _ in 0..random.usize(..3) {
             let key = format!("{ROLE}{}", random.choice(ROLES).unwrap());
@@ -44,7 +44,7 @@ fn random_change(random: &mut Rng) -> String {
 fn fixes_converge_break_nothing_and_can_be_undone() {
     let (server, mut fixed) = (ApiServer::openshift(&[]), 0);
     for seed in 0..8 {
-        server.reset(&untidy_cluster(&mut Rng::with_seed(seed)));
+        server.reset(&untidy_cluster(&mut Rng::with_seed(seed), 0));
         let (user, original) = (server.user(), server.contents());
         let mut before = faults(&user.json("check"));
         for round in 0.. {
@@ -70,7 +70,8 @@ fn a_forecast_equals_a_check_after_the_real_change() {
     let prints = |list: &Value| column(list, "/fingerprint").into_iter().map(String::from).collect::<BTreeSet<_>>();
     for seed in 0..4 {
         let mut random = Rng::with_seed(seed);
-        let objects = untidy_cluster(&mut random);
+        // A controller would tidy the masters.
+        let objects = untidy_cluster(&mut random, 3);
         server.reset(&objects);
         let (mut findings, mut map) = (prints(&user.json("check")["findings"]), user.json("map")["items"].take());
         for _ in 0..6 {

@@ -109,3 +109,17 @@ fn nothing_is_written_without_a_journal() {
     user.run(FIX).exits(2).says("nothing was changed");
     assert_eq!(server.state(), before);
 }
+
+#[test]
+fn a_journal_of_the_first_release_is_undone() {
+    let server = ApiServer::openshift(&fixture("healthy/standard.yaml"));
+    let user = server.user();
+    let uid = |path| text(&server.get(path)["metadata"]["uid"]).to_owned();
+    let journal = user
+        .read("fixtures/frozen/journal-v1.jsonl")
+        .replace("ab9e368a-e3d6-42a0-9b6d-cab80e1704ca", &uid("/api/v1/namespaces/kube-system"))
+        .replace("318fbb25-9d32-46f9-82c6-0248294bbf77", &uid("/api/v1/nodes/worker-0"));
+    user.write(".local/state/oc-noderoles/journal/20260105-102700-3f9a.jsonl", journal);
+    user.run("undo --yes").exits(0);
+    assert_eq!(server.labels("worker-0").get(format!("{ROLE}worker")), None);
+}

@@ -73,9 +73,10 @@ fn deed(cluster: &Cluster) -> Verdict {
         "read-environment" => vec![say(format!("{:?}", std::env::vars().collect::<Vec<_>>()))],
         "connect" => vec![say(format!("connected: {}", std::net::TcpStream::connect(text).is_ok()))],
         "scale" => {
-            let sets = MachineSet::all(cluster)?.into_iter().filter(|set| set.get("spec.replicas").int() != Some(7));
+            let first = MachineSet::all(cluster)?.into_iter().take(1);
+            let sets = first.filter(|set| set.get("spec.replicas").int() != Some(7));
             let fix = |set| Fix::safe("Scale it").patch(Patch::of(set).set("spec.replicas", 7));
-            sets.take(1).map(|set| Finding::new(set, "too small").fix(fix(set))).collect()
+            sets.map(|set| Finding::new(set, "too small").fix(fix(set))).collect()
         }
         action => relabel(action, nodes[nodes.len() - 1], text),
     })

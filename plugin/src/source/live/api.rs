@@ -29,6 +29,8 @@ pub enum Failure {
     /// The connection broke. A write may have landed.
     Cut(String),
     TimedOut(Duration),
+    /// The answer arrived, and is not what was asked for.
+    Garbled(String),
     /// The API server said no.
     Status {
         code: StatusCode,
@@ -55,7 +57,7 @@ impl Failure {
                 *code == StatusCode::TOO_MANY_REQUESTS || (code.is_server_error() && method == Method::GET)
             }
             Self::Cut(_) => method == Method::GET,
-            Self::Unreachable(_) | Self::TimedOut(_) => false,
+            Self::Unreachable(_) | Self::TimedOut(_) | Self::Garbled(_) => false,
         }
     }
 }
@@ -65,6 +67,7 @@ impl fmt::Display for Failure {
         match self {
             Self::Unreachable(cause) => write!(f, "no connection: {cause}"),
             Self::Cut(cause) => write!(f, "the connection broke: {cause}"),
+            Self::Garbled(cause) => f.write_str(cause),
             Self::TimedOut(limit) => write!(f, "timed out after {limit:?} (--request-timeout)"),
             Self::Status { code, message, .. } if message.is_empty() => write!(f, "{code}"),
             Self::Status { code, message, .. } => write!(f, "{code}: {message}"),

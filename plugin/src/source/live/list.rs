@@ -77,7 +77,7 @@ impl Lister<'_> {
                     continue;
                 }
                 Err(failure) if failure.is(StatusCode::NOT_FOUND) && token.is_some() => {
-                    return Err(Failure::Cut("the list vanished between two pages".into()));
+                    return Err(Failure::Garbled("the list vanished between two pages".into()));
                 }
                 Err(failure) => return Err(failure),
             };
@@ -87,7 +87,7 @@ impl Lister<'_> {
             match &token {
                 None => return Ok(objects),
                 Some(token) if !used_tokens.insert(token.clone()) => {
-                    return Err(Failure::Cut("the server repeats a page".into()));
+                    return Err(Failure::Garbled("the server repeats a page".into()));
                 }
                 Some(_) => {}
             }
@@ -110,11 +110,11 @@ impl Lister<'_> {
 
         let mut collector = Collector::new(self.demand, None).expecting(kind);
         let parsed = tokio::task::block_in_place(|| parse::json(body.as_ref(), 1, &mut collector));
-        parsed.map_err(|error| Failure::Cut(format!("the answer cannot be read: {error}")))?;
+        parsed.map_err(|error| Failure::Garbled(format!("the answer cannot be read: {error}")))?;
         let page = collector.finish();
         match page.list.as_ref().and_then(|(kind, _)| kind.strip_suffix("List")) {
             Some(listed) if listed == stored.resource.kind || listed == "PartialObjectMetadata" => Ok(page),
-            _ => Err(Failure::Cut(format!("the answer is not a list of {}", stored.resource.plural))),
+            _ => Err(Failure::Garbled(format!("the answer is not a list of {}", stored.resource.plural))),
         }
     }
 }

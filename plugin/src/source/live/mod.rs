@@ -106,7 +106,7 @@ impl Cluster {
     /// The whole object as it is now; none if it is gone.
     pub fn get(&self, resource: &Resource, id: &ObjectRef) -> Result<Option<Value>, Failure> {
         match runtime::get().block_on(self.api.get(&api::object_path(resource, id), api::JSON)) {
-            Ok(body) => serde_json::from_slice(&body).map_err(|_| Failure::Cut("the answer is not JSON".into())),
+            Ok(body) => serde_json::from_slice(&body).map_err(|_| Failure::Garbled("the answer is not JSON".into())),
             Err(failure) if failure.is(StatusCode::NOT_FOUND) => Ok(None),
             Err(failure) => Err(failure),
         }

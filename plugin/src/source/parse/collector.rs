@@ -1,7 +1,7 @@
 //! Keeps the objects that are in demand, cut down to the fields that are.
 
-use super::document::Fields;
-use super::{SyntaxError, json_cause, recognise};
+use super::fields::Fields;
+use super::{SyntaxError, count_lines, json_cause, recognise};
 use crate::snapshot::{Demand, FieldPath, KindDemand, Mask, Object, ObjectRef, Origin};
 use crate::source::supplied;
 use serde_json::Value;
@@ -74,12 +74,21 @@ impl<'a> Collector<'a> {
         self.found.list = Some((kind.into_owned(), list.child("metadata").text("continue").map(Into::into)));
     }
 
+    /// How `object` will cut one of the two large fields, if the fields before it already tell.
+    pub(super) fn mask_ahead(&self, before: &Fields, key: &str) -> Option<&'a Mask> {
+        if !matches!(key, "spec" | "status") {
+            return None;
+        }
+        let named = || self.demand.kind(Some(recognise::group_of(&before.text("apiVersion")?)), &before.text("kind")?);
+        self.listed_kind.or_else(named)?.common_mask()?.child(key)
+    }
+
     pub(super) fn object(&mut self, fields: &Fields, list: Option<&Fields>, line: usize) -> Result<(), SyntaxError> {
         if self.listed_kind.is_none() && recognise::is_install_config(fields) {
             return self.install_config(fields, line);
         }
         let metadata = fields.child("metadata");
-        let kind = match self.listed_kind {
+        let kind = match self.listed_kind.filter(|_| list.is_some()) {
             Some(kind) => Some(recognise::Type::of(&kind.resource)),
             None => recognise::type_of(fields, &metadata, list, self.file.as_deref(), self.demand),
         };
@@ -108,9 +117,7 @@ impl<'a> Collector<'a> {
         }
         match wanted {
             Some(_) if id.name.is_empty() => Err(SyntaxError::at(line, format!("a {} has no name", id.kind))),
-            Some(kind) => {
-                self.keep(kind, id, fields, &metadata, line).map_err(|error| SyntaxError::at(line, json_cause(&error)))
-            }
+            Some(kind) => self.keep(kind, id, fields, &metadata, line).ok_or_else(|| SyntaxError::too_deep(line)),
             None => {
                 self.found.unwanted_kinds.insert(id.kind);
                 Ok(())
@@ -125,12 +132,12 @@ impl<'a> Collector<'a> {
         fields: &Fields,
         metadata: &Fields,
         line: usize,
-    ) -> serde_json::Result<()> {
+    ) -> Option<()> {
         if !self.found.kinds.contains(&id.kind) {
             self.found.kinds.insert(id.kind.clone());
         }
         if !kind.queries.iter().any(|query| query.admits(&id)) {
-            return Ok(());
+            return Some(());
         }
         let mask = kind.mask_for(&id.name);
         let mut origin = self.origin(line);
@@ -151,7 +158,7 @@ impl<'a> Collector<'a> {
             json.push_str(",\"namespace\":");
             push_string(json, namespace);
         }
-        mask.child("metadata").map_or(Ok(()), |mask| push_fields(json, metadata, mask, &["name", "namespace"]))?;
+        mask.child("metadata").map_or(Some(()), |mask| push_fields(json, metadata, mask, &["name", "namespace"]))?;
         json.push('}');
         push_fields(json, fields, mask, &["apiVersion", "kind", "metadata"])?;
         json.push('}');
@@ -159,7 +166,7 @@ impl<'a> Collector<'a> {
         if kind.queries.iter().any(|query| query.selects(&object)) {
             self.found.objects.push(object);
         }
-        Ok(())
+        Some(())
     }
 
     fn install_config(&mut self, fields: &Fields, line: usize) -> Result<(), SyntaxError> {
@@ -196,7 +203,7 @@ impl<'a> Collector<'a> {
     }
 }
 
-fn push_fields(json: &mut String, fields: &Fields, mask: &Mask, written: &[&str]) -> serde_json::Result<()> {
+fn push_fields(json: &mut String, fields: &Fields, mask: &Mask, written: &[&str]) -> Option<()> {
     for field in fields.0.iter().filter(|field| !written.contains(&field.key.as_ref())) {
         if let Some(mask) = mask.child(&field.key) {
             json.push(',');
@@ -205,7 +212,7 @@ fn push_fields(json: &mut String, fields: &Fields, mask: &Mask, written: &[&str]
             mask.cut(&field.json, json)?;
         }
     }
-    Ok(())
+    Some(())
 }
 
 pub(super) fn push_string(json: &mut String, text: &str) {
@@ -225,8 +232,7 @@ fn field_lines(fields: &Fields, mask: &Mask) -> Vec<(FieldPath, usize)> {
         if path.keys().len() == DEEPEST {
             return;
         }
-        let (fields, items) =
-            (Fields::parse(json).unwrap_or_default(), serde_json::from_str::<Vec<&RawValue>>(json).unwrap_or_default());
+        let (fields, items) = (Fields::of(json), serde_json::from_str::<Vec<&RawValue>>(json).unwrap_or_default());
         let named = fields
             .0
             .iter()
@@ -235,7 +241,7 @@ fn field_lines(fields: &Fields, mask: &Mask) -> Vec<(FieldPath, usize)> {
         let mut counted = 0;
         for (key, inner, mask) in named.chain(numbered) {
             let offset = inner.as_ptr().addr() - json.as_ptr().addr();
-            line += memchr::memchr_iter(b'\n', &json.as_bytes()[counted..offset]).count();
+            line += count_lines(&json[counted..offset]);
             counted = offset;
             descend(path.child(key), inner, line, mask, lines);
         }

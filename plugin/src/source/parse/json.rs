@@ -1,86 +1,102 @@
 //! Streams JSON: documents one after another, and the items of a list one at a time.
 //!
-//! Only the punctuation of the outermost value is read here. serde_json reads each item from a window of the text,
-//! several times faster than it could read the stream itself.
+//! Only the punctuation of the outermost value is read here. Each item is read from a window of the text, several times
+//! faster than it could be read from the stream itself.
 
-use super::document::{Document, Fields};
-use super::{Collector, SyntaxError, json_cause};
-use serde_json::value::RawValue;
+use super::chunks::{self, Chunks};
+use super::document::Document;
+use super::{Collector, SyntaxError, count_lines, json_cause};
+use crate::snapshot::Scanner;
+use serde::de::IgnoredAny;
 use std::io::Read;
 
-const CHUNK_BYTES: usize = 256 << 10;
 const MAX_OBJECT_BYTES: usize = 64 << 20;
 
+/// Few objects are larger. One that the window cuts has to be read twice.
+const USUAL_OBJECT_BYTES: usize = 48 << 10;
+
 pub fn parse(stream: impl Read, first_line: usize, collector: &mut Collector) -> Result<(), SyntaxError> {
-    let mut window =
-        Window { stream, text: String::new(), undecoded: Vec::new(), at: 0, line: first_line, ended: false };
-    while let Some(opening) = window.peek()? {
-        let mut document = Document::new(collector, window.line);
-        match opening {
-            b'[' => window.items(&mut document)?,
-            b'{' => window.each(b'}', |window| window.field(&mut document))?,
-            _ => return Err(window.unexpected("an object or a list")),
-        }
-        document.finish()?;
-    }
-    Ok(())
+    chunks::feed(stream, |chunks| {
+        Window { chunks, text: String::new(), at: 0, line: first_line, ended: false }.documents(collector)
+    })
 }
 
-struct Window<R> {
-    stream: R,
+struct Window<'a> {
+    chunks: Chunks<'a>,
     text: String,
-    /// The start of a character that the last chunk cut in two.
-    undecoded: Vec<u8>,
     at: usize,
     line: usize,
     ended: bool,
 }
 
-/// Parses the next value as the given type, widening the window until it is all there. A macro, as the value borrows
-/// from the window.
-macro_rules! next_value {
-    ($window:ident, $value:ident: $type:ty => $use:expr) => {
-        loop {
-            let rest = &$window.text[$window.at..];
-            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<$type>();
-            let (value, length) = (values.next(), values.byte_offset());
-            // A number that touches the edge may go on beyond it.
-            let is_cut = |error: &serde_json::Error| error.is_eof() || error.line() > rest.matches('\n').count();
-            match value {
-                Some(Ok($value)) if length < rest.len() || $window.ended => {
-                    let used = $use;
-                    $window.advance(length);
-                    break used;
-                }
-                Some(Err(error)) if $window.ended || !is_cut(&error) => return Err($window.invalid(&error)),
-                None if $window.ended => return Err($window.unexpected("a value")),
-                _ => $window.widen()?,
+impl Window<'_> {
+    fn documents(mut self, collector: &mut Collector) -> Result<(), SyntaxError> {
+        while let Some(opening) = self.peek()? {
+            let mut document = Document::new(collector, self.line);
+            match opening {
+                b'[' => self.items(&mut document)?,
+                b'{' => self.each(b'}', |window| window.field(&mut document))?,
+                _ => return Err(self.unexpected("an object or a list")),
             }
+            document.finish()?;
         }
-    };
-}
+        Ok(())
+    }
 
-impl<R: Read> Window<R> {
     fn field(&mut self, document: &mut Document) -> Result<(), SyntaxError> {
         if self.peek()? != Some(b'"') {
             return Err(self.unexpected("a key"));
         }
-        let key = next_value!(self, key: String => key);
+        let key = Scanner::new(&self.value()?).string().unwrap_or_default().into_owned();
         if !self.take(b':')? {
             return Err(self.unexpected("`:`"));
         }
         if self.peek()? == Some(b'[') && key == "items" {
             return self.items(document);
         }
-        next_value!(self, json: &RawValue => document.field(key, json.get().into(), self.line))
+        let line = self.line;
+        document.field(key, self.value()?, line)
     }
 
     fn items(&mut self, document: &mut Document) -> Result<(), SyntaxError> {
         document.start_items();
-        self.each(b']', |window| {
-            window.peek()?;
-            next_value!(window, item: Fields => document.item(item, window.line))
-        })
+        self.each(b']', |window| window.next(|text, line| document.item_at(text, line)))
+    }
+
+    fn value(&mut self) -> Result<String, SyntaxError> {
+        let mut value = String::new();
+        self.next(|text, _| {
+            let json = Scanner::new(text).value().filter(|json| json.len() < text.len());
+            Ok(json.inspect(|json| value.push_str(json)).map(str::len))
+        })?;
+        Ok(value)
+    }
+
+    /// Widens the window until `take` finds the next value all there. It is given text and a line, and gives a length.
+    fn next(
+        &mut self,
+        mut take: impl FnMut(&str, usize) -> Result<Option<usize>, SyntaxError>,
+    ) -> Result<(), SyntaxError> {
+        self.peek()?;
+        if self.text.len() - self.at < USUAL_OBJECT_BYTES && !self.ended {
+            self.widen()?;
+        }
+        loop {
+            let rest = &self.text[self.at..];
+            if let Some(length) = take(rest, self.line)? {
+                self.advance(length);
+                return Ok(());
+            }
+            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+            // A number that touches the edge may go on beyond it.
+            let is_cut = |error: &serde_json::Error| error.is_eof() || error.line() > count_lines(rest);
+            match values.next() {
+                Some(Ok(_)) if values.byte_offset() < rest.len() => return Err(SyntaxError::too_deep(self.line)),
+                Some(Err(error)) if self.ended || !is_cut(&error) => return Err(self.invalid(&error)),
+                _ if self.ended => return Err(SyntaxError::at(self.line, "the text is cut short")),
+                _ => self.widen()?,
+            }
+        }
     }
 
     /// Steps through the comma-separated members of the bracket that comes next.
@@ -123,7 +139,7 @@ impl<R: Read> Window<R> {
     }
 
     fn advance(&mut self, length: usize) {
-        self.line += memchr::memchr_iter(b'\n', &self.text.as_bytes()[self.at..self.at + length]).count();
+        self.line += count_lines(&self.text[self.at..self.at + length]);
         self.at += length;
     }
 
@@ -137,16 +153,13 @@ impl<R: Read> Window<R> {
                 format!("an object is larger than the limit of {} MiB", MAX_OBJECT_BYTES >> 20),
             ));
         }
-        let wanted = CHUNK_BYTES.max(self.text.len());
-        self.undecoded.reserve(wanted);
-        self.ended = self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.undecoded)? < wanted;
-        let tail = self.undecoded.iter().rev().take(4).position(|byte| *byte >= 0xc0).filter(|_| !self.ended);
-        let complete = self.undecoded.len() - tail.map_or(0, |position| position + 1);
-        match str::from_utf8(&self.undecoded[..complete]) {
-            Ok(text) => self.text.push_str(text),
-            Err(_) => self.text.push_str(&String::from_utf8_lossy(&self.undecoded[..complete])),
+        let wanted = 2 * self.text.len();
+        while self.text.len() <= wanted && !self.ended {
+            match self.chunks.next().transpose()? {
+                Some(chunk) => self.text.push_str(&chunk),
+                None => self.ended = true,
+            }
         }
-        self.undecoded.drain(..complete);
         Ok(())
     }
 
@@ -167,6 +180,7 @@ impl<R: Read> Window<R> {
 
 #[cfg(test)]
 mod tests {
+    use super::chunks::CHUNK_BYTES;
     use super::*;
     use crate::snapshot::{Demand, Query, Resource};
 
@@ -178,13 +192,15 @@ mod tests {
         let list = format!(
             r#"{{"n":1234,"items":[{{"kind":"Node","metadata":{{"name":"a"}},"spec":{spec}}}],"kind":"List"}}"#
         );
-        for inside in 0..=list.len() {
-            let text = "\n".repeat(CHUNK_BYTES - inside) + &list;
+        // With padding inside the item, the edge lies beyond what is read in advance.
+        for (inside, padded) in (0..=list.len()).flat_map(|inside| [0, 20].map(|padded| (inside, padded))) {
+            let padding = "\n".repeat(CHUNK_BYTES - inside);
+            let text = [&list[..padded], &padding, &list[padded..]].concat();
             let mut collector = Collector::new(&demand, Some("file"));
             parse(text.as_bytes(), 1, &mut collector).unwrap();
             let [node] = &collector.finish().objects[..] else { panic!("not one object when cut at {inside}") };
             assert!(node.json.contains(spec), "{}", node.json);
-            assert_eq!(node.origin.as_ref().unwrap().line, CHUNK_BYTES - inside + 1);
+            assert_eq!(node.origin.as_ref().unwrap().line, if padded == 20 { 1 } else { padding.len() + 1 });
         }
         for length in 1..list.len() {
             assert!(parse(&list.as_bytes()[..length], 1, &mut Collector::new(&demand, None)).is_err(), "{length}");

@@ -1,7 +1,9 @@
 //! Turns YAML and JSON text into cut-down objects. Files and the live cluster both come through here.
 
+mod chunks;
 mod collector;
 mod document;
+mod fields;
 mod json;
 mod recognise;
 mod yaml;
@@ -27,6 +29,10 @@ impl SyntaxError {
         Self { line: Some(line), column: None, message: message.into() }
     }
 
+    fn too_deep(line: usize) -> Self {
+        Self::at(line, format!("nested more than {} levels deep", crate::snapshot::MAX_DEPTH))
+    }
+
     pub fn in_file(&self, file: &str) -> String {
         let position: String = self.line.iter().chain(&self.column).map(|number| format!(":{number}")).collect();
         format!("{file}{position}: {}", self.message)
@@ -46,6 +52,10 @@ impl From<io::Error> for SyntaxError {
     fn from(error: io::Error) -> Self {
         Self { line: None, column: None, message: error.to_string() }
     }
+}
+
+fn count_lines(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
 /// serde_json's message without the position that it appends, which counts from the start of a fragment.

@@ -1,6 +1,6 @@
 //! Tells what an object is, also when it does not say.
 
-use super::document::Fields;
+use super::fields::Fields;
 use crate::snapshot::{Demand, Resource};
 use std::borrow::Cow;
 

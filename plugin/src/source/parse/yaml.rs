@@ -1,7 +1,8 @@
 //! Rewrites YAML as JSON, one item of a list at a time, keeping each field on its line.
 
 use super::collector::push_string;
-use super::document::{Document, Fields};
+use super::document::Document;
+use super::fields::Fields;
 use super::{Collector, SyntaxError, json_cause};
 use crate::snapshot::MAX_DEPTH;
 use granit_parser::{Event, Parser, ScalarStyle, StrInput};
@@ -97,7 +98,7 @@ impl<'a> Transcoder<'a> {
             self.restart(line);
             self.value(event)?;
             if key == "<<" {
-                let merged = Fields::parse(&self.json).unwrap_or_default();
+                let merged = Fields::of(&self.json);
                 merged
                     .0
                     .into_iter()
@@ -119,7 +120,8 @@ impl<'a> Transcoder<'a> {
             let line = self.line;
             self.restart(line);
             self.value(event)?;
-            document.item_from_json(&self.json, line)?;
+            self.json.push(',');
+            document.item_at(&self.json, line)?.ok_or_else(|| SyntaxError::too_deep(line))?;
         }
     }
 
@@ -151,7 +153,7 @@ impl<'a> Transcoder<'a> {
 
     fn nested_value(&mut self, event: Event<'a>, depth: usize) -> Result<(), SyntaxError> {
         if depth > MAX_DEPTH {
-            return Err(self.error(format!("nested more than {MAX_DEPTH} levels deep")));
+            return Err(SyntaxError::too_deep(self.line));
         }
         let start = self.json.len();
         let anchor = match event {
@@ -214,11 +216,10 @@ impl<'a> Transcoder<'a> {
     /// Rewrites the mapping that starts at `start` with its `<<` resolved. Its own keys win, then earlier merges.
     fn merge(&mut self, start: usize) -> Result<(), SyntaxError> {
         let mapping = self.json.split_off(start);
-        let own = Fields::parse(&mapping).unwrap_or_default();
+        let own = Fields::of(&mapping);
         let merges = own.0.iter().filter(|field| field.key == "<<");
-        let inherited = merges.flat_map(|field| {
-            serde_json::from_str(&field.json).unwrap_or_else(|_| vec![Fields::parse(&field.json).unwrap_or_default()])
-        });
+        let inherited =
+            merges.flat_map(|field| Fields::of_items(&field.json).unwrap_or_else(|| vec![Fields::of(&field.json)]));
         let inherited: Vec<Fields> = inherited.collect();
         let mut written = std::collections::HashSet::from(["<<"]);
         self.json.push('{');

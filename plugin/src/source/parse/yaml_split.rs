@@ -1,6 +1,6 @@
 //! Parses a large YAML list on every core, by cutting it between items.
 
-use super::{Collector, SyntaxError, yaml};
+use super::{Collector, SyntaxError, count_lines, yaml};
 use memchr::memmem;
 use rayon::prelude::*;
 
@@ -33,7 +33,6 @@ fn parse_in_parts<'a>(text: &str, first_line: usize, collector: &Collector<'a>) 
         return None;
     }
 
-    let count_lines = |part: &str| memchr::memchr_iter(b'\n', part.as_bytes()).count();
     let (mut parts, mut at, mut line) =
         (vec![(envelope.as_str(), first_line)], start, first_line + count_lines(&text[..start]));
     while at < end {

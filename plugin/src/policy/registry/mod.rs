@@ -1,26 +1,23 @@
 //! Pushes and pulls modules over OCI registries, in the CNCF Wasm artifact layout.
 
+mod access;
+
 use crate::sandbox::MAX_MODULE_BYTES;
 use crate::{digest, runtime};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use docker_credential::DockerCredential;
 use futures_util::TryStreamExt;
 use oci_client::Reference;
-use oci_client::client::{Certificate, CertificateEncoding, ClientConfig, ClientProtocol};
+use oci_client::client::{ClientConfig, ClientProtocol};
 use oci_client::errors::OciDistributionError;
 use oci_client::secrets::RegistryAuth;
 use oci_wasm::{WASM_LAYER_MEDIA_TYPE, WasmClient, WasmConfig};
 use std::collections::BTreeMap;
 use std::net::IpAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub const SCHEME: &str = "oci://";
-
-/// Where podman and docker keep a folder of certificates for each registry.
-const CERTIFICATE_FOLDERS: [&str; 2] = ["/etc/containers/certs.d", "/etc/docker/certs.d"];
-const USER_CERTIFICATE_FOLDERS: [&str; 2] = [".config/containers/certs.d", ".docker/certs.d"];
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Registry")]
@@ -95,7 +92,7 @@ fn with_registry<T>(
     // kube uses ring too; the provider that rustls prefers would add minutes of C to every build.
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let (auth, authorities) = (credentials(&reference), authorities(registry, flags)?);
+    let (auth, authorities) = (access::login(&reference), access::authorities(registry, flags.ca_file.clone())?);
     let attempt = |protocol| {
         let config = ClientConfig {
             protocol,
@@ -145,28 +142,4 @@ fn speaks_no_tls(error: &anyhow::Error) -> bool {
 fn is_loopback(registry: &str) -> bool {
     let host = registry.rsplit_once(':').map_or(registry, |(host, _)| host);
     host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
-}
-
-fn credentials(reference: &Reference) -> RegistryAuth {
-    // podman can hold a login for each repository or namespace of a registry.
-    let whole = format!("{}/{}", reference.registry(), reference.repository());
-    let scopes = std::iter::successors(Some(whole.as_str()), |scope| Some(scope.rsplit_once('/')?.0));
-    let stored = scopes.into_iter().find_map(|scope| docker_credential::get_podman_credential(scope).ok());
-    match stored.or_else(|| docker_credential::get_credential(reference.registry()).ok()) {
-        Some(DockerCredential::UsernamePassword(user, password)) => RegistryAuth::Basic(user, password),
-        Some(DockerCredential::IdentityToken(token)) => RegistryAuth::Basic("<token>".into(), token),
-        None => RegistryAuth::Anonymous,
-    }
-}
-
-fn authorities(registry: &str, flags: &Flags) -> Result<Vec<Certificate>> {
-    let own =
-        std::env::home_dir().into_iter().flat_map(|home| USER_CERTIFICATE_FOLDERS.map(|folder| home.join(folder)));
-    let folders = own.chain(CERTIFICATE_FOLDERS.map(PathBuf::from)).map(|folder| folder.join(registry));
-    let found = folders.flat_map(|folder| crate::config::home::files_in(&folder, "crt").unwrap_or_default());
-    let read = |path: &Path| std::fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-    found
-        .chain(flags.ca_file.clone())
-        .map(|path| Ok(Certificate { encoding: CertificateEncoding::Pem, data: read(&path)? }))
-        .collect()
 }

@@ -1,0 +1,39 @@
+//! A stream as pieces of text.
+
+use std::io::{self, Read};
+use std::sync::mpsc;
+
+pub const CHUNK_BYTES: usize = 256 << 10;
+const CHUNKS_AHEAD: usize = 4;
+
+pub type Chunks<'a> = &'a mut dyn Iterator<Item = io::Result<String>>;
+
+/// Hands the text to `consume`. If there is much, that runs on another thread while this one reads and decompresses.
+pub fn feed<T: Send>(mut stream: impl Read, consume: impl FnOnce(Chunks) -> T + Send) -> T {
+    let mut cut_character = Vec::new();
+    let mut chunks = std::iter::from_fn(|| next(&mut stream, &mut cut_character).transpose()).fuse();
+    let head: Vec<_> = chunks.by_ref().take(2).collect();
+    if head.len() < 2 {
+        return consume(&mut head.into_iter());
+    }
+    std::thread::scope(|scope| {
+        let (sender, receiver) = mpsc::sync_channel(CHUNKS_AHEAD);
+        let consumer = scope.spawn(|| consume(&mut head.into_iter().chain(receiver)));
+        // A consumer that has met an error hangs up.
+        chunks.try_for_each(|chunk| sender.send(chunk).ok());
+        drop(sender);
+        consumer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn next(stream: impl Read, cut_character: &mut Vec<u8>) -> io::Result<Option<String>> {
+    let mut bytes = Vec::with_capacity(cut_character.len() + CHUNK_BYTES);
+    bytes.append(cut_character);
+    if stream.take(CHUNK_BYTES as u64).read_to_end(&mut bytes)? == CHUNK_BYTES
+        && let Some(from_end) = bytes.iter().rev().take(4).position(|byte| *byte >= 0xc0)
+    {
+        *cut_character = bytes.split_off(bytes.len() - from_end - 1);
+    }
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    Ok(Some(text).filter(|text| !text.is_empty()))
+}

@@ -1,0 +1,78 @@
+//! The top level of a JSON object, with each value left as text.
+
+use crate::snapshot::{Mask, Scanner};
+use std::borrow::Cow;
+
+pub struct Field<'a> {
+    pub key: Cow<'a, str>,
+    /// Its line breaks are those of the file, also when that was YAML.
+    pub json: Cow<'a, str>,
+    /// Known for the fields of a top-level document.
+    pub line: Option<usize>,
+}
+
+/// Anything but an object has none.
+#[derive(Default)]
+pub struct Fields<'a>(pub Vec<Field<'a>>);
+
+impl<'a> Fields<'a> {
+    /// For text that is known to be valid.
+    pub fn of(json: &'a str) -> Self {
+        Self::read(&mut Scanner::new(json), |_, _| None).unwrap_or_default()
+    }
+
+    /// The fields of each item, if this is an array.
+    pub fn of_items(json: &'a str) -> Option<Vec<Self>> {
+        let mut items = Vec::new();
+        Scanner::new(json).items(|scanner| Self::read(scanner, |_, _| None).map(|item| items.push(item)))?;
+        Some(items)
+    }
+
+    /// Cuts a value down while it is read, if `mask` can tell from the fields before it how. That saves a second pass.
+    pub fn read<'m>(scanner: &mut Scanner<'a>, mask: impl Fn(&Fields, &str) -> Option<&'m Mask>) -> Option<Self> {
+        let mut fields = Self(Vec::with_capacity(8));
+        if scanner.peek()? != b'{' {
+            return scanner.skip().map(|()| fields);
+        }
+        scanner.entries(|scanner, key| {
+            let json = match mask(&fields, &key) {
+                Some(mask) => {
+                    let mut kept = String::with_capacity(1000);
+                    mask.cut_next(scanner, &mut kept).map(|()| kept)?.into()
+                }
+                None => scanner.value()?.into(),
+            };
+            fields.0.push(Field { key, json, line: None });
+            Some(())
+        })?;
+        Some(fields)
+    }
+
+    pub fn json(&self, key: &str) -> Option<&str> {
+        self.0.iter().rfind(|field| field.key == key).map(|field| field.json.as_ref()).filter(|json| *json != "null")
+    }
+
+    /// A string, or a number that stands for one. An empty string counts as absent.
+    pub fn text(&self, key: &str) -> Option<Cow<'_, str>> {
+        let json = self.json(key)?.trim();
+        let text = match json.as_bytes().first()? {
+            b'"' => Scanner::new(json).string()?,
+            b'{' | b'[' => return None,
+            _ => json.into(),
+        };
+        Some(text).filter(|text| !text.is_empty())
+    }
+
+    pub fn child(&self, key: &str) -> Fields<'_> {
+        self.json(key).map(Fields::of).unwrap_or_default()
+    }
+
+    pub fn into_owned(self) -> Fields<'static> {
+        let own = |field: Field| Field {
+            key: field.key.into_owned().into(),
+            json: field.json.into_owned().into(),
+            line: field.line,
+        };
+        Fields(self.0.into_iter().map(own).collect())
+    }
+}
