@@ -43,6 +43,7 @@ fn a_mistake_is_an_error_with_its_line() {
         ("waivers:\n- {rule: placement, name: a, reason: ' '}", "config.yaml:3: a waiver needs a reason"),
         ("waivers:\n- {rule: placement, reason: b}", "config.yaml:3: a waiver needs `name`"),
         ("waivers:\n- {rule: placment, name: a, reason: b}", "config.yaml:3: no policy or rule is named `placment`"),
+        ("waivers:\n- {rule: placement, name: a, reason: b, expires: 30/06/2027}", "takes a date such as 2027-06-30"),
         ("severities:\n  placement: fatal", "config.yaml:3"),
         ("settings:\n  machine-backing:\n    upi: maybe", "config.yaml:4: the setting `upi` must be true or false"),
     ] {
@@ -95,6 +96,7 @@ fn with_a_baseline_only_what_is_new_fails() {
 
     user.run("check --demo --write-baseline baseline.yaml").exits(0);
     user.run("check --demo --write-baseline new.yaml").exits(2).says("not overwritten");
+    user.run("check --demo --select placement --write-baseline baseline.yaml").exits(2).says("turned off in this run");
 }
 
 /// The files are never rewritten: they stand for what users have stored.
@@ -115,4 +117,19 @@ fn what_the_first_release_stored_still_opens() {
         (column(&journals["items"], "/id"), &journals["items"][0]["writes"]),
         (vec!["20260105-102700-3f9a"], &1.into())
     );
+}
+
+#[test]
+fn a_finding_that_gets_worse_is_new_again() {
+    let (user, check) = (User::default(), "check -f fixtures/healthy/standard.yaml --select placement");
+    let cordon = |name| {
+        format!("---\n{{apiVersion: v1, kind: Node, metadata: {{name: {name}}}, spec: {{unschedulable: true}}}}\n")
+    };
+    user.write("two.yaml", cordon("worker-0") + &cordon("worker-1"));
+    user.write("third.yaml", cordon("worker-2"));
+    user.run(&format!("{check} --with two.yaml --write-baseline baseline.yaml")).exits(0).says("Only 1 node");
+    user.run(&format!("{check} --with two.yaml --baseline baseline.yaml --fail-on warning")).exits(0);
+    user.run(&format!("{check} --with two.yaml --with third.yaml --baseline baseline.yaml"))
+        .exits(1)
+        .says("No node can");
 }

@@ -32,6 +32,8 @@ fn a_broken_named_file_gives_its_position_and_none_of_its_text() {
     user.run("check -f bad.json").refuses("bad.json:3").never_says("hunter2");
     user.write("joined.yaml", NODE.repeat(2));
     user.run("check -f joined.yaml").refuses("is a `---` missing?");
+    user.write("misspelt.yaml", NODE.replace("Node", "node"));
+    user.run("check -f misspelt.yaml").refuses("misspelt.yaml:1: the kind must be spelt `Node`");
     user.write("empty.yaml", "");
     user.run("check -f empty.yaml").refuses("empty.yaml holds no");
     user.run("check -f absent.yaml").refuses("absent.yaml");

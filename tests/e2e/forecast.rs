@@ -112,3 +112,38 @@ fn a_command_that_oc_would_refuse_is_refused() {
         user.run(&format!("what-if {STANDARD} {change}")).refuses(message);
     }
 }
+
+#[test]
+fn what_no_policy_reads_is_never_called_harmless() {
+    let user = User::default();
+    user.write("change/same.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: web}}");
+    user.write("change/tuning.yaml", "{apiVersion: example.com/v1, kind: Profile, metadata: {name: real-time}}");
+    user.write("other.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: other, namespace: web}}");
+    for (change, unread) in [
+        ("apply -f change", "the kind Profile"),
+        ("delete -f change", "the kind Profile"),
+        ("apply -f other.yaml", "this ConfigMap"),
+        ("patch clusterversion version -p '{spec: {desiredUpdate: {version: 4.19.1}}}'", "spec.desiredUpdate.version"),
+    ] {
+        let forecast = user.run(&format!("what-if {STANDARD} {change} --fail-on-unknown -o json")).exits(1).json();
+        let effect = items(&forecast["effects"]).last().unwrap();
+        assert!(effect["disruptive"] == "unknown" && effect["message"].to_string().contains(unread), "{effect}");
+    }
+    user.run(&format!("what-if {STANDARD} apply -f change")).exits(0).never_says("no disruption foreseen");
+    user.run(&format!("what-if {STANDARD} patch mcp worker -p '{{spec: {{maxUnavailable: 2}}}}' --fail-on-unknown"))
+        .exits(0);
+
+    user.write("change/config.yaml", "kind: MachineConfig\nspec:\n  kernelArguments:\n  - {{ .Values.argument }}\n");
+    user.run(&format!("what-if {STANDARD} apply -f change")).refuses("change/config.yaml:4");
+}
+
+#[test]
+fn a_command_can_be_pasted_whole() {
+    let user = User::default();
+    let plain = user.json(&format!("what-if {STANDARD} delete node worker-0"));
+    let pasted = user.json(&format!(
+        "what-if {STANDARD} oc delete --wait=false --force node worker-0 --grace-period 0 --dry-run=server"
+    ));
+    assert_eq!(pasted["effects"], plain["effects"]);
+    user.run(&format!("what-if {STANDARD} delete machineset shop-worker-a --cascade=orphan")).exits(2);
+}

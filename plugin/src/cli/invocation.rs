@@ -37,6 +37,8 @@ pub fn with_verbs_first(root: &clap::Command, arguments: Vec<OsString>) -> Vec<O
         if let Some(verb) = command.find_subcommand(&word) {
             command = verb;
             verbs.extend(rest.next());
+        } else if command.get_name() == "what-if" && matches!(word.as_str(), "oc" | "kubectl") {
+            rest.next();
         } else if word.starts_with('-') && word != "--" {
             rest.next();
             flags.push(match word.strip_prefix("-f") {

@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     reports.iter().filter(|_| !is_text).for_each(|report| warn_of(&report.problems));
 
     match &arguments.write_baseline {
-        Some(path) => write_baseline(path, &reports[0], arguments.gate),
+        Some(path) => write_baseline(path, &reports[0], &session, arguments.gate),
         None => Ok(reports
             .iter()
             .map(|report| arguments.gate.exit(&report.findings, &report.problems))
@@ -99,9 +99,11 @@ fn render(reports: &[Report], is_fleet: bool, session: &Session, arguments: &Arg
     }
 }
 
-fn write_baseline(path: &Path, report: &Report, gate: Gate) -> Result<Exit> {
+fn write_baseline(path: &Path, report: &Report, session: &Session, gate: Gate) -> Result<Exit> {
     ensure!(gate.exit(&[], &report.problems) == Exit::Clean, "the run is incomplete, so no baseline was written");
-    config::require_baseline_or_nothing(path)?;
+    let is_on = |id: &&str| session.catalog.active().any(|policy| policy.selected.iter().any(|rule| rule == id));
+    let turned_off: Vec<_> = session.catalog.rules().map(|rule| rule.id.as_str()).filter(|id| !is_on(id)).collect();
+    config::require_replaceable_baseline(path, &turned_off)?;
     home::write_atomically(path, config::baseline(report.findings.iter()).as_bytes())?;
     let path = terminal::plain(path.display());
     terminal::tell(&format!("Wrote {path}. With `--baseline {path}`, only new findings are reported.\n"));

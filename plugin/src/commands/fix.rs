@@ -83,7 +83,7 @@ pub struct Arguments {
     #[command(flatten)]
     consent: Consent,
     /// Repair only this node
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = |name: &str| anyhow::Ok(name.trim_start_matches("node/").to_owned()))]
     node: Vec<String>,
     /// How long controllers get to react before the cluster is read again
     #[arg(long, value_name = "DURATION", default_value = "1s", value_parser = parse_duration, hide_short_help = true)]

@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let reading = session.read(&session.source()?)?;
     if reading.snapshot.of_kind(&nodes).next().is_none() {
         super::warn_of(&reading.problems);
-        anyhow::bail!("no nodes were found in {}", reading.source);
+        anyhow::bail!("no nodes could be read from {}", reading.source);
     }
     let shown = reading
         .snapshot
@@ -57,6 +57,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         .filter(|node| arguments.selector.as_ref().is_none_or(|selector| selector.matches(&node.labels())));
     let map = survey(&session, &reading, shown.map(|node| node.id.as_ref().clone()).collect());
 
+    if map.items.is_empty() {
+        terminal::warn("no node matches the selector");
+    }
     let by: Vec<String> = arguments.by.iter().map(|key| key.to_lowercase()).collect();
     let keys: Vec<&str> = map.keys.iter().map(|key| key.key.as_str()).collect();
     for key in &by {

@@ -90,15 +90,12 @@ fn rules(catalog: &Catalog, fix: bool) -> Vec<PolicyRule> {
             names.extend(name.clone());
         }
     }
-    let rule = |((group, _, verbs), (plurals, names)): (
-        (&String, _, &BTreeSet<&str>),
-        (BTreeSet<String>, BTreeSet<String>),
-    )| PolicyRule {
+    let rules = rules.into_iter().map(|((group, _, verbs), (plurals, names))| PolicyRule {
         api_groups: Some(vec![group.clone()]),
         resources: Some(plurals.into_iter().collect()),
         resource_names: (!names.is_empty()).then(|| names.into_iter().collect()),
         verbs: verbs.iter().map(ToString::to_string).collect(),
         non_resource_urls: None,
-    };
-    rules.into_iter().map(rule).collect()
+    });
+    rules.collect()
 }

@@ -7,7 +7,7 @@ use crate::policy::{Catalog, PolicyFlags, Purpose};
 use crate::repair::commands::Shell;
 use crate::report::Report;
 use crate::sandbox::Finding;
-use crate::snapshot::{Demand, Snapshot};
+use crate::snapshot::{Demand, Resource, Snapshot};
 use crate::source::live::{Cluster, ConnectionFlags};
 use crate::source::overlay::Overlay;
 use crate::source::{Reading, Source};
@@ -67,6 +67,9 @@ impl<'a> Session<'a> {
         }
         let mut demand = catalog.demand(purpose);
         let overlay = Overlay::read(&flags.with, &mut demand)?;
+        for id in &overlay.unread {
+            terminal::warn(format_args!("--with: no policy reads the kind of {id} ({})", id.api_version));
+        }
         Ok(Self { flags, catalog, waivers: Waivers::new(waivers), demand, overlay })
     }
 
@@ -91,6 +94,10 @@ impl<'a> Session<'a> {
     pub fn read(&self, source: &Source) -> Result<Reading> {
         let start = Instant::now();
         let mut reading = source.read(&self.demand)?;
+        let has_nodes = reading.snapshot.of_kind(&Resource::nodes()).next().is_some();
+        for id in self.overlay.ids().filter(|id| has_nodes && id.is_node() && reading.snapshot.get(id).is_none()) {
+            terminal::warn(format_args!("--with: {id} is not in the source, so it is added"));
+        }
         self.overlay.apply(&mut reading.snapshot, &self.demand, self.namespace())?;
         reading.source.with = self.flags.with.iter().map(|path| path.display().to_string()).collect();
         terminal::trace(format_args!("read {} in {:.1?}", reading.source, start.elapsed()));
@@ -108,7 +115,7 @@ impl<'a> Session<'a> {
         report
     }
 
-    /// Gives each fix its `oc` commands.
+    /// Gives each fix its `oc` commands, and aims those in each help at the cluster that was read.
     pub fn spell_out_fixes<'f>(
         &self,
         findings: impl IntoIterator<Item = &'f mut Finding>,
@@ -116,8 +123,12 @@ impl<'a> Session<'a> {
         context: Option<&str>,
     ) {
         let shell = self.shell(context);
-        for fix in findings.into_iter().filter_map(|finding| finding.fix.as_mut()) {
-            fix.commands = fix.patches.iter().flat_map(|patch| shell.commands(patch, snapshot, &self.demand)).collect();
+        for finding in findings {
+            shell.aim(&mut finding.help);
+            if let Some(fix) = &mut finding.fix {
+                fix.commands =
+                    fix.patches.iter().flat_map(|patch| shell.commands(patch, snapshot, &self.demand)).collect();
+            }
         }
     }
 

@@ -119,7 +119,7 @@ fn reverse(writer: &Writer, history: &History, report: &mut UndoReport, argument
     if consent.dry_run != DryRun::None {
         return Ok(Exit::Clean);
     }
-    history.mark_undone()?;
+    history.mark_undone(report.left_alone.len())?;
     Ok(if report.left_alone.is_empty() { Exit::Clean } else { Exit::Findings })
 }
 
@@ -162,7 +162,12 @@ fn list(arguments: &Arguments) -> Result<Exit> {
         history.inspect_err(|error| terminal::warn(format_args!("{error:#}"))).ok()
     };
     let histories: Vec<History> = History::all()?.into_iter().filter_map(readable).collect();
-    let item = |History { header, entries, is_undone, .. }: &History| json!({"id": header.id, "time": header.time, "context": header.context, "server": header.server, "writes": entries.len(), "undone": is_undone});
+    let item = |History { header, entries, is_undone, left_alone, .. }: &History| {
+        json!({
+            "id": header.id, "time": header.time, "context": header.context, "server": header.server,
+            "writes": entries.len(), "undone": is_undone, "leftAlone": left_alone,
+        })
+    };
     let items = Items { items: histories.iter().map(item).collect() };
     arguments.consent.output.format.print("JournalList", &items, || plan::journals(&histories))?;
     Ok(Exit::Clean)

@@ -2,9 +2,9 @@
 
 use super::session::{Session, SessionFlags};
 use super::{Exit, Format, Gate, Output, warn_of};
-use crate::forecast::Forecast;
 use crate::forecast::change::{Change, PatchType};
 use crate::forecast::target::TargetFlags;
+use crate::forecast::{Forecast, blind_spots};
 use crate::policy::Purpose;
 use crate::report;
 use crate::sandbox::Disruption;
@@ -12,6 +12,7 @@ use crate::snapshot::Demand;
 use crate::source::files;
 use anyhow::Result;
 use clap::{Args, Subcommand};
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 pub const EXAMPLES: &str = "\
@@ -49,6 +50,7 @@ pub enum Verb {
         patch_type: PatchType,
     },
     /// As `oc apply`
+    #[command(visible_alias = "create")]
     Apply {
         /// Files or folders with the objects; - is stdin
         #[arg(short, long, value_name = "PATH", required = true)]
@@ -108,8 +110,25 @@ pub struct Common {
     /// Do not exit 1 for a change that is disruptive
     #[arg(long)]
     allow_disruptive: bool,
+    /// Exit 1 also if whether the change is disruptive cannot be known
+    #[arg(long, conflicts_with = "allow_disruptive")]
+    fail_on_unknown: bool,
+    #[command(flatten)]
+    _ignored: Ignored,
     #[command(flatten)]
     session: SessionFlags,
+}
+
+/// Flags of `oc` that make no difference to a forecast.
+#[derive(Args)]
+#[group(skip)]
+struct Ignored {
+    #[arg(long, hide = true, num_args = 0..=1, require_equals = true, aliases = ["wait", "force", "server-side", "force-conflicts", "validate", "ignore-not-found"])]
+    dry_run: Option<Option<String>>,
+    #[arg(long, hide = true, aliases = ["timeout", "field-manager"])]
+    grace_period: Option<String>,
+    #[arg(short = 'R', long, hide = true)]
+    recursive: bool,
 }
 
 pub fn run(verb: &Verb) -> Result<Exit> {
@@ -154,12 +173,18 @@ fn forecast(common: &Common, parse: impl FnOnce(&mut Demand) -> Result<Change>) 
     let change = parse(&mut session.demand)?;
     let reading = session.read(&session.source()?)?;
     let changed = change.lay_over(&reading.snapshot, &session.demand, session.namespace())?;
-    let forecast = Forecast::of(&session.catalog, &session.waivers, &reading, changed);
+    let unforeseen = blind_spots::effects(&reading.snapshot, &changed, change.unread(), &session.demand);
+    let mut forecast = Forecast::of(&session.catalog, &session.waivers, &reading, changed);
+    forecast.effects.extend(unforeseen);
+    forecast.effects.sort_by_key(|effect| Reverse(effect.disruptive));
+    let shell = session.shell(session.context());
+    forecast.introduced.iter_mut().for_each(|finding| shell.aim(&mut finding.help));
     common.output.format.print("Forecast", &forecast, || report::forecast::text(&forecast))?;
     if common.output.format != Format::Text {
         warn_of(&forecast.problems);
     }
-    let is_barred = forecast.disruption() == Disruption::Yes && !common.allow_disruptive;
+    let barred = if common.fail_on_unknown { Disruption::Unknown } else { Disruption::Yes };
+    let is_barred = forecast.disruption() >= barred && !common.allow_disruptive;
     Ok(common.gate.exit(&forecast.introduced, &forecast.problems).max(if is_barred {
         Exit::Findings
     } else {

@@ -88,18 +88,24 @@ impl Config {
     }
 }
 
-/// Refuses to let a baseline overwrite a file that holds anything else.
-pub fn require_baseline_or_nothing(path: &Path) -> Result<()> {
-    let is_empty = path.metadata().ok().is_none_or(|metadata| metadata.len() == 0);
-    let is_baseline = || {
-        let keys =
-            files::read_text(path).and_then(|text| parse_yaml::<BTreeMap<String, serde::de::IgnoredAny>>(&text, path));
-        keys.is_ok_and(|keys| keys.keys().eq(["apiVersion", "kind", "waivers"]))
-            && Config::read(path)
-                .is_ok_and(|config| config.waivers.iter().all(|waiver| waiver.hand_written_rule().is_none()))
-    };
-    ensure!(is_empty || is_baseline(), "{} is not a baseline, so it was not overwritten", path.display());
-    Ok(())
+/// Refuses to let a new baseline overwrite anything but a baseline, or one that holds rules which are now turned off.
+pub fn require_replaceable_baseline(path: &Path, turned_off: &[&str]) -> Result<()> {
+    if path.metadata().ok().is_none_or(|metadata| metadata.len() == 0) {
+        return Ok(());
+    }
+    let keys =
+        files::read_text(path).and_then(|text| parse_yaml::<BTreeMap<String, serde::de::IgnoredAny>>(&text, path));
+    let has_only_waivers = keys.is_ok_and(|keys| keys.keys().eq(["apiVersion", "kind", "waivers"]));
+    let waivers = Config::read(path).ok().filter(|_| has_only_waivers).map(|config| config.waivers);
+    let waivers = waivers.filter(|waivers| waivers.iter().all(|waiver| waiver.hand_written_rule().is_none()));
+    let waivers =
+        waivers.with_context(|| format!("{} is not a baseline, so it was not overwritten", path.display()))?;
+    match turned_off.iter().find(|rule| waivers.iter().any(|waiver| waiver.is_for(rule))) {
+        Some(rule) => {
+            bail!("{} was not overwritten: it waives {rule}, which is turned off in this run", path.display())
+        }
+        None => Ok(()),
+    }
 }
 
 /// Every stored format starts with its version.

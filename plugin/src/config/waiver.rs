@@ -1,12 +1,13 @@
 //! Findings that the user has accepted.
 
 use crate::API_VERSION;
-use crate::sandbox::Finding;
+use crate::sandbox::{Finding, Severity};
 use crate::snapshot::{LabelSelector, Snapshot};
 use anyhow::{Result, ensure};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use serde_json::json;
 use serde_saphyr::Spanned;
 use std::collections::HashMap;
@@ -23,11 +24,19 @@ pub struct Waiver {
     name: Option<String>,
     labels: Option<LabelSelector>,
     fingerprint: Option<String>,
+    /// The gravest that it waives, so that a finding which gets worse is new again.
+    severity: Option<Severity>,
     reason: String,
     /// The last day, in UTC, on which it holds.
+    #[serde(default, deserialize_with = "date")]
     expires: Option<Date>,
     #[serde(skip)]
     pub place: String,
+}
+
+fn date<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Date>, D::Error> {
+    let parse = |text: String| text.parse().map_err(|_| D::Error::custom("`expires` takes a date such as 2027-06-30"));
+    Option::deserialize(source)?.map(parse).transpose()
 }
 
 impl Waiver {
@@ -49,7 +58,7 @@ impl Waiver {
         self.fingerprint.is_none().then_some(&self.rule.value)
     }
 
-    fn is_for(&self, rule: &str) -> bool {
+    pub(super) fn is_for(&self, rule: &str) -> bool {
         rule == self.rule.value || rule.split('/').next() == Some(&self.rule.value)
     }
 
@@ -59,6 +68,7 @@ impl Waiver {
             pattern.as_ref().is_none_or(|pattern| WildMatch::new(pattern).matches(text))
         };
         self.is_for(&finding.rule)
+            && self.severity.is_none_or(|gravest| finding.severity <= gravest)
             && self.kind.as_ref().is_none_or(|kind| kind.eq_ignore_ascii_case(&id.kind))
             && like(&self.name, &id.name)
             && like(&self.namespace, id.namespace.as_deref().unwrap_or_default())
@@ -119,10 +129,11 @@ impl Waivers {
 pub fn baseline<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
     let entry = |finding: &Finding| {
         format!(
-            "  # {}\n  - rule: {}\n    fingerprint: {}\n    reason: in the baseline\n",
+            "  # {}\n  - rule: {}\n    fingerprint: {}\n    severity: {}\n    reason: in the baseline\n",
             crate::terminal::plain(&finding.object),
             finding.rule,
-            json!(finding.fingerprint)
+            json!(finding.fingerprint),
+            finding.severity
         )
     };
     let entries: String = findings.map(entry).collect();

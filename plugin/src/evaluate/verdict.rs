@@ -39,7 +39,7 @@ impl Verdict {
             finding.severity = catalog.severity(&finding.rule).unwrap_or(finding.severity);
         }
         verdict.findings.sort_by(|a, b| {
-            (b.severity, &a.rule, &a.object, &a.fingerprint).cmp(&(a.severity, &b.rule, &b.object, &b.fingerprint))
+            (b.severity, &a.rule, &a.object, &a.message).cmp(&(a.severity, &b.rule, &b.object, &b.message))
         });
         verdict.checked.sort();
         verdict.not_run.sort_by(|a, b| a.rule.cmp(&b.rule));

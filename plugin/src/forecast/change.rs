@@ -1,7 +1,7 @@
 //! What `oc label`, `annotate`, `taint`, `patch`, `apply`, `delete` and their like would do to the objects.
 
 use super::target::{TargetFlags, Targets};
-use crate::snapshot::{Demand, Edit, FieldPath, LabelSelector, Snapshot};
+use crate::snapshot::{Demand, Edit, FieldPath, LabelSelector, ObjectRef, Snapshot};
 use crate::source::overlay::Overlay;
 use crate::source::yaml_value;
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -108,6 +108,14 @@ impl Change {
     ) -> Result<Self> {
         let action = Action::Assign { field: FieldPath::of(["spec", key]), value, overwrite: true };
         Ok(Self::Edit(Targets::parse(&borrow(words), flags, demand)?, vec![action]))
+    }
+
+    /// Its objects whose kinds no policy reads.
+    pub fn unread(&self) -> &[ObjectRef] {
+        match self {
+            Self::Apply(overlay) => &overlay.unread,
+            Self::Delete(targets) | Self::Edit(targets, _) => targets.unread(),
+        }
     }
 
     /// Fails where `oc` would.

@@ -1,5 +1,6 @@
 //! Stage 5: lays a change over the snapshot, runs the policies again, and compares.
 
+pub mod blind_spots;
 pub mod change;
 mod react;
 pub mod target;

@@ -33,7 +33,8 @@ pub struct TargetFlags {
 }
 
 pub enum Targets {
-    Named(Vec<ObjectRef>),
+    /// With those of a file's objects whose kinds no policy reads.
+    Named(Vec<ObjectRef>, Vec<ObjectRef>),
     Matching(Resource, Option<LabelSelector>),
 }
 
@@ -42,7 +43,10 @@ impl Targets {
     pub fn parse(words: &[&str], flags: &TargetFlags, demand: &mut Demand) -> Result<Self> {
         let in_bulk = flags.all || flags.selector.is_some();
         let named: Vec<ObjectRef> = match words {
-            [] if !flags.filename.is_empty() => Overlay::read(&flags.filename, demand)?.ids().cloned().collect(),
+            [] if !flags.filename.is_empty() => {
+                let overlay = Overlay::read(&flags.filename, demand)?;
+                return Ok(Self::Named(overlay.ids().cloned().collect(), overlay.unread));
+            }
             [] => bail!("name the objects, as in `node NAME`"),
             _ if !flags.filename.is_empty() => {
                 bail!("give either names or -f, not both. The source of a what-if is --from")
@@ -66,7 +70,11 @@ impl Targets {
             }
         };
         named.iter().for_each(|id| demand.keep_whole(id));
-        Ok(Self::Named(named))
+        Ok(Self::Named(named, Vec::new()))
+    }
+
+    pub fn unread(&self) -> &[ObjectRef] {
+        if let Self::Named(_, unread) = self { unread } else { &[] }
     }
 
     /// Makes sure that a field which no policy reads is there to be tested.
@@ -79,7 +87,7 @@ impl Targets {
 
     pub fn resolve(&self, snapshot: &Snapshot, demand: &Demand, namespace: Option<&str>) -> Result<Vec<ObjectRef>> {
         match self {
-            Self::Named(ids) => ids
+            Self::Named(ids, _) => ids
                 .iter()
                 .map(|id| existing(overlay::locate(id, snapshot, demand, namespace), snapshot, demand))
                 .collect(),

@@ -35,6 +35,17 @@ impl Shell {
         self.line(["noderoles"].iter().chain(words).map(|word| word.to_string()))
     }
 
+    /// Adds the flags to the commands in a policy's help. They go first, as such a command may have a pipe in it.
+    pub fn aim(&self, help: &mut String) {
+        let aimed = |line: &str| match line.strip_prefix("$ oc ") {
+            Some(rest) if !rest.starts_with("noderoles") => {
+                format!("$ {} {rest}", Self { client: "oc", ..self.clone() }.line([]))
+            }
+            _ => line.into(),
+        };
+        *help = help.split('\n').map(aimed).collect::<Vec<_>>().join("\n");
+    }
+
     fn line(&self, words: impl IntoIterator<Item = String>) -> String {
         let words = words.into_iter().chain(self.aim.iter().cloned());
         words.fold(self.client.to_owned(), |line, word| format!("{line} {}", quote(&word)))

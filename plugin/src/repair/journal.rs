@@ -32,15 +32,14 @@ pub struct Header {
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Event {
     /// A write is about to be sent. If neither `written` nor `refused` follows, it may or may not have landed.
-    Intent {
-        object: ObjectRef,
-        resource: Resource,
-        uid: String,
-        changes: Vec<FieldChange>,
-    },
+    Intent(Box<Entry>),
     Written,
     Refused,
-    Undone,
+    Undone {
+        /// How many values were not put back.
+        #[serde(rename = "leftAlone")]
+        left_alone: usize,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -121,6 +120,7 @@ impl Journal {
 }
 
 /// A write that was made, or may have been.
+#[derive(Serialize, Deserialize)]
 pub struct Entry {
     pub object: ObjectRef,
     pub resource: Resource,
@@ -133,6 +133,7 @@ pub struct History {
     pub header: Header,
     pub entries: Vec<Entry>,
     pub is_undone: bool,
+    pub left_alone: usize,
     path: PathBuf,
     intact_bytes: usize,
 }
@@ -175,17 +176,16 @@ impl History {
             header: serde_json::from_value(header)?,
             entries: Vec::new(),
             is_undone: false,
+            left_alone: 0,
             path: path.into(),
             intact_bytes,
         };
         for (line, number) in lines {
             match serde_json::from_str(line).with_context(|| format!("line {number}"))? {
-                Event::Intent { object, resource, uid, changes } => {
-                    history.entries.push(Entry { object, resource, uid, changes })
-                }
+                Event::Intent(entry) => history.entries.push(*entry),
                 Event::Refused => drop(history.entries.pop()),
                 Event::Written => {}
-                Event::Undone => history.is_undone = true,
+                Event::Undone { left_alone } => (history.is_undone, history.left_alone) = (true, left_alone),
             }
         }
         Ok(Some(history))
@@ -200,12 +200,12 @@ impl History {
             .map_or(self.header.server == server, |(ours, theirs)| ours == theirs)
     }
 
-    pub fn mark_undone(&self) -> Result<()> {
+    pub fn mark_undone(&self, left_alone: usize) -> Result<()> {
         let mut bytes = fs::read(&self.path)?;
         bytes.truncate(self.intact_bytes);
         home::write_atomically(
             &self.path,
-            &[bytes.trim_ascii_end(), b"\n", &serde_json::to_vec(&Event::Undone)?, b"\n"].concat(),
+            &[bytes.trim_ascii_end(), b"\n", &serde_json::to_vec(&Event::Undone { left_alone })?, b"\n"].concat(),
         )
     }
 }

@@ -1,7 +1,7 @@
 //! Sends a plan's writes, each guarded against what others have done since the cluster was read.
 
 use super::commands;
-use super::journal::{Event, FieldChange, Journal};
+use super::journal::{Entry, Event, FieldChange, Journal};
 use super::step::{Step, Writes};
 use crate::snapshot::{Demand, FieldPath, ObjectRef, Snapshot};
 use crate::source::live::Cluster;
@@ -60,7 +60,7 @@ impl Writer<'_> {
             let (changes, patch) =
                 (FieldChange::between(&step.patch, &current, &wanted), guarded_patch(step, &current, &wanted));
             let uid = current["metadata"]["uid"].as_str().unwrap_or_default().into();
-            record(Event::Intent { object: id.clone(), resource: step.resource.clone(), uid, changes })?;
+            record(Event::Intent(Entry { object: id.clone(), resource: step.resource.clone(), uid, changes }.into()))?;
             let Err(failure) = self.cluster.patch(&step.resource, id, &patch, dry_run) else {
                 return record(Event::Written);
             };

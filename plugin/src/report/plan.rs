@@ -223,7 +223,12 @@ pub fn undo(report: &UndoReport) -> String {
 pub fn journals(histories: &[History]) -> String {
     let header = ["ID", "CONTEXT", "SERVER", "WRITES", "STATE"].map(|title| paint(BOLD, title)).to_vec();
     let row = |history: &History| {
-        let (header, state) = (&history.header, if history.is_undone { "undone" } else { "applied" });
+        let header = &history.header;
+        let state = match (history.is_undone, history.left_alone) {
+            (false, _) => "applied",
+            (true, 0) => "undone",
+            (true, _) => "undone, with some left alone",
+        };
         [
             &header.id,
             header.context.as_deref().unwrap_or("-"),

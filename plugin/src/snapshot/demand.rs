@@ -101,6 +101,10 @@ impl KindDemand {
         if self.whole_names.contains(name) { &self.whole_mask } else { &self.mask }
     }
 
+    pub fn reads(&self, field: &FieldPath) -> bool {
+        self.mask.covers(field)
+    }
+
     /// The mask, if it is the same for every object.
     pub fn common_mask(&self) -> Option<&Mask> {
         self.whole_names.is_empty().then_some(&self.mask)

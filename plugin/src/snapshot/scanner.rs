@@ -1,7 +1,7 @@
 //! Steps through JSON text and checks it, without decoding what is passed over.
 //!
-//! Most of a large run is spent here. serde_json takes more than twice as long to skip the same text, so it is asked
-//! only to say what is wrong with text that this refuses.
+//! Most of a large run is spent here. serde_json is much slower at skipping, so it is asked only to say what is wrong
+//! with text that this refuses.
 
 use std::borrow::Cow;
 

@@ -2,7 +2,6 @@
 
 use super::{files, supplied};
 use crate::snapshot::{Demand, Mask, Object, ObjectRef, Snapshot};
-use crate::terminal;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::path::PathBuf;
@@ -12,19 +11,21 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 #[derive(Default)]
 pub struct Overlay {
     objects: Vec<Object>,
+    /// Objects in the files whose kinds no policy reads.
+    pub unread: Vec<ObjectRef>,
 }
 
 impl Overlay {
     /// Widens `demand` so that the objects to be changed are read whole.
     pub fn read(paths: &[PathBuf], demand: &mut Demand) -> Result<Self> {
-        let (objects, unread_kinds) = files::read_change(paths, demand)?;
+        let (objects, unread) = files::read_change(paths, demand)?;
         let names = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
-        for kind in unread_kinds {
-            terminal::warn(format_args!("no policy reads a {kind}, so the one in {names} makes no difference here"));
-        }
-        ensure!(paths.is_empty() || !objects.is_empty(), "{names} holds no object that a policy reads");
+        ensure!(
+            paths.is_empty() || !objects.is_empty(),
+            "{names} holds no object that a policy reads, so nothing can be foreseen"
+        );
         objects.iter().for_each(|object| demand.keep_whole(&object.id));
-        Ok(Self { objects })
+        Ok(Self { objects, unread })
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &ObjectRef> {
@@ -86,6 +87,7 @@ fn merge(current: &mut Value, mut manifest: Value) {
         None => Value::Null,
     };
     mark_removed(&mut manifest, &last_applied);
+    keep_defaulted_lists(&mut manifest, &last_applied, current);
     if let Some(fields) = manifest.as_object_mut() {
         fields.remove("status");
     }
@@ -107,6 +109,27 @@ fn mark_removed(manifest: &mut Value, last_applied: &Value) {
                 fields.insert(key.clone(), Value::Null);
             }
         }
+    }
+}
+
+/// The server fills in defaults inside lists, and a list that is applied again as it was leaves those alone.
+fn keep_defaulted_lists(manifest: &mut Value, last_applied: &Value, current: &Value) {
+    match manifest {
+        Value::Object(fields) => {
+            fields.iter_mut().for_each(|(key, field)| keep_defaulted_lists(field, &last_applied[key], &current[key]))
+        }
+        Value::Array(_) if manifest == last_applied && is_within(manifest, current) => *manifest = current.clone(),
+        _ => {}
+    }
+}
+
+fn is_within(part: &Value, whole: &Value) -> bool {
+    match (part, whole) {
+        (Value::Object(fields), Value::Object(_)) => fields.iter().all(|(key, field)| is_within(field, &whole[key])),
+        (Value::Array(ours), Value::Array(theirs)) => {
+            ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(ours, theirs)| is_within(ours, theirs))
+        }
+        _ => part == whole,
     }
 }
 

@@ -13,7 +13,7 @@ const MASTER_CONFIG: &str = "MasterConfig";
 
 /// All that is kept of an install-config, which is full of credentials. `*` is the name of a platform. The places
 /// where `zones` has no effect are here so that a policy can point them out.
-const ALLOWED: [&str; 15] = [
+const ALLOWED: [&str; 16] = [
     "capabilities.additionalEnabledCapabilities",
     "capabilities.baselineCapabilitySet",
     "platform.*.defaultMachinePlatform.failureDomains",
@@ -22,6 +22,7 @@ const ALLOWED: [&str; 15] = [
     "platform.*.failureDomains.name",
     "platform.*.failureDomains.region",
     "platform.*.failureDomains.zone",
+    "platform.*.networkProjectID",
     "platform.*.region",
     "platform.*.vpcRegion",
     "platform.*.zone",

@@ -273,3 +273,12 @@ fn the_demo_can_be_repaired() {
     );
     demo().fixed(&policy()).passes("no-role");
 }
+
+#[test]
+fn a_corrected_selector_may_evict_daemons_from_the_node_that_it_matched() {
+    let cluster = with_default("standard", "node-role.kubernetes.io/worker=true");
+    let grade_in = |cluster: Fixture| grade(&cluster.finds("default-selector-unmatched cluster", ""));
+    let closed = cluster.patch("Node/worker-0", "{ spec: { unschedulable: true } }");
+    assert_eq!(grade_in(closed.label("worker-0", "node-role.kubernetes.io/worker=true")), Grade::Disruptive);
+    assert_eq!(grade_in(closed), Grade::Safe);
+}

@@ -25,13 +25,14 @@ pub fn policy() -> Policy {
         .needs(strays::needs())
         .needs([
             Node::need().fields(&["spec.taints"]),
-            Machine::need().fields(&[Machine::NODE_LABELS, Machine::NODE_TAINTS]),
+            ProviderSpec::add_to(Machine::need(), Machine::PROVIDER_SPEC)
+                .fields(&[Machine::NODE_LABELS, Machine::NODE_TAINTS]),
             ProviderSpec::add_to(MachineSet::need(), MachineSet::PROVIDER_SPEC)
                 .fields(MachineSet::NODE_TEMPLATE)
                 .fields(MachineSet::SCALE)
                 .fields(&["status.errorMessage", effects::GENERATION]),
             ControlPlaneMachineSet::need().fields(&["spec.strategy", effects::GENERATION]),
-            InstallConfig::need().fields(&["capabilities"]).for_rules(&on_manifests),
+            InstallConfig::need().fields(&["capabilities", "platform"]).for_rules(&on_manifests),
             Need::of(kinds::SOURCE_FILE).fields(&["objects"]).for_rules(&on_manifests),
         ])
         .rules([

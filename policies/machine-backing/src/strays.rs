@@ -1,6 +1,7 @@
 //! Machines that have no Node.
 
 use noderoles_sdk::{Cluster, Coverage, Machine, Need, Node, NotRun, Object, Platform, Profile, evidence, kinds, text};
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 const ADDRESSES: &str = "status.addresses[*].address";
@@ -60,11 +61,12 @@ pub fn error_of(machine: Machine) -> Option<String> {
 
 fn find(cluster: &Cluster) -> Result<Vec<Stray>, NotRun> {
     let mut machines = Machine::all(cluster)?;
-    let live_nodes: Option<HashSet<_>> = (cluster.coverage(kinds::NODE) == Coverage::Whole && !machines.is_empty())
-        .then(|| cluster.seen(kinds::NODE).iter().map(|node| node.name()).collect());
+    // From files, a missing node is more likely a gap in the input, unless its Machine has failed.
+    let is_live = cluster.coverage(kinds::NODE) == Coverage::Whole;
+    let names = LazyCell::new(|| cluster.seen(kinds::NODE).iter().map(|node| node.name()).collect::<HashSet<_>>());
     machines.retain(|machine| {
-        let is_linked =
-            machine.node_name().is_some_and(|name| live_nodes.as_ref().is_none_or(|all| all.contains(name)));
+        let can_tell = || is_live || (machine.has_ended() && evidence::every_node(cluster).is_ok());
+        let is_linked = machine.node_name().is_some_and(|name| !can_tell() || names.contains(name));
         let is_leaving = || machine.is_deleting() || machine.phase() == Some("Deleting");
         !is_linked && !is_leaving() && matches!(machine.known("status.authoritativeAPI"), None | Some("MachineAPI"))
     });

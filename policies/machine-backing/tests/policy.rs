@@ -226,3 +226,35 @@ fn only_an_active_control_plane_set_replaces_masters() {
 fn the_demo_shows_a_phantom() {
     demo().finds("phantom-machine demo-master-3", "");
 }
+
+#[test]
+fn machine_sets_go_on_gcp_only_with_a_shared_vpc() {
+    let gcp = on_platform(without_masters(), "gcp");
+    gcp.finds("upi-leftover-manifest cluster", "");
+    assert_eq!(gcp.patch("InstallConfig", "{ platform: { gcp: { networkProjectID: host } } }").found().len(), 4);
+}
+
+#[test]
+fn the_user_data_secret_must_stay_also_beside_a_machine_set_that_is_kept() {
+    let cluster = without_files(founding(MANIFESTS), &["worker-user-data-secret"]).select("user-data-removed");
+    cluster.setting("upi", true).finds("user-data-removed worker-user-data", "");
+    cluster.passes("user-data-removed");
+}
+
+#[test]
+fn a_failed_machine_whose_node_is_gone_is_a_phantom_also_in_files() {
+    let dangling = files("standard").without("Node/worker-0").without("MachineSet").without("MachineConfigPool");
+    dangling.patch("Machine/shop-worker-0", "{ status: { phase: Failed } }").finds("phantom-machine shop-worker-0", "");
+    assert!(dangling.found().is_empty());
+}
+
+#[test]
+fn a_master_that_is_moved_away_from_its_active_set_is_replaced() {
+    let moving = |before: Fixture, machine: &str| {
+        let patch = "{ spec: { providerSpec: { value: { placement: { availabilityZone: elsewhere } } } } }";
+        before.worst_effect(&before.patch(&format!("Machine/{machine}"), patch))
+    };
+    assert_eq!(moving(live("standard"), "shop-master-0"), Some(Disruption::Yes));
+    assert_eq!(moving(live("standard"), "shop-worker-0"), None);
+    assert_eq!(moving(live("standard").without("ControlPlaneMachineSet"), "shop-master-0"), None);
+}

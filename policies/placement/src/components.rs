@@ -55,7 +55,10 @@ impl Components {
         cluster.derived(|cluster| {
             let services = cluster.seen(kinds::IMAGE_REGISTRY_CONFIG).iter().filter_map(|&it| registry(it)).collect();
             let mut components = Self { services, unreadable: None };
-            STACKS.iter().for_each(|stack| components.add_stack(cluster, stack));
+            components.add_stack(cluster, &STACKS[0]);
+            if may_monitor_user_workloads(cluster) {
+                components.add_stack(cluster, &STACKS[1]);
+            }
             components
         })
     }
@@ -89,6 +92,15 @@ impl Components {
             });
         }
     }
+}
+
+/// The platform's own ConfigMap is what turns the second stack on.
+fn may_monitor_user_workloads(cluster: &Cluster) -> bool {
+    let is_on = |object: Object| {
+        let config = yaml::parse(object.get(CONFIG_TEXT).text().unwrap_or_default());
+        config.is_none_or(|config| config.key("enableUserWorkload").bool() == Some(true))
+    };
+    cluster.named(kinds::CONFIG_MAP, STACKS[0].config_map).map_or(true, |object| object.is_some_and(is_on))
 }
 
 fn is_deployed(profile: &Profile, component: &str, enabled: Option<bool>) -> bool {

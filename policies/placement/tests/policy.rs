@@ -269,3 +269,44 @@ fn moving_the_routers_can_be_rehearsed() {
     moved.foresees(&moved.label("worker-3", INFRA), "default", Disruption::No, "does not by itself move them");
     demo().passes("router-unplaceable");
 }
+
+#[test]
+fn a_node_that_can_be_made_will_have_its_os_id() {
+    let wanting = |id: &str| {
+        let selector =
+            format!("{{ spec: {{ template: {{ spec: {{ nodeSelector: {{ node.openshift.io/os_id: {id} }} }} }} }} }}");
+        live("managed").patch("Deployment/recommender", &selector)
+    };
+    wanting("rhcos").passes("workload-unplaceable");
+    wanting("Windows").finds("workload-unplaceable recommender", "");
+}
+
+#[test]
+fn user_workload_monitoring_counts_only_while_it_is_on() {
+    let leftover = json!({
+        "apiVersion": "v1", "kind": "ConfigMap",
+        "metadata": {"name": "user-workload-monitoring-config", "namespace": "openshift-user-workload-monitoring"},
+        "data": {"config.yaml": "prometheus: { nodeSelector: { a: b } }"},
+    });
+    let with = |config| monitoring(config).with(&leftover.to_string());
+    with("enableUserWorkload: true").finds("component-unplaceable user-workload-monitoring-config", "");
+    with("enableUserWorkload: false").passes("component-unplaceable");
+    with("").passes("component-unplaceable");
+}
+
+#[test]
+fn a_no_execute_taint_evicts_routers_at_once() {
+    let before = live("standard");
+    let tainted =
+        |effect| before.patch("Node/worker-0", &format!("{{ spec: {{ taints: [{{ key: a, effect: {effect} }}] }} }}"));
+    before.foresees(&tainted("NoExecute"), "default", Disruption::Yes, "evicts its routers");
+    before.foresees(&tainted("NoSchedule"), "default", Disruption::No, "does not by itself move them");
+}
+
+#[test]
+fn a_daemon_set_whose_namespace_was_not_read_may_be_evicted() {
+    let whole = live("standard").label("worker-0", "logs=on").with(&workload("DaemonSet", ""));
+    let unlabelling = |before: Fixture| before.worst_effect(&before.label("worker-0", "logs-"));
+    assert_eq!(unlabelling(whole.coverage(kinds::NAMESPACE, Coverage::Refused)), Some(Disruption::Unknown));
+    assert_eq!(unlabelling(whole), None);
+}

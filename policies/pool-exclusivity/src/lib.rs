@@ -6,7 +6,7 @@ mod facts;
 mod members;
 mod rules;
 
-use noderoles_sdk::{Need, Node, Policy, Pool, Relabel, evidence, export_policy, kinds};
+use noderoles_sdk::{MachineSet, Need, Node, Policy, Pool, Relabel, evidence, export_policy, kinds};
 use rules::*;
 
 export_policy!(policy);
@@ -24,6 +24,7 @@ pub fn policy() -> Policy {
             Pool::need()
                 .fields(&[members::PAUSED, rollout_blocked::MAX_UNAVAILABLE, "status.conditions"])
                 .patches(&[configs::CONFIG_SELECTOR]),
+            MachineSet::need().fields(MachineSet::NODE_TEMPLATE).fields(MachineSet::SCALE),
             Need::of(kinds::MACHINE_CONFIG).fields(&[configs::GENERATED_BY, configs::GENERATION]),
             tuning(kinds::KUBELET_CONFIG),
             tuning(kinds::CONTAINER_RUNTIME_CONFIG),

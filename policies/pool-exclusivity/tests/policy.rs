@@ -351,3 +351,88 @@ fn a_deleted_node_leaves_its_pools_count() {
 fn the_demo_shows_the_master_in_a_custom_pool() {
     assert_eq!(grade(&demo().finds("master-in-custom-pool master-0", "")), Grade::Safe);
 }
+
+/// The managed cluster, whose set of infra nodes gives them these further labels, with pools for `infra` and `gpu`.
+fn with_infra_template(labels: &str) -> Fixture {
+    let template = format!("{{ spec: {{ template: {{ spec: {{ metadata: {{ labels: {{ {labels} }} }} }} }} }} }}");
+    let cluster = files("managed").with(&custom_pool("infra", Some("1"))).with(&custom_pool("gpu", Some("2")));
+    cluster.patch("MachineSet/shop-infra-a", &template).select("multiple-custom-pools")
+}
+
+#[test]
+fn one_nodes_fault_leaves_a_sound_template_alone() {
+    let cluster = with_infra_template("").patch("Node/infra-0", &annotated("desiredConfig", "rendered-gpu-2"));
+    let finding = cluster.label("infra-0", GPU).finds("multiple-custom-pools infra-0", "");
+    assert_eq!(patched_kinds(&finding), ["Machine", "Node"]);
+}
+
+#[test]
+fn a_template_for_two_custom_pools_is_reported_before_it_has_nodes() {
+    let faulty = with_infra_template("node-role.kubernetes.io/gpu: ''");
+    for cluster in [faulty.without("Node"), faulty] {
+        cluster.finds("multiple-custom-pools shop-infra-a", "pools gpu and infra");
+    }
+    with_infra_template("node-role.kubernetes.io/storage: ''").passes("multiple-custom-pools");
+}
+
+#[test]
+fn a_fix_is_not_safe_if_a_namespaces_daemons_or_an_unread_machine_depend_on_the_label() {
+    let grade_in = |cluster: Fixture| grade(&cluster.finds("master-in-custom-pool master-0", ""));
+    let faulty = founding("master-in-custom-pool/faulty");
+    let in_namespace = |selector: &str| {
+        let metadata = format!("{{ name: web, annotations: {{ openshift.io/node-selector: '{selector}' }} }}");
+        faulty
+            .with(&workload("DaemonSet", ""))
+            .with(&format!("{{ apiVersion: v1, kind: Namespace, metadata: {metadata} }}"))
+    };
+    assert_eq!(grade_in(in_namespace("node-role.kubernetes.io/nic=")), Grade::Disruptive);
+    assert_eq!(grade_in(in_namespace("node-role.kubernetes.io/master=")), Grade::Safe);
+    let backed = faulty.patch("Node/master-0", "{ metadata: { annotations: { machine.openshift.io/machine: a/b } } }");
+    assert_eq!(
+        [grade_in(backed.coverage(kinds::MACHINE, Coverage::Whole)), grade_in(backed)],
+        [Grade::Safe, Grade::Disruptive]
+    );
+}
+
+#[test]
+fn another_os_image_reboots_although_the_configs_are_alike() {
+    let (plain, image) = (with_twin_pool("gpu"), annotated("desiredImage", "example.com/os@sha256:1"));
+    let config = plain.get("MachineConfigPool/gpu", "spec.configuration.name");
+    let member =
+        plain.label("worker-0", GPU).patch("Node/worker-0", &annotated("desiredConfig", config.as_str().unwrap()));
+    let layered = member.patch("Node/worker-0", &image);
+    for (node, label) in [("worker-0", "node-role.kubernetes.io/gpu-"), ("worker-1", GPU)] {
+        layered.foresees(&layered.label(node, label), node, Disruption::Yes, "rebooted");
+        member.foresees(&member.label(node, label), node, Disruption::No, "not drained");
+    }
+    member.foresees(&layered, "worker-0", Disruption::Yes, "another OS image");
+}
+
+#[test]
+fn freeing_a_pools_budget_reboots_the_nodes_that_were_waiting() {
+    let behind =
+        live("standard").patch("MachineConfigPool/worker", "{ spec: { configuration: { name: rendered-worker-2 } } }");
+    let blocked = behind.patch("Node/worker-0", CORDON);
+    blocked.foresees(&behind, "worker-1", Disruption::Yes, "takes the waiting config");
+    let roomier = blocked.patch("MachineConfigPool/worker", "{ spec: { maxUnavailable: 2 } }");
+    blocked.foresees(&roomier, "worker-1", Disruption::Yes, "takes the waiting config");
+    assert_eq!(live("standard").patch("Node/worker-0", CORDON).worst_effect(&live("standard")), None);
+}
+
+#[test]
+fn a_pools_labels_may_attract_tuning_that_was_not_read() {
+    let labelling = |cluster: Fixture| {
+        cluster.worst_effect(&cluster.patch("MachineConfigPool/worker", "{ metadata: { labels: { big: pods } } }"))
+    };
+    assert_eq!([labelling(files("standard")), labelling(live("standard"))], [Some(Disruption::Unknown), None]);
+}
+
+#[test]
+fn a_built_in_pools_selector_comes_back_up_to_4_21() {
+    let reselecting = |version| {
+        let before = live("standard").patch("ClusterVersion", &release(version));
+        let selector = "{ spec: { nodeSelector: { matchLabels: { kubernetes.io/os: linux } } } }";
+        before.worst_effect(&before.patch("MachineConfigPool/worker", selector))
+    };
+    assert_eq!([reselecting("4.21.0"), reselecting("4.22.0")], [Some(Disruption::No), None]);
+}

@@ -1,6 +1,7 @@
 //! Which pool the machine-config operator puts a node in.
 
 use crate::{Cluster, Coverage, Labels, Need, Node, NotRun, Pool, Profile, Selector, Version, keys, kinds};
+use std::collections::HashMap;
 
 /// What the operator makes of a node's labels.
 #[derive(Clone, Debug, PartialEq)]
@@ -123,10 +124,32 @@ impl Pools {
         }
     }
 
-    /// Whether joining the pool drains and reboots the node; none while either config is unknown.
-    pub fn joining_reboots(&self, node: Node, pool: Pool) -> Option<bool> {
+    /// Whether joining the pool drains and reboots the node; none while either config, or the pool's image, is unknown.
+    pub fn joining_reboots(&self, cluster: &Cluster, node: Node, pool: Pool) -> Option<bool> {
         let (ours, theirs) = (node.desired_config()?, pool.target()?);
         // Until 4.7 a new name was enough for a reboot.
-        Some(if self.profile.is_before(Version(4, 7)) { ours != theirs } else { !ours.has_content_of(theirs) })
+        if !ours.has_content_of(theirs) || self.profile.is_before(Version(4, 7)) || ours == theirs {
+            return Some(ours != theirs);
+        }
+        match image_of(cluster, pool) {
+            Some(image) => Some(image != node.desired_image()),
+            None => node.desired_image().is_none().then_some(false),
+        }
     }
+}
+
+/// A pool can build an OS image of its own, which only its nodes show. None if it has no node.
+fn image_of(cluster: &Cluster, pool: Pool) -> Option<Option<&'static str>> {
+    struct ByPool(HashMap<&'static str, Option<&'static str>>);
+    let images = cluster.derived(|cluster| {
+        let mut images = HashMap::<_, Option<_>>::new();
+        for node in Node::seen(cluster) {
+            if let Some(pool) = node.desired_config().and_then(|config| config.pool()) {
+                let image = images.entry(pool).or_default();
+                *image = image.or(node.desired_image());
+            }
+        }
+        ByPool(images)
+    });
+    images.0.get(pool.name()).copied()
 }

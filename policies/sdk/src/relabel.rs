@@ -1,8 +1,8 @@
 //! Fixes that change node labels, last against controllers, and are graded by what they cost.
 
 use crate::{
-    Cluster, Coverage, Fix, Grade, Labels, Machine, MachineSet, Need, Node, Operator, Patch, Pool, Pools, Selector,
-    Workload, kinds,
+    Cluster, Coverage, Fix, Grade, Labels, Machine, MachineSet, Need, Node, Object, Operator, Patch, Pool, Pools,
+    ProjectSelector, Selector, Workload, kinds,
 };
 
 /// A change to the labels of nodes.
@@ -10,6 +10,7 @@ use crate::{
 pub struct Relabel {
     edits: Vec<(&'static str, Option<&'static str>)>,
     through_machine: bool,
+    spares_machine_set: bool,
 }
 
 impl Relabel {
@@ -17,11 +18,12 @@ impl Relabel {
     pub fn needs(rules: &[&str]) -> Vec<Need> {
         let mut needs = Pools::needs();
         needs.extend([
-            Node::need().patches(&["metadata.labels"]),
+            Node::need().fields(Node::MACHINE).patches(&["metadata.labels"]),
             Machine::need().patches(&[Machine::NODE_LABELS]),
             MachineSet::need().patches(&[MachineSet::NODE_LABELS]),
             Workload::need(kinds::DAEMON_SET).for_rules(rules),
         ]);
+        needs.extend(ProjectSelector::needs().into_iter().map(|need| need.for_rules(rules)));
         needs
     }
 
@@ -51,6 +53,12 @@ impl Relabel {
         self
     }
 
+    /// Leaves the MachineSet alone, for a fault that is one node's and not its template's.
+    pub fn sparing_machine_set(mut self) -> Self {
+        self.spares_machine_set = true;
+        self
+    }
+
     pub fn applied_to(&self, labels: Labels) -> Labels {
         self.edits.iter().fold(labels, |labels, &(key, value)| labels.with(key, value))
     }
@@ -58,14 +66,16 @@ impl Relabel {
     /// Patches the MachineSet, then the Machine, then the Node, wherever a label comes from there. The fix is safe
     /// only if no node would take a different config or lose a DaemonSet's pod.
     pub fn fix(&self, cluster: &Cluster, nodes: &[Node], summary: impl Into<String>) -> Fix {
-        let is_safe = nodes.iter().all(|&node| self.keeps_config(cluster, node) && self.keeps_daemons(cluster, node));
+        let is_safe = nodes.iter().all(|&node| {
+            self.keeps_config(cluster, node) && self.keeps_daemons(cluster, node) && !self.may_be_undone(cluster, node)
+        });
         let fix = Fix::new(if is_safe { Grade::Safe } else { Grade::Disruptive }, summary);
         nodes.iter().fold(fix, |fix, &node| self.add_premises(cluster, node, self.add_patches(cluster, node, fix)))
     }
 
     fn add_patches(&self, cluster: &Cluster, node: Node, mut fix: Fix) -> Fix {
         if let Some(machine) = Machine::of_node(cluster, node) {
-            if let Some(set) = MachineSet::of_machine(cluster, machine) {
+            if let Some(set) = MachineSet::of_machine(cluster, machine).filter(|_| !self.spares_machine_set) {
                 fix = fix.patch(self.patch(
                     Patch::of(set),
                     MachineSet::NODE_LABELS,
@@ -125,15 +135,30 @@ impl Relabel {
         };
         match pools.membership(self.applied_to(node.labels())).pool() {
             Some(pool) if Some(pool) != pools.membership(node.labels()).pool() => {
-                pools.joining_reboots(node, pool) == Some(false)
+                pools.joining_reboots(cluster, node, pool) == Some(false)
             }
             _ => true,
         }
     }
 
+    /// A Machine that was not read may put the old label back.
+    fn may_be_undone(&self, cluster: &Cluster, node: Node) -> bool {
+        let is_lost = |&(key, wanted): &(&str, _)| node.label(key).is_some() && node.label(key) != wanted;
+        self.edits.iter().any(is_lost)
+            && node.machine_name().is_some()
+            && cluster.coverage(kinds::MACHINE) != Coverage::Whole
+            && Machine::of_node(cluster, node).is_none()
+    }
+
     fn keeps_daemons(&self, cluster: &Cluster, node: Node) -> bool {
         let placements = cluster.derived(|cluster| {
-            cluster.seen(kinds::DAEMON_SET).iter().map(|&daemons| Workload(daemons).placement()).collect::<Vec<_>>()
+            let admitted = |&daemons: &Object| {
+                let mut placement = Workload(daemons).placement();
+                let project = ProjectSelector::for_pods_of(cluster, daemons).and_then(|it| it.parsed.ok());
+                placement.selector.requirements.extend(project.into_iter().flat_map(|it| it.requirements));
+                placement
+            };
+            cluster.seen(kinds::DAEMON_SET).iter().map(admitted).collect::<Vec<_>>()
         });
         let changed = Node(node.with_labels(self.applied_to(node.labels())));
         cluster.coverage(kinds::DAEMON_SET) != Coverage::Refused

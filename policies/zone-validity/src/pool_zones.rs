@@ -30,6 +30,16 @@ pub fn effective(config: InstallConfig, pool: &InstallPool) -> (String, Vec<&'st
     (list.path, zones.unwrap_or_default())
 }
 
+/// The same, with what the installer is known to choose: on vSphere, every failure domain.
+pub fn dealt_from(config: InstallConfig, pool: &InstallPool) -> (String, Vec<&'static str>) {
+    if config.platform() != Platform::VSphere || own_list(config, pool).or_else(|| default_list(config)).is_some() {
+        return effective(config, pool);
+    }
+    let domains = config.platform_block().key("failureDomains").items().iter();
+    let zones: Option<Vec<_>> = domains.map(|domain| zone_of(config, domain.key("name").text()?)).collect();
+    ("platform.vsphere.failureDomains".into(), zones.unwrap_or_default())
+}
+
 fn default_list(config: InstallConfig) -> Option<ZoneList> {
     list_at(config, format!("platform.{}.defaultMachinePlatform", config.platform_key()?))
 }

@@ -121,8 +121,10 @@ fn the_record_of_a_running_cluster_is_only_a_note() {
 
 #[test]
 fn pools_name_failure_domains_that_exist() {
-    let vsphere =
-        |zone| install_config(VSPHERE, &format!("compute: [{{ platform: {{ vsphere: {{ zones: [{zone}] }} }} }}]"));
+    let vsphere = |zone| {
+        install_config(VSPHERE, &format!("compute: [{{ platform: {{ vsphere: {{ zones: [{zone}] }} }} }}]"))
+            .select("undefined-failure-domain")
+    };
     vsphere("rack-1").finds("undefined-failure-domain c", "Defined: one and two.");
     vsphere("one").passes("undefined-failure-domain");
     let nutanix = install_config("nutanix: { defaultMachinePlatform: { failureDomains: [a] } }", "");
@@ -238,4 +240,10 @@ fn facts_give_zone_and_region() {
 #[test]
 fn the_demo_shows_a_zone_outside_the_region() {
     demo().finds("zone-outside-region demo-worker-2a", "us-ap-northeast-2a");
+}
+
+#[test]
+fn on_vsphere_a_control_plane_with_no_zones_is_dealt_over_every_failure_domain() {
+    install_config(VSPHERE, "").finds("quorum-in-one-zone c", "2 of 3");
+    install_config("vsphere: {}", "").passes("quorum-in-one-zone");
 }

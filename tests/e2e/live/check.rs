@@ -106,3 +106,14 @@ fn a_fleet_is_checked_concurrently_and_a_dead_cluster_delays_no_other() {
     let sarif = user.run("check --context c00 --context c01 -o sarif").exits(2).json();
     assert_eq!(column(&sarif["runs"], "/automationDetails/id"), ["noderoles/c00/", "noderoles/c01/"]);
 }
+
+#[test]
+fn every_printed_command_is_aimed_at_the_cluster_that_was_read() {
+    let server = ApiServer::openshift(&demo());
+    let user = server.user();
+    user.does("oc adm cordon worker-0; oc config use-context limited");
+    let report = user.run("check --context admin").says("adm uncordon worker-0").stdout;
+    let commands: Vec<_> = report.lines().filter_map(|line| line.trim().strip_prefix("$ ")).collect();
+    assert!(commands.len() > 4 && commands.iter().all(|command| command.contains("--context=admin")), "{commands:#?}");
+    user.does(commands.iter().find(|command| command.contains("uncordon")).unwrap());
+}

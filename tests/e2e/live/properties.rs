@@ -95,3 +95,15 @@ fn a_forecast_equals_a_check_after_the_real_change() {
     }
     assert!(foreseen >= 10, "only {foreseen} findings came or went");
 }
+
+#[test]
+fn applying_a_manifest_again_changes_nothing() {
+    let server = ApiServer::openshift(&generate::cluster(NODES, |_| None).collect::<Vec<_>>());
+    let (user, mut workload) = (server.user(), generate::workload("Deployment", "default", "app", json!({})));
+    user.write("app.json", workload.to_string());
+    user.does("oc apply -f app.json");
+    assert_eq!(user.json("what-if apply -f app.json")["targets"], json!([]));
+    workload["spec"]["template"]["spec"]["containers"][0]["image"] = "registry.example.com/newer".into();
+    user.write("app.json", workload.to_string());
+    assert_eq!(column(&user.json("what-if apply -f app.json")["effects"], "/disruptive"), ["unknown"]);
+}

@@ -87,7 +87,8 @@ fn a_value_that_was_changed_since_is_left_alone() {
         (&server.labels("windows-0")[format!("{ROLE}worker")], server.labels("master-0")),
         (&json!("theirs"), master)
     );
-    assert_eq!(conforming(user.json("undo --list"))["items"][0]["undone"], true);
+    let journal = conforming(user.json("undo --list"))["items"][0].take();
+    assert_eq!((&journal["undone"], &journal["leftAlone"]), (&json!(true), &json!(1)));
 }
 
 #[test]

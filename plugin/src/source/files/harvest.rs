@@ -21,6 +21,8 @@ pub struct Harvest {
 pub enum Fate {
     Read(Found),
     PassedOver(String),
+    /// It is named like YAML or JSON and is neither, as a template is. It shows no sign of a needed kind.
+    Unparsable(String),
     /// It cannot be read, and should hold these needed kinds.
     Broken {
         error: String,
@@ -95,7 +97,11 @@ fn read_member(file: &str, expectation: &Expectation, content: &mut dyn Read, de
         Err(Failure { error, mut kinds }) => {
             kinds.extend(shelved);
             let error = error.in_file(file);
-            if kinds.is_empty() { Fate::PassedOver(error) } else { Fate::Broken { error, kinds } }
+            match expectation {
+                _ if !kinds.is_empty() => Fate::Broken { error, kinds },
+                Expectation::Unknown => Fate::PassedOver(error),
+                _ => Fate::Unparsable(error),
+            }
         }
     }
 }

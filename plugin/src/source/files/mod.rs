@@ -8,7 +8,7 @@ mod walk;
 
 use super::{Reading, SourceInfo, supplied};
 use crate::problem::{Problem, ProblemCode};
-use crate::snapshot::{Coverage, Demand, Object, Snapshot};
+use crate::snapshot::{Coverage, Demand, Object, ObjectRef, Snapshot};
 use crate::terminal::{self, Progress};
 use anyhow::{Context, Result};
 use harvest::{Fate, Harvest};
@@ -30,20 +30,21 @@ pub fn read_embedded(files: &[(&str, &str)], demand: &Demand) -> Result<Reading>
     Ok(assemble(files.iter().map(harvest).collect(), demand))
 }
 
-/// The objects of a change, in their order, and the kinds in it that no policy reads.
-pub fn read_change(paths: &[PathBuf], demand: &Demand) -> Result<(Vec<Object>, BTreeSet<String>)> {
-    let (mut objects, mut unread_kinds) = (Vec::new(), BTreeSet::new());
+/// The objects of a change, in their order, and one of each kind in it that no policy reads. As for `oc apply`, every
+/// file that is named like a manifest has to be one.
+pub fn read_change(paths: &[PathBuf], demand: &Demand) -> Result<(Vec<Object>, Vec<ObjectRef>)> {
+    let (mut objects, mut unread) = (Vec::new(), Vec::new());
     for harvest in harvest_paths(paths, &demand.uncut())? {
         match harvest.fate {
             Fate::Read(found) => {
                 objects.extend(found.objects);
-                unread_kinds.extend(found.unwanted_kinds);
+                unread.extend(found.unwanted);
             }
-            Fate::Broken { error, .. } => anyhow::bail!("{error}"),
+            Fate::Broken { error, .. } | Fate::Unparsable(error) => anyhow::bail!("{error}"),
             Fate::PassedOver(_) | Fate::Time(_) => {}
         }
     }
-    Ok((objects, unread_kinds))
+    Ok((objects, unread))
 }
 
 fn harvest_paths(paths: &[PathBuf], demand: &Demand) -> Result<Vec<Harvest>> {
@@ -71,7 +72,7 @@ fn assemble(harvests: Vec<Harvest>, demand: &Demand) -> Reading {
                 seen_kinds.extend(found.kinds);
                 found.objects.into_iter().chain(listing).for_each(|object| insert_once(&mut snapshot, object));
             }
-            Fate::PassedOver(reason) => {
+            Fate::PassedOver(reason) | Fate::Unparsable(reason) => {
                 terminal::trace(format_args!("passed over {file}: {reason}"));
                 passed_over += 1;
             }

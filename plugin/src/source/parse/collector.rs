@@ -15,7 +15,8 @@ pub struct Found {
     pub objects: Vec<Object>,
     /// The needed kinds of which there was an object or a list, even an empty one.
     pub kinds: BTreeSet<String>,
-    pub unwanted_kinds: BTreeSet<String>,
+    /// The first object of each kind that is not needed.
+    pub unwanted: Vec<ObjectRef>,
     /// Every document that is not in a list, needed or not.
     pub documents: Vec<ObjectRef>,
     /// The kind of the last list, and the token of its next page.
@@ -24,7 +25,13 @@ pub struct Found {
 
 impl Found {
     pub fn is_empty(&self) -> bool {
-        self.kinds.is_empty() && self.unwanted_kinds.is_empty() && self.list.is_none()
+        self.kinds.is_empty() && self.unwanted.is_empty() && self.list.is_none()
+    }
+
+    fn pass_over(&mut self, id: ObjectRef) {
+        if self.unwanted.iter().all(|known| (&known.kind, known.group()) != (&id.kind, id.group())) {
+            self.unwanted.push(id);
+        }
     }
 }
 
@@ -59,7 +66,7 @@ impl<'a> Collector<'a> {
     pub(super) fn join(&mut self, part: Self) {
         self.found.objects.extend(part.found.objects);
         self.found.kinds.extend(part.found.kinds);
-        self.found.unwanted_kinds.extend(part.found.unwanted_kinds);
+        part.found.unwanted.into_iter().for_each(|id| self.found.pass_over(id));
         self.found.documents.extend(part.found.documents);
         self.found.list = part.found.list.or(self.found.list.take());
     }
@@ -118,10 +125,16 @@ impl<'a> Collector<'a> {
         match wanted {
             Some(_) if id.name.is_empty() => Err(SyntaxError::at(line, format!("a {} has no name", id.kind))),
             Some(kind) => self.keep(kind, id, fields, &metadata, line).ok_or_else(|| SyntaxError::too_deep(line)),
-            None => {
-                self.found.unwanted_kinds.insert(id.kind);
-                Ok(())
-            }
+            None => match recognise::misspelt(&id, self.demand) {
+                Some(kind) => {
+                    self.found.kinds.insert(kind.into());
+                    Err(SyntaxError::at(line, format!("the kind must be spelt `{kind}`")))
+                }
+                None => {
+                    self.found.pass_over(id);
+                    Ok(())
+                }
+            },
         }
     }
 
@@ -194,7 +207,7 @@ impl<'a> Collector<'a> {
             self.found.kinds.insert(object.id.kind.clone());
             self.found.objects.push(object);
         } else {
-            self.found.unwanted_kinds.insert(object.id.kind.clone());
+            self.found.pass_over(object.id.as_ref().clone());
         }
     }
 

@@ -1,7 +1,7 @@
 //! Tells what an object is, also when it does not say.
 
 use super::fields::Fields;
-use crate::snapshot::{Demand, Resource};
+use crate::snapshot::{Demand, ObjectRef, Resource};
 use std::borrow::Cow;
 
 pub struct Type<'a> {
@@ -49,6 +49,14 @@ pub fn type_of<'a>(
         None => by_shape().or_else(|| by_path(file?, demand)),
     };
     resource.map(Type::of)
+}
+
+/// The needed kind that this one differs from only in case or punctuation. A cluster would refuse the object.
+pub fn misspelt<'a>(id: &ObjectRef, demand: &'a Demand) -> Option<&'a str> {
+    let bare = id.kind.trim_matches(|c: char| !c.is_alphanumeric());
+    let resources = demand.kinds().iter().map(|kind| &kind.resource);
+    let mut alike = resources.filter(|it| it.kind.eq_ignore_ascii_case(bare) && it.api_version() == id.api_version);
+    alike.next().map(|resource| resource.kind.as_str())
 }
 
 fn by_self_link<'a>(link: &str, demand: &'a Demand) -> Option<&'a Resource> {

@@ -1,8 +1,8 @@
 use super::{no_compute_node, no_role};
 use crate::selectors;
 use noderoles_sdk::{
-    Cluster, Distribution, Finding, Fix, Fleet, Node, NotRun, Patch, Profile, ProjectSelector, Prospect, Relabel,
-    Requirement, Rule, Selector, SelectorOrigin, Severity, Verdict, keys, text,
+    Cluster, Distribution, Finding, Fix, Fleet, Grade, Node, NotRun, Patch, Profile, ProjectSelector, Prospect,
+    Relabel, Requirement, Rule, Selector, SelectorOrigin, Severity, Verdict, keys, text,
 };
 
 pub const RULE: Rule = Rule {
@@ -42,11 +42,13 @@ fn check(cluster: &Cluster) -> Verdict {
         return Ok(Vec::new());
     }
 
+    // A DaemonSet that tolerates a matching node's taints runs there, and would have to leave.
+    let grade = if matching.is_empty() { Grade::Safe } else { Grade::Disruptive };
     let (detail, closest) = if matching.is_empty() { closest(selector, &open) } else { barred(matching) };
     let message = format!(
         "No schedulable node satisfies the default node selector {selector}, so new pods stay Pending.{detail}"
     );
-    let fix = respell(&default, selector, &open).or_else(|| label_nodes(cluster, fleet, selector, &open));
+    let fix = respell(&default, selector, &open, grade).or_else(|| label_nodes(cluster, fleet, selector, &open));
     let advice = "Label the nodes that should run ordinary pods, or correct the selector.";
     let (help, fix) = match fix {
         Some(fix) => (advice.into(), fix),
@@ -80,14 +82,14 @@ fn barred(matching: Vec<Node>) -> (String, Vec<Node>) {
 }
 
 /// On OpenShift 4 a role with a value is a slip in the selector. Changing the nodes would take them out of their pool.
-fn respell(default: &ProjectSelector, selector: &Selector, open: &[Node]) -> Option<Fix> {
+fn respell(default: &ProjectSelector, selector: &Selector, open: &[Node], grade: Grade) -> Option<Fix> {
     let emptied = |wanted: &Requirement| match wanted.key.starts_with(keys::ROLE_PREFIX) {
         true => Requirement::equals(wanted.key, ""),
         false => wanted.clone(),
     };
     let respelled = Selector { requirements: selector.requirements.iter().map(emptied).collect() };
     let witness = open.iter().find(|node| respelled.matches(node.labels()))?;
-    let fix = Fix::safe(format!("Set the default node selector to {respelled}"))
+    let fix = Fix::new(grade, format!("Set the default node selector to {respelled}"))
         .patch(Patch::of(default.holder.clone()).set(default.field, respelled.to_string()));
     let rely = |fix: Fix, wanted: &Requirement| fix.relies_on(*witness, format!("metadata.labels[{}]", wanted.key));
     (default.origin == SelectorOrigin::Scheduler).then(|| respelled.requirements.iter().fold(fix, rely))

@@ -10,7 +10,8 @@
 //! ```
 
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Json, Node, NotRun, Patch, Policy, Relabel, Rule, Setting, Severity, Taint, Verdict,
+    Cluster, Finding, Fix, Json, Machine, MachineSet, Node, NotRun, Patch, Policy, Relabel, Rule, Setting, Severity,
+    Taint, Verdict,
 };
 
 noderoles_sdk::export_policy!(policy);
@@ -49,7 +50,10 @@ fn missing_label(cluster: &Cluster) -> Verdict {
         for &(key, value) in labels.entries() {
             let value = value.text().unwrap_or_default();
             if node.label(key) != Some(value) {
-                let relabel = Relabel::default().set(key, value).through_machine();
+                let mut relabel = Relabel::default().set(key, value).through_machine();
+                if !is_from_machine_set(cluster, node, role) {
+                    relabel = relabel.sparing_machine_set();
+                }
                 findings.push(
                     Finding::new(node, format!("The role {role} requires the label {key}={value}."))
                         .discriminator(format!("{role} {key}"))
@@ -59,6 +63,12 @@ fn missing_label(cluster: &Cluster) -> Verdict {
         }
     }
     Ok(findings)
+}
+
+/// A role that one node was given by hand says nothing about the others of its set.
+fn is_from_machine_set(cluster: &Cluster, node: Node, role: &str) -> bool {
+    let set = Machine::of_node(cluster, node).and_then(|machine| MachineSet::of_machine(cluster, machine));
+    set.is_some_and(|set| role == "worker" || set.node_labels().roles().contains(&role))
 }
 
 fn missing_taint(cluster: &Cluster) -> Verdict {

@@ -1,12 +1,11 @@
-//! Changes to the ControlPlaneMachineSet.
+//! Changes to the ControlPlaneMachineSet, and to the Machines that it keeps alike.
 
 use super::GENERATION;
-use noderoles_sdk::{Change, Cluster, Consequences, ControlPlaneMachineSet, Disruption, kinds};
+use noderoles_sdk::{Change, Cluster, Consequences, ControlPlaneMachineSet, Disruption, Machine, kinds};
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
     for change in Change::all(before, after, kinds::CONTROL_PLANE_MACHINE_SET) {
         let set = ControlPlaneMachineSet(change.object());
-        let is_on_delete = set.known("spec.strategy.type") == Some("OnDelete");
         let (disruption, message) = match change {
             Change::Deleted(_) => (Disruption::No, "Its Machines are released, and keep running."),
             Change::Edited { before, .. }
@@ -15,7 +14,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
                 continue;
             }
             _ if !set.is_active() => (Disruption::No, "It is inactive, so no Machine is replaced."),
-            _ if is_on_delete => {
+            _ if is_on_delete(set) => {
                 (Disruption::No, "Each control-plane Machine takes the change only when it is deleted.")
             }
             Change::Edited { before, .. } if before.get("spec.template") != set.get("spec.template") => {
@@ -29,4 +28,20 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
         };
         consequences.effect(set, disruption, message);
     }
+    if ControlPlaneMachineSet::seen(after).into_iter().any(|set| set.is_active() && !is_on_delete(set)) {
+        for change in Change::all(before, after, kinds::MACHINE) {
+            if let Change::Edited { before: was, after: machine } = change
+                && Machine(machine).is_control_plane()
+                && was.get(Machine::PROVIDER_SPEC) != machine.get(Machine::PROVIDER_SPEC)
+            {
+                let message =
+                    "Unless it then fits the active ControlPlaneMachineSet, it is replaced and its host destroyed.";
+                consequences.effect(machine, Disruption::Yes, message);
+            }
+        }
+    }
+}
+
+fn is_on_delete(set: ControlPlaneMachineSet) -> bool {
+    set.known("spec.strategy.type") == Some("OnDelete")
 }

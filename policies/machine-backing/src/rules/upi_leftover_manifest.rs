@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     documentation: "\
 ## What it finds
 Machines or a ControlPlaneMachineSet among the installer's manifests for a user-provisioned install. Also worker
-MachineSets on AWS and Azure, or wherever the `MachineAPI` capability is off.
+MachineSets on AWS, on Azure, on GCP with a shared VPC, or wherever the `MachineAPI` capability is off.
 
 The installer writes the same files for every kind of install, so say which it is with
 `--set machine-backing.upi=true`. Without the setting, a folder from which master Machines have been deleted is taken to
@@ -41,7 +41,8 @@ fn check(cluster: &Cluster) -> Verdict {
 fn findings(folder: &InstallerFolder) -> Vec<Finding> {
     let mut leftovers = [&folder.masters[..], &folder.control_plane_sets].concat();
     // Elsewhere the workers may be left to the Machine API.
-    if matches!(folder.platform, Platform::Aws | Platform::Azure) || lacks_machine_api(folder) {
+    let has_shared_vpc = folder.config.is_some_and(|config| config.known("platform.gcp.networkProjectID").is_some());
+    if matches!(folder.platform, Platform::Aws | Platform::Azure) || has_shared_vpc || lacks_machine_api(folder) {
         leftovers.extend(folder.machine_sets.iter().chain(&folder.other_machines));
     }
     let files = text::sorted(leftovers.iter().filter_map(|object| object.file()));

@@ -1,3 +1,4 @@
+use crate::UPI;
 use crate::installer_folder::InstallerFolder;
 use noderoles_sdk::{Cluster, Finding, Fix, Kind, NotRun, ObjectRef, Rule, Severity, Verdict};
 
@@ -9,7 +10,7 @@ pub const RULE: Rule = Rule {
     summary: "A user-data secret was deleted along with the Machines",
     documentation: "\
 ## What it finds
-An installer's `openshift` folder in which a role's Machines or MachineSets are gone, and so is its file
+An installer's `openshift` folder that has been cleaned up for a user-provisioned install, and lacks a role's file
 `99_openshift-cluster-api_ROLE-user-data-secret.yaml`. The usual cause is
 `rm openshift/99_openshift-cluster-api_master-*`.
 
@@ -34,7 +35,9 @@ fn check(cluster: &Cluster) -> Verdict {
     let mut findings = Vec::new();
     for folder in folders.iter().filter(|folder| folder.renders_machines()) {
         let roles = [("master", "Machines", &folder.masters), ("worker", "MachineSets", &folder.machine_sets)];
-        for (role, kind, _) in roles.iter().filter(|(role, _, left)| left.is_empty() && !folder.has_user_data(role)) {
+        let is_cleaned =
+            |left: &[_]| left.is_empty() || cluster.setting(UPI).bool() == Some(true) || folder.is_half_cleaned();
+        for (role, kind, _) in roles.iter().filter(|(role, _, left)| is_cleaned(left) && !folder.has_user_data(role)) {
             let secret = SECRET.object(&format!("{role}-user-data"));
             let secret = ObjectRef { namespace: Some("openshift-machine-api".into()), ..secret };
             let file = format!("{}99_openshift-cluster-api_{role}-user-data-secret.yaml", folder.path);

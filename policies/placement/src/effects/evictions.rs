@@ -15,14 +15,13 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             let message = format!("Every pod that does not tolerate the taint {taint} is evicted.");
             consequences.effect(node, Disruption::Yes, message);
         }
-        let has_lost_label = was.labels().iter().any(|(key, value)| node.label(key) != Some(value));
         match after.coverage(kinds::DAEMON_SET) {
-            Coverage::Refused if has_lost_label => {
+            Coverage::Refused if has_lost_label(was, node) => {
                 let message = "Whether it loses a DaemonSet's pod cannot be known: DaemonSets could not be read.";
                 consequences.effect(node, Disruption::Unknown, message);
             }
             // Nothing is ever written from files, and most hold no workloads: this is a caveat, not a cost.
-            Coverage::NotCollected if has_lost_label => {
+            Coverage::NotCollected if has_lost_label(was, node) => {
                 let message = "The input holds no DaemonSets. One that selects the old label would lose its pod here.";
                 consequences.effect(node, Disruption::No, message);
             }
@@ -32,10 +31,16 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
     daemon_sets(before, after, &edited, consequences);
 }
 
+fn has_lost_label(was: Node, node: Node) -> bool {
+    was.labels().iter().any(|(key, value)| node.label(key) != Some(value))
+}
+
 fn daemon_sets(before: &Cluster, after: &Cluster, edited: &[(Node, Node)], consequences: &mut Consequences) {
     let identity = |daemons: &Workload| (daemons.namespace(), daemons.name());
     let earlier = workloads::active(before, &[kinds::DAEMON_SET]).unwrap_or_default();
     let earlier: HashMap<_, _> = earlier.into_iter().map(|daemons| (identity(&daemons), daemons)).collect();
+    let default = |cluster| ProjectSelector::cluster_default(cluster).map(|default| default.text);
+    let may_narrow = default(before) != default(after) || edited.iter().any(|(was, node)| has_lost_label(*was, *node));
     for daemons in workloads::active(after, &[kinds::DAEMON_SET]).unwrap_or_default() {
         let Some(&was) = earlier.get(&identity(&daemons)) else { continue };
         let (old, new) = (workloads::demand(before, was), workloads::demand(after, daemons));
@@ -48,6 +53,11 @@ fn daemon_sets(before: &Cluster, after: &Cluster, edited: &[(Node, Node)], conse
                 Disruption::Yes,
                 format!("DaemonSet {name} no longer selects it, so that pod is evicted."),
             );
+        }
+        if let Some(why) = workloads::blind_spot(after, daemons).filter(|_| may_narrow) {
+            let disruption = if why.code == "refused" { Disruption::Unknown } else { Disruption::No };
+            let message = format!("Its namespace's selector may now shut it out of a node, but {}.", why.reason);
+            consequences.effect(daemons, disruption, message);
         }
         if old == new {
             continue;

@@ -3,7 +3,7 @@
 use crate::components::Components;
 use crate::routers;
 use crate::service::Service;
-use noderoles_sdk::{Change, Cluster, Consequences, Disruption, Fleet, Workload, kinds, text};
+use noderoles_sdk::{Change, Cluster, Consequences, Disruption, Fleet, Node, Workload, kinds, text};
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
     let services = |cluster| [routers::services(cluster), Components::of(cluster).services.clone()].concat();
@@ -53,10 +53,18 @@ fn consequences_for(
     let (disruption, change) = match was {
         None if service.part.is_empty() => (Disruption::No, format!("This starts {pods}.")),
         Some(was) if was.demand.own == service.demand.own => {
-            if nodes.is_none() || fitting(before, was) == nodes {
+            let Some(earlier) = fitting(before, was).filter(|earlier| nodes.as_ref().is_some_and(|now| now != earlier))
+            else {
                 return;
+            };
+            let evicts =
+                |node: &Node| node.taints().any(|taint| taint.evicts() && !service.demand.own.tolerates(taint));
+            match Node::seen(after).into_iter().filter(evicts).any(|node| earlier.contains(&node.name())) {
+                true => (Disruption::Yes, format!("This evicts {pods} from the tainted nodes at once.")),
+                false => {
+                    (Disruption::No, format!("This changes which nodes suit {pods}, but does not by itself move them."))
+                }
             }
-            (Disruption::No, format!("This changes which nodes suit {pods}, but does not by itself move them."))
         }
         _ => (Disruption::Yes, format!("This replaces {pods} in a rolling update.")),
     };

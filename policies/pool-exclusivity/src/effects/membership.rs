@@ -3,7 +3,9 @@
 use super::{reboot, rendering};
 use crate::facts;
 use crate::members::Member;
-use noderoles_sdk::{Change, Cluster, Consequences, Disruption, Node, ObjectRef, Patch, Pool, Pools, kinds};
+use noderoles_sdk::{
+    Change, Cluster, Consequences, Disruption, Node, ObjectRef, Patch, Pool, Pools, Profile, Version, kinds,
+};
 use std::collections::HashMap;
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
@@ -38,6 +40,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
         let causes: Vec<ObjectRef> = reselecting.iter().filter(concerns).map(|&pool| pool.into()).collect();
         consequences.effect_of(causes, member.node, disruption, message);
     }
+    reselecting.into_iter().for_each(|pool| built_in_selector(after, pool, consequences));
     uncount(before, after, earlier.into_values().collect(), consequences);
 }
 
@@ -56,9 +59,10 @@ fn joining(
     let name = to.name();
     let movement = from.map_or(format!("Joins pool {name}"), |from| format!("Moves from pool {from} to {name}"));
     let unknown = |why| (Disruption::Unknown, format!("{movement}. Whether it reboots cannot be known yet: {why}."));
-    match pools.joining_reboots(node, to) {
+    match pools.joining_reboots(cluster, node, to) {
         None if to.target().is_none() => unknown("the pool has not rendered a config"),
-        None => unknown("the node reports no config"),
+        None if node.desired_config().is_none() => unknown("the node reports no config"),
+        None => unknown("the node runs a custom OS image, and the pool has no node to show its own"),
         _ if is_rerendered => unknown("the pool is about to render a new config"),
         Some(true) => (Disruption::Yes, format!("{movement}, whose config differs. It is {}.", reboot(cluster, to))),
         Some(false) => (Disruption::No, format!("{movement}, whose config it has. It is not drained or rebooted.")),
@@ -73,6 +77,13 @@ fn reselecting_pools(before: &Cluster, after: &Cluster) -> Vec<Pool> {
     };
     let changes = Change::all(before, after, kinds::MACHINE_CONFIG_POOL).into_iter();
     changes.filter(reselects).map(|change| Pool(change.object())).collect()
+}
+
+fn built_in_selector(cluster: &Cluster, pool: Pool, consequences: &mut Consequences) {
+    if !pool.is_custom() && Profile::of(cluster).is_before(Version(4, 22)) {
+        let message = "Up to 4.21 the operator puts a built-in pool's selector back, so the change will not last.";
+        consequences.effect(pool, Disruption::No, message);
+    }
 }
 
 /// Takes deleted nodes off their pools' counts, which would otherwise suggest that the input lacks nodes.

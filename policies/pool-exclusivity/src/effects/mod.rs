@@ -2,6 +2,7 @@
 
 mod membership;
 mod rendering;
+mod rollout;
 
 use noderoles_sdk::{Cluster, Consequences, Pool, Profile, Topology};
 
@@ -9,6 +10,7 @@ pub fn effects(before: &Cluster, after: &Cluster) -> Consequences {
     let mut consequences = Consequences::default();
     membership::foresee(before, after, &mut consequences);
     rendering::foresee(before, after, &mut consequences);
+    rollout::foresee(before, after, &mut consequences);
     consequences
 }
 

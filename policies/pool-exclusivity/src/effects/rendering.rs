@@ -1,8 +1,8 @@
-//! Pools that would render, or start to roll out, another config.
+//! Pools that would render another config.
 
 use super::reboot;
 use crate::configs::{self, CONFIG_SELECTOR, GENERATION};
-use crate::members::{self, Member};
+use crate::members::Member;
 use noderoles_sdk::{
     Change, Cluster, Consequences, Coverage, Disruption, Kind, Node, Object, Pool, Pools, evidence, kinds, text,
 };
@@ -84,6 +84,9 @@ fn sources(cluster: &Cluster, pool: Pool) -> Vec<Object> {
 
 /// The daemon acts on the node's annotations, whoever wrote them.
 fn edited_node(was: Node, node: Node, consequences: &mut Consequences) {
+    if was.desired_image() != node.desired_image() {
+        return consequences.effect(node, Disruption::Yes, "It is drained and rebooted into another OS image.");
+    }
     if (was.current_config(), was.desired_config()) == (node.current_config(), node.desired_config()) {
         return;
     }
@@ -100,8 +103,7 @@ fn edited_node(was: Node, node: Node, consequences: &mut Consequences) {
 }
 
 fn edited_pool(cluster: &Cluster, was: Pool, pool: Pool, is_explained: bool, consequences: &mut Consequences) {
-    let mut nodes = Member::of(cluster, pool).peekable();
-    let may_have_nodes = nodes.peek().is_some() || evidence::every_node(cluster).is_err();
+    let may_have_nodes = Member::of(cluster, pool).next().is_some() || evidence::every_node(cluster).is_err();
     let has_every_config = cluster.coverage(kinds::MACHINE_CONFIG) == Coverage::Whole;
     if was.get(CONFIG_SELECTOR) != pool.get(CONFIG_SELECTOR) && may_have_nodes && !is_explained && !has_every_config {
         let message = "Whether its nodes reboot cannot be known: it may select MachineConfigs that were not read.";
@@ -111,27 +113,14 @@ fn edited_pool(cluster: &Cluster, was: Pool, pool: Pool, is_explained: bool, con
         let message = "Its target is the operator's to set. Whether nodes reboot before it does cannot be known.";
         consequences.effect(pool, Disruption::Unknown, message);
     }
-    match (members::is_paused(was), members::is_paused(pool)) {
-        (false, true) => {
-            consequences.effect(pool, Disruption::No, "Its nodes take no new config until it is unpaused.")
-        }
-        (true, false) if evidence::every_node(cluster).is_err() => {
-            consequences.effect(pool, Disruption::Unknown, "Which nodes reboot cannot be known: not all were read.");
-        }
-        (true, false) => {
-            let Ok(pools) = Pools::of(cluster) else { return };
-            for node in nodes {
-                let (disruption, outcome) = match pools.joining_reboots(node, pool) {
-                    Some(true) => {
-                        (Disruption::Yes, format!("It takes the waiting config, and is {}.", reboot(cluster, pool)))
-                    }
-                    Some(false) => continue,
-                    None => (Disruption::Unknown, "Whether a config is waiting for it cannot be known.".into()),
-                };
-                let message = format!("Pool {} resumes. {outcome}", pool.name());
-                consequences.effect_of(vec![pool.into()], node, disruption, message);
-            }
-        }
-        _ => {}
+    let is_tuning_unseen = |kind| !matches!(cluster.coverage(kind), Coverage::Whole | Coverage::NotServed);
+    if was.labels() != pool.labels()
+        && may_have_nodes
+        && !is_explained
+        && kinds_of_config().skip(1).any(is_tuning_unseen)
+    {
+        let message = "Whether its nodes reboot cannot be known: a KubeletConfig or ContainerRuntimeConfig that was not \
+            read may select it by its labels.";
+        consequences.effect(pool, Disruption::Unknown, message);
     }
 }

@@ -17,6 +17,7 @@ Degraded either way.
 
 ## What to do
 Remove the custom pool's label from the master, or narrow the pool's selector. Never remove the master label.
+If the ControlPlaneMachineSet's template has the label too, remove it there by hand, or a new master will have it again.
 
 To configure all masters, write a MachineConfig with the role `master`. To give one host an address, use an NMState
 NodeNetworkConfigurationPolicy that selects it by `kubernetes.io/hostname`.",

@@ -1,7 +1,9 @@
 use super::master_in_custom_pool;
 use crate::members::{self, Member};
-use noderoles_sdk::{Cluster, Finding, Fix, Machine, MachineSet, Pool, Pools, Rule, Severity, Verdict, text};
-use std::collections::HashMap;
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Machine, MachineSet, Pool, Pools, Requirement, Rule, Severity, Verdict, keys, text,
+};
+use std::collections::{HashMap, HashSet};
 
 pub const RULE: Rule = Rule {
     id: "multiple-custom-pools",
@@ -9,7 +11,7 @@ pub const RULE: Rule = Rule {
     summary: "A node matches two or more custom pools",
     documentation: "\
 ## What it finds
-A node that two or more custom MachineConfigPools select.
+A node that two or more custom MachineConfigPools select, or a MachineSet whose new nodes they would.
 
 ## Why it matters
 The machine-config operator cannot choose between them, so it puts the node in neither. The node keeps its old config
@@ -23,19 +25,22 @@ configs of both takes a third pool whose `machineConfigSelector` lists both role
 
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pools::of(cluster)?;
+    let mut faulty_sets: Vec<_> =
+        MachineSet::seen(cluster).into_iter().filter(|set| rivals(pools, *set).len() > 1).collect();
+    let members = if faulty_sets.is_empty() { Member::all(cluster)? } else { Member::all(cluster).unwrap_or_default() };
     let is_reported = |member| cluster.runs(&master_in_custom_pool::RULE) && master_in_custom_pool::applies(member);
-    let contested: Vec<_> =
-        Member::all(cluster)?.iter().filter(|it| it.custom_pools.len() > 1 && !is_reported(it)).collect();
+    let contested: Vec<_> = members.iter().filter(|it| it.custom_pools.len() > 1 && !is_reported(it)).collect();
 
     // Nodes of one MachineSet that would keep different pools would strip its template of both labels.
     let mut kept_in_set = HashMap::new();
     for member in &contested {
         if let (Some(set), Some(kept)) = (labelling_set(cluster, member), running_pool(member)) {
-            let agreed = kept_in_set.entry(set).or_insert(Some(kept.name()));
+            let agreed = kept_in_set.entry(set.name()).or_insert(Some(kept.name()));
             *agreed = agreed.filter(|name| *name == kept.name());
         }
     }
-    let is_agreed = |member| labelling_set(cluster, member).is_none_or(|set| kept_in_set.get(set) != Some(&None));
+    let is_agreed =
+        |member| labelling_set(cluster, member).is_none_or(|set| kept_in_set.get(set.name()) != Some(&None));
 
     let finding = |member: &'static Member| {
         let kept = running_pool(member).filter(|_| is_agreed(member));
@@ -50,7 +55,38 @@ fn check(cluster: &Cluster) -> Verdict {
             .related(member.custom_pools.iter().copied())
             .fix(fix.unwrap_or_else(|| Fix::manual("Choose one pool, and remove the labels that the others select")))
     };
-    Ok(contested.iter().copied().map(finding).collect())
+    // The fix for a set's nodes mends its template too.
+    let blamed: HashSet<_> =
+        contested.iter().filter_map(|member| labelling_set(cluster, member)).map(|set| set.name()).collect();
+    faulty_sets.retain(|set| !blamed.contains(set.name()));
+    Ok(contested
+        .iter()
+        .copied()
+        .map(finding)
+        .chain(faulty_sets.into_iter().map(|set| of_template(pools, set)))
+        .collect())
+}
+
+/// The custom pools that are sure to select a set's new nodes, whatever labels those get from their hardware.
+fn rivals(pools: &Pools, set: MachineSet) -> Vec<Pool> {
+    let labels = set.labels_at_birth();
+    let is_sure = |it: &Requirement| it.matches(labels) && (labels.has(it.key) || keys::is_administrators(it.key));
+    let sure = pools.selectors().filter(|(_, selector)| !set.is_windows() && selector.requirements.iter().all(is_sure));
+    sure.map(|(pool, _)| pool).filter(|pool| pool.is_custom()).collect()
+}
+
+fn of_template(pools: &Pools, set: MachineSet) -> Finding {
+    let rivals = rivals(pools, set);
+    let message = format!(
+        "Each node that it makes will match the custom {}, and so be in no pool and miss upgrades.",
+        members::described(&rivals)
+    );
+    Finding::new(set, message)
+        .severity(if set.replicas() > 0 { Severity::Error } else { Severity::Warning })
+        .field(MachineSet::NODE_LABELS)
+        .help("Leave one pool's label in the template. To get both configs, make a pool that takes both roles.")
+        .related(rivals)
+        .fix(Fix::manual("Choose one pool, and remove the labels that the others select"))
 }
 
 fn running_pool(member: &Member) -> Option<Pool> {
@@ -59,14 +95,17 @@ fn running_pool(member: &Member) -> Option<Pool> {
 }
 
 /// The MachineSet that gives the node labels, if one does.
-fn labelling_set(cluster: &Cluster, member: &Member) -> Option<&'static str> {
+fn labelling_set(cluster: &Cluster, member: &Member) -> Option<MachineSet> {
     let set = MachineSet::of_machine(cluster, Machine::of_node(cluster, member.node)?)?;
-    set.node_labels().iter().next().map(|_| set.name())
+    set.node_labels().iter().next().map(|_| set)
 }
 
 fn keep(cluster: &Cluster, pools: &Pools, member: &Member, kept: Pool) -> Option<Fix> {
     let others: Vec<_> = member.custom_pools.iter().copied().filter(|pool| *pool != kept).collect();
-    let (change, removed) = member.way_out(pools, &others)?;
+    let (mut change, removed) = member.way_out(pools, &others)?;
+    if labelling_set(cluster, member).is_some_and(|set| rivals(pools, set).len() < 2) {
+        change = change.sparing_machine_set();
+    }
     let summary = format!("Keep pool {}, whose config it runs: remove the label {}", kept.name(), text::list(removed));
     Some(change.fix(cluster, &[member.node], summary))
 }

@@ -17,7 +17,8 @@ Such nodes count against the budget, which is 1 by default. One forgotten cordon
 change or upgrade.
 
 ## What to do
-Uncordon, repair or remove the nodes. Raise `maxUnavailable` only if the workloads can bear it, and never for masters.",
+Uncordon, repair or remove the nodes; `what-if` says whether a waiting config then reboots the others.
+Raise `maxUnavailable` only if the workloads can bear it, and never for masters.",
     check,
 };
 
@@ -25,6 +26,10 @@ fn check(cluster: &Cluster) -> Verdict {
     Pools::whole(cluster)?;
     Member::all(cluster)?;
     Ok(Pool::all(cluster)?.into_iter().filter_map(|pool| finding(cluster, pool)).collect())
+}
+
+pub fn holds(cluster: &Cluster, pool: Pool) -> bool {
+    finding(cluster, pool).is_some()
 }
 
 fn finding(cluster: &Cluster, pool: Pool) -> Option<Finding> {

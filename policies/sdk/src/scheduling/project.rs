@@ -96,6 +96,12 @@ impl ProjectSelector {
         })
     }
 
+    /// The selector of a workload's namespace, else the default; none where that is unknown.
+    pub fn for_pods_of(cluster: &Cluster, workload: Object) -> Option<Self> {
+        let namespace = cluster.named(kinds::NAMESPACE, workload.namespace()?).ok()??;
+        Self::of_namespace(cluster, namespace).or_else(|| Self::cluster_default(cluster).ok())
+    }
+
     pub fn is_default(&self) -> bool {
         !matches!(self.origin, SelectorOrigin::KubernetesAnnotation | SelectorOrigin::OpenShiftAnnotation)
     }

@@ -1,8 +1,8 @@
 //! Nodes that do not exist yet.
 
 use crate::{
-    Cluster, Finding, Labels, Machine, MachineSet, Need, Node, Placement, Platform, ProviderSpec, Requirement,
-    Selector, Severity, keys, text,
+    Cluster, Finding, Labels, Machine, MachineSet, Need, Node, Placement, ProviderSpec, Requirement, Selector,
+    Severity, text,
 };
 use std::collections::HashMap;
 
@@ -67,7 +67,7 @@ impl Prospect {
             let on_demand = present == 0 && machine_set.autoscaler_maximum() > 0;
             let wanted = if on_demand { machine_set.autoscaler_maximum() } else { machine_set.replicas() };
             let count = wanted.checked_sub(present).filter(|&count| count > 0 && !machine_set.is_deleting())?;
-            Some(Self { machine_set, count, on_demand, labels: labels_at_birth(machine_set) })
+            Some(Self { machine_set, count, on_demand, labels: machine_set.labels_at_birth() })
         };
         MachineSet::seen(cluster).into_iter().filter_map(prospect).collect()
     }
@@ -85,18 +85,4 @@ impl Prospect {
         let mut barriers = self.machine_set.node_taints().chain(windows_taint).filter(|taint| taint.blocks());
         may_match(&placement.selector) && affinity_allows && barriers.all(|taint| placement.tolerates(taint))
     }
-}
-
-fn labels_at_birth(machine_set: MachineSet) -> Labels {
-    let mut labels = machine_set.node_labels();
-    if machine_set.is_windows() {
-        labels = labels.with(keys::OS, Some("windows"));
-    } else {
-        labels = labels.with(keys::OS, Some("linux")).with(keys::WORKER, labels.get(keys::WORKER).or(Some("")));
-    }
-    let provider = machine_set.provider_spec();
-    if matches!(provider.platform(), Platform::Aws | Platform::Gcp) {
-        labels = labels.with(keys::ZONE, provider.zone()).with(keys::REGION, provider.region());
-    }
-    labels.with("beta.kubernetes.io/os", labels.get(keys::OS))
 }

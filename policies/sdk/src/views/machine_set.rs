@@ -1,7 +1,7 @@
 //! The two kinds that make Machines.
 
 use super::MACHINE_API_NAMESPACE;
-use crate::{Cluster, Labels, Machine, Need, ProviderSpec, Selector, Taint, kinds};
+use crate::{Cluster, Labels, Machine, Need, Platform, ProviderSpec, Selector, Taint, keys, kinds};
 
 const NODE_TAINTS: &str = "spec.template.spec.taints";
 const OS_LABEL: &str = "spec.template.metadata.labels[machine.openshift.io/os-id]";
@@ -43,6 +43,24 @@ impl MachineSet {
     /// The labels that new Machines will put on their nodes. Reads [`MachineSet::NODE_LABELS`].
     pub fn node_labels(self) -> Labels {
         Labels::new(self.get(Self::NODE_LABELS))
+    }
+
+    /// The labels that a new node will have, as far as they are known. Reads [`MachineSet::NODE_TEMPLATE`], and the
+    /// provider block if that is there.
+    pub fn labels_at_birth(self) -> Labels {
+        let mut labels = self.node_labels();
+        let (os, os_id) = if self.is_windows() { ("windows", "Windows") } else { ("linux", "rhcos") };
+        if !self.is_windows() && !labels.has(keys::WORKER) {
+            labels = labels.with(keys::WORKER, Some(""));
+        }
+        let provider = self.provider_spec();
+        if matches!(provider.platform(), Platform::Aws | Platform::Gcp) {
+            labels = labels.with(keys::ZONE, provider.zone()).with(keys::REGION, provider.region());
+        }
+        labels
+            .with(keys::OS, Some(os))
+            .with("beta.kubernetes.io/os", Some(os))
+            .with("node.openshift.io/os_id", Some(os_id))
     }
 
     /// Reads [`MachineSet::NODE_TEMPLATE`].

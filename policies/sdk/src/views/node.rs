@@ -17,6 +17,7 @@ impl Node {
     pub const CONFIG: &[&str] = &[
         "metadata.annotations[machineconfiguration.openshift.io/currentConfig]",
         "metadata.annotations[machineconfiguration.openshift.io/desiredConfig]",
+        "metadata.annotations[machineconfiguration.openshift.io/desiredImage]",
     ];
     pub const CONDITIONS: &[&str] = &["status.conditions[*].type", "status.conditions[*].status"];
     pub const PROVIDER_ID: &[&str] = &["spec.providerID"];
@@ -88,6 +89,11 @@ impl Node {
     /// The config that it runs or is on its way to. Reads [`Node::CONFIG`].
     pub fn desired_config(self) -> Option<RenderedConfig> {
         self.annotation(DESIRED_CONFIG).and_then(RenderedConfig::new).or_else(|| self.current_config())
+    }
+
+    /// The OS image that it runs or is on its way to, if its pool builds one. Reads [`Node::CONFIG`].
+    pub fn desired_image(self) -> Option<&'static str> {
+        self.annotation("machineconfiguration.openshift.io/desiredImage").filter(|image| !image.is_empty())
     }
 
     /// None if it reports no such condition. Reads [`Node::CONDITIONS`].

@@ -50,11 +50,11 @@ fn running(profile: &Profile, nodes: &[Node]) -> Option<Finding> {
 
 fn planned(config: InstallConfig) -> Option<Finding> {
     let pools = config.pools();
-    let (field, zones) = pool_zones::effective(config, &pools[0]);
+    let (field, zones) = pool_zones::dealt_from(config, &pools[0]);
     let dealt: Vec<_> = zones.iter().copied().cycle().take(pools[0].replicas.min(MOST_VOTERS)).collect();
     let (zone, message) = crowded(&dealt, "would be")?;
     let core = pools.iter().filter(|pool| pool.name != "edge" && pool.replicas > 0);
-    core.flat_map(|pool| pool_zones::effective(config, pool).1).find(|other| *other != zone)?;
+    core.flat_map(|pool| pool_zones::dealt_from(config, pool).1).find(|other| *other != zone)?;
     Some(advised(Finding::new(config, message).field(field)))
 }
 
