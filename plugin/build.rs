@@ -28,7 +28,9 @@ fn build() -> Result<()> {
     for input in ["sdk", "demo", "template"].iter().chain(&BUILT_IN) {
         println!("cargo::rerun-if-changed={}", root.join("policies").join(input).display());
     }
-    println!("cargo::rerun-if-changed={}", root.join("wit").display());
+    for input in ["wit", "Cargo.toml", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={}", root.join(input).display());
+    }
 
     require_wasm_target()?;
     let modules = compile_policies(root, &out)?;

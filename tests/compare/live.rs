@@ -22,10 +22,15 @@ pub fn small() {
     let server = server_with(24);
     let user = server.user();
     let through_oc = CHECK.replace("oc-noderoles", "oc noderoles");
-    let [get, direct, whole] = side_by_side(
+    let [get, direct, whole, _] = side_by_side(
         &user,
         21,
-        [("oc get nodes", "oc get nodes"), ("oc-noderoles check", CHECK), ("oc noderoles check", &through_oc)],
+        [
+            ("oc get nodes", "oc get nodes"),
+            ("oc-noderoles check", CHECK),
+            ("oc noderoles check", &through_oc),
+            ("oc noderoles --version", "oc noderoles --version"),
+        ],
     );
     let [cold] =
         side_by_side(&user, 5, [("with an empty cache", &format!("XDG_CACHE_HOME=$(mktemp -d -p ~) {through_oc}"))]);
@@ -35,14 +40,24 @@ pub fn small() {
 }
 
 pub fn latency() {
-    const ROUND_TRIP: Duration = Duration::from_millis(50);
     let server = server_with(24);
-    let [near, far] = [Duration::ZERO, ROUND_TRIP / 2].map(|delay| proxy::tunnel(server.port, delay).0);
-    let check = |port| format!("{CHECK} --server https://127.0.0.1:{port}");
-    let [near, far] =
-        side_by_side(&server.user(), 11, [("no latency", &check(near)), ("50 ms a round trip", &check(far))]);
-    // The relay answers TCP's handshake itself, so of the two only that of TLS is delayed.
-    target("round trips after the handshake", (far.seconds - near.seconds) / ROUND_TRIP.as_secs_f64() - 1.0, ..=3.0);
+    let check = |round_trip: u64| {
+        let port = proxy::tunnel(server.port, Duration::from_millis(round_trip / 2)).0;
+        format!("{CHECK} --server https://127.0.0.1:{port}")
+    };
+    let [.., far, farther] = side_by_side(
+        &server.user(),
+        7,
+        [
+            ("no latency", &check(0)),
+            ("50 ms a round trip", &check(50)),
+            ("500 ms", &check(500)),
+            ("1,000 ms", &check(1000)),
+        ],
+    );
+    // Work hides in short waits, so trips are counted from two long ones. The relay answers TCP's handshake itself, so
+    // of the two only that of TLS is delayed.
+    target("round trips after the handshake", (farther.seconds - far.seconds) / 0.5 - 1.0, ..=3.0);
 }
 
 pub fn large() {

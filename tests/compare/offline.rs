@@ -40,7 +40,7 @@ pub fn json() {
     write_json(&user, "cluster.json", faulty(NODES));
     let [ours, jq, opa] = side_by_side(
         &user,
-        5,
+        11,
         [
             ("check", &format!("{CHECK} -f cluster.json")),
             ("jq", &format!("{JQ} cluster.json")),

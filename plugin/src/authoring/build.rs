@@ -1,7 +1,7 @@
 //! `policy build`: cargo, and then the step that makes a component of a core module.
 
 use crate::config::home;
-use crate::policy::{Provenance, load};
+use crate::policy::{Code, Provenance, load};
 use crate::sandbox::Sandbox;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -44,8 +44,9 @@ pub fn build(project: &Path, out: Option<&Path>, target: &str) -> Result<PathBuf
     }
 
     let provenance = Provenance::Given(format!("the library in {}", project.display()));
-    let policy = load::open(&Sandbox::new(None)?, &bytes, &crate::digest::of_module(&bytes), provenance)??;
+    let code = Code::of(bytes);
+    let policy = load::open(&Sandbox::new(None)?, &code, provenance)??;
     let path = out.map_or_else(|| project.join(policy.name()).with_extension("wasm"), Path::to_owned);
-    home::write_atomically(&path, &bytes)?;
+    home::write_atomically(&path, &code.bytes()?)?;
     Ok(path.strip_prefix(".").unwrap_or(&path).into())
 }

@@ -3,14 +3,14 @@
 use super::{TARGET, build};
 use crate::config::{self, Config, Waivers, home};
 use crate::policy::load::{self, Loaded};
-use crate::policy::{Catalog, PolicyFlags, Provenance, Purpose};
+use crate::policy::{Catalog, Code, PolicyFlags, Provenance, Purpose};
 use crate::problem::ProblemCode;
 use crate::repair::{Choice, Plan, Status};
 use crate::report::data;
 use crate::sandbox::{Finding, Grade, Sandbox, Severity};
 use crate::source::files;
 use crate::terminal::{self, GREEN, RED, YELLOW, paint, plain, plain_lines};
-use crate::{API_VERSION, digest, evaluate};
+use crate::{API_VERSION, evaluate};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -53,7 +53,7 @@ pub fn test(project: &Path, module: Option<&Path>, update: bool) -> Result<bool>
     cases.sort();
     ensure!(!cases.is_empty(), "{} holds no case: each is a folder of objects", tests.display());
     let module = module.map_or_else(|| find_module(project), |module| Ok(module.into()))?;
-    let bench = Bench { sandbox: Sandbox::new(None)?, bytes: load::read_module(&module)?, module };
+    let bench = Bench { sandbox: Sandbox::new(None)?, code: Code::in_file(&module)?, module };
     terminal::show_policy_logs();
 
     let mut failed = 0;
@@ -92,14 +92,14 @@ fn find_module(project: &Path) -> Result<PathBuf> {
 struct Bench {
     sandbox: Sandbox,
     module: PathBuf,
-    bytes: Vec<u8>,
+    code: Code,
 }
 
 impl Bench {
     /// The outer error means that nothing can be tested. The inner result is the case's: whether it was updated.
     fn run(&self, case: &Path, update: bool) -> Result<Result<bool>> {
         let provenance = Provenance::Given(self.module.display().to_string());
-        let policy = load::open(&self.sandbox, &self.bytes, &digest::of_module(&self.bytes), provenance)??;
+        let policy = load::open(&self.sandbox, &self.code, provenance)??;
         let path = case.join(EXPECTED);
         let mut expected =
             Expectation { api_version: API_VERSION.into(), kind: "PolicyTest".into(), ..Expectation::default() };

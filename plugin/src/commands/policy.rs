@@ -3,7 +3,7 @@
 use super::{Exit, Output, warn_of};
 use crate::authoring;
 use crate::config::Config;
-use crate::policy::{Catalog, Policy, PolicyFlags, Provenance, grants, installed, load, registry};
+use crate::policy::{Catalog, Code, Policy, PolicyFlags, Provenance, grants, installed, load, registry};
 use crate::report::data::Items;
 use crate::report::policies::{self, Inspection};
 use crate::sandbox::Sandbox;
@@ -145,28 +145,24 @@ fn inspect(source: &str, output: Output, flags: &registry::Flags) -> Result<()> 
 }
 
 /// Opens a module without asking whether its needs are granted. It is given no objects.
-fn fetch(source: &str, flags: &registry::Flags) -> Result<(Policy, Vec<u8>)> {
-    let bytes = if source.starts_with(registry::SCHEME) {
-        registry::pull(source, flags)?
-    } else {
-        load::read_module(Path::new(source))?
-    };
-    let policy =
-        load::open(&Sandbox::new(None)?, &bytes, &crate::digest::of_module(&bytes), Provenance::Given(source.into()))?;
-    Ok((policy.with_context(|| format!("{source} is refused"))?, bytes))
+fn fetch(source: &str, flags: &registry::Flags) -> Result<(Policy, Code)> {
+    let is_remote = source.starts_with(registry::SCHEME);
+    let code = if is_remote { Code::of(registry::pull(source, flags)?) } else { Code::in_file(Path::new(source))? };
+    let policy = load::open(&Sandbox::new(None)?, &code, Provenance::Given(source.into()))?;
+    Ok((policy.with_context(|| format!("{source} is refused"))?, code))
 }
 
 fn push(file: &Path, reference: &str, flags: &registry::Flags) -> Result<()> {
-    let (Policy { manifest, .. }, bytes) = fetch(&file.to_string_lossy(), flags)?;
+    let (Policy { manifest, .. }, code) = fetch(&file.to_string_lossy(), flags)?;
     let annotations = [("version", &manifest.version), ("description", &manifest.summary)];
     let annotations =
         BTreeMap::from(annotations.map(|(key, value)| (format!("org.opencontainers.image.{key}"), value.clone())));
-    let pinned = registry::push(reference, &bytes, &annotations, &format!("{}.wasm", manifest.name), flags)?;
+    let pinned = registry::push(reference, &code.bytes()?, &annotations, &format!("{}.wasm", manifest.name), flags)?;
     terminal::print(&format!("Pushed {}\n", plain(pinned)))
 }
 
 fn add(source: &str, grant: bool, flags: &registry::Flags) -> Result<()> {
-    let (policy, bytes) = fetch(source, flags)?;
+    let (policy, code) = fetch(source, flags)?;
     terminal::print(&policies::inspection(&Inspection::of(&policy)))?;
     let extra = grants::missing(&policy.manifest, &[]);
     ensure!(extra.is_empty() || grant || terminal::confirm("Grant this?", "--grant")?, "nothing was added");
@@ -175,7 +171,7 @@ fn add(source: &str, grant: bool, flags: &registry::Flags) -> Result<()> {
     } else {
         std::path::absolute(source)?.display().to_string()
     };
-    installed::add(policy.name(), &origin, &bytes, extra)?;
+    installed::add(policy.name(), &origin, &code, extra)?;
     let replaces = crate::embedded::POLICY_NAMES.contains(&policy.name());
     terminal::print(&format!(
         "Added {}, pinned at {}.{}\n",

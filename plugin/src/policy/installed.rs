@@ -1,8 +1,8 @@
 //! The policies that `policy add` has stored: a record and a module each.
 
-use super::{Grant, load};
+use super::{Code, Grant};
+use crate::API_VERSION;
 use crate::config::{self, home};
-use crate::{API_VERSION, digest};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::fs;
@@ -44,27 +44,27 @@ impl Record {
         Ok(folder()?.join(format!("{hex}.wasm")))
     }
 
-    pub fn module(&self) -> Result<Vec<u8>> {
+    pub fn module(&self) -> Result<Code> {
         let path = self.module_path()?;
-        let bytes = load::read_module(&path)?;
+        let code = Code::in_file(&path)?;
         ensure!(
-            digest::of_module(&bytes) == self.digest,
+            code.digest == self.digest,
             "{} no longer has the digest that was pinned. Add it again",
             path.display()
         );
-        Ok(bytes)
+        Ok(code)
     }
 }
 
-pub fn add(name: &str, source: &str, module: &[u8], grants: Vec<Grant>) -> Result<()> {
-    let (digest, kind) = (digest::of_module(module), "InstalledPolicy".into());
+pub fn add(name: &str, source: &str, code: &Code, grants: Vec<Grant>) -> Result<()> {
+    let (digest, kind) = (code.digest.clone(), "InstalledPolicy".into());
     let record =
         Record { api_version: API_VERSION.into(), kind, name: name.into(), source: source.into(), digest, grants };
     let path = folder()?.join(format!("{name}.json"));
     let replaced = Record::read(&path).ok().filter(|old| old.digest != record.digest);
     home::create_private(&folder()?)?;
     // The record comes last, so that an interruption leaves the old policy whole.
-    home::write_atomically(&record.module_path()?, module)?;
+    home::write_atomically(&record.module_path()?, &code.bytes()?)?;
     home::write_atomically(&path, &serde_json::to_vec_pretty(&record)?)?;
     replaced.map_or(Ok(()), |old| remove_module(&old))
 }

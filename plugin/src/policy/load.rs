@@ -1,15 +1,13 @@
 //! Turns modules, wherever they are from, into policies that may run.
 
 use super::installed::{self, Record};
-use super::{Grant, Policy, Provenance, grants, manifest, registry, settings};
+use super::{Code, Grant, Policy, Provenance, grants, manifest, registry, settings};
 use crate::config::{Config, home};
+use crate::embedded;
 use crate::problem::Problem;
-use crate::sandbox::{MAX_MODULE_BYTES, Sandbox};
-use crate::{digest, embedded};
+use crate::sandbox::Sandbox;
 use anyhow::{Context, Result, anyhow, ensure};
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 /// Where a module is to be had.
@@ -58,14 +56,14 @@ impl Candidate {
         let (name, opened) = match self {
             Self::Builtin { digest, bytes } => (
                 "built in".into(),
-                open(sandbox, bytes, digest, Provenance::Builtin)?.map(|policy| (policy, Vec::new())),
+                open(sandbox, &Code::embedded(digest, bytes), Provenance::Builtin)?.map(|policy| (policy, Vec::new())),
             ),
             Self::Installed(path) => {
                 (path.file_stem().unwrap_or_default().to_string_lossy(), open_installed(sandbox, path))
             }
             Self::Given(source) => {
-                let (bytes, granted) = fetch_pinned(source)?;
-                let opened = open(sandbox, &bytes, &digest::of_module(&bytes), Provenance::Given(source.clone()))?;
+                let (code, granted) = fetch_pinned(source)?;
+                let opened = open(sandbox, &code, Provenance::Given(source.clone()))?;
                 (Cow::from(source), opened.map(|policy| (policy, granted)))
             }
         };
@@ -82,8 +80,9 @@ impl Candidate {
 }
 
 /// The outer error is for something that is no policy; the inner one for a policy that is at fault.
-pub fn open(sandbox: &Sandbox, bytes: &[u8], digest: &str, provenance: Provenance) -> Result<Result<Policy>> {
-    let compiled = sandbox.compile(bytes, digest).with_context(|| format!("{provenance} is not a policy"))?;
+pub fn open(sandbox: &Sandbox, code: &Code, provenance: Provenance) -> Result<Result<Policy>> {
+    let compiled =
+        sandbox.compile(&code.digest, || code.bytes()).with_context(|| format!("{provenance} is not a policy"))?;
     Ok(sandbox.link(&compiled).and_then(|module| {
         let manifest = module.describe()?;
         manifest::validate(&manifest).with_context(|| format!("the manifest of {:.63} is refused", manifest.name))?;
@@ -92,7 +91,7 @@ pub fn open(sandbox: &Sandbox, bytes: &[u8], digest: &str, provenance: Provenanc
             selected: manifest.rules.iter().map(|rule| rule.id.clone()).collect(),
             manifest,
             module,
-            digest: digest.into(),
+            digest: code.digest.clone(),
             provenance,
             replaces_builtin: false,
             is_witness: false,
@@ -102,15 +101,15 @@ pub fn open(sandbox: &Sandbox, bytes: &[u8], digest: &str, provenance: Provenanc
 
 fn open_installed(sandbox: &Sandbox, path: &Path) -> Result<(Policy, Vec<Grant>)> {
     let record = Record::read(path)?;
-    let policy = open(sandbox, &record.module()?, &record.digest, Provenance::Installed(record.source.clone()))??;
+    let policy = open(sandbox, &record.module()?, Provenance::Installed(record.source.clone()))??;
     ensure!(policy.name() == record.name, "it was added as {} and now calls itself {}", record.name, policy.name());
     Ok((policy, record.grants))
 }
 
 /// A reference that was added stays at the digest that it had then.
-fn fetch_pinned(source: &str) -> Result<(Vec<u8>, Vec<Grant>)> {
+fn fetch_pinned(source: &str) -> Result<(Code, Vec<Grant>)> {
     if !source.starts_with(registry::SCHEME) {
-        return Ok((read_module(Path::new(source))?, Vec::new()));
+        return Ok((Code::in_file(Path::new(source))?, Vec::new()));
     }
     match installed::record_paths()?
         .iter()
@@ -118,7 +117,7 @@ fn fetch_pinned(source: &str) -> Result<(Vec<u8>, Vec<Grant>)> {
         .find(|record| record.source == source)
     {
         Some(record) => Ok((record.module()?, record.grants)),
-        None => Ok((registry::pull(source, &registry::Flags::default())?, Vec::new())),
+        None => Ok((Code::of(registry::pull(source, &registry::Flags::default())?), Vec::new())),
     }
 }
 
@@ -134,19 +133,4 @@ fn require_grants(policy: &Policy, mut granted: Vec<Grant>, config: &Config) -> 
          grants:\n  {}:{lines}",
         policy.name()
     ))
-}
-
-pub fn read_module(path: &Path) -> Result<Vec<u8>> {
-    let read = || {
-        let file = File::open(path)?;
-        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MAX_MODULE_BYTES) as usize + 1);
-        file.take(MAX_MODULE_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(
-            bytes.len() as u64 <= MAX_MODULE_BYTES,
-            "it is larger than the limit of {} MiB",
-            MAX_MODULE_BYTES >> 20
-        );
-        Ok(bytes)
-    };
-    read().with_context(|| format!("cannot read the policy {}", path.display()))
 }

@@ -1,6 +1,7 @@
 //! Which policies run, and with what rights and settings.
 
 mod catalog;
+mod code;
 pub mod grants;
 pub mod installed;
 pub mod load;
@@ -9,6 +10,7 @@ pub mod registry;
 mod settings;
 
 pub use catalog::{Catalog, PolicyFlags, Purpose, names};
+pub use code::Code;
 pub use grants::Grant;
 
 use crate::sandbox::{Manifest, Module};

@@ -11,6 +11,7 @@ use crate::{runtime, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cache::Cache;
 use instance::{Guest, OutOfMemory};
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 use wasmtime::component::{Component, Linker};
 use wasmtime::{Config, Engine, Store, Trap};
@@ -56,18 +57,11 @@ impl Sandbox {
         Ok(Self { cache: Cache::open(&engine), engine, linker, time_limit })
     }
 
-    /// Fails if the bytes are no policy at all. `digest` must be theirs.
-    pub fn compile(&self, bytes: &[u8], digest: &str) -> Result<Compiled> {
-        match bytes.get(..8) {
-            Some([0, b'a', b's', b'm', 1, 0, 0, 0]) => {
-                bail!("it is a core module, not a component; `policy build` makes one")
-            }
-            Some([0, b'a', b's', b'm', ..]) => {}
-            _ => bail!("it is not WebAssembly"),
-        }
+    /// Fails if the bytes are no policy at all. `digest` must be theirs. They are asked for only if the cache lacks them.
+    pub fn compile<'a>(&self, digest: &str, bytes: impl FnOnce() -> Result<Cow<'a, [u8]>>) -> Result<Compiled> {
         let component = match self.cache.as_ref().map(|cache| cache.load(digest)) {
             Some(Ok(component)) => component,
-            _ => self.compile_afresh(bytes, digest)?,
+            _ => self.compile_afresh(&bytes()?, digest)?,
         };
         let shape = component.component_type();
         let version =
@@ -77,6 +71,13 @@ impl Sandbox {
     }
 
     fn compile_afresh(&self, bytes: &[u8], digest: &str) -> Result<Component> {
+        match bytes.get(..8) {
+            Some([0, b'a', b's', b'm', 1, 0, 0, 0]) => {
+                bail!("it is a core module, not a component; `policy build` makes one")
+            }
+            Some([0, b'a', b's', b'm', ..]) => {}
+            _ => bail!("it is not WebAssembly"),
+        }
         let start = Instant::now();
         let component = Component::new(&self.engine, bytes).map_err(|error| anyhow!("{}", error.root_cause()))?;
         terminal::trace(format_args!("compiled {digest} in {:.0?}", start.elapsed()));

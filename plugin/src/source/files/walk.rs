@@ -32,7 +32,8 @@ fn harvest_folder(root: &Path, demand: &Demand, progress: &Progress) -> Vec<Harv
     let mut visited = HashSet::new();
     let enter = |entry: &DirEntry| {
         !entry.file_type().is_dir()
-            || (!layout::is_never_entered(&inside(entry.path())) && visited.insert(entry.path().canonicalize().ok()))
+            || (!layout::is_never_entered(&inside(entry.path()))
+                && (!entry.path_is_symlink() || visited.insert(entry.path().canonicalize().ok())))
     };
     let entries: Vec<_> =
         WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(enter).collect();
