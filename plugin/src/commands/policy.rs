@@ -147,7 +147,7 @@ fn inspect(source: &str, output: Output, flags: &registry::Flags) -> Result<()> 
 /// Opens a module without asking whether its needs are granted. It is given no objects.
 fn fetch(source: &str, flags: &registry::Flags) -> Result<(Policy, Code)> {
     let is_remote = source.starts_with(registry::SCHEME);
-    let code = if is_remote { Code::of(registry::pull(source, flags)?) } else { Code::in_file(Path::new(source))? };
+    let code = if is_remote { registry::pull(source, flags)? } else { Code::in_file(Path::new(source))? };
     let policy = load::open(&Sandbox::new(None)?, &code, Provenance::Given(source.into()))?;
     Ok((policy.with_context(|| format!("{source} is refused"))?, code))
 }

@@ -59,7 +59,7 @@ impl Waiver {
     }
 
     pub(super) fn is_for(&self, rule: &str) -> bool {
-        rule == self.rule.value || rule.split('/').next() == Some(&self.rule.value)
+        crate::policy::names(&self.rule.value, rule)
     }
 
     fn covers(&self, finding: &Finding, snapshot: &Snapshot) -> bool {

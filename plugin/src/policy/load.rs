@@ -117,7 +117,7 @@ fn fetch_pinned(source: &str) -> Result<(Code, Vec<Grant>)> {
         .find(|record| record.source == source)
     {
         Some(record) => Ok((record.module()?, record.grants)),
-        None => Ok((Code::of(registry::pull(source, &registry::Flags::default())?), Vec::new())),
+        None => Ok((registry::pull(source, &registry::Flags::default())?, Vec::new())),
     }
 }
 

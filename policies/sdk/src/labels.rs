@@ -23,6 +23,11 @@ impl Labels {
         self.0.iter().map(|(key, value)| (*key, value.text().unwrap_or_default()))
     }
 
+    /// Whether `other` has each of these labels, with the same value.
+    pub fn is_within(self, other: Self) -> bool {
+        self.iter().all(|(key, value)| other.get(key) == Some(value))
+    }
+
     /// A copy with this label set, or with no value removed.
     pub fn with(self, key: &'static str, value: Option<&'static str>) -> Self {
         let others = self.0.iter().copied().filter(|(name, _)| *name != key);

@@ -2,8 +2,9 @@
 
 mod access;
 
+use super::Code;
+use crate::runtime;
 use crate::sandbox::MAX_MODULE_BYTES;
-use crate::{digest, runtime};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use futures_util::TryStreamExt;
@@ -30,7 +31,7 @@ pub struct Flags {
     plain_http: bool,
 }
 
-pub fn pull(source: &str, flags: &Flags) -> Result<Vec<u8>> {
+pub fn pull(source: &str, flags: &Flags) -> Result<Code> {
     let pull = async |client: &WasmClient, reference: &Reference, auth: &RegistryAuth| {
         let (manifest, _, _) = client.pull_manifest_and_config(reference, auth).await?;
         let layer = manifest
@@ -47,11 +48,9 @@ pub fn pull(source: &str, flags: &Flags) -> Result<Vec<u8>> {
                 MAX_MODULE_BYTES >> 20
             );
         }
-        ensure!(
-            digest::of_module(&module) == layer.digest,
-            "the module does not have the digest that its manifest states"
-        );
-        Ok(module)
+        let code = Code::of(module);
+        ensure!(code.digest == layer.digest, "the module does not have the digest that its manifest states");
+        Ok(code)
     };
     with_registry(source, flags, pull).with_context(|| format!("cannot pull {}", without_login(source)))
 }

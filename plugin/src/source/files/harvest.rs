@@ -177,9 +177,7 @@ impl<'a> Text<'a> {
             let mut bytes = Vec::new();
             match Limited::new(self.stream, MAX_YAML_BYTES).read_to_end(&mut bytes) {
                 Ok(_) => {
-                    // A comment saved in a legacy code page must not cost the file.
-                    let text = String::from_utf8(bytes)
-                        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+                    let text = parse::lossy_text(bytes);
                     (parse::yaml(&text, self.first_line, &mut collector), text)
                 }
                 Err(error) => (Err(error.into()), self.head),

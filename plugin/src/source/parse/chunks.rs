@@ -34,6 +34,10 @@ fn next(stream: impl Read, cut_character: &mut Vec<u8>) -> io::Result<Option<Str
     {
         *cut_character = bytes.split_off(bytes.len() - from_end - 1);
     }
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-    Ok(Some(text).filter(|text| !text.is_empty()))
+    Ok(Some(lossy_text(bytes)).filter(|text| !text.is_empty()))
+}
+
+/// A comment saved in a legacy code page must not cost the file. Valid text is not copied.
+pub fn lossy_text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

@@ -9,6 +9,7 @@ mod recognise;
 mod yaml;
 mod yaml_split;
 
+pub use chunks::lossy_text;
 pub use collector::{Collector, Found};
 pub use json::parse as json;
 pub use yaml::to_value as yaml_value;

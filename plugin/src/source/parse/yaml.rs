@@ -120,6 +120,7 @@ impl<'a> Transcoder<'a> {
             let line = self.line;
             self.restart(line);
             self.value(event)?;
+            // Without something after it, a scalar would be taken to be cut short.
             self.json.push(',');
             document.item_at(&self.json, line)?.ok_or_else(|| SyntaxError::too_deep(line))?;
         }

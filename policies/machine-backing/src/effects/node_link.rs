@@ -45,8 +45,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
 }
 
 fn has_lost_something(was: Node, node: Node) -> bool {
-    was.labels().iter().any(|(key, value)| node.label(key) != Some(value))
-        || was.taints().any(|taint| !has_taint(node, taint))
+    !was.labels().is_within(node.labels()) || was.taints().any(|taint| !has_taint(node, taint))
 }
 
 fn has_taint(node: Node, taint: Taint) -> bool {

@@ -32,7 +32,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
 }
 
 fn has_lost_label(was: Node, node: Node) -> bool {
-    was.labels().iter().any(|(key, value)| node.label(key) != Some(value))
+    !was.labels().is_within(node.labels())
 }
 
 fn daemon_sets(before: &Cluster, after: &Cluster, edited: &[(Node, Node)], consequences: &mut Consequences) {
