@@ -10,7 +10,13 @@ use std::{env, fs};
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// In the order of their columns in `map`.
-const BUILT_IN: [&str; 5] = ["compute-label", "pool-exclusivity", "zone-validity", "machine-backing", "placement"];
+const BUILT_IN: [&str; 5] = [
+    "compute-label",
+    "pool-exclusivity",
+    "zone-validity",
+    "machine-backing",
+    "placement",
+];
 
 fn main() -> ExitCode {
     match build() {
@@ -23,10 +29,15 @@ fn main() -> ExitCode {
 }
 
 fn build() -> Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("the plugin has no workspace")?;
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .context("the plugin has no workspace")?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     for input in ["sdk", "demo", "template"].iter().chain(&BUILT_IN) {
-        println!("cargo::rerun-if-changed={}", root.join("policies").join(input).display());
+        println!(
+            "cargo::rerun-if-changed={}",
+            root.join("policies").join(input).display()
+        );
     }
     for input in ["wit", "Cargo.toml", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
@@ -37,21 +48,33 @@ fn build() -> Result<()> {
     let mut code = String::from("pub const POLICIES: &[(&str, &[u8])] = &[\n");
     for name in BUILT_IN {
         let module = fs::read(modules.join(name.replace('-', "_")).with_extension("wasm"))?;
-        let component = wit_component::ComponentEncoder::default().validate(true).module(&module)?.encode()?;
+        let component = wit_component::ComponentEncoder::default()
+            .validate(true)
+            .module(&module)?
+            .encode()?;
         let path = out.join(name).with_extension("wasm");
         fs::write(&path, &component)?;
-        let digest: String = Sha256::digest(&component).iter().map(|byte| format!("{byte:02x}")).collect();
+        let digest: String = Sha256::digest(&component)
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
         writeln!(code, "(\"sha256:{digest}\", include_bytes!({path:?})),")?;
     }
     writeln!(code, "];\npub const POLICY_NAMES: &[&str] = &{BUILT_IN:?};")?;
     code += &embed_files("DEMO", &root.join("policies"), &["demo"])?;
     code += &embed_files("TEMPLATE", &root.join("policies/template"), &[""])?;
-    code += &embed_files("SDK", root, &["policies/sdk/Cargo.toml", "policies/sdk/src", "wit"])?;
+    code += &embed_files(
+        "SDK",
+        root,
+        &["policies/sdk/Cargo.toml", "policies/sdk/src", "wit"],
+    )?;
     Ok(fs::write(out.join("embedded.rs"), code)?)
 }
 
 fn require_wasm_target() -> Result<()> {
-    let answer = Command::new(env::var("RUSTC")?).args(["--print", "target-libdir", "--target", TARGET]).output()?;
+    let answer = Command::new(env::var("RUSTC")?)
+        .args(["--print", "target-libdir", "--target", TARGET])
+        .output()?;
     if !Path::new(String::from_utf8_lossy(&answer.stdout).trim()).is_dir() {
         bail!("the built-in policies need Rust's {TARGET} target. Run: rustup target add {TARGET}");
     }
@@ -61,18 +84,42 @@ fn require_wasm_target() -> Result<()> {
 /// Returns the folder that holds the core modules.
 fn compile_policies(root: &Path, out: &Path) -> Result<PathBuf> {
     // The outer build holds the lock on its own target directory. One beside it serves every profile, and clippy.
-    let profile = out.ancestors().find(|folder| folder.ends_with("build")).and_then(Path::parent);
-    let target_dir = profile.and_then(Path::parent).unwrap_or(out).join("policies");
+    let profile = out
+        .ancestors()
+        .find(|folder| folder.ends_with("build"))
+        .and_then(Path::parent);
+    let target_dir = profile
+        .and_then(Path::parent)
+        .unwrap_or(out)
+        .join("policies");
     let mut cargo = Command::new(env::var("CARGO")?);
-    cargo.current_dir(root).args(["build", "--profile", "policy", "--target", TARGET, "--target-dir"]).arg(&target_dir);
+    cargo
+        .current_dir(root)
+        .args([
+            "build",
+            "--profile",
+            "policy",
+            "--target",
+            TARGET,
+            "--target-dir",
+        ])
+        .arg(&target_dir);
     for name in BUILT_IN {
         cargo.args(["--package", name]);
     }
     // These describe the native build.
-    for variable in ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS"] {
+    for variable in [
+        "CARGO_ENCODED_RUSTFLAGS",
+        "RUSTFLAGS",
+        "RUSTC_WORKSPACE_WRAPPER",
+        "CLIPPY_ARGS",
+    ] {
         cargo.env_remove(variable);
     }
-    ensure!(cargo.status()?.success(), "the built-in policies do not compile");
+    ensure!(
+        cargo.status()?.success(),
+        "the built-in policies do not compile"
+    );
     Ok(target_dir.join(TARGET).join("policy"))
 }
 
@@ -86,10 +133,16 @@ fn embed_files(constant: &str, base: &Path, paths: &[&str]) -> Result<String> {
                 pending.push(entry?.path());
             }
         } else {
-            let name = path.strip_prefix(base)?.to_string_lossy().replace('\\', "/");
+            let name = path
+                .strip_prefix(base)?
+                .to_string_lossy()
+                .replace('\\', "/");
             entries.push(format!("({name:?}, include_str!({path:?})),\n"));
         }
     }
     entries.sort();
-    Ok(format!("pub const {constant}: &[(&str, &str)] = &[\n{}];\n", entries.concat()))
+    Ok(format!(
+        "pub const {constant}: &[(&str, &str)] = &[\n{}];\n",
+        entries.concat()
+    ))
 }

@@ -23,15 +23,24 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(code: ProblemCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self {
+            code,
+            message: message.into(),
+        }
     }
 
     pub fn policy_failed(policy: &str, error: &anyhow::Error) -> Self {
-        Self::new(ProblemCode::PolicyFailed, format!("policy {policy} was stopped: {error:#}"))
+        Self::new(
+            ProblemCode::PolicyFailed,
+            format!("policy {policy} was stopped: {error:#}"),
+        )
     }
 
     /// Whether `--allow-incomplete` lets a run pass in spite of it.
     pub fn is_allowable(&self) -> bool {
-        !matches!(self.code, ProblemCode::RequiredNotRun | ProblemCode::NothingChecked)
+        !matches!(
+            self.code,
+            ProblemCode::RequiredNotRun | ProblemCode::NothingChecked
+        )
     }
 }

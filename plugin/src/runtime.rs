@@ -5,7 +5,11 @@ use tokio::runtime::{Builder, Runtime};
 
 pub fn get() -> &'static Runtime {
     static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
-        Builder::new_multi_thread().worker_threads(2).enable_all().build().expect("threads can be started")
+        Builder::new_multi_thread()
+            .worker_threads(2)
+            .enable_all()
+            .build()
+            .expect("threads can be started")
     });
     &RUNTIME
 }

@@ -42,14 +42,22 @@ pub fn is_unsafe(c: char) -> bool {
 pub fn plain(text: impl Display) -> String {
     let mut shown = String::new();
     for c in text.to_string().chars() {
-        if is_unsafe(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+        if is_unsafe(c) {
+            shown.extend(c.escape_default())
+        } else {
+            shown.push(c)
+        }
     }
     shown
 }
 
 /// The same, with line breaks kept.
 pub fn plain_lines(text: impl Display) -> String {
-    text.to_string().lines().map(plain).collect::<Vec<_>>().join("\n")
+    text.to_string()
+        .lines()
+        .map(plain)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub fn paint(style: Style, text: impl Display) -> String {
@@ -60,7 +68,11 @@ pub fn paint(style: Style, text: impl Display) -> String {
 /// code keeps its meaning and a plan is never left half applied because of it.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout();
-    match BARS.suspend(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())) {
+    match BARS.suspend(|| {
+        stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
+    }) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(anyhow::anyhow!("cannot write the output: {error}"))
         }
@@ -75,7 +87,11 @@ pub fn tell(text: &str) {
 }
 
 fn tagged(style: Style, tag: &str, message: impl Display) {
-    tell(&format!("{} {}\n", paint(style, tag), plain_lines(message).replace('\n', "\n  ")));
+    tell(&format!(
+        "{} {}\n",
+        paint(style, tag),
+        plain_lines(message).replace('\n', "\n  ")
+    ));
 }
 
 pub fn error(message: impl Display) {
@@ -118,13 +134,14 @@ pub fn suggest(typed: &str, known: impl IntoIterator<Item = impl AsRef<str>>) ->
     let likeness = |name: &str| {
         let name = name.to_lowercase();
         let part = |text: &str| strsim::normalized_damerau_levenshtein(&typed, text);
-        part(&name).max(name.rsplit('/').next().map_or(0.0, part) - 0.01).max(if name.starts_with(&typed) {
-            0.6
-        } else {
-            0.0
-        })
+        part(&name)
+            .max(name.rsplit('/').next().map_or(0.0, part) - 0.01)
+            .max(if name.starts_with(&typed) { 0.6 } else { 0.0 })
     };
-    let scored = known.into_iter().map(|name| (likeness(name.as_ref()), name)).filter(|(score, _)| *score >= 0.55);
+    let scored = known
+        .into_iter()
+        .map(|name| (likeness(name.as_ref()), name))
+        .filter(|(score, _)| *score >= 0.55);
     scored
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, name)| format!("; did you mean `{}`?", name.as_ref()))
@@ -142,10 +159,17 @@ impl Progress {
         let activity = plain(activity);
         let status = move |state: &ProgressState, line: &mut dyn fmt::Write| {
             if state.elapsed() >= QUIET_START {
-                let _ = write!(line, "{activity}: {} {unit}, {}s", state.pos(), state.elapsed().as_secs());
+                let _ = write!(
+                    line,
+                    "{activity}: {} {unit}, {}s",
+                    state.pos(),
+                    state.elapsed().as_secs()
+                );
             }
         };
-        let style = ProgressStyle::with_template("{status}").expect("the template is valid").with_key("status", status);
+        let style = ProgressStyle::with_template("{status}")
+            .expect("the template is valid")
+            .with_key("status", status);
         let bar = BARS.add(ProgressBar::no_length().with_style(style));
         bar.enable_steady_tick(Duration::from_millis(200));
         Self(bar)

@@ -32,10 +32,24 @@ pub fn small() {
             ("oc noderoles --version", "oc noderoles --version"),
         ],
     );
-    let [cold] =
-        side_by_side(&user, 5, [("with an empty cache", &format!("XDG_CACHE_HOME=$(mktemp -d -p ~) {through_oc}"))]);
-    target("the plugin alone, against oc get nodes", direct.seconds / get.seconds, ..1.0);
-    target("through oc, against oc get nodes", whole.seconds / get.seconds, ..1.0);
+    let [cold] = side_by_side(
+        &user,
+        5,
+        [(
+            "with an empty cache",
+            &format!("XDG_CACHE_HOME=$(mktemp -d -p ~) {through_oc}"),
+        )],
+    );
+    target(
+        "the plugin alone, against oc get nodes",
+        direct.seconds / get.seconds,
+        ..1.0,
+    );
+    target(
+        "through oc, against oc get nodes",
+        whole.seconds / get.seconds,
+        ..1.0,
+    );
     target("seconds with an empty cache", cold.seconds, ..2.0);
 }
 
@@ -57,24 +71,44 @@ pub fn latency() {
     );
     // Work hides in short waits, so trips are counted from two long ones. The relay answers TCP's handshake itself, so
     // of the two only that of TLS is delayed.
-    target("round trips after the handshake", (farther.seconds - far.seconds) / 0.5 - 1.0, ..=3.0);
+    target(
+        "round trips after the handshake",
+        (farther.seconds - far.seconds) / 0.5 - 1.0,
+        ..=3.0,
+    );
 }
 
 pub fn large() {
     let server = server_with(NODES);
-    let [nodes, machines] =
-        ["/api/v1/nodes", "/apis/machine.openshift.io/v1beta1/machines"].map(|path| curl(&server, server.port, path));
+    let [nodes, machines] = [
+        "/api/v1/nodes",
+        "/apis/machine.openshift.io/v1beta1/machines",
+    ]
+    .map(|path| curl(&server, server.port, path));
     let [ours, download, piped] = side_by_side(
         &server.user(),
         5,
         [
             ("check", CHECK),
-            ("two curls at once", &format!("{nodes} & {machines}; wait $!")),
-            ("oc get into jq", &format!("oc get nodes,machines,machineconfigpools -A -o json | {JQ}")),
+            (
+                "two curls at once",
+                &format!("{nodes} & {machines}; wait $!"),
+            ),
+            (
+                "oc get into jq",
+                &format!("oc get nodes,machines,machineconfigpools -A -o json | {JQ}"),
+            ),
         ],
     );
     require_agreement(&ours, &piped);
-    target("times the bare download", ours.seconds / download.seconds, ..=1.3);
+    target(
+        "times the bare download",
+        ours.seconds / download.seconds,
+        ..=1.3,
+    );
     target("MiB", ours.mebibytes, ..120.0);
-    println!("  -> times faster than oc get into jq: {:.2}", piped.seconds / ours.seconds);
+    println!(
+        "  -> times faster than oc get into jq: {:.2}",
+        piped.seconds / ours.seconds
+    );
 }

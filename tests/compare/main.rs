@@ -24,9 +24,15 @@ fn main() {
         ("live-latency", live::latency),
         ("live-large", live::large),
     ];
-    let chosen: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let chosen: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .collect();
     let names = sections.map(|(name, _)| name);
-    assert!(chosen.iter().all(|name| names.contains(&name.as_str())), "the sections are {names:?}");
+    assert!(
+        chosen.iter().all(|name| names.contains(&name.as_str())),
+        "the sections are {names:?}"
+    );
     for (name, section) in sections {
         if chosen.is_empty() || chosen.iter().any(|wanted| wanted == name) {
             println!("\n{name}");
@@ -43,7 +49,9 @@ fn faults_of(check: &Measured) -> Vec<String> {
 fn require_agreement(check: &Measured, peer: &Measured) {
     let mut ours = faults_of(check);
     ours.retain(|fault| {
-        ["no-role ", "multiple-custom-pools ", "zone-outside-region "].iter().any(|rule| fault.starts_with(rule))
+        ["no-role ", "multiple-custom-pools ", "zone-outside-region "]
+            .iter()
+            .any(|rule| fault.starts_with(rule))
     });
     let mut theirs: Vec<&str> = peer.stdout.lines().collect();
     theirs.sort();

@@ -12,7 +12,11 @@ pub struct Measured {
 }
 
 /// Runs the commands in turn, once to warm up and then `rounds` times, and gives each one's median.
-pub fn side_by_side<const N: usize>(user: &User, rounds: usize, commands: [(&str, &str); N]) -> [Measured; N] {
+pub fn side_by_side<const N: usize>(
+    user: &User,
+    rounds: usize,
+    commands: [(&str, &str); N],
+) -> [Measured; N] {
     let mut all = commands.map(|(label, _)| (label, Vec::new()));
     for round in 0..=rounds {
         for ((_, command), (_, runs)) in commands.iter().zip(&mut all) {
@@ -21,9 +25,16 @@ pub fn side_by_side<const N: usize>(user: &User, rounds: usize, commands: [(&str
     }
     all.map(|(label, mut runs): (_, Vec<Measured>)| {
         runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-        let spread = format!("({:.3} to {:.3})", runs[0].seconds, runs[rounds - 1].seconds);
+        let spread = format!(
+            "({:.3} to {:.3})",
+            runs[0].seconds,
+            runs[rounds - 1].seconds
+        );
         let median = runs.swap_remove(rounds / 2);
-        println!("  {label:<44}{:>8.3} s {spread:<20}{:>6.0} MiB", median.seconds, median.mebibytes);
+        println!(
+            "  {label:<44}{:>8.3} s {spread:<20}{:>6.0} MiB",
+            median.seconds, median.mebibytes
+        );
         median
     })
 }
@@ -33,10 +44,18 @@ fn once(user: &User, command: &str) -> Measured {
     let start = Instant::now();
     let run = user.does("exec time -f %M -o memory bash -euo pipefail command");
     let seconds = start.elapsed().as_secs_f64();
-    Measured { seconds, mebibytes: user.read("memory").trim().parse::<f64>().unwrap() / 1024.0, stdout: run.stdout }
+    Measured {
+        seconds,
+        mebibytes: user.read("memory").trim().parse::<f64>().unwrap() / 1024.0,
+        stdout: run.stdout,
+    }
 }
 
 pub fn target(what: &str, value: f64, wanted: impl RangeBounds<f64> + std::fmt::Debug) {
-    let verdict = if wanted.contains(&value) { "met" } else { "MISSED" };
+    let verdict = if wanted.contains(&value) {
+        "met"
+    } else {
+        "MISSED"
+    };
     println!("  -> {what}: {value:.2} (target {wanted:?}: {verdict})");
 }

@@ -10,7 +10,8 @@ use serde_json::Value;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 
-const OPA: &str = "opa eval -f raw -d $CHECKOUT/tests/compare/peer.rego 'concat(\"\\n\", data.peer.findings)' -i";
+const OPA: &str =
+    "opa eval -f raw -d $CHECKOUT/tests/compare/peer.rego 'concat(\"\\n\", data.peer.findings)' -i";
 
 fn faulty(nodes: usize) -> impl Iterator<Item = Value> {
     generate::cluster(nodes, generate::usual_faults)
@@ -21,8 +22,15 @@ fn write_json(user: &User, file: &str, objects: impl Iterator<Item = Value>) {
     let mut out = BufWriter::new(File::create(user.path(file)).unwrap());
     write!(out, "{{\n    \"apiVersion\": \"v1\",\n    \"items\": [").unwrap();
     for (position, object) in objects.enumerate() {
-        let (mut text, indent) = (Vec::new(), serde_json::ser::PrettyFormatter::with_indent(b"    "));
-        object.serialize(&mut serde_json::Serializer::with_formatter(&mut text, indent)).unwrap();
+        let (mut text, indent) = (
+            Vec::new(),
+            serde_json::ser::PrettyFormatter::with_indent(b"    "),
+        );
+        object
+            .serialize(&mut serde_json::Serializer::with_formatter(
+                &mut text, indent,
+            ))
+            .unwrap();
         let text = format!("\n{}", String::from_utf8(text).unwrap()).replace('\n', "\n        ");
         write!(out, "{}{text}", if position == 0 { "" } else { "," }).unwrap();
     }
@@ -32,7 +40,10 @@ fn write_json(user: &User, file: &str, objects: impl Iterator<Item = Value>) {
 }
 
 fn print_size(user: &User, file: &str) {
-    println!("  {file} is {} MB", user.path(file).metadata().unwrap().len() / 1_000_000);
+    println!(
+        "  {file} is {} MB",
+        user.path(file).metadata().unwrap().len() / 1_000_000
+    );
 }
 
 pub fn json() {
@@ -49,18 +60,32 @@ pub fn json() {
     );
     require_agreement(&ours, &jq);
     require_agreement(&ours, &opa);
-    target("times faster than the faster peer", jq.seconds.min(opa.seconds) / ours.seconds, 5.0..);
-    target("share of jq's memory", ours.mebibytes / jq.mebibytes, ..0.33);
+    target(
+        "times faster than the faster peer",
+        jq.seconds.min(opa.seconds) / ours.seconds,
+        5.0..,
+    );
+    target(
+        "share of jq's memory",
+        ours.mebibytes / jq.mebibytes,
+        ..0.33,
+    );
 }
 
 pub fn yaml() {
     let user = User::default();
-    user.write("cluster.yaml", objects::yaml(&objects::list(&faulty(NODES).collect::<Vec<_>>())));
+    user.write(
+        "cluster.yaml",
+        objects::yaml(&objects::list(&faulty(NODES).collect::<Vec<_>>())),
+    );
     print_size(&user, "cluster.yaml");
     let [ours, opa] = side_by_side(
         &user,
         3,
-        [("check", &format!("{CHECK} -f cluster.yaml")), ("OPA", &format!("{OPA} cluster.yaml"))],
+        [
+            ("check", &format!("{CHECK} -f cluster.yaml")),
+            ("OPA", &format!("{OPA} cluster.yaml")),
+        ],
     );
     require_agreement(&ours, &opa);
     target("times faster than OPA", opa.seconds / ours.seconds, 5.0..);
@@ -74,30 +99,51 @@ pub fn growth() {
     let [small, large] = side_by_side(
         &user,
         5,
-        [("5,000 nodes", &format!("{CHECK} -f small.json")), ("50,000 nodes", &format!("{CHECK} -f large.json"))],
+        [
+            ("5,000 nodes", &format!("{CHECK} -f small.json")),
+            ("50,000 nodes", &format!("{CHECK} -f large.json")),
+        ],
     );
     assert_eq!(faults_of(&large).len(), 10 * faults_of(&small).len());
-    target("time, for ten times the nodes", large.seconds / small.seconds, ..=10.0);
-    target("memory, for ten times the nodes", large.mebibytes / small.mebibytes, ..=10.0);
+    target(
+        "time, for ten times the nodes",
+        large.seconds / small.seconds,
+        ..=10.0,
+    );
+    target(
+        "memory, for ten times the nodes",
+        large.mebibytes / small.mebibytes,
+        ..=10.0,
+    );
 }
 
 pub fn must_gather() {
     let user = User::default();
     for object in faulty(100) {
-        user.write(&format!("lean/image/{}", objects::inspect_path(&object)), objects::yaml(&object));
+        user.write(
+            &format!("lean/image/{}", objects::inspect_path(&object)),
+            objects::yaml(&object),
+        );
     }
     user.does("cp -r lean hollow; cp -r lean padded");
     let line = |number| {
-        format!("2026-02-03T04:05:06.{number:09}Z I0203 controller.go:{} synced item {number}\n", number % 977)
+        format!(
+            "2026-02-03T04:05:06.{number:09}Z I0203 controller.go:{} synced item {number}\n",
+            number % 977
+        )
     };
     let log: String = (0..14_000).map(line).collect();
     for pod in 0..2_000_000_000 / log.len() + 1 {
-        let path = format!("image/namespaces/ns-{}/pods/pod-{pod}/main/main/logs/current.log", pod % 60);
+        let path = format!(
+            "image/namespaces/ns-{}/pods/pod-{pod}/main/main/logs/current.log",
+            pod % 60
+        );
         user.write(&format!("hollow/{path}"), "");
         user.write(&format!("padded/{path}"), &log);
     }
     user.does("tar -cf - padded | gzip -1 >padded.tar.gz; sync");
-    let commands = ["lean", "hollow", "padded", "padded.tar.gz"].map(|source| format!("{CHECK} -f {source}"));
+    let commands =
+        ["lean", "hollow", "padded", "padded.tar.gz"].map(|source| format!("{CHECK} -f {source}"));
     let [lean, hollow, padded] = side_by_side(
         &user,
         15,
@@ -113,34 +159,67 @@ pub fn must_gather() {
             && faults_of(&padded) == faults_of(&lean)
             && faults_of(&packed) == faults_of(&lean)
     );
-    println!("  -> seconds that the logs' folders add: {:.2}", hollow.seconds - lean.seconds);
-    target("seconds that their 2 GB add", padded.seconds - hollow.seconds, ..0.1);
+    println!(
+        "  -> seconds that the logs' folders add: {:.2}",
+        hollow.seconds - lean.seconds
+    );
+    target(
+        "seconds that their 2 GB add",
+        padded.seconds - hollow.seconds,
+        ..0.1,
+    );
     target("MiB", padded.mebibytes.max(packed.mebibytes), ..150.0);
 }
 
 pub fn placement() {
     let user = User::default();
-    write_json(&user, "cluster.json", faulty(NODES).chain(generate::workloads(10_000)));
+    write_json(
+        &user,
+        "cluster.json",
+        faulty(NODES).chain(generate::workloads(10_000)),
+    );
     let check = format!("{CHECK} -f cluster.json");
     let [with, without] = side_by_side(
         &user,
         5,
-        [("with 10,000 workloads", &check), ("without the policy", &format!("{check} --ignore placement"))],
+        [
+            ("with 10,000 workloads", &check),
+            ("without the policy", &format!("{check} --ignore placement")),
+        ],
     );
     let report: Value = serde_json::from_str(&with.stdout).unwrap();
     assert!(
         report["objects"]["Deployment"] == 10_000
             && items(&report["checked"]).contains(&"placement/workload-unplaceable".into())
     );
-    target("seconds that placement adds, reading included", with.seconds - without.seconds, ..1.0);
+    target(
+        "seconds that placement adds, reading included",
+        with.seconds - without.seconds,
+        ..1.0,
+    );
 }
 
 pub fn fixes() {
     let user = User::default();
-    write_json(&user, "cluster.json", generate::cluster(NODES, |index| (index % 10 == 9).then_some(Fault::NoRole)));
-    let commands = [CHECK, "oc-noderoles fix --dry-run -o json"].map(|command| format!("{command} -f cluster.json"));
-    let [check, fix] = side_by_side(&user, 3, [("check", &commands[0]), ("fix --dry-run, 500 fixes", &commands[1])]);
-    assert_eq!(items(&serde_json::from_str::<Value>(&fix.stdout).unwrap()["writes"]).len(), 500);
+    write_json(
+        &user,
+        "cluster.json",
+        generate::cluster(NODES, |index| (index % 10 == 9).then_some(Fault::NoRole)),
+    );
+    let commands = [CHECK, "oc-noderoles fix --dry-run -o json"]
+        .map(|command| format!("{command} -f cluster.json"));
+    let [check, fix] = side_by_side(
+        &user,
+        3,
+        [
+            ("check", &commands[0]),
+            ("fix --dry-run, 500 fixes", &commands[1]),
+        ],
+    );
+    assert_eq!(
+        items(&serde_json::from_str::<Value>(&fix.stdout).unwrap()["writes"]).len(),
+        500
+    );
     target("times one check", fix.seconds / check.seconds, ..50.0);
 }
 
@@ -153,15 +232,34 @@ pub fn start_up() {
         31,
         [
             ("the demo", &check),
-            ("with a Rust policy", &format!("{check} --policy modules/role-requirements.wasm")),
-            ("with a Python policy", &format!("{check} --policy modules/kubelet-skew.wasm")),
-            ("with the Python policy added", &format!("XDG_DATA_HOME=$HOME/added {check}")),
+            (
+                "with a Rust policy",
+                &format!("{check} --policy modules/role-requirements.wasm"),
+            ),
+            (
+                "with a Python policy",
+                &format!("{check} --policy modules/kubelet-skew.wasm"),
+            ),
+            (
+                "with the Python policy added",
+                &format!("XDG_DATA_HOME=$HOME/added {check}"),
+            ),
         ],
     );
     assert!(
         rust.stdout.contains("role-requirements/")
-            && [&python, &added].iter().all(|run| run.stdout.contains("old-kubelet"))
+            && [&python, &added]
+                .iter()
+                .all(|run| run.stdout.contains("old-kubelet"))
     );
-    target("ms that a Rust policy adds", 1000.0 * (rust.seconds - alone.seconds), ..50.0);
-    target("ms that a Python policy adds", 1000.0 * (python.seconds.max(added.seconds) - alone.seconds), ..50.0);
+    target(
+        "ms that a Rust policy adds",
+        1000.0 * (rust.seconds - alone.seconds),
+        ..50.0,
+    );
+    target(
+        "ms that a Python policy adds",
+        1000.0 * (python.seconds.max(added.seconds) - alone.seconds),
+        ..50.0,
+    );
 }

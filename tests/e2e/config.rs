@@ -15,10 +15,16 @@ fn configured(body: &str) -> User {
 #[test]
 fn the_example_in_the_manual_is_valid() {
     let user = User::default();
-    user.write("team/config.yaml", &code_blocks("docs/configuration.md", "yaml")[0]);
+    user.write(
+        "team/config.yaml",
+        &code_blocks("docs/configuration.md", "yaml")[0],
+    );
     user.does("mkdir team/policies; cp modules/role-requirements.wasm team/policies");
-    user.run("check --demo --write-baseline team/baseline.yaml").exits(0);
-    user.run("check --demo --config team/config.yaml --fail-on never").exits(0).says("waived");
+    user.run("check --demo --write-baseline team/baseline.yaml")
+        .exits(0);
+    user.run("check --demo --config team/config.yaml --fail-on never")
+        .exits(0)
+        .says("waived");
 }
 
 #[test]
@@ -27,31 +33,60 @@ fn policies_settings_severities_and_requirements_come_from_the_file() {
         "policies: [../../modules/misfit.wasm]\nselect: [misfit]\nsettings: {misfit: {do: say, text: hello}}\n\
          severities: {misfit/deed: error}",
     );
-    assert_eq!(column(&user.run("check --demo -o json").exits(1).json()["findings"], "/message"), ["hello"]);
-    user.run("check --demo --set misfit.text=bye").says("bye").never_says("hello");
-    configured("require: [pool-exclusivity]").run("check -f fixtures/healthy/kubernetes.yaml").exits(2);
+    assert_eq!(
+        column(
+            &user.run("check --demo -o json").exits(1).json()["findings"],
+            "/message"
+        ),
+        ["hello"]
+    );
+    user.run("check --demo --set misfit.text=bye")
+        .says("bye")
+        .never_says("hello");
+    configured("require: [pool-exclusivity]")
+        .run("check -f fixtures/healthy/kubernetes.yaml")
+        .exits(2);
 }
 
 #[test]
 fn a_mistake_is_an_error_with_its_line() {
     for (body, message) in [
-        ("waviers: []", "config.yaml:2: unknown key `waviers`; did you mean `waivers`?"),
+        (
+            "waviers: []",
+            "config.yaml:2: unknown key `waviers`; did you mean `waivers`?",
+        ),
         (
             "waivers:\n- {rule: placement, name: a, raeson: b}",
             "config.yaml:3: unknown key `raeson`; did you mean `reason`?",
         ),
-        ("waivers:\n- {rule: placement, name: a, reason: ' '}", "config.yaml:3: a waiver needs a reason"),
-        ("waivers:\n- {rule: placement, reason: b}", "config.yaml:3: a waiver needs `name`"),
-        ("waivers:\n- {rule: placment, name: a, reason: b}", "config.yaml:3: no policy or rule is named `placment`"),
-        ("waivers:\n- {rule: placement, name: a, reason: b, expires: 30/06/2027}", "takes a date such as 2027-06-30"),
+        (
+            "waivers:\n- {rule: placement, name: a, reason: ' '}",
+            "config.yaml:3: a waiver needs a reason",
+        ),
+        (
+            "waivers:\n- {rule: placement, reason: b}",
+            "config.yaml:3: a waiver needs `name`",
+        ),
+        (
+            "waivers:\n- {rule: placment, name: a, reason: b}",
+            "config.yaml:3: no policy or rule is named `placment`",
+        ),
+        (
+            "waivers:\n- {rule: placement, name: a, reason: b, expires: 30/06/2027}",
+            "takes a date such as 2027-06-30",
+        ),
         ("severities:\n  placement: fatal", "config.yaml:3"),
-        ("settings:\n  machine-backing:\n    upi: maybe", "config.yaml:4: the setting `upi` must be true or false"),
+        (
+            "settings:\n  machine-backing:\n    upi: maybe",
+            "config.yaml:4: the setting `upi` must be true or false",
+        ),
     ] {
         configured(body).run("check --demo").refuses(message);
     }
     let user = User::default();
     user.write("next.yaml", "apiVersion: noderoles/v2\nnovelty: 1\n");
-    user.run("check --demo --config next.yaml").refuses("Upgrade the plugin");
+    user.run("check --demo --config next.yaml")
+        .refuses("Upgrade the plugin");
 }
 
 #[test]
@@ -65,10 +100,23 @@ fn a_waiver_names_objects_by_name_glob_or_label() {
         ("labels: kubernetes.io/os=linux", false),
         ("name: windows-0, kind: Machine", false),
     ] {
-        let user = configured(&format!("waivers:\n- {{rule: compute-label/no-role, reason: known, {objects}}}"));
-        let report = user.run("check --demo --select compute-label/no-role -o json").exits(i32::from(!waives)).json();
-        assert_eq!(report["summary"]["waived"], usize::from(waives), "{objects}");
-        assert_eq!(items(&report["staleWaivers"]).len(), usize::from(!waives), "{objects}");
+        let user = configured(&format!(
+            "waivers:\n- {{rule: compute-label/no-role, reason: known, {objects}}}"
+        ));
+        let report = user
+            .run("check --demo --select compute-label/no-role -o json")
+            .exits(i32::from(!waives))
+            .json();
+        assert_eq!(
+            report["summary"]["waived"],
+            usize::from(waives),
+            "{objects}"
+        );
+        assert_eq!(
+            items(&report["staleWaivers"]).len(),
+            usize::from(!waives),
+            "{objects}"
+        );
         let plan = user.json("fix --dry-run --demo --select compute-label/no-role");
         assert_eq!(items(&plan["writes"]).is_empty(), waives, "{objects}");
     }
@@ -76,27 +124,46 @@ fn a_waiver_names_objects_by_name_glob_or_label() {
 
 #[test]
 fn an_expired_waiver_waives_nothing_and_is_reported() {
-    let user = configured("waivers:\n- {rule: compute-label/no-role, name: '*', reason: known, expires: 2020-01-01}");
-    user.run("check --demo --select compute-label/no-role").exits(1).says("expired on 2020-01-01");
+    let user = configured(
+        "waivers:\n- {rule: compute-label/no-role, name: '*', reason: known, expires: 2020-01-01}",
+    );
+    user.run("check --demo --select compute-label/no-role")
+        .exits(1)
+        .says("expired on 2020-01-01");
 }
 
 #[test]
 fn with_a_baseline_only_what_is_new_fails() {
     let user = User::default();
-    user.run("check --demo --write-baseline baseline.yaml").exits(0);
-    let report = user.run("check --demo --baseline baseline.yaml --fail-on note -o json").exits(0).json();
-    assert_eq!(brief(items(&report["waived"])), brief(items(&user.json("check --demo")["findings"])));
+    user.run("check --demo --write-baseline baseline.yaml")
+        .exits(0);
+    let report = user
+        .run("check --demo --baseline baseline.yaml --fail-on note -o json")
+        .exits(0)
+        .json();
+    assert_eq!(
+        brief(items(&report["waived"])),
+        brief(items(&user.json("check --demo")["findings"]))
+    );
 
     user.write(
         "new.yaml",
         "{apiVersion: v1, kind: Node, metadata: {name: worker-0, labels: {node-role.kubernetes.io/worker: null}}}",
     );
-    let report = user.run("check --demo --with new.yaml --baseline baseline.yaml -o json").exits(1).json();
+    let report = user
+        .run("check --demo --with new.yaml --baseline baseline.yaml -o json")
+        .exits(1)
+        .json();
     assert_eq!(faults(&report), ["no-pool worker-0", "no-role worker-0"]);
 
-    user.run("check --demo --write-baseline baseline.yaml").exits(0);
-    user.run("check --demo --write-baseline new.yaml").exits(2).says("not overwritten");
-    user.run("check --demo --select placement --write-baseline baseline.yaml").exits(2).says("turned off in this run");
+    user.run("check --demo --write-baseline baseline.yaml")
+        .exits(0);
+    user.run("check --demo --write-baseline new.yaml")
+        .exits(2)
+        .says("not overwritten");
+    user.run("check --demo --select placement --write-baseline baseline.yaml")
+        .exits(2)
+        .says("turned off in this run");
 }
 
 /// The files are never rewritten: they stand for what users have stored.
@@ -109,27 +176,50 @@ fn what_the_first_release_stored_still_opens() {
          cp interface-1.0.wasm ~/.local/share/oc-noderoles/policies/$(grep -o '[0-9a-f]\\{64\\}' installed-v1.json).wasm
          cp journal-v1.jsonl ~/.local/state/oc-noderoles/journal/20260105-102700-3f9a.jsonl",
     );
-    let report = user.run("check --demo --config fixtures/frozen/config-v1.yaml -o json").exits(1).json();
-    assert_eq!(brief(items(&report["waived"])), ["no-role windows-0", "no-team master-0"]);
+    let report = user
+        .run("check --demo --config fixtures/frozen/config-v1.yaml -o json")
+        .exits(1)
+        .json();
+    assert_eq!(
+        brief(items(&report["waived"])),
+        ["no-role windows-0", "no-team master-0"]
+    );
     assert_eq!(report["summary"]["error"], 9);
     let journals = user.json("undo --list");
     assert_eq!(
-        (column(&journals["items"], "/id"), &journals["items"][0]["writes"]),
+        (
+            column(&journals["items"], "/id"),
+            &journals["items"][0]["writes"]
+        ),
         (vec!["20260105-102700-3f9a"], &1.into())
     );
 }
 
 #[test]
 fn a_finding_that_gets_worse_is_new_again() {
-    let (user, check) = (User::default(), "check -f fixtures/healthy/standard.yaml --select placement");
+    let (user, check) = (
+        User::default(),
+        "check -f fixtures/healthy/standard.yaml --select placement",
+    );
     let cordon = |name| {
-        format!("---\n{{apiVersion: v1, kind: Node, metadata: {{name: {name}}}, spec: {{unschedulable: true}}}}\n")
+        format!(
+            "---\n{{apiVersion: v1, kind: Node, metadata: {{name: {name}}}, spec: {{unschedulable: true}}}}\n"
+        )
     };
     user.write("two.yaml", cordon("worker-0") + &cordon("worker-1"));
     user.write("third.yaml", cordon("worker-2"));
-    user.run(&format!("{check} --with two.yaml --write-baseline baseline.yaml")).exits(0).says("Only 1 node");
-    user.run(&format!("{check} --with two.yaml --baseline baseline.yaml --fail-on warning")).exits(0);
-    user.run(&format!("{check} --with two.yaml --with third.yaml --baseline baseline.yaml"))
-        .exits(1)
-        .says("No node can");
+    user.run(&format!(
+        "{check} --with two.yaml --write-baseline baseline.yaml"
+    ))
+    .exits(0)
+    .says("Only 1 node");
+    user.run(&format!(
+        "{check} --with two.yaml --baseline baseline.yaml --fail-on warning"
+    ))
+    .exits(0);
+    user.run(&format!(
+        "{check} --with two.yaml --with third.yaml --baseline baseline.yaml"
+    ))
+    .exits(1)
+    .says("No node can");
 }

@@ -8,12 +8,18 @@ use serde_json::{Value, json};
 const STANDARD: &str = "--from fixtures/healthy/standard.yaml";
 
 fn words(text: &str) -> Vec<Vec<&str>> {
-    text.lines().map(|line| line.split_whitespace().collect()).collect()
+    text.lines()
+        .map(|line| line.split_whitespace().collect())
+        .collect()
 }
 
 fn pool_changes(forecast: &Value) -> Vec<Value> {
-    let changes = items(&forecast["changes"]).iter().filter(|change| change["fact"] == "pool");
-    changes.map(|change| json!([change["object"]["name"], change["from"], change["to"]])).collect()
+    let changes = items(&forecast["changes"])
+        .iter()
+        .filter(|change| change["fact"] == "pool");
+    changes
+        .map(|change| json!([change["object"]["name"], change["from"], change["to"]]))
+        .collect()
 }
 
 #[test]
@@ -21,10 +27,19 @@ fn the_map_has_a_row_for_each_node_and_marks_findings() {
     let user = User::default();
     let table = user.run("map --demo").exits(0).stdout;
     let rows = words(&table);
-    assert_eq!((rows.len(), &rows[0][..3]), (11, &["NAME", "ROLES", "POOL"][..]));
+    assert_eq!(
+        (rows.len(), &rows[0][..3]),
+        (11, &["NAME", "ROLES", "POOL"][..])
+    );
     let findings_column = table.find("FINDINGS").unwrap();
-    let marked = table.lines().skip(1).filter(|row| row.len() > findings_column);
-    assert!(marked.map(|row| &row[..8]).any(|name| name == "master-0"), "{table}");
+    let marked = table
+        .lines()
+        .skip(1)
+        .filter(|row| row.len() > findings_column);
+    assert!(
+        marked.map(|row| &row[..8]).any(|name| name == "master-0"),
+        "{table}"
+    );
     assert!(words(&user.run("map --demo -o wide").stdout)[0].len() > rows[0].len());
     let windows = user.json("map --demo -l kubernetes.io/os=windows");
     assert_eq!(column(&windows["items"], "/object/name"), ["windows-0"]);
@@ -41,17 +56,27 @@ fn the_grid_counts_nodes_by_any_facts() {
     let grid = user.run(&format!("map {STANDARD} --by pool,zone")).stdout;
     assert_eq!(
         words(&grid)[1..],
-        [["master", "1", "1", "1", "3"], ["worker", "1", "1", "1", "3"], ["TOTAL", "2", "2", "2", "6"]]
+        [
+            ["master", "1", "1", "1", "3"],
+            ["worker", "1", "1", "1", "3"],
+            ["TOTAL", "2", "2", "2", "6"]
+        ]
     );
-    user.run("map --demo --by poool").refuses("did you mean `pool`");
+    user.run("map --demo --by poool")
+        .refuses("did you mean `pool`");
 }
 
 #[test]
 fn explain_gives_reasons_and_findings() {
     let user = User::default();
-    user.run("explain node/infra-0 -f fixtures/healthy/infra-with-pool.yaml").says("pool: infra").says("custom pool");
-    user.run("explain node/master-0 --demo").exits(0).says("master-in-custom-pool");
-    user.run("explain node/mastr-0 --demo").refuses("did you mean `master-0`");
+    user.run("explain node/infra-0 -f fixtures/healthy/infra-with-pool.yaml")
+        .says("pool: infra")
+        .says("custom pool");
+    user.run("explain node/master-0 --demo")
+        .exits(0)
+        .says("master-in-custom-pool");
+    user.run("explain node/mastr-0 --demo")
+        .refuses("did you mean `master-0`");
     user.run("explain no-role").exits(0).says("What to do");
 }
 
@@ -59,20 +84,35 @@ fn explain_gives_reasons_and_findings() {
 fn the_first_founding_case_is_foreseen() {
     let case = "fixtures/founding/master-in-custom-pool/healthy";
     let source = format!("-f {case}/nodes.yaml -f {case}/machine-config.yaml");
-    let run = User::default()
-        .run(&format!("what-if {source} --with {case}/pool.yaml label node master-0 {ROLE}nic= -o json"));
-    assert_eq!(brief(items(&run.exits(1).json()["introduced"])), ["master-in-custom-pool master-0"]);
+    let run = User::default().run(&format!(
+        "what-if {source} --with {case}/pool.yaml label node master-0 {ROLE}nic= -o json"
+    ));
+    assert_eq!(
+        brief(items(&run.exits(1).json()["introduced"])),
+        ["master-in-custom-pool master-0"]
+    );
 }
 
 #[test]
 fn a_change_of_pool_is_disruptive_only_if_the_config_differs() {
     let user = User::default();
-    let change = format!("what-if --from fixtures/healthy/infra-with-pool.yaml label node worker-0 {ROLE}infra=");
+    let change = format!(
+        "what-if --from fixtures/healthy/infra-with-pool.yaml label node worker-0 {ROLE}infra="
+    );
     let forecast = user.run(&format!("{change} -o json")).exits(1).json();
-    assert_eq!(pool_changes(&forecast), [json!(["worker-0", "worker", "infra"])]);
+    assert_eq!(
+        pool_changes(&forecast),
+        [json!(["worker-0", "worker", "infra"])]
+    );
     assert_eq!(column(&forecast["effects"], "/disruptive")[0], "yes");
-    user.run(&format!("{change} --allow-disruptive")).exits(0).says("rebooted");
-    user.run(&format!("what-if {STANDARD} label node worker-0 {ROLE}infra=")).exits(0).says("no disruption foreseen");
+    user.run(&format!("{change} --allow-disruptive"))
+        .exits(0)
+        .says("rebooted");
+    user.run(&format!(
+        "what-if {STANDARD} label node worker-0 {ROLE}infra="
+    ))
+    .exits(0)
+    .says("no disruption foreseen");
 }
 
 #[test]
@@ -81,20 +121,38 @@ fn what_controllers_do_next_is_followed() {
     let forecast = user.json(&format!(
         "what-if {STANDARD} patch scheduler cluster --type merge -p '{{spec: {{mastersSchedulable: true}}}}'"
     ));
-    assert_eq!(column(&forecast["followOns"], "/object/name"), ["master-0", "master-1", "master-2"]);
+    assert_eq!(
+        column(&forecast["followOns"], "/object/name"),
+        ["master-0", "master-1", "master-2"]
+    );
 
     let patch = json!({"spec": {"metadata": {"labels": {format!("{ROLE}infra"): ""}}}});
-    let forecast = user.json(&format!("what-if {STANDARD} patch machine shop-worker-0 --type merge -p '{patch}'"));
+    let forecast = user.json(&format!(
+        "what-if {STANDARD} patch machine shop-worker-0 --type merge -p '{patch}'"
+    ));
     assert_eq!(column(&forecast["changes"], "/to"), ["infra,worker"]);
 
     user.run(&format!(
         "what-if --from fixtures/healthy/windows-workers.yaml label nodes -l kubernetes.io/os=windows {ROLE}worker-"
     ))
     .says("back");
-    for removal in ["delete machine shop-worker-0", "scale machineset shop-worker-a --replicas 0"] {
-        let forecast = user.run(&format!("what-if {STANDARD} {removal} -o json")).exits(1).json();
-        assert_eq!(column(&forecast["effects"], "/disruptive")[0], "yes", "{removal}");
-        assert!(column(&forecast["deleted"], "/name").contains(&"worker-0"), "{removal}");
+    for removal in [
+        "delete machine shop-worker-0",
+        "scale machineset shop-worker-a --replicas 0",
+    ] {
+        let forecast = user
+            .run(&format!("what-if {STANDARD} {removal} -o json"))
+            .exits(1)
+            .json();
+        assert_eq!(
+            column(&forecast["effects"], "/disruptive")[0],
+            "yes",
+            "{removal}"
+        );
+        assert!(
+            column(&forecast["deleted"], "/name").contains(&"worker-0"),
+            "{removal}"
+        );
     }
 }
 
@@ -102,39 +160,71 @@ fn what_controllers_do_next_is_followed() {
 fn a_command_that_oc_would_refuse_is_refused() {
     let user = User::default();
     for (change, message) in [
-        ("label node worker-0 kubernetes.io/os=windows", "--overwrite"),
+        (
+            "label node worker-0 kubernetes.io/os=windows",
+            "--overwrite",
+        ),
         ("label node worker-9 a=b", "not found"),
         ("label node worker-0 'a=b c'", "not a valid value"),
         ("adm taint node worker-0 a=b:Never", "NoSchedule"),
         ("taint node worker-0 a-", "no taint"),
         ("delete route web", "cannot be foreseen"),
     ] {
-        user.run(&format!("what-if {STANDARD} {change}")).refuses(message);
+        user.run(&format!("what-if {STANDARD} {change}"))
+            .refuses(message);
     }
 }
 
 #[test]
 fn what_no_policy_reads_is_never_called_harmless() {
     let user = User::default();
-    user.write("change/same.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: web}}");
-    user.write("change/tuning.yaml", "{apiVersion: example.com/v1, kind: Profile, metadata: {name: real-time}}");
-    user.write("other.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: other, namespace: web}}");
+    user.write(
+        "change/same.yaml",
+        "{apiVersion: v1, kind: Namespace, metadata: {name: web}}",
+    );
+    user.write(
+        "change/tuning.yaml",
+        "{apiVersion: example.com/v1, kind: Profile, metadata: {name: real-time}}",
+    );
+    user.write(
+        "other.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: other, namespace: web}}",
+    );
     for (change, unread) in [
         ("apply -f change", "the kind Profile"),
         ("delete -f change", "the kind Profile"),
         ("apply -f other.yaml", "this ConfigMap"),
-        ("patch clusterversion version -p '{spec: {desiredUpdate: {version: 4.19.1}}}'", "spec.desiredUpdate.version"),
+        (
+            "patch clusterversion version -p '{spec: {desiredUpdate: {version: 4.19.1}}}'",
+            "spec.desiredUpdate.version",
+        ),
     ] {
-        let forecast = user.run(&format!("what-if {STANDARD} {change} --fail-on-unknown -o json")).exits(1).json();
+        let forecast = user
+            .run(&format!(
+                "what-if {STANDARD} {change} --fail-on-unknown -o json"
+            ))
+            .exits(1)
+            .json();
         let effect = items(&forecast["effects"]).last().unwrap();
-        assert!(effect["disruptive"] == "unknown" && effect["message"].to_string().contains(unread), "{effect}");
+        assert!(
+            effect["disruptive"] == "unknown" && effect["message"].to_string().contains(unread),
+            "{effect}"
+        );
     }
-    user.run(&format!("what-if {STANDARD} apply -f change")).exits(0).never_says("no disruption foreseen");
-    user.run(&format!("what-if {STANDARD} patch mcp worker -p '{{spec: {{maxUnavailable: 2}}}}' --fail-on-unknown"))
-        .exits(0);
+    user.run(&format!("what-if {STANDARD} apply -f change"))
+        .exits(0)
+        .never_says("no disruption foreseen");
+    user.run(&format!(
+        "what-if {STANDARD} patch mcp worker -p '{{spec: {{maxUnavailable: 2}}}}' --fail-on-unknown"
+    ))
+    .exits(0);
 
-    user.write("change/config.yaml", "kind: MachineConfig\nspec:\n  kernelArguments:\n  - {{ .Values.argument }}\n");
-    user.run(&format!("what-if {STANDARD} apply -f change")).refuses("change/config.yaml:4");
+    user.write(
+        "change/config.yaml",
+        "kind: MachineConfig\nspec:\n  kernelArguments:\n  - {{ .Values.argument }}\n",
+    );
+    user.run(&format!("what-if {STANDARD} apply -f change"))
+        .refuses("change/config.yaml:4");
 }
 
 #[test]
@@ -145,5 +235,8 @@ fn a_command_can_be_pasted_whole() {
         "what-if {STANDARD} oc delete --wait=false --force node worker-0 --grace-period 0 --dry-run=server"
     ));
     assert_eq!(pasted["effects"], plain["effects"]);
-    user.run(&format!("what-if {STANDARD} delete machineset shop-worker-a --cascade=orphan")).exits(2);
+    user.run(&format!(
+        "what-if {STANDARD} delete machineset shop-worker-a --cascade=orphan"
+    ))
+    .exits(2);
 }

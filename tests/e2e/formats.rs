@@ -14,11 +14,20 @@ fn every_format_gives_the_same_exit_code() {
         ("-f fixtures/healthy/compact.yaml", 0),
         ("--demo --fail-on never", 0),
         ("--demo", 1),
-        ("-f fixtures/founding/upi-phantom-machines/faulty --fail-on warning", 1),
+        (
+            "-f fixtures/founding/upi-phantom-machines/faulty --fail-on warning",
+            1,
+        ),
         (&format!("--demo {}", misfit("panic", 0, "")), 2),
     ] {
         for format in FORMATS {
-            assert!(!user.run(&format!("check {flags} -o {format}")).exits(code).stdout.is_empty());
+            assert!(
+                !user
+                    .run(&format!("check {flags} -o {format}"))
+                    .exits(code)
+                    .stdout
+                    .is_empty()
+            );
         }
     }
 }
@@ -26,7 +35,10 @@ fn every_format_gives_the_same_exit_code() {
 #[test]
 fn json_holds_to_the_published_schema_and_yaml_says_the_same() {
     let user = User::default();
-    user.write("waive.yaml", "{apiVersion: noderoles/v1, waivers: [{rule: compute-label, name: '*', reason: known}]}");
+    user.write(
+        "waive.yaml",
+        "{apiVersion: noderoles/v1, waivers: [{rule: compute-label, name: '*', reason: known}]}",
+    );
     user.does("cp -r $CHECKOUT/policies/demo .; echo 2026-06-01T00:00:00Z >demo/timestamp");
     for command in [
         "check -f demo --config waive.yaml",
@@ -43,7 +55,11 @@ fn json_holds_to_the_published_schema_and_yaml_says_the_same() {
     ] {
         let json = conforming(user.json(command));
         let yaml = user.run(&format!("{command} -o yaml")).stdout;
-        assert_eq!(serde_saphyr::from_str::<serde_json::Value>(&yaml).unwrap(), json, "{command}");
+        assert_eq!(
+            serde_saphyr::from_str::<serde_json::Value>(&yaml).unwrap(),
+            json,
+            "{command}"
+        );
         assert_eq!(user.json(command), json, "the order must be deterministic");
     }
 }
@@ -52,7 +68,10 @@ fn json_holds_to_the_published_schema_and_yaml_says_the_same() {
 #[test]
 fn a_fingerprint_never_changes() {
     let report = User::default().json("check --demo --select compute-label/no-role");
-    assert_eq!(report["findings"][0]["fingerprint"], "f586e67eb67f415f451182ad7bf57893");
+    assert_eq!(
+        report["findings"][0]["fingerprint"],
+        "f586e67eb67f415f451182ad7bf57893"
+    );
 }
 
 #[test]
@@ -60,17 +79,40 @@ fn sarif_has_what_code_scanning_needs() {
     let user = User::default();
     let source = "-f $HOME/fixtures/founding/windows-no-role/faulty";
     let log = user.run(&format!("check {source} -o sarif")).json();
-    let (run, finding) = (&log["runs"][0], &user.json(&format!("check {source}"))["findings"][0]);
+    let (run, finding) = (
+        &log["runs"][0],
+        &user.json(&format!("check {source}"))["findings"][0],
+    );
     assert_eq!(log["version"], "2.1.0");
     assert!(text(&run["automationDetails"]["id"]).ends_with('/'));
-    for pointer in ["/id", "/shortDescription/text", "/fullDescription/text", "/help/text"] {
-        assert!(column(&run["tool"]["driver"]["rules"], pointer).iter().all(|text| !text.is_empty()));
+    for pointer in [
+        "/id",
+        "/shortDescription/text",
+        "/fullDescription/text",
+        "/help/text",
+    ] {
+        assert!(
+            column(&run["tool"]["driver"]["rules"], pointer)
+                .iter()
+                .all(|text| !text.is_empty())
+        );
     }
-    let [result] = items(&run["results"]) else { panic!("{log}") };
-    assert_eq!((&result["ruleId"], &result["level"]), (&finding["rule"], &json!("error")));
-    assert_eq!(result["partialFingerprints"]["primaryLocationLineHash"], finding["fingerprint"]);
+    let [result] = items(&run["results"]) else {
+        panic!("{log}")
+    };
+    assert_eq!(
+        (&result["ruleId"], &result["level"]),
+        (&finding["rule"], &json!("error"))
+    );
+    assert_eq!(
+        result["partialFingerprints"]["primaryLocationLineHash"],
+        finding["fingerprint"]
+    );
     let place = &result["locations"][0]["physicalLocation"];
-    assert_eq!(place["artifactLocation"]["uri"], "fixtures/founding/windows-no-role/faulty/nodes.yaml");
+    assert_eq!(
+        place["artifactLocation"]["uri"],
+        "fixtures/founding/windows-no-role/faulty/nodes.yaml"
+    );
     assert_eq!(place["region"]["startLine"], finding["location"]["line"]);
 }
 
@@ -81,12 +123,31 @@ fn junit_and_policy_reports_count_what_json_counts() {
     let errors = report["summary"]["error"].as_u64().unwrap() as usize;
     let xml = user.run("check --demo -o junit").stdout;
     let junit = roxmltree::Document::parse(&xml).unwrap();
-    let count = |tag| junit.descendants().filter(|node| node.has_tag_name(tag)).count();
-    assert_eq!((count("failure"), count("skipped"), count("error")), (errors, items(&report["notRun"]).len(), 0));
+    let count = |tag| {
+        junit
+            .descendants()
+            .filter(|node| node.has_tag_name(tag))
+            .count()
+    };
+    assert_eq!(
+        (count("failure"), count("skipped"), count("error")),
+        (errors, items(&report["notRun"]).len(), 0)
+    );
 
-    let [object] = &parse(&user.run("check --demo -o policyreport").stdout)[..] else { panic!() };
-    assert_eq!((&object["kind"], &object["summary"]["fail"]), (&json!("ClusterPolicyReport"), &json!(errors)));
-    assert_eq!(column(&object["results"], "/result").iter().filter(|result| **result == "fail").count(), errors);
+    let [object] = &parse(&user.run("check --demo -o policyreport").stdout)[..] else {
+        panic!()
+    };
+    assert_eq!(
+        (&object["kind"], &object["summary"]["fail"]),
+        (&json!("ClusterPolicyReport"), &json!(errors))
+    );
+    assert_eq!(
+        column(&object["results"], "/result")
+            .iter()
+            .filter(|result| **result == "fail")
+            .count(),
+        errors
+    );
 }
 
 #[test]
@@ -95,8 +156,7 @@ fn markup_and_control_characters_stay_text() {
     let nasty = "<b>]]>&\"'\u{1b}]0;title\u{7}\u{9b}2J\u{202e}\r[a](b)";
     let status = json!({"nodeInfo": {"kubeletVersion": "v1.31.0"}});
     let labels = json!({"node.openshift.io/os_id": "rhcos", "topology.kubernetes.io/zone": nasty});
-    let node =
-        json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": nasty, "labels": labels}, "status": status});
+    let node = json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": nasty, "labels": labels}, "status": status});
     user.write("node\u{1b}.json", node.to_string());
     user.write("nasty", nasty);
     let flags = format!("--from node*.json {}", misfit("say", 1, "\"$(cat nasty)\""));
@@ -107,15 +167,37 @@ fn markup_and_control_characters_stay_text() {
         "explain node \"$(cat nasty)\"",
         "what-if label nodes --all a=b",
     ];
-    for command in FORMATS.map(|format| format!("check -o {format}")).into_iter().chain(others.map(String::from)) {
+    for command in FORMATS
+        .map(|format| format!("check -o {format}"))
+        .into_iter()
+        .chain(others.map(String::from))
+    {
         let run = user.run(&format!("{command} {flags} -v")).says("title");
         let is_obeyed = |c: char| c != '\n' && (c.is_control() || c == '\u{202e}');
-        assert!(!run.stdout.contains(is_obeyed) && !run.stderr.contains(is_obeyed), "{command}: {:?}", run.stdout);
+        assert!(
+            !run.stdout.contains(is_obeyed) && !run.stderr.contains(is_obeyed),
+            "{command}: {:?}",
+            run.stdout
+        );
     }
-    assert!(column(&user.json(&format!("check {flags}"))["findings"], "/message").contains(&nasty));
+    assert!(
+        column(
+            &user.json(&format!("check {flags}"))["findings"],
+            "/message"
+        )
+        .contains(&nasty)
+    );
     let xml = user.run(&format!("check {flags} -o junit")).stdout;
-    assert!(roxmltree::Document::parse(&xml).unwrap().descendants().all(|node| !node.has_tag_name("b")));
+    assert!(
+        roxmltree::Document::parse(&xml)
+            .unwrap()
+            .descendants()
+            .all(|node| !node.has_tag_name("b"))
+    );
     let sarif = user.run(&format!("check {flags} -o sarif")).json();
     let messages = column(&sarif["runs"][0]["results"], "/message/text").concat();
-    assert!(messages.contains(r"\[a\](b)") && !messages.contains("[a](b)"), "{messages}");
+    assert!(
+        messages.contains(r"\[a\](b)") && !messages.contains("[a](b)"),
+        "{messages}"
+    );
 }

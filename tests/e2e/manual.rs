@@ -12,23 +12,48 @@ fn rule_reference() -> String {
          upgrade. A **warning** is a risk, or a likely mistake. A **note** is\nworth knowing, and often deliberate.\n",
     );
     for policy in items(&User::default().json("policy list")["items"]) {
-        writeln!(page, "\n## {}\n\n{}.\n", text(&policy["name"]), text(&policy["summary"])).unwrap();
+        writeln!(
+            page,
+            "\n## {}\n\n{}.\n",
+            text(&policy["name"]),
+            text(&policy["summary"])
+        )
+        .unwrap();
         page += "| Rule | Severity | Summary |\n|---|---|---|\n";
         for rule in items(&policy["rules"]) {
-            let (id, severity, summary) = (text(&rule["id"]), text(&rule["severity"]), text(&rule["summary"]));
+            let (id, severity, summary) = (
+                text(&rule["id"]),
+                text(&rule["severity"]),
+                text(&rule["summary"]),
+            );
             let short = id.split_once('/').unwrap().1;
-            writeln!(page, "| [{short}](#{}) | {severity} | {summary} |", id.replace('/', "")).unwrap();
+            writeln!(
+                page,
+                "| [{short}](#{}) | {severity} | {summary} |",
+                id.replace('/', "")
+            )
+            .unwrap();
         }
-        for (title, entries) in [("Setting", &policy["settings"]), ("Fact", &policy["factKeys"])] {
+        for (title, entries) in [
+            ("Setting", &policy["settings"]),
+            ("Fact", &policy["factKeys"]),
+        ] {
             if !items(entries).is_empty() {
                 writeln!(page, "\n| {title} | Meaning |\n|---|---|").unwrap();
             }
             for entry in items(entries) {
-                writeln!(page, "| `{}` | {} |", text(&entry["key"]), text(&entry["summary"])).unwrap();
+                writeln!(
+                    page,
+                    "| `{}` | {} |",
+                    text(&entry["key"]),
+                    text(&entry["summary"])
+                )
+                .unwrap();
             }
         }
         for rule in items(&policy["rules"]) {
-            let documentation = format!("\n{}", text(&rule["documentation"]).trim()).replace("\n## ", "\n#### ");
+            let documentation =
+                format!("\n{}", text(&rule["documentation"]).trim()).replace("\n## ", "\n#### ");
             writeln!(page, "\n### {}\n{documentation}", text(&rule["id"])).unwrap();
         }
     }
@@ -53,24 +78,41 @@ pub fn check_transcripts(user: &User, page: &str) {
         for example in format!("\n{block}").split("\n$ ").skip(1) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let run = user.shell(&format!("export COLUMNS=110; {command} 2>&1"));
-            assert!(run.code != Some(2) && run.code != Some(127), "{page}: {run}");
-            let (actual, shown) = (format!("\n{}\n", run.stdout.trim()), format!("\n{}\n", shown.trim()));
+            assert!(
+                run.code != Some(2) && run.code != Some(127),
+                "{page}: {run}"
+            );
+            let (actual, shown) = (
+                format!("\n{}\n", run.stdout.trim()),
+                format!("\n{}\n", shown.trim()),
+            );
             if !shown.contains("\n...\n") {
                 assert!(actual == shown, "{page} shows something else: {run}");
             }
-            shown.split("\n...").filter(|part| !part.trim().is_empty()).fold(actual.as_str(), |rest, part| {
-                let found = rest.find(part).unwrap_or_else(|| panic!("{page} shows{part}\nbut: {run}"));
-                &rest[found + part.len()..]
-            });
+            shown
+                .split("\n...")
+                .filter(|part| !part.trim().is_empty())
+                .fold(actual.as_str(), |rest, part| {
+                    let found = rest
+                        .find(part)
+                        .unwrap_or_else(|| panic!("{page} shows{part}\nbut: {run}"));
+                    &rest[found + part.len()..]
+                });
         }
     }
 }
 
 #[test]
 fn links_between_pages_lead_somewhere() {
-    let pages = checkout().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let pages = checkout()
+        .join("docs")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let mut links = 0;
-    for page in pages.filter(|page| page.extension().is_some_and(|it| it == "md")).chain([checkout().join("README.md")])
+    for page in pages
+        .filter(|page| page.extension().is_some_and(|it| it == "md"))
+        .chain([checkout().join("README.md")])
     {
         for after in std::fs::read_to_string(&page).unwrap().split("](").skip(1) {
             let target = after.split([')', '#']).next().unwrap();

@@ -8,12 +8,20 @@ use serde_json::Value;
 /// The misfit policy's fixes for worker-1 of a healthy cluster, with the built-in policies turned off.
 fn plan(action: &str, label: &str) -> Value {
     let source = "-f fixtures/healthy/infra-with-pool.yaml --no-builtin";
-    User::default().run(&format!("fix --dry-run {source} {} -o json", misfit(action, 0, label))).exits(0).json()
+    User::default()
+        .run(&format!(
+            "fix --dry-run {source} {} -o json",
+            misfit(action, 0, label)
+        ))
+        .exits(0)
+        .json()
 }
 
 #[test]
 fn a_dry_run_shows_diffs_grades_and_commands() {
-    let run = User::default().run("fix --dry-run -f fixtures/founding/windows-no-role/faulty").exits(0);
+    let run = User::default()
+        .run("fix --dry-run -f fixtures/founding/windows-no-role/faulty")
+        .exits(0);
     run.says("safe")
         .says(&format!("+    {ROLE}worker: \"\""))
         .says(&format!("$ oc label node windows-0 {ROLE}worker="));
@@ -21,8 +29,14 @@ fn a_dry_run_shows_diffs_grades_and_commands() {
 
 #[test]
 fn files_and_the_demo_allow_only_a_client_dry_run() {
-    for flags in ["--demo --yes", "--demo --dry-run=server", "-f fixtures/healthy/compact.yaml --yes"] {
-        User::default().run(&format!("fix {flags}")).refuses("only --dry-run");
+    for flags in [
+        "--demo --yes",
+        "--demo --dry-run=server",
+        "-f fixtures/healthy/compact.yaml --yes",
+    ] {
+        User::default()
+            .run(&format!("fix {flags}"))
+            .refuses("only --dry-run");
     }
 }
 
@@ -36,7 +50,10 @@ fn a_fix_that_does_not_hold_is_dropped_with_the_reason() {
     ] {
         let plan = plan(action, label);
         let reasons = column(&plan["fixes"], "/reason");
-        assert!(!reasons.is_empty() && reasons.iter().all(|given| given.contains(reason)), "{reasons:?}");
+        assert!(
+            !reasons.is_empty() && reasons.iter().all(|given| given.contains(reason)),
+            "{reasons:?}"
+        );
         assert!(items(&plan["writes"]).is_empty());
     }
 }
@@ -45,7 +62,11 @@ fn a_fix_that_does_not_hold_is_dropped_with_the_reason() {
 fn identical_patches_merge() {
     let plan = plan("label-twice", "a");
     assert_eq!(
-        (items(&plan["fixes"]).len(), items(&plan["writes"]).len(), items(&plan["writes"][0]["edits"]).len()),
+        (
+            items(&plan["fixes"]).len(),
+            items(&plan["writes"]).len(),
+            items(&plan["writes"][0]["edits"]).len()
+        ),
         (2, 1, 1)
     );
 }
@@ -54,7 +75,10 @@ fn identical_patches_merge() {
 fn a_fix_that_reboots_is_held_whatever_its_policy_claims() {
     let plan = plan("label", &format!("{ROLE}infra"));
     assert_eq!(
-        (column(&plan["fixes"], "/status"), column(&plan["fixes"], "/grade")),
+        (
+            column(&plan["fixes"], "/status"),
+            column(&plan["fixes"], "/grade")
+        ),
         (vec!["held"], vec!["disruptive"])
     );
     assert!(items(&plan["writes"]).is_empty());
@@ -63,17 +87,24 @@ fn a_fix_that_reboots_is_held_whatever_its_policy_claims() {
 #[test]
 fn a_label_that_comes_from_a_machine_is_fixed_from_the_top_down() {
     let plan = User::default().json("fix --dry-run --demo --node windows-0");
-    assert_eq!(column(&plan["writes"], "/object/kind"), ["MachineSet", "Machine", "Node"]);
+    assert_eq!(
+        column(&plan["writes"], "/object/kind"),
+        ["MachineSet", "Machine", "Node"]
+    );
 }
 
 #[test]
 fn five_hundred_fixes_take_as_many_policy_runs_as_five() {
     let user = User::default();
     let policy_runs = |fixes: usize| {
-        let objects: Vec<_> =
-            generate::cluster(fixes + 7, |index| (index >= 7).then_some(generate::Fault::NoRole)).collect();
+        let objects: Vec<_> = generate::cluster(fixes + 7, |index| {
+            (index >= 7).then_some(generate::Fault::NoRole)
+        })
+        .collect();
         user.write("cluster.json", list(&objects).to_string());
-        let run = user.run("fix --dry-run -f cluster.json -v -o json").exits(0);
+        let run = user
+            .run("fix --dry-run -f cluster.json -v -o json")
+            .exits(0);
         assert_eq!(items(&run.json()["writes"]).len(), fixes);
         run.stderr.matches(" took ").count()
     };

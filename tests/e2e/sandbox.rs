@@ -8,23 +8,38 @@ use serde_json::Value;
 /// The demo has an error, so a complete run exits 1.
 #[track_caller]
 fn runs(user: &User, flags: &str) -> Value {
-    user.run(&format!("check --demo {flags} -o json")).exits(1).json()
+    user.run(&format!("check --demo {flags} -o json"))
+        .exits(1)
+        .json()
 }
 
 #[track_caller]
 fn is_stopped(user: &User, flags: &str, cause: &str) -> Run {
     let run = user.run(&format!("check --demo {flags} -o json")).exits(2);
     let report = run.json();
-    let [problem] = column(&report["problems"], "/message")[..] else { panic!("not one problem: {run}") };
-    assert!(problem.contains(".wasm was stopped") || problem.contains("misfit was stopped"), "{problem}");
+    let [problem] = column(&report["problems"], "/message")[..] else {
+        panic!("not one problem: {run}")
+    };
+    assert!(
+        problem.contains(".wasm was stopped") || problem.contains("misfit was stopped"),
+        "{problem}"
+    );
     assert!(problem.contains(cause), "{problem}");
-    assert!(faults(&report).contains(&"no-role windows-0".into()), "the other policies must still report");
+    assert!(
+        faults(&report).contains(&"no-role windows-0".into()),
+        "the other policies must still report"
+    );
     run
 }
 
 /// What the misfit policy said.
 fn said(report: &Value) -> &str {
-    text(&items(&report["findings"]).iter().find(|finding| finding["rule"] == "misfit/deed").unwrap()["message"])
+    text(
+        &items(&report["findings"])
+            .iter()
+            .find(|finding| finding["rule"] == "misfit/deed")
+            .unwrap()["message"],
+    )
 }
 
 #[test]
@@ -32,10 +47,18 @@ fn time_is_capped() {
     let user = User::default();
     for action in ["loop", "sleep"] {
         runs(&user, &misfit(action, 5, ""));
-        is_stopped(&user, &format!("{} --policy-timeout 2s", misfit(action, 1 << 30, "")), "time limit");
+        is_stopped(
+            &user,
+            &format!("{} --policy-timeout 2s", misfit(action, 1 << 30, "")),
+            "time limit",
+        );
     }
     misfit_variant(&user, "loop.wasm", "loop");
-    is_stopped(&user, "--policy loop.wasm --policy-timeout 2s", "time limit");
+    is_stopped(
+        &user,
+        "--policy loop.wasm --policy-timeout 2s",
+        "time limit",
+    );
 }
 
 #[test]
@@ -55,8 +78,13 @@ fn memory_stack_and_output_are_capped() {
 #[test]
 fn logs_and_panics_reach_the_author() {
     let user = User::default();
-    user.run(&format!("check --demo {}", misfit("log", 0, "breadcrumb"))).never_says("misfit: breadcrumb");
-    user.run(&format!("check --demo -v {}", misfit("log", 0, "breadcrumb"))).says("misfit: breadcrumb");
+    user.run(&format!("check --demo {}", misfit("log", 0, "breadcrumb")))
+        .never_says("misfit: breadcrumb");
+    user.run(&format!(
+        "check --demo -v {}",
+        misfit("log", 0, "breadcrumb")
+    ))
+    .says("misfit: breadcrumb");
     is_stopped(&user, &misfit("panic", 0, "last-words"), "last-words");
 }
 
@@ -69,7 +97,10 @@ fn there_are_no_files_environment_or_sockets() {
     }
     assert_eq!(said(&runs(&user, &misfit("read-environment", 0, ""))), "[]");
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let report = runs(&user, &misfit("connect", 0, &listener.local_addr().unwrap().to_string()));
+    let report = runs(
+        &user,
+        &misfit("connect", 0, &listener.local_addr().unwrap().to_string()),
+    );
     assert_eq!(said(&report), "connected: false");
     listener.set_nonblocking(true).unwrap();
     assert!(listener.accept().is_err());
@@ -80,7 +111,12 @@ fn a_policy_sees_only_the_fields_that_it_asked_for() {
     let report = runs(&User::default(), &misfit("show", 0, ""));
     let seen = said(&report);
     // The built-in policies of the same run read both of the others.
-    assert!(seen.contains("labels") && !seen.contains("annotations") && !seen.contains("kubeletVersion"), "{seen}");
+    assert!(
+        seen.contains("labels")
+            && !seen.contains("annotations")
+            && !seen.contains("kubeletVersion"),
+        "{seen}"
+    );
 }
 
 #[test]
@@ -88,13 +124,22 @@ fn reads_need_a_grant_from_the_user_and_secrets_get_none() {
     let user = User::default();
     let grants = "apiVersion: noderoles/v1\ngrants:\n  misfit:\n  - {resource: configmaps, read: [data]}\n  \
                   - {resource: secrets}\n  - {resource: machineconfigs.machineconfiguration.openshift.io, read: [spec]}\n";
-    for file in ["config.yaml", "noderoles.yaml", ".noderoles.yaml", "oc-noderoles/config.yaml"] {
+    for file in [
+        "config.yaml",
+        "noderoles.yaml",
+        ".noderoles.yaml",
+        "oc-noderoles/config.yaml",
+    ] {
         user.write(file, grants);
     }
-    for (variant, wanted) in [("ungranted-kind", "configmaps"), ("ungranted-field", "spec.config")] {
+    for (variant, wanted) in [
+        ("ungranted-kind", "configmaps"),
+        ("ungranted-field", "spec.config"),
+    ] {
         misfit_variant(&user, "greedy.wasm", variant);
         is_stopped(&user, "--policy greedy.wasm", wanted);
-        user.shell("XDG_CONFIG_HOME=. oc-noderoles check --demo --policy greedy.wasm").exits(2);
+        user.shell("XDG_CONFIG_HOME=. oc-noderoles check --demo --policy greedy.wasm")
+            .exits(2);
         runs(&user, "--policy greedy.wasm --config config.yaml");
     }
     misfit_variant(&user, "thief.wasm", "secrets");
@@ -109,12 +154,18 @@ fn a_patch_needs_a_grant_and_then_counts_as_disruptive() {
     misfit_variant(&user, "scaler.wasm", "replicas");
     is_stopped(&user, "--policy scaler.wasm", "more than is granted");
 
-    user.run("policy add scaler.wasm").exits(2).says("Beyond the default grants").says("--grant");
+    user.run("policy add scaler.wasm")
+        .exits(2)
+        .says("Beyond the default grants")
+        .says("--grant");
     user.run("policy list").never_says("misfit");
     user.run("policy add scaler.wasm --grant").exits(0);
     let plan = user.json("fix --dry-run --demo --select misfit --set misfit.do=scale");
     assert_eq!(
-        (column(&plan["fixes"], "/status"), column(&plan["fixes"], "/grade")),
+        (
+            column(&plan["fixes"], "/status"),
+            column(&plan["fixes"], "/grade")
+        ),
         (vec!["held"], vec!["disruptive"])
     );
 }
@@ -133,22 +184,47 @@ fn an_added_module_is_verified_at_each_load() {
 #[test]
 fn a_module_for_a_newer_interface_says_to_upgrade() {
     let user = User::default();
-    user.write("future.wasm", misfit_with("policy/guest@1.0.0", "policy/guest@1.9.0"));
+    user.write(
+        "future.wasm",
+        misfit_with("policy/guest@1.0.0", "policy/guest@1.9.0"),
+    );
     is_stopped(&user, "--policy future.wasm", "Upgrade the plugin");
 }
 
 /// The module is never rebuilt: it stands for all that users have compiled.
 #[test]
 fn the_frozen_module_of_interface_1_0_runs() {
-    let (user, flags) = (User::default(), "--demo --no-builtin --policy fixtures/frozen/interface-1.0.wasm");
+    let (user, flags) = (
+        User::default(),
+        "--demo --no-builtin --policy fixtures/frozen/interface-1.0.wasm",
+    );
     let inspection = user.json("policy inspect fixtures/frozen/interface-1.0.wasm");
-    assert_eq!(inspection["digest"], "sha256:1231965ad06b8e144fa0ab3e1f99ebc6f6b7d3b606902fd34ffd91139c886f4e");
+    assert_eq!(
+        inspection["digest"],
+        "sha256:1231965ad06b8e144fa0ab3e1f99ebc6f6b7d3b606902fd34ffd91139c886f4e"
+    );
     assert_eq!(faults(&user.json(&format!("check {flags}"))).len(), 10);
-    let plan = user.json(&format!("fix --dry-run {flags} --node worker-0 --set frozen.default-team=search"));
-    assert_eq!(plan["writes"][0]["commands"][0], "oc label node worker-0 example.com/team=search");
-    let forecast = user.json(&format!("what-if label node worker-0 example.com/team=search {flags}"));
-    assert_eq!((column(&forecast["changes"], "/to"), items(&forecast["resolved"]).len()), (vec!["search"], 1));
-    assert_eq!(column(&forecast["effects"], "/message"), ["Its alerts are routed anew."]);
+    let plan = user.json(&format!(
+        "fix --dry-run {flags} --node worker-0 --set frozen.default-team=search"
+    ));
+    assert_eq!(
+        plan["writes"][0]["commands"][0],
+        "oc label node worker-0 example.com/team=search"
+    );
+    let forecast = user.json(&format!(
+        "what-if label node worker-0 example.com/team=search {flags}"
+    ));
+    assert_eq!(
+        (
+            column(&forecast["changes"], "/to"),
+            items(&forecast["resolved"]).len()
+        ),
+        (vec!["search"], 1)
+    );
+    assert_eq!(
+        column(&forecast["effects"], "/message"),
+        ["Its alerts are routed anew."]
+    );
     assert_eq!(column(&forecast["followOns"], "/object/name"), ["worker-0"]);
 }
 
@@ -158,10 +234,19 @@ fn the_cache_survives_damage_and_parallel_runs() {
     user.set("XDG_CACHE_HOME", user.path("cache"));
     user.does("for run in 1 2 3; do oc-noderoles check --demo --fail-on never >$run & done; wait; cmp 1 2; cmp 1 3");
     let expected = user.read("1");
-    assert_eq!(user.run("check --demo --fail-on never -v").never_says("compiled sha256").stdout, expected);
+    assert_eq!(
+        user.run("check --demo --fail-on never -v")
+            .never_says("compiled sha256")
+            .stdout,
+        expected
+    );
 
-    let entries: Vec<_> =
-        user.path("cache/oc-noderoles/compiled").read_dir().unwrap().map(|one| one.unwrap().path()).collect();
+    let entries: Vec<_> = user
+        .path("cache/oc-noderoles/compiled")
+        .read_dir()
+        .unwrap()
+        .map(|one| one.unwrap().path())
+        .collect();
     assert_eq!(entries.len(), 5);
     let mut bytes = std::fs::read(&entries[0]).unwrap();
     std::fs::write(&entries[1], &bytes).unwrap();
@@ -169,9 +254,14 @@ fn the_cache_survives_damage_and_parallel_runs() {
     std::fs::write(&entries[0], &bytes).unwrap();
     std::fs::write(&entries[2], "").unwrap();
     let run = user.run("check --demo --fail-on never -v");
-    assert_eq!((run.stderr.matches("compiled sha256").count(), &run.stdout), (3, &expected));
+    assert_eq!(
+        (run.stderr.matches("compiled sha256").count(), &run.stdout),
+        (3, &expected)
+    );
     user.run("check --demo -v").never_says("compiled sha256");
 
     user.does("chmod o+w cache/oc-noderoles/compiled");
-    user.run("check --demo -v").says("others can write").says("compiled sha256");
+    user.run("check --demo -v")
+        .says("others can write")
+        .says("compiled sha256");
 }

@@ -7,7 +7,9 @@ const LINE: &str = "oc-noderoles check --select compute-label/no-r";
 fn completes(script: &str, shell: &str) {
     let user = User::default();
     user.write("script.ps1", script);
-    user.does(&format!("{shell} script.ps1")).says("compute-label/no-role").never_says("no-compute-node");
+    user.does(&format!("{shell} script.ps1"))
+        .says("compute-label/no-role")
+        .never_says("no-compute-node");
 }
 
 #[test]
@@ -31,7 +33,10 @@ fn zsh() {
 
 #[test]
 fn fish() {
-    completes(&format!("oc-noderoles completion fish | source; complete -C '{LINE}'"), "fish --no-config");
+    completes(
+        &format!("oc-noderoles completion fish | source; complete -C '{LINE}'"),
+        "fish --no-config",
+    );
 }
 
 #[test]
@@ -41,5 +46,8 @@ fn powershell() {
          (TabExpansion2 '{LINE}' {}).CompletionMatches.CompletionText",
         LINE.len()
     );
-    completes(&script, "POWERSHELL_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 pwsh -NoProfile -File");
+    completes(
+        &script,
+        "POWERSHELL_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 pwsh -NoProfile -File",
+    );
 }

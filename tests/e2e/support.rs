@@ -8,14 +8,24 @@ use std::sync::LazyLock;
 
 /// Writes the misfit policy with another manifest. See `tests/misfit`.
 pub fn misfit_variant(user: &User, file: &str, variant: &str) {
-    user.write(file, misfit_with(&format!("variant:{:.<24}", ""), &format!("variant:{variant:.<24}")));
+    user.write(
+        file,
+        misfit_with(
+            &format!("variant:{:.<24}", ""),
+            &format!("variant:{variant:.<24}"),
+        ),
+    );
 }
 
 pub fn misfit_with(old: &str, new: &str) -> Vec<u8> {
     let mut module = std::fs::read(assets().join("modules/misfit.wasm")).unwrap();
-    let places: Vec<usize> = (0..module.len()).filter(|at| module[*at..].starts_with(old.as_bytes())).collect();
+    let places: Vec<usize> = (0..module.len())
+        .filter(|at| module[*at..].starts_with(old.as_bytes()))
+        .collect();
     assert!(!places.is_empty(), "the module does not hold `{old}`");
-    places.into_iter().for_each(|at| module[at..at + old.len()].copy_from_slice(new.as_bytes()));
+    places
+        .into_iter()
+        .for_each(|at| module[at..at + old.len()].copy_from_slice(new.as_bytes()));
     module
 }
 
@@ -28,12 +38,22 @@ pub fn misfit(action: &str, amount: usize, text: &str) -> String {
 
 /// Packs a folder in the user's home as every kind of archive, and returns their names.
 pub fn archives_of(user: &User, folder: &str) -> [&'static str; 4] {
-    user.does(&format!("tar -chf all.tar {folder}; gzip -1 <all.tar >all.tar.gz; xz -0 <all.tar >all.tar.xz"));
+    user.does(&format!(
+        "tar -chf all.tar {folder}; gzip -1 <all.tar >all.tar.gz; xz -0 <all.tar >all.tar.xz"
+    ));
     let mut zip = zip::ZipWriter::new(std::fs::File::create(user.path("all.zip")).unwrap());
-    let entries = walkdir::WalkDir::new(user.path(folder)).into_iter().map(Result::unwrap);
+    let entries = walkdir::WalkDir::new(user.path(folder))
+        .into_iter()
+        .map(Result::unwrap);
     for file in entries.filter(|entry| entry.file_type().is_file()) {
-        let name = file.path().strip_prefix(user.path("")).unwrap().to_str().unwrap();
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        let name = file
+            .path()
+            .strip_prefix(user.path(""))
+            .unwrap()
+            .to_str()
+            .unwrap();
+        zip.start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(&std::fs::read(file.path()).unwrap()).unwrap();
     }
     zip.finish().unwrap();
@@ -44,20 +64,31 @@ pub fn archives_of(user: &User, folder: &str) -> [&'static str; 4] {
 #[track_caller]
 pub fn conforming(output: Value) -> Value {
     fn close(schema: &mut Value) {
-        let Some(keywords) = schema.as_object_mut() else { return };
+        let Some(keywords) = schema.as_object_mut() else {
+            return;
+        };
         keywords.values_mut().for_each(close);
-        if keywords.get("type").is_some_and(|kind| kind == "object") && keywords.contains_key("properties") {
-            keywords.entry("additionalProperties").or_insert(false.into());
+        if keywords.get("type").is_some_and(|kind| kind == "object")
+            && keywords.contains_key("properties")
+        {
+            keywords
+                .entry("additionalProperties")
+                .or_insert(false.into());
         }
     }
     static SCHEMA: LazyLock<(boon::Schemas, boon::SchemaIndex)> = LazyLock::new(|| {
-        let mut schema: Value =
-            serde_json::from_str(&std::fs::read_to_string(checkout().join("docs/output.schema.json")).unwrap())
-                .unwrap();
+        let mut schema: Value = serde_json::from_str(
+            &std::fs::read_to_string(checkout().join("docs/output.schema.json")).unwrap(),
+        )
+        .unwrap();
         close(&mut schema);
         let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-        compiler.add_resource("file:///output.json", schema).unwrap();
-        let index = compiler.compile("file:///output.json", &mut schemas).unwrap();
+        compiler
+            .add_resource("file:///output.json", schema)
+            .unwrap();
+        let index = compiler
+            .compile("file:///output.json", &mut schemas)
+            .unwrap();
         (schemas, index)
     });
     if let Err(error) = SCHEMA.0.validate(&output, SCHEMA.1) {
@@ -70,13 +101,17 @@ pub fn conforming(output: Value) -> Value {
 pub fn code_blocks(page: &str, language: &str) -> Vec<String> {
     let markdown = std::fs::read_to_string(checkout().join(page)).unwrap();
     let fenced = markdown.split("```").skip(1).step_by(2);
-    let blocks: Vec<String> =
-        fenced.filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into())).collect();
+    let blocks: Vec<String> = fenced
+        .filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into()))
+        .collect();
     assert!(!blocks.is_empty(), "{page} has no {language} block");
     blocks
 }
 
 /// One field of each item, as text.
 pub fn column<'a>(list: &'a Value, pointer: &str) -> Vec<&'a str> {
-    items(list).iter().map(|item| text(item.pointer(pointer).unwrap())).collect()
+    items(list)
+        .iter()
+        .map(|item| text(item.pointer(pointer).unwrap()))
+        .collect()
 }

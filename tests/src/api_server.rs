@@ -21,10 +21,26 @@ const CUSTOM_KINDS: [Kind; 14] = [
     ("machine.openshift.io/v1", "ControlPlaneMachineSet", true),
     ("machine.openshift.io/v1beta1", "Machine", true),
     ("machine.openshift.io/v1beta1", "MachineSet", true),
-    ("machineconfiguration.openshift.io/v1", "ContainerRuntimeConfig", false),
-    ("machineconfiguration.openshift.io/v1", "KubeletConfig", false),
-    ("machineconfiguration.openshift.io/v1", "MachineConfig", false),
-    ("machineconfiguration.openshift.io/v1", "MachineConfigPool", false),
+    (
+        "machineconfiguration.openshift.io/v1",
+        "ContainerRuntimeConfig",
+        false,
+    ),
+    (
+        "machineconfiguration.openshift.io/v1",
+        "KubeletConfig",
+        false,
+    ),
+    (
+        "machineconfiguration.openshift.io/v1",
+        "MachineConfig",
+        false,
+    ),
+    (
+        "machineconfiguration.openshift.io/v1",
+        "MachineConfigPool",
+        false,
+    ),
     ("operator.openshift.io/v1", "IngressController", true),
     ("wgpolicyk8s.io/v1alpha2", "ClusterPolicyReport", false),
 ];
@@ -61,7 +77,8 @@ impl ApiServer {
 
     /// The shared server that has no custom kinds, with a real scheduler and the PodNodeSelector admission plugin.
     pub fn kubernetes(objects: &[Value]) -> MutexGuard<'static, Self> {
-        static SERVER: LazyLock<Mutex<ApiServer>> = LazyLock::new(|| ApiServer::start(false).into());
+        static SERVER: LazyLock<Mutex<ApiServer>> =
+            LazyLock::new(|| ApiServer::start(false).into());
         Self::take_turn(&SERVER, objects)
     }
 
@@ -76,12 +93,31 @@ impl ApiServer {
         let [etcd, peer, port, plain_port] = free_ports();
         let tokens = format!("{ADMIN_TOKEN},admin,1,system:masters\nlimited-token,limited,2\n");
         std::fs::write(folder.join("tokens"), tokens).unwrap();
-        let key = Command::new("openssl").args(["genrsa", "-out", "key", "2048"]).current_dir(&folder).output();
+        let key = Command::new("openssl")
+            .args(["genrsa", "-out", "key", "2048"])
+            .current_dir(&folder)
+            .output();
         assert!(key.unwrap().status.success());
         let agent = agent();
-        let kinds = CORE_KINDS.iter().chain(CUSTOM_KINDS.iter().filter(|_| is_openshift)).copied().collect();
-        let mut server = Self { folder, port, plain_port, kinds, agent, own: BTreeSet::new(), daemons: Vec::new() };
-        std::fs::write(server.folder.join("kubeconfig"), server.kubeconfig().to_string()).unwrap();
+        let kinds = CORE_KINDS
+            .iter()
+            .chain(CUSTOM_KINDS.iter().filter(|_| is_openshift))
+            .copied()
+            .collect();
+        let mut server = Self {
+            folder,
+            port,
+            plain_port,
+            kinds,
+            agent,
+            own: BTreeSet::new(),
+            daemons: Vec::new(),
+        };
+        std::fs::write(
+            server.folder.join("kubeconfig"),
+            server.kubeconfig().to_string(),
+        )
+        .unwrap();
 
         server.spawn(&format!(
             "etcd --data-dir=data --unsafe-no-fsync --listen-client-urls=http://127.0.0.1:{etcd} \
@@ -97,13 +133,22 @@ impl ApiServer {
         ));
         let is_listening = |port| std::net::TcpStream::connect(("127.0.0.1", port)).ok();
         wait_for("kube-apiserver", || is_listening(port));
-        server.spawn(&format!("kubectl proxy --kubeconfig=kubeconfig --port={plain_port}"));
+        server.spawn(&format!(
+            "kubectl proxy --kubeconfig=kubeconfig --port={plain_port}"
+        ));
         wait_for("kubectl proxy", || is_listening(plain_port));
-        wait_for("readiness", || (server.send("GET", "/readyz", "").0 == 200).then_some(()));
+        wait_for("readiness", || {
+            (server.send("GET", "/readyz", "").0 == 200).then_some(())
+        });
         if is_openshift {
-            CUSTOM_KINDS.into_iter().for_each(|kind| server.create(&definition(kind)));
+            CUSTOM_KINDS
+                .into_iter()
+                .for_each(|kind| server.create(&definition(kind)));
             for (version, kind, _) in CUSTOM_KINDS {
-                wait_for(kind, || (server.send("GET", &collection(version, kind, None), "").0 == 200).then_some(()));
+                wait_for(kind, || {
+                    (server.send("GET", &collection(version, kind, None), "").0 == 200)
+                        .then_some(())
+                });
             }
         } else {
             server.spawn(
@@ -144,10 +189,23 @@ impl ApiServer {
     }
 
     pub fn send(&self, method: &str, path: &str, body: &str) -> (u16, String) {
-        let request = ureq::http::Request::builder().method(method).header("Content-Type", "application/json");
-        let request = request.uri(format!("http://127.0.0.1:{}{path}", self.plain_port)).body(body).unwrap();
+        let request = ureq::http::Request::builder()
+            .method(method)
+            .header("Content-Type", "application/json");
+        let request = request
+            .uri(format!("http://127.0.0.1:{}{path}", self.plain_port))
+            .body(body)
+            .unwrap();
         let mut response = self.agent.run(request).unwrap();
-        (response.status().as_u16(), response.body_mut().with_config().limit(u64::MAX).read_to_string().unwrap())
+        (
+            response.status().as_u16(),
+            response
+                .body_mut()
+                .with_config()
+                .limit(u64::MAX)
+                .read_to_string()
+                .unwrap(),
+        )
     }
 
     #[track_caller]
@@ -166,7 +224,11 @@ impl ApiServer {
     pub fn create(&self, object: &Value) {
         match self.try_create(object) {
             Err(answer) if object["kind"] == "Namespace" && answer.contains("AlreadyExists") => {
-                merge(self.plain_port, &format!("/api/v1/namespaces/{}", name(object)), object);
+                merge(
+                    self.plain_port,
+                    &format!("/api/v1/namespaces/{}", name(object)),
+                    object,
+                );
             }
             outcome => outcome.unwrap(),
         }
@@ -174,19 +236,38 @@ impl ApiServer {
 
     /// Removes everything that tests have made, and creates these objects.
     pub fn reset(&self, objects: &[Value]) {
-        let made: Vec<String> = self.state().into_keys().filter(|path| !self.own.contains(path)).collect();
-        in_parallel(&made, |path| drop(self.send("DELETE", &format!("{path}?gracePeriodSeconds=0"), "")));
+        let made: Vec<String> = self
+            .state()
+            .into_keys()
+            .filter(|path| !self.own.contains(path))
+            .collect();
+        in_parallel(&made, |path| {
+            drop(self.send("DELETE", &format!("{path}?gracePeriodSeconds=0"), ""))
+        });
         for namespace in items(&self.get("/api/v1/namespaces")["items"]) {
             if !namespace["metadata"]["annotations"].is_null() {
                 let path = format!("/api/v1/namespaces/{}", name(namespace));
-                merge(self.plain_port, &path, &json!({"metadata": {"annotations": null}}));
+                merge(
+                    self.plain_port,
+                    &path,
+                    &json!({"metadata": {"annotations": null}}),
+                );
             }
         }
-        let (namespaces, others): (Vec<_>, Vec<_>) = objects.iter().partition(|object| object["kind"] == "Namespace");
-        namespaces.into_iter().for_each(|namespace| self.create(namespace));
-        for name in others.iter().filter_map(|object| object["metadata"]["namespace"].as_str()).collect::<BTreeSet<_>>()
+        let (namespaces, others): (Vec<_>, Vec<_>) = objects
+            .iter()
+            .partition(|object| object["kind"] == "Namespace");
+        namespaces
+            .into_iter()
+            .for_each(|namespace| self.create(namespace));
+        for name in others
+            .iter()
+            .filter_map(|object| object["metadata"]["namespace"].as_str())
+            .collect::<BTreeSet<_>>()
         {
-            self.create(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}));
+            self.create(
+                &json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}),
+            );
         }
         in_parallel(&others, |object| self.create(object));
     }
@@ -196,7 +277,8 @@ impl ApiServer {
         let mut state = BTreeMap::new();
         for (version, kind, _) in &self.kinds {
             for object in items(&self.get(&collection(version, kind, None))["items"]) {
-                let collection = collection(version, kind, object["metadata"]["namespace"].as_str());
+                let collection =
+                    collection(version, kind, object["metadata"]["namespace"].as_str());
                 state.insert(format!("{collection}/{}", name(object)), object.clone());
             }
         }
@@ -206,9 +288,17 @@ impl ApiServer {
     /// The state without the bookkeeping that differs after any write.
     pub fn contents(&self) -> BTreeMap<String, Value> {
         let essence = |object: Value| {
-            json!([object["metadata"]["labels"], object["metadata"]["annotations"], object["spec"], object["status"]])
+            json!([
+                object["metadata"]["labels"],
+                object["metadata"]["annotations"],
+                object["spec"],
+                object["status"]
+            ])
         };
-        let made = self.state().into_iter().filter(|(path, _)| !self.own.contains(path));
+        let made = self
+            .state()
+            .into_iter()
+            .filter(|(path, _)| !self.own.contains(path));
         made.map(|(path, object)| (path, essence(object))).collect()
     }
 
@@ -230,12 +320,22 @@ fn plural(kind: &str) -> String {
 }
 
 fn collection(version: &str, kind: &str, namespace: Option<&str>) -> String {
-    let scope = namespace.map(|namespace| format!("/namespaces/{namespace}")).unwrap_or_default();
-    format!("/{}/{version}{scope}/{}", if version.contains('/') { "apis" } else { "api" }, plural(kind))
+    let scope = namespace
+        .map(|namespace| format!("/namespaces/{namespace}"))
+        .unwrap_or_default();
+    format!(
+        "/{}/{version}{scope}/{}",
+        if version.contains('/') { "apis" } else { "api" },
+        plural(kind)
+    )
 }
 
 fn collection_of(object: &Value) -> String {
-    collection(text(&object["apiVersion"]), text(&object["kind"]), object["metadata"]["namespace"].as_str())
+    collection(
+        text(&object["apiVersion"]),
+        text(&object["kind"]),
+        object["metadata"]["namespace"].as_str(),
+    )
 }
 
 /// It takes any fields, and stores a status with the object.
@@ -255,11 +355,23 @@ fn definition((api_version, kind, namespaced): Kind) -> Value {
 
 /// Patches an object from where the server itself cannot be borrowed, such as a proxy's script.
 pub fn merge(plain_port: u16, path: &str, patch: &Value) {
-    let request =
-        agent().patch(format!("http://127.0.0.1:{plain_port}{path}")).content_type("application/merge-patch+json");
-    assert!(request.send(patch.to_string()).unwrap().status().is_success(), "cannot patch {path}");
+    let request = agent()
+        .patch(format!("http://127.0.0.1:{plain_port}{path}"))
+        .content_type("application/merge-patch+json");
+    assert!(
+        request
+            .send(patch.to_string())
+            .unwrap()
+            .status()
+            .is_success(),
+        "cannot patch {path}"
+    );
 }
 
 fn agent() -> ureq::Agent {
-    ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into()
+    ureq::Agent::config_builder()
+        .http_status_as_error(false)
+        .proxy(None)
+        .build()
+        .into()
 }

@@ -13,15 +13,25 @@ impl Daemon {
     pub fn start(folder: &Path, command_line: &str) -> Self {
         let program = command_line.split(' ').next().unwrap();
         let log = File::create(folder.join(program).with_extension("log")).unwrap();
-        Self::supervise(&format!("{command_line} & read -r _; kill -9 $!; wait"), |shell| {
-            shell.current_dir(folder).stdout(log.try_clone().unwrap()).stderr(log);
-        })
+        Self::supervise(
+            &format!("{command_line} & read -r _; kill -9 $!; wait"),
+            |shell| {
+                shell
+                    .current_dir(folder)
+                    .stdout(log.try_clone().unwrap())
+                    .stderr(log);
+            },
+        )
     }
 
     /// Removes a folder once the daemons in it have had time to go. A `static` is never dropped.
     pub fn sweeper(folder: &Path) -> Self {
         Self::supervise("read -r _; sleep 1; rm -rf \"$1\"", |shell| {
-            shell.arg("sweeper").arg(folder).stdout(Stdio::null()).stderr(Stdio::null());
+            shell
+                .arg("sweeper")
+                .arg(folder)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null());
         })
     }
 
@@ -41,7 +51,9 @@ impl Drop for Daemon {
 }
 
 pub fn free_ports<const N: usize>() -> [u16; N] {
-    [(); N].map(|()| TcpListener::bind("127.0.0.1:0").unwrap()).map(|held| held.local_addr().unwrap().port())
+    [(); N]
+        .map(|()| TcpListener::bind("127.0.0.1:0").unwrap())
+        .map(|held| held.local_addr().unwrap().port())
 }
 
 #[track_caller]
@@ -51,7 +63,10 @@ pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         if let Some(value) = attempt() {
             return value;
         }
-        assert!(start.elapsed() < Duration::from_secs(180), "gave up waiting for {what}");
+        assert!(
+            start.elapsed() < Duration::from_secs(180),
+            "gave up waiting for {what}"
+        );
         std::thread::sleep(Duration::from_millis(50));
     }
 }

@@ -26,41 +26,66 @@ pub fn usual_faults(index: usize) -> Option<Fault> {
 }
 
 pub fn node_name(index: usize) -> String {
-    format!("ip-10-1-{}-{}.{REGION}.compute.internal", index / 250, index % 250)
+    format!(
+        "ip-10-1-{}-{}.{REGION}.compute.internal",
+        index / 250,
+        index % 250
+    )
 }
 
 /// Three masters, then workers, of which some are infra or storage nodes. Each node has its Machine.
-pub fn cluster(nodes: usize, mut fault: impl FnMut(usize) -> Option<Fault>) -> impl Iterator<Item = Value> {
+pub fn cluster(
+    nodes: usize,
+    mut fault: impl FnMut(usize) -> Option<Fault>,
+) -> impl Iterator<Item = Value> {
     let config = |kind, name, spec, status| json!({"apiVersion": "config.openshift.io/v1", "kind": kind, "metadata": {"name": name}, "spec": spec, "status": status});
     let infrastructure = json!({
         "controlPlaneTopology": "HighlyAvailable", "infrastructureTopology": "HighlyAvailable",
         "platformStatus": {"type": "AWS", "aws": {"region": REGION}},
     });
     let mut shared = vec![
-        config("ClusterVersion", "version", json!({}), json!({"desired": {"version": "4.19.7"}})),
+        config(
+            "ClusterVersion",
+            "version",
+            json!({}),
+            json!({"desired": {"version": "4.19.7"}}),
+        ),
         config("Infrastructure", "cluster", json!({}), infrastructure),
-        config("Scheduler", "cluster", json!({"mastersSchedulable": false}), json!({})),
+        config(
+            "Scheduler",
+            "cluster",
+            json!({"mastersSchedulable": false}),
+            json!({}),
+        ),
     ];
     for name in ["master", "worker", "infra", "storage"] {
         shared.extend([pool(name), machine_config(&rendered(name), json!({}))]);
-        shared.push(machine_config(&format!("10-{name}"), json!({format!("{MACHINE_CONFIG}/role"): name})));
+        shared.push(machine_config(
+            &format!("10-{name}"),
+            json!({format!("{MACHINE_CONFIG}/role"): name}),
+        ));
     }
-    shared.into_iter().chain((0..nodes).flat_map(move |index| host(index, fault(index))))
+    shared
+        .into_iter()
+        .chain((0..nodes).flat_map(move |index| host(index, fault(index))))
 }
 
 /// Deployments in a hundred namespaces, with a hundred different placements, all of which some node satisfies.
 pub fn workloads(count: usize) -> impl Iterator<Item = Value> {
-    let namespace =
-        |number| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": format!("team-{number}")}});
+    let namespace = |number| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": format!("team-{number}")}});
     let deployment = |index: usize| {
-        let other_host =
-            json!({"key": "kubernetes.io/hostname", "operator": "NotIn", "values": [node_name(index % 100)]});
+        let other_host = json!({"key": "kubernetes.io/hostname", "operator": "NotIn", "values": [node_name(index % 100)]});
         let terms = json!({"nodeSelectorTerms": [{"matchExpressions": [other_host]}]});
         let spec = json!({
             "nodeSelector": {"topology.kubernetes.io/zone": zone(index)},
             "affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": terms}},
         });
-        workload("Deployment", &format!("team-{}", index % 100), &format!("app-{index}"), spec)
+        workload(
+            "Deployment",
+            &format!("team-{}", index % 100),
+            &format!("app-{index}"),
+            spec,
+        )
     };
     (0..100).map(namespace).chain((0..count).map(deployment))
 }
@@ -80,9 +105,13 @@ fn zone(index: usize) -> String {
 
 /// Hexadecimal digits that look like a digest, and compress about as badly.
 fn hex(seed: &str, length: usize) -> String {
-    let mut state = seed.bytes().fold(1u64, |state, byte| state.wrapping_mul(131).wrapping_add(byte.into()));
+    let mut state = seed.bytes().fold(1u64, |state, byte| {
+        state.wrapping_mul(131).wrapping_add(byte.into())
+    });
     let digit = |_| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         char::from_digit((state >> 60) as u32, 16).unwrap()
     };
     (0..length).map(digit).collect()
@@ -97,8 +126,13 @@ fn machine_config(name: &str, labels: Value) -> Value {
 }
 
 fn pool(name: &str) -> Value {
-    let roles = if matches!(name, "master" | "worker") { vec![name] } else { vec!["worker", name] };
-    let configs = json!({"key": format!("{MACHINE_CONFIG}/role"), "operator": "In", "values": roles});
+    let roles = if matches!(name, "master" | "worker") {
+        vec![name]
+    } else {
+        vec!["worker", name]
+    };
+    let configs =
+        json!({"key": format!("{MACHINE_CONFIG}/role"), "operator": "In", "values": roles});
     json!({
         "apiVersion": format!("{MACHINE_CONFIG}/v1"), "kind": "MachineConfigPool", "metadata": {"name": name},
         "spec": {
@@ -119,23 +153,51 @@ fn host(index: usize, fault: Option<Fault>) -> [Value; 2] {
         _ if index % 50 == 6 => ("storage", &["worker", "storage"]),
         _ => ("worker", &["worker"]),
     };
-    let mut labels: Map<String, Value> = roles.iter().map(|role| (format!("{ROLE}{role}"), "".into())).collect();
+    let mut labels: Map<String, Value> = roles
+        .iter()
+        .map(|role| (format!("{ROLE}{role}"), "".into()))
+        .collect();
     for (keys, value) in [
         (&["kubernetes.io/hostname"][..], name.as_str()),
         (&["kubernetes.io/arch", "beta.kubernetes.io/arch"], "amd64"),
         (&["kubernetes.io/os", "beta.kubernetes.io/os"], "linux"),
         (&["node.openshift.io/os_id"], "rhcos"),
-        (&["node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"], "m7i.2xlarge"),
-        (&["topology.kubernetes.io/region", "failure-domain.beta.kubernetes.io/region"], REGION),
-        (&["topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"], &zone),
+        (
+            &[
+                "node.kubernetes.io/instance-type",
+                "beta.kubernetes.io/instance-type",
+            ],
+            "m7i.2xlarge",
+        ),
+        (
+            &[
+                "topology.kubernetes.io/region",
+                "failure-domain.beta.kubernetes.io/region",
+            ],
+            REGION,
+        ),
+        (
+            &[
+                "topology.kubernetes.io/zone",
+                "failure-domain.beta.kubernetes.io/zone",
+            ],
+            &zone,
+        ),
         (&["topology.ebs.csi.aws.com/zone"], &zone),
     ] {
         labels.extend(keys.iter().map(|key| (key.to_string(), value.into())));
     }
-    let (machine, provider_id) = (format!("bench-host-{index}"), format!("aws:///{zone}/i-{}", hex(&name, 17)));
-    let addresses = json!([{"type": "InternalDNS", "address": name}, {"type": "Hostname", "address": name}]);
-    let taints =
-        if pool == "master" { json!([{"key": format!("{ROLE}master"), "effect": "NoSchedule"}]) } else { json!([]) };
+    let (machine, provider_id) = (
+        format!("bench-host-{index}"),
+        format!("aws:///{zone}/i-{}", hex(&name, 17)),
+    );
+    let addresses =
+        json!([{"type": "InternalDNS", "address": name}, {"type": "Hostname", "address": name}]);
+    let taints = if pool == "master" {
+        json!([{"key": format!("{ROLE}master"), "effect": "NoSchedule"}])
+    } else {
+        json!([])
+    };
     let node = json!({
         "apiVersion": "v1", "kind": "Node",
         "metadata": {"name": name, "creationTimestamp": CREATED, "labels": labels, "annotations": {
@@ -148,7 +210,11 @@ fn host(index: usize, fault: Option<Fault>) -> [Value; 2] {
         "spec": {"providerID": provider_id, "taints": taints},
         "status": node_status(&name, &addresses),
     });
-    let asked_zone = if fault == Some(Fault::ZoneOutsideRegion) { "sa-east-1a" } else { &zone };
+    let asked_zone = if fault == Some(Fault::ZoneOutsideRegion) {
+        "sa-east-1a"
+    } else {
+        &zone
+    };
     let role = if pool == "master" { "master" } else { "worker" };
     let machine = json!({
         "apiVersion": format!("{MACHINE_API}/v1beta1"), "kind": "Machine",
@@ -170,7 +236,10 @@ fn node_status(name: &str, addresses: &Value) -> Value {
     };
     // A kubelet lists up to 50 images, and they are most of a real Node.
     let image = |number: usize| {
-        let name = format!("registry.example.com/release/platform-component@sha256:{}", hex(&number.to_string(), 64));
+        let name = format!(
+            "registry.example.com/release/platform-component@sha256:{}",
+            hex(&number.to_string(), 64)
+        );
         json!({"names": [name], "sizeBytes": 350_000_000 + number})
     };
     let resources = json!({"cpu": "8", "memory": "32213440Ki", "pods": "250", "ephemeral-storage": "209124332Ki"});

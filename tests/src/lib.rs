@@ -18,5 +18,7 @@ pub fn checkout() -> &'static Path {
 
 /// Where `tests/setup.sh` has put the plugin, a warm cache and the extra modules.
 pub fn assets() -> PathBuf {
-    std::env::var_os("NODEROLES_E2E").expect("start this with tests/run or tests/bench").into()
+    std::env::var_os("NODEROLES_E2E")
+        .expect("start this with tests/run or tests/bench")
+        .into()
 }

@@ -36,9 +36,17 @@ pub struct User {
 impl Default for User {
     fn default() -> Self {
         let home = TempDir::new().unwrap();
-        std::os::unix::fs::symlink(checkout().join("tests/fixtures"), home.path().join("fixtures")).unwrap();
+        std::os::unix::fs::symlink(
+            checkout().join("tests/fixtures"),
+            home.path().join("fixtures"),
+        )
+        .unwrap();
         std::os::unix::fs::symlink(assets().join("modules"), home.path().join("modules")).unwrap();
-        let path = format!("{}:{}", assets().join("bin").display(), env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            assets().join("bin").display(),
+            env::var("PATH").unwrap()
+        );
         let variables = vec![
             ("HOME", home.path().into()),
             ("PATH", path.into()),
@@ -46,7 +54,11 @@ impl Default for User {
             ("NO_PROXY", "127.0.0.1,localhost".into()),
             ("CHECKOUT", checkout().into()),
         ];
-        Self { home, variables, plugin: "oc-noderoles" }
+        Self {
+            home,
+            variables,
+            plugin: "oc-noderoles",
+        }
     }
 }
 
@@ -70,13 +82,19 @@ impl User {
 
     pub fn command(&self, script: &str) -> Command {
         let mut command = Command::new("bash");
-        command.args(["-euo", "pipefail", "-c", script]).current_dir(self.home.path()).stdin(Stdio::null());
+        command
+            .args(["-euo", "pipefail", "-c", script])
+            .current_dir(self.home.path())
+            .stdin(Stdio::null());
         for variable in NOT_INHERITED {
             command.env_remove(variable);
         }
         // cargo describes this crate to it. A build that saw that would take its own cache for stale.
-        let is_about_this_crate = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
-        for (variable, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_about_this_crate)) {
+        let is_about_this_crate =
+            |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+        for (variable, _) in
+            env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_about_this_crate))
+        {
             command.env_remove(variable);
         }
         command.envs(self.variables.iter().cloned());
@@ -115,7 +133,12 @@ impl Run {
     pub fn new(script: &str, output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
-        let run = Self { script: script.into(), code: output.status.code(), stdout, stderr };
+        let run = Self {
+            script: script.into(),
+            code: output.status.code(),
+            stdout,
+            stderr,
+        };
         assert!(!run.stderr.contains("thread 'main'"), "it panicked: {run}");
         run
     }
@@ -128,21 +151,34 @@ impl Run {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text) || self.stderr.contains(text), "expected `{text}` in: {self}");
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "expected `{text}` in: {self}"
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(self, text: &str) -> Self {
-        assert!(!self.stdout.contains(text) && !self.stderr.contains(text), "did not expect {text:?} in: {self}");
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "did not expect {text:?} in: {self}"
+        );
         self
     }
 
     /// It gave up with one message, and no report.
     #[track_caller]
     pub fn refuses(self, text: &str) -> Self {
-        let errors = self.stderr.lines().filter(|line| line.starts_with("error:")).count();
-        assert!(errors == 1 && self.stdout.is_empty(), "expected one error and nothing else: {self}");
+        let errors = self
+            .stderr
+            .lines()
+            .filter(|line| line.starts_with("error:"))
+            .count();
+        assert!(
+            errors == 1 && self.stdout.is_empty(),
+            "expected one error and nothing else: {self}"
+        );
         self.exits(2).says(text)
     }
 
@@ -157,7 +193,15 @@ impl Run {
 
 impl std::fmt::Display for Run {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Self { script, code, stdout, stderr } = self;
-        write!(f, "\n$ {script}\nexit: {code:?}\n--- stdout\n{stdout:.6000}\n--- stderr\n{stderr:.6000}")
+        let Self {
+            script,
+            code,
+            stdout,
+            stderr,
+        } = self;
+        write!(
+            f,
+            "\n$ {script}\nexit: {code:?}\n--- stdout\n{stdout:.6000}\n--- stderr\n{stderr:.6000}"
+        )
     }
 }

@@ -47,13 +47,25 @@ struct Expected {
 /// Says whether every case passed.
 pub fn test(project: &Path, module: Option<&Path>, update: bool) -> Result<bool> {
     let tests = project.join("tests");
-    let entries = tests.read_dir().with_context(|| format!("cannot read {}", tests.display()))?;
-    let mut cases: Vec<PathBuf> =
-        entries.filter_map(|entry| Some(entry.ok()?.path())).filter(|path| path.is_dir()).collect();
+    let entries = tests
+        .read_dir()
+        .with_context(|| format!("cannot read {}", tests.display()))?;
+    let mut cases: Vec<PathBuf> = entries
+        .filter_map(|entry| Some(entry.ok()?.path()))
+        .filter(|path| path.is_dir())
+        .collect();
     cases.sort();
-    ensure!(!cases.is_empty(), "{} holds no case: each is a folder of objects", tests.display());
+    ensure!(
+        !cases.is_empty(),
+        "{} holds no case: each is a folder of objects",
+        tests.display()
+    );
     let module = module.map_or_else(|| find_module(project), |module| Ok(module.into()))?;
-    let bench = Bench { sandbox: Sandbox::new(None)?, code: Code::in_file(&module)?, module };
+    let bench = Bench {
+        sandbox: Sandbox::new(None)?,
+        code: Code::in_file(&module)?,
+        module,
+    };
     terminal::show_policy_logs();
 
     let mut failed = 0;
@@ -72,7 +84,10 @@ pub fn test(project: &Path, module: Option<&Path>, update: bool) -> Result<bool>
             }
         })?;
     }
-    terminal::print(&format!("{} passed, {failed} failed\n", cases.len() - failed))?;
+    terminal::print(&format!(
+        "{} passed, {failed} failed\n",
+        cases.len() - failed
+    ))?;
     Ok(failed == 0)
 }
 
@@ -101,32 +116,52 @@ impl Bench {
         let provenance = Provenance::Given(self.module.display().to_string());
         let policy = load::open(&self.sandbox, &self.code, provenance)??;
         let path = case.join(EXPECTED);
-        let mut expected =
-            Expectation { api_version: API_VERSION.into(), kind: "PolicyTest".into(), ..Expectation::default() };
+        let mut expected = Expectation {
+            api_version: API_VERSION.into(),
+            kind: "PolicyTest".into(),
+            ..Expectation::default()
+        };
         if path.exists() {
             expected = config::parse_yaml(&files::read_text(&path)?, &path)?;
-            config::require_version(&expected.api_version).with_context(|| path.display().to_string())?;
+            config::require_version(&expected.api_version)
+                .with_context(|| path.display().to_string())?;
             expected.findings.sort();
             expected.not_run.sort();
         }
 
         // The author's own objects need no grants. The built-in policies watch over the fixes, as they will in `fix`.
         let config = Config::of_settings(&path, policy.name(), expected.settings.clone())?;
-        let mut loaded =
-            load::builtin().map(|candidate| candidate.load(&self.sandbox, &config)).collect::<Result<Vec<_>>>()?;
+        let mut loaded = load::builtin()
+            .map(|candidate| candidate.load(&self.sandbox, &config))
+            .collect::<Result<Vec<_>>>()?;
         loaded.push(Loaded::Ready(policy.into()));
-        let catalog = Catalog::of(loaded, &PolicyFlags { no_builtin: true, ..PolicyFlags::default() }, &config)?;
+        let catalog = Catalog::of(
+            loaded,
+            &PolicyFlags {
+                no_builtin: true,
+                ..PolicyFlags::default()
+            },
+            &config,
+        )?;
 
-        Ok(observe(&catalog, case, &expected).and_then(|actual| match (path.exists() && actual == expected, update) {
-            (true, _) => Ok(false),
-            (false, true) => home::write_atomically(&path, data::yaml(&actual)?.as_bytes()).map(|()| true),
-            (false, false) if !path.exists() => bail!("there is no {EXPECTED}; --update writes it"),
-            (false, false) => {
-                let (old, new) = (data::yaml(&expected)?, data::yaml(&actual)?);
-                bail!(
-                    "{}If that is right, run again with --update.",
-                    similar::TextDiff::from_lines(&old, &new).unified_diff().header("expected", "found")
-                )
+        Ok(observe(&catalog, case, &expected).and_then(|actual| {
+            match (path.exists() && actual == expected, update) {
+                (true, _) => Ok(false),
+                (false, true) => {
+                    home::write_atomically(&path, data::yaml(&actual)?.as_bytes()).map(|()| true)
+                }
+                (false, false) if !path.exists() => {
+                    bail!("there is no {EXPECTED}; --update writes it")
+                }
+                (false, false) => {
+                    let (old, new) = (data::yaml(&expected)?, data::yaml(&actual)?);
+                    bail!(
+                        "{}If that is right, run again with --update.",
+                        similar::TextDiff::from_lines(&old, &new)
+                            .unified_diff()
+                            .header("expected", "found")
+                    )
+                }
             }
         }))
     }
@@ -137,15 +172,29 @@ fn observe(catalog: &Catalog, case: &Path, expected: &Expectation) -> Result<Exp
     let demand = catalog.demand(Purpose::Proof);
     let reading = files::read(&[case.into()], &demand)?;
     let facts = evaluate::facts(catalog, &reading.snapshot, Purpose::Facts);
-    if let Some(problem) = reading.problems.iter().cloned().chain(facts.problems()).next() {
+    if let Some(problem) = reading
+        .problems
+        .iter()
+        .cloned()
+        .chain(facts.problems())
+        .next()
+    {
         bail!(problem.message);
     }
-    let choice = Choice { waivers: &Waivers::new(Vec::new()), nodes: &[], allow_disruptive: true };
+    let choice = Choice {
+        waivers: &Waivers::new(Vec::new()),
+        nodes: &[],
+        allow_disruptive: true,
+    };
     let (mut snapshot, mut first) = (reading.snapshot, None);
     for _ in 0..MAX_FIX_ROUNDS {
         let plan = Plan::make(catalog, &demand, &snapshot, &choice)?;
         // A case may well be about a rule that does not run, but it has to say so.
-        if let Some(problem) = plan.problems.iter().find(|problem| problem.code != ProblemCode::NothingChecked) {
+        if let Some(problem) = plan
+            .problems
+            .iter()
+            .find(|problem| problem.code != ProblemCode::NothingChecked)
+        {
             bail!(problem.message.clone());
         }
         if let Some(fix) = plan.fixes.iter().find(|fix| fix.status == Status::Dropped) {
@@ -170,7 +219,11 @@ fn observe(catalog: &Catalog, case: &Path, expected: &Expectation) -> Result<Exp
             findings.sort();
             return Ok(Expectation {
                 findings,
-                not_run: verdict.not_run.iter().map(|skipped| short(&skipped.rule)).collect(),
+                not_run: verdict
+                    .not_run
+                    .iter()
+                    .map(|skipped| short(&skipped.rule))
+                    .collect(),
                 ..expected.clone()
             });
         }

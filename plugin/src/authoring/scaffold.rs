@@ -27,23 +27,32 @@ pub fn scaffold(name: &str, folder: &Path) -> Result<()> {
         "`{name}` cannot name a policy: use lower-case letters, digits and dashes, and start with a letter"
     );
     ensure!(
-        !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()),
+        !folder.exists()
+            || folder
+                .read_dir()
+                .is_ok_and(|mut entries| entries.next().is_none()),
         "{} already exists",
         folder.display()
     );
     let write = |path: &str, text: &str| {
         let path = folder.join(path);
-        let written = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, text));
+        let written = fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| fs::write(&path, text));
         written.with_context(|| format!("cannot write {}", path.display()))
     };
     for (path, text) in embedded::TEMPLATE {
         let text = text.replace(TEMPLATE_NAME, name);
         match *path {
-            "Cargo.toml" => write(path, &(text.replace("\"../sdk\"", "\"vendor/policies/sdk\"") + STANDALONE))?,
+            "Cargo.toml" => write(
+                path,
+                &(text.replace("\"../sdk\"", "\"vendor/policies/sdk\"") + STANDALONE),
+            )?,
             _ => write(path, &text)?,
         }
     }
-    embedded::SDK.iter().try_for_each(|(path, text)| write(&format!("vendor/{path}"), text))?;
+    embedded::SDK
+        .iter()
+        .try_for_each(|(path, text)| write(&format!("vendor/{path}"), text))?;
     write(".gitignore", "/target\n/*.wasm\n")?;
     let (folder, plugin) = (quote(&folder.to_string_lossy()), invocation::name());
     terminal::print(&format!(

@@ -47,13 +47,32 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let plugin = env::current_exe()?;
     if let Target::Install = arguments.target {
-        install(&plugin, arguments.dir.as_deref().or(plugin.parent()).context("the plugin is in no folder")?)?;
+        install(
+            &plugin,
+            arguments
+                .dir
+                .as_deref()
+                .or(plugin.parent())
+                .context("the plugin is in no folder")?,
+        )?;
         return Ok(Exit::Clean);
     }
-    let (shells, name) = (Shells::builtins(), arguments.target.to_possible_value().context("no such shell")?);
+    let (shells, name) = (
+        Shells::builtins(),
+        arguments
+            .target
+            .to_possible_value()
+            .context("no such shell")?,
+    );
     let (program, mut script) = (invocation::program(), Vec::new());
     let shell = shells.completer(name.get_name()).context("no such shell")?;
-    shell.write_registration(VARIABLE, &program, &program, &plugin.to_string_lossy(), &mut script)?;
+    shell.write_registration(
+        VARIABLE,
+        &program,
+        &program,
+        &plugin.to_string_lossy(),
+        &mut script,
+    )?;
     terminal::print(&String::from_utf8(script)?)?;
     Ok(Exit::Clean)
 }
@@ -78,7 +97,9 @@ fn install(plugin: &Path, folder: &Path) -> Result<()> {
 pub fn answer_if_asked() -> Result<bool> {
     let here = env::current_dir().ok();
     if !HELPERS.contains(&invocation::program().as_str()) {
-        return Ok(CompleteEnv::with_factory(command).var(VARIABLE).try_complete(env::args_os(), here.as_deref())?);
+        return Ok(CompleteEnv::with_factory(command)
+            .var(VARIABLE)
+            .try_complete(env::args_os(), here.as_deref())?);
     }
     let mut words: Vec<OsString> = env::args_os().collect();
     words.resize(words.len().max(2), OsString::new());
@@ -90,14 +111,25 @@ pub fn answer_if_asked() -> Result<bool> {
         .filter(|flag| flag.starts_with('-') && flag.ends_with('='))
         .unwrap_or_default();
     let last = words.len() - 1;
-    let candidates = clap_complete::engine::complete(&mut command(), words, last, here.as_deref()).unwrap_or_default();
+    let candidates = clap_complete::engine::complete(&mut command(), words, last, here.as_deref())
+        .unwrap_or_default();
     let values = candidates
         .iter()
         .filter(|candidate| !candidate.is_hide_set())
         .map(|candidate| terminal::plain(candidate.get_value().display()));
-    let values: Vec<String> = values.filter(|value| partial.starts_with('-') || !value.starts_with('-')).collect();
-    let directive = NO_FILES + if values.iter().any(|value| value.ends_with(['/', '='])) { NO_SPACE } else { 0 };
-    let lines: String = values.iter().map(|value| format!("{}\n", value.strip_prefix(flag).unwrap_or(value))).collect();
+    let values: Vec<String> = values
+        .filter(|value| partial.starts_with('-') || !value.starts_with('-'))
+        .collect();
+    let directive = NO_FILES
+        + if values.iter().any(|value| value.ends_with(['/', '='])) {
+            NO_SPACE
+        } else {
+            0
+        };
+    let lines: String = values
+        .iter()
+        .map(|value| format!("{}\n", value.strip_prefix(flag).unwrap_or(value)))
+        .collect();
     terminal::print(&format!("{lines}:{directive}\n"))?;
     Ok(true)
 }
@@ -108,7 +140,13 @@ fn command() -> clap::Command {
             let values: fn() -> Vec<String> = match argument.get_id().as_str() {
                 "select" | "ignore" | "require" | "topic" => || {
                     from_catalog(|policy| {
-                        policy.manifest.rules.iter().map(|rule| rule.id.clone()).chain([policy.name().into()]).collect()
+                        policy
+                            .manifest
+                            .rules
+                            .iter()
+                            .map(|rule| rule.id.clone())
+                            .chain([policy.name().into()])
+                            .collect()
                     })
                 },
                 "set" => || {
@@ -121,14 +159,23 @@ fn command() -> clap::Command {
                             .collect()
                     })
                 },
-                "by" => {
-                    || from_catalog(|policy| policy.manifest.fact_keys.iter().map(|fact| fact.key.clone()).collect())
-                }
+                "by" => || {
+                    from_catalog(|policy| {
+                        policy
+                            .manifest
+                            .fact_keys
+                            .iter()
+                            .map(|fact| fact.key.clone())
+                            .collect()
+                    })
+                },
                 "context" => contexts,
                 "policy" => return argument.value_hint(clap::ValueHint::AnyPath),
                 _ => return argument,
             };
-            argument.add(ArgValueCandidates::new(move || values().into_iter().map(CompletionCandidate::new).collect()))
+            argument.add(ArgValueCandidates::new(move || {
+                values().into_iter().map(CompletionCandidate::new).collect()
+            }))
         };
         command.mut_args(offer).mut_subcommands(with_candidates)
     }
@@ -143,11 +190,29 @@ fn from_catalog(values: fn(&crate::policy::Policy) -> Vec<String>) -> Vec<String
 }
 
 fn contexts() -> Vec<String> {
-    let words: Vec<String> = env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    let separate = words.windows(2).find(|pair| pair[0] == "--kubeconfig").map(|pair| pair[1].as_str());
-    let kubeconfig =
-        separate.or_else(|| words.iter().find_map(|word| word.strip_prefix("--kubeconfig="))).map(Into::into);
-    let contexts =
-        ConnectionFlags { kubeconfig, ..ConnectionFlags::default() }.kubeconfig().map(|kubeconfig| kubeconfig.contexts);
-    contexts.unwrap_or_default().into_iter().map(|context| context.name).collect()
+    let words: Vec<String> = env::args_os()
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
+    let separate = words
+        .windows(2)
+        .find(|pair| pair[0] == "--kubeconfig")
+        .map(|pair| pair[1].as_str());
+    let kubeconfig = separate
+        .or_else(|| {
+            words
+                .iter()
+                .find_map(|word| word.strip_prefix("--kubeconfig="))
+        })
+        .map(Into::into);
+    let contexts = ConnectionFlags {
+        kubeconfig,
+        ..ConnectionFlags::default()
+    }
+    .kubeconfig()
+    .map(|kubeconfig| kubeconfig.contexts);
+    contexts
+        .unwrap_or_default()
+        .into_iter()
+        .map(|context| context.name)
+        .collect()
 }

@@ -5,7 +5,11 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 fn stem(path: impl AsRef<OsStr>) -> String {
-    Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    Path::new(&path)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// The name of the file that was run.
@@ -19,11 +23,19 @@ fn typed() -> String {
 }
 
 pub fn client() -> &'static str {
-    if typed() != "oc" && program().starts_with("kubectl") { "kubectl" } else { "oc" }
+    if typed() != "oc" && program().starts_with("kubectl") {
+        "kubectl"
+    } else {
+        "oc"
+    }
 }
 
 pub fn name() -> String {
-    if typed() == program() { program() } else { format!("{} noderoles", client()) }
+    if typed() == program() {
+        program()
+    } else {
+        format!("{} noderoles", client())
+    }
 }
 
 /// Moves flags behind the verbs, so that they may stand anywhere, as with `oc`. Before a `what-if` verb, `-f` is the
@@ -32,7 +44,10 @@ pub fn with_verbs_first(root: &clap::Command, arguments: Vec<OsString>) -> Vec<O
     let mut rest = arguments.into_iter().peekable();
     let (mut verbs, mut flags, mut command) = (Vec::from_iter(rest.next()), Vec::new(), root);
     while command.has_subcommands()
-        && let Some(word) = rest.peek().and_then(|word| word.to_str()).map(str::to_owned)
+        && let Some(word) = rest
+            .peek()
+            .and_then(|word| word.to_str())
+            .map(str::to_owned)
     {
         if let Some(verb) = command.find_subcommand(&word) {
             command = verb;
@@ -56,12 +71,18 @@ pub fn with_verbs_first(root: &clap::Command, arguments: Vec<OsString>) -> Vec<O
 
 fn takes_value(command: &clap::Command, flag: &str) -> bool {
     let is_named = |argument: &&clap::Arg| {
-        argument.get_long().is_some_and(|long| flag == format!("--{long}"))
-            || argument.get_short().is_some_and(|short| flag == format!("-{short}"))
+        argument
+            .get_long()
+            .is_some_and(|long| flag == format!("--{long}"))
+            || argument
+                .get_short()
+                .is_some_and(|short| flag == format!("-{short}"))
     };
     command
         .get_arguments()
         .filter(is_named)
         .any(|argument| argument.get_action().takes_values() && !argument.is_require_equals_set())
-        || command.get_subcommands().any(|verb| takes_value(verb, flag))
+        || command
+            .get_subcommands()
+            .any(|verb| takes_value(verb, flag))
 }

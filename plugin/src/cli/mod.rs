@@ -67,9 +67,15 @@ enum Command {
 /// Help names the command as the user typed it.
 fn command() -> clap::Command {
     fn personalise(command: clap::Command) -> clap::Command {
-        let examples = command.get_after_help().map(|text| text.to_string().replace("PLUGIN", &invocation::name()));
-        let command = command.args_override_self(true).mut_subcommands(personalise);
-        examples.into_iter().fold(command, clap::Command::after_help)
+        let examples = command
+            .get_after_help()
+            .map(|text| text.to_string().replace("PLUGIN", &invocation::name()));
+        let command = command
+            .args_override_self(true)
+            .mut_subcommands(personalise);
+        examples
+            .into_iter()
+            .fold(command, clap::Command::after_help)
     }
     personalise(Cli::command().bin_name(invocation::name()))
 }

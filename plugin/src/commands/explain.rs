@@ -32,10 +32,17 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut session = Session::start(&arguments.session, Purpose::Facts)?;
     session.demand.add(&Query::all(Resource::nodes()), []);
     let (topic, format) = (arguments.topic[0].as_str(), arguments.output.format);
-    let rules: Vec<_> =
-        session.catalog.rules().filter(|rule| rule.id == topic || rule.id.ends_with(&format!("/{topic}"))).collect();
-    let is_object = target::resource(topic.split('/').next().unwrap_or_default(), &session.demand).is_ok();
-    let policy = session.catalog.active().find(|policy| policy.name() == topic);
+    let rules: Vec<_> = session
+        .catalog
+        .rules()
+        .filter(|rule| rule.id == topic || rule.id.ends_with(&format!("/{topic}")))
+        .collect();
+    let is_object =
+        target::resource(topic.split('/').next().unwrap_or_default(), &session.demand).is_ok();
+    let policy = session
+        .catalog
+        .active()
+        .find(|policy| policy.name() == topic);
     match (&rules[..], policy) {
         (_, Some(policy)) => {
             let inspection = policies::Inspection::of(policy);
@@ -43,11 +50,20 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         }
         ([rule], _) => format.print("Rule", rule, || policies::rule(rule))?,
         ([_, ..], _) => {
-            bail!("which one? {}", rules.iter().map(|rule| rule.id.as_str()).collect::<Vec<_>>().join(", "))
+            bail!(
+                "which one? {}",
+                rules
+                    .iter()
+                    .map(|rule| rule.id.as_str())
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
         }
         ([], _) if is_object => return explain_objects(session, arguments),
         ([], _) => match terminal::suggest(topic, session.catalog.rules().map(|rule| &rule.id)) {
-            none if none.is_empty() => bail!("no rule is named `{topic}`; a node is written node/NAME"),
+            none if none.is_empty() => {
+                bail!("no rule is named `{topic}`; a node is written node/NAME")
+            }
             suggestion => bail!("no rule is named `{topic}`{suggestion}"),
         },
     }
@@ -58,8 +74,14 @@ fn explain_objects(mut session: Session, arguments: &Arguments) -> Result<Exit> 
     let words: Vec<&str> = arguments.topic.iter().map(String::as_str).collect();
     let targets = Targets::parse(&words, &TargetFlags::default(), &mut session.demand)?;
     let reading = session.read(&session.source()?)?;
-    let map =
-        map::survey(&session, &reading, targets.resolve(&reading.snapshot, &session.demand, session.namespace())?);
-    arguments.output.format.print("Map", &map, || report::map::explanation(&map))?;
+    let map = map::survey(
+        &session,
+        &reading,
+        targets.resolve(&reading.snapshot, &session.demand, session.namespace())?,
+    );
+    arguments
+        .output
+        .format
+        .print("Map", &map, || report::map::explanation(&map))?;
     Ok(Exit::of_problems(&map.problems, arguments.allow_incomplete))
 }

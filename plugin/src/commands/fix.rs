@@ -33,7 +33,11 @@ pub struct Consent {
 
 impl Consent {
     /// The cluster to write to. A plan made from anything but the cluster as it is must not reach it.
-    pub fn cluster<'a>(&self, source: &'a Source, session: &Session) -> Result<Option<&'a Cluster>> {
+    pub fn cluster<'a>(
+        &self,
+        source: &'a Source,
+        session: &Session,
+    ) -> Result<Option<&'a Cluster>> {
         match source {
             _ if self.dry_run == DryRun::Client => Ok(None),
             Source::Live(cluster) if !session.overlay.pretends() => Ok(Some(cluster)),
@@ -62,11 +66,16 @@ impl Consent {
         }
         if self.dry_run == DryRun::None && !self.yes {
             ensure!(
-                terminal::confirm(&format!("Write this to {}?", writer.cluster.info()), "--yes")?,
+                terminal::confirm(
+                    &format!("Write this to {}?", writer.cluster.info()),
+                    "--yes"
+                )?,
                 "nothing was changed"
             );
         }
-        writer.rehearse().context("nothing was changed, because a dry run on the server failed")?;
+        writer
+            .rehearse()
+            .context("nothing was changed, because a dry run on the server failed")?;
         if self.dry_run == DryRun::Server {
             terminal::tell("The server accepts every write. Nothing was changed.\n");
         }
@@ -95,19 +104,43 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let (consent, session) = (&arguments.consent, Session::start(&arguments.session, Purpose::Proof)?);
+    let (consent, session) = (
+        &arguments.consent,
+        Session::start(&arguments.session, Purpose::Proof)?,
+    );
     let source = session.source()?;
     let cluster = consent.cluster(&source, &session)?;
     let reading = session.read(&source)?;
     require_nodes(&arguments.node, &reading)?;
 
-    let choice =
-        Choice { waivers: &session.waivers, nodes: &arguments.node, allow_disruptive: consent.allow_disruptive };
-    let Plan { mut fixes, writes, problems, verdict } =
-        Plan::make(&session.catalog, &session.demand, &reading.snapshot, &choice)?;
-    session.spell_out_fixes(fixes.iter_mut().map(|fix| &mut fix.finding), &reading.snapshot, session.context());
-    let problems: Vec<_> =
-        reading.problems.iter().chain(&problems).chain(&writes.aftermath.problems).cloned().collect();
+    let choice = Choice {
+        waivers: &session.waivers,
+        nodes: &arguments.node,
+        allow_disruptive: consent.allow_disruptive,
+    };
+    let Plan {
+        mut fixes,
+        writes,
+        problems,
+        verdict,
+    } = Plan::make(
+        &session.catalog,
+        &session.demand,
+        &reading.snapshot,
+        &choice,
+    )?;
+    session.spell_out_fixes(
+        fixes.iter_mut().map(|fix| &mut fix.finding),
+        &reading.snapshot,
+        session.context(),
+    );
+    let problems: Vec<_> = reading
+        .problems
+        .iter()
+        .chain(&problems)
+        .chain(&writes.aftermath.problems)
+        .cloned()
+        .collect();
     let shell = session.shell(session.context());
     let mut report = PlanReport {
         complete: problems.is_empty(),
@@ -124,22 +157,39 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
     let outcome = match cluster {
         None => Ok(arguments.gate.exit(&[], &report.problems)),
-        Some(_) if !report.complete => {
-            Err(anyhow::anyhow!("nothing was changed: nothing is fixed from an incomplete read"))
-        }
+        Some(_) if !report.complete => Err(anyhow::anyhow!(
+            "nothing was changed: nothing is fixed from an incomplete read"
+        )),
         Some(cluster) => {
-            let writer = Writer { cluster, demand: &session.demand, writes: &writes };
-            consent.obtain(&writer).and_then(|go_on| match consent.dry_run {
-                DryRun::None if go_on => apply(&writer, &session, &source, &mut report, arguments),
-                DryRun::None => {
-                    let mut remaining = verdict.findings;
-                    remaining.retain(|finding| session.waivers.reason(finding, &reading.snapshot).is_none());
-                    Ok(arguments
-                        .gate
-                        .exit(&report.result.insert(Applied { remaining, ..Applied::default() }).remaining, &[]))
-                }
-                _ => Ok(Exit::Clean),
-            })
+            let writer = Writer {
+                cluster,
+                demand: &session.demand,
+                writes: &writes,
+            };
+            consent
+                .obtain(&writer)
+                .and_then(|go_on| match consent.dry_run {
+                    DryRun::None if go_on => {
+                        apply(&writer, &session, &source, &mut report, arguments)
+                    }
+                    DryRun::None => {
+                        let mut remaining = verdict.findings;
+                        remaining.retain(|finding| {
+                            session.waivers.reason(finding, &reading.snapshot).is_none()
+                        });
+                        Ok(arguments.gate.exit(
+                            &report
+                                .result
+                                .insert(Applied {
+                                    remaining,
+                                    ..Applied::default()
+                                })
+                                .remaining,
+                            &[],
+                        ))
+                    }
+                    _ => Ok(Exit::Clean),
+                })
         }
     };
     let epilogue = || {
@@ -149,7 +199,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             .filter(|result| result.journal.is_some())
             .map(|result| plan::applied(result, report.writes.len(), &shell))
     };
-    consent.output.format.print("Plan", &report, || epilogue().unwrap_or_default())?;
+    consent
+        .output
+        .format
+        .print("Plan", &report, || epilogue().unwrap_or_default())?;
     outcome
 }
 
@@ -174,10 +227,13 @@ fn apply(
     report: &mut PlanReport,
     arguments: &Arguments,
 ) -> Result<Exit> {
-    let mut journal =
-        Journal::start(writer.cluster, arguments.consent.allow_disruptive).context("nothing was changed")?;
+    let mut journal = Journal::start(writer.cluster, arguments.consent.allow_disruptive)
+        .context("nothing was changed")?;
     let written = writer.apply(Some(&mut journal));
-    let error = written.failure.as_ref().map(|failure| format!("{failure:#}"));
+    let error = written
+        .failure
+        .as_ref()
+        .map(|failure| format!("{failure:#}"));
     let result = report.result.insert(Applied {
         journal: Some(journal.header.id),
         written: written.count,
@@ -186,12 +242,23 @@ fn apply(
     });
 
     std::thread::sleep(arguments.settle);
-    let after = session.read(source).map(|reading| session.report(&reading, session.context()));
+    let after = session
+        .read(source)
+        .map(|reading| session.report(&reading, session.context()));
     if let Ok(after) = &after {
-        let present: HashSet<_> = after.findings.iter().map(|finding| &finding.fingerprint).collect();
-        let targets = report.fixes.iter().filter(|fix| fix.status == Status::Planned).map(|fix| fix.finding.clone());
+        let present: HashSet<_> = after
+            .findings
+            .iter()
+            .map(|finding| &finding.fingerprint)
+            .collect();
+        let targets = report
+            .fixes
+            .iter()
+            .filter(|fix| fix.status == Status::Planned)
+            .map(|fix| fix.finding.clone());
         let targets = targets.filter(|target| after.checked.contains(&target.rule));
-        (result.came_back, result.fixed) = targets.partition(|target| present.contains(&target.fingerprint));
+        (result.came_back, result.fixed) =
+            targets.partition(|target| present.contains(&target.fingerprint));
         result.remaining = after.findings.clone();
     }
     if let Some(failure) = written.failure {

@@ -23,14 +23,22 @@ pub fn check(
     );
     let kubeconfig = flags.kubeconfig()?;
     let contexts: BTreeSet<&String> = match &flags.context[..] {
-        [] => kubeconfig.contexts.iter().map(|context| &context.name).collect(),
+        [] => kubeconfig
+            .contexts
+            .iter()
+            .map(|context| &context.name)
+            .collect(),
         named => named.iter().collect(),
     };
     ensure!(!contexts.is_empty(), "the kubeconfig has no contexts");
 
     let check_one = |context: &str| {
-        let mut info = SourceInfo { context: Some(context.into()), ..SourceInfo::at(Timestamp::now()) };
-        let cluster = Cluster::connect(flags, &kubeconfig, Some(context)).inspect(|cluster| info = cluster.info());
+        let mut info = SourceInfo {
+            context: Some(context.into()),
+            ..SourceInfo::at(Timestamp::now())
+        };
+        let cluster = Cluster::connect(flags, &kubeconfig, Some(context))
+            .inspect(|cluster| info = cluster.info());
         match cluster.and_then(|cluster| session.read(&Source::Live(cluster))) {
             Ok(reading) => session.report(&reading, Some(context)),
             Err(error) => Report::failed(info, &error),
@@ -41,9 +49,15 @@ pub fn check(
     let mut reports = std::thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
         for sender in vec![sender; concurrency.get().min(contexts.len())] {
-            scope.spawn(move || std::iter::from_fn(next).try_for_each(|context| sender.send(check_one(context)).ok()));
+            scope.spawn(move || {
+                std::iter::from_fn(next)
+                    .try_for_each(|context| sender.send(check_one(context)).ok())
+            });
         }
-        receiver.into_iter().map(|report| finished(&report).map(|()| report)).collect::<Result<Vec<_>>>()
+        receiver
+            .into_iter()
+            .map(|report| finished(&report).map(|()| report))
+            .collect::<Result<Vec<_>>>()
     })?;
     reports.sort_by_key(Report::label);
     Ok(reports)

@@ -51,11 +51,17 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         super::warn_of(&reading.problems);
         anyhow::bail!("no nodes could be read from {}", reading.source);
     }
-    let shown = reading
-        .snapshot
-        .of_kind(&nodes)
-        .filter(|node| arguments.selector.as_ref().is_none_or(|selector| selector.matches(&node.labels())));
-    let map = survey(&session, &reading, shown.map(|node| node.id.as_ref().clone()).collect());
+    let shown = reading.snapshot.of_kind(&nodes).filter(|node| {
+        arguments
+            .selector
+            .as_ref()
+            .is_none_or(|selector| selector.matches(&node.labels()))
+    });
+    let map = survey(
+        &session,
+        &reading,
+        shown.map(|node| node.id.as_ref().clone()).collect(),
+    );
 
     if map.items.is_empty() {
         terminal::warn("no node matches the selector");
@@ -76,7 +82,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         MapFormat::Yaml => Format::Yaml,
     };
     format.print("Map", &map, || {
-        if by.is_empty() { map::table(&map, arguments.output == MapFormat::Wide) } else { map::grid(&map, &by) }
+        if by.is_empty() {
+            map::table(&map, arguments.output == MapFormat::Wide)
+        } else {
+            map::grid(&map, &by)
+        }
     })?;
     Ok(Exit::of_problems(&map.problems, arguments.allow_incomplete))
 }
@@ -93,5 +103,11 @@ pub fn survey(session: &Session, reading: &Reading, objects: Vec<ObjectRef>) -> 
     problems.dedup();
     let mut table = FactTable::of(answers);
     let items = Row::all(objects, &mut table, &report.findings);
-    Map { complete: problems.is_empty(), source: report.source, keys: table.keys, items, problems }
+    Map {
+        complete: problems.is_empty(),
+        source: report.source,
+        keys: table.keys,
+        items,
+        problems,
+    }
 }

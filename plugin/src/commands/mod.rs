@@ -29,7 +29,10 @@ pub enum Exit {
 
 impl Exit {
     fn of_problems(problems: &[Problem], allow_incomplete: bool) -> Self {
-        if problems.iter().all(|problem| allow_incomplete && problem.is_allowable()) {
+        if problems
+            .iter()
+            .all(|problem| allow_incomplete && problem.is_allowable())
+        {
             Self::Clean
         } else {
             Self::Trouble
@@ -45,7 +48,12 @@ pub enum Format {
 }
 
 impl Format {
-    fn print(self, kind: &'static str, body: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+    fn print(
+        self,
+        kind: &'static str,
+        body: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
         terminal::print(&match self {
             Self::Text => text(),
             Self::Json => data::json(&data::document(kind, body))?,
@@ -57,7 +65,12 @@ impl Format {
 #[derive(Args, Clone, Copy)]
 pub struct Output {
     /// The format of stdout
-    #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value = "text")]
+    #[arg(
+        short = 'o',
+        long = "output",
+        value_name = "FORMAT",
+        default_value = "text"
+    )]
     format: Format,
 }
 
@@ -91,13 +104,20 @@ impl Gate {
     }
 
     fn exit(self, findings: &[Finding], problems: &[Problem]) -> Exit {
-        let fails =
-            self.threshold().is_some_and(|threshold| findings.iter().any(|finding| finding.severity >= threshold));
-        Exit::of_problems(problems, self.allow_incomplete).max(if fails { Exit::Findings } else { Exit::Clean })
+        let fails = self
+            .threshold()
+            .is_some_and(|threshold| findings.iter().any(|finding| finding.severity >= threshold));
+        Exit::of_problems(problems, self.allow_incomplete).max(if fails {
+            Exit::Findings
+        } else {
+            Exit::Clean
+        })
     }
 }
 
 /// In a data format the problems are in the data, where a person watching would miss them.
 fn warn_of(problems: &[Problem]) {
-    problems.iter().for_each(|problem| terminal::warn(format_args!("incomplete: {}", problem.message)));
+    problems
+        .iter()
+        .for_each(|problem| terminal::warn(format_args!("incomplete: {}", problem.message)));
 }

@@ -3,7 +3,9 @@
 use super::{Exit, Output, warn_of};
 use crate::authoring;
 use crate::config::Config;
-use crate::policy::{Catalog, Code, Policy, PolicyFlags, Provenance, grants, installed, load, registry};
+use crate::policy::{
+    Catalog, Code, Policy, PolicyFlags, Provenance, grants, installed, load, registry,
+};
 use crate::report::data::Items;
 use crate::report::policies::{self, Inspection};
 use crate::sandbox::Sandbox;
@@ -101,17 +103,39 @@ pub enum Verb {
 pub fn run(verb: &Verb) -> Result<Exit> {
     match verb {
         Verb::List { output, policies } => return list(*output, policies),
-        Verb::Inspect { source, output, registry } => inspect(source, *output, registry)?,
-        Verb::New { name, dir } => authoring::scaffold(name, dir.as_deref().unwrap_or(Path::new(name)))?,
+        Verb::Inspect {
+            source,
+            output,
+            registry,
+        } => inspect(source, *output, registry)?,
+        Verb::New { name, dir } => {
+            authoring::scaffold(name, dir.as_deref().unwrap_or(Path::new(name)))?
+        }
         Verb::Build { dir, out, target } => {
             let module = authoring::build(dir, out.as_deref(), target)?;
             terminal::print(&format!("Built {}\n", plain(module.display())))?;
         }
-        Verb::Test { dir, policy, update } => {
-            return Ok(if authoring::test(dir, policy.as_deref(), *update)? { Exit::Clean } else { Exit::Findings });
+        Verb::Test {
+            dir,
+            policy,
+            update,
+        } => {
+            return Ok(if authoring::test(dir, policy.as_deref(), *update)? {
+                Exit::Clean
+            } else {
+                Exit::Findings
+            });
         }
-        Verb::Push { file, reference, registry } => push(file, reference, registry)?,
-        Verb::Add { source, grant, registry } => add(source, *grant, registry)?,
+        Verb::Push {
+            file,
+            reference,
+            registry,
+        } => push(file, reference, registry)?,
+        Verb::Add {
+            source,
+            grant,
+            registry,
+        } => add(source, *grant, registry)?,
         Verb::Remove { name } => {
             installed::remove(name)?;
             terminal::print(&format!("Removed {}\n", plain(name)))?;
@@ -122,8 +146,12 @@ pub fn run(verb: &Verb) -> Result<Exit> {
 
 fn list(output: Output, flags: &PolicyFlags) -> Result<Exit> {
     let catalog = Catalog::load(flags, &Config::load(flags.config.as_deref())?)?;
-    let list = Items { items: catalog.active().map(Inspection::of).collect() };
-    output.format.print("PolicyList", &list, || policies::list(&list.items))?;
+    let list = Items {
+        items: catalog.active().map(Inspection::of).collect(),
+    };
+    output
+        .format
+        .print("PolicyList", &list, || policies::list(&list.items))?;
     warn_of(&catalog.stopped);
     Ok(Exit::of_problems(&catalog.stopped, false))
 }
@@ -131,33 +159,62 @@ fn list(output: Output, flags: &PolicyFlags) -> Result<Exit> {
 fn inspect(source: &str, output: Output, flags: &registry::Flags) -> Result<()> {
     let show = |policy: &Policy| {
         let inspection = Inspection::of(policy);
-        output.format.print("Policy", &inspection, || policies::inspection(&inspection))
+        output
+            .format
+            .print("Policy", &inspection, || policies::inspection(&inspection))
     };
     if source.contains(['/', '.']) || Path::new(source).is_file() {
         return show(&fetch(source, flags)?.0);
     }
     let catalog = Catalog::load(&PolicyFlags::default(), &Config::load(None)?)?;
-    let policy = catalog.active().find(|policy| policy.name() == source).with_context(|| {
-        warn_of(&catalog.stopped);
-        format!("no policy is named `{source}`{}", terminal::suggest(source, catalog.active().map(Policy::name)))
-    });
+    let policy = catalog
+        .active()
+        .find(|policy| policy.name() == source)
+        .with_context(|| {
+            warn_of(&catalog.stopped);
+            format!(
+                "no policy is named `{source}`{}",
+                terminal::suggest(source, catalog.active().map(Policy::name))
+            )
+        });
     show(policy?)
 }
 
 /// Opens a module without asking whether its needs are granted. It is given no objects.
 fn fetch(source: &str, flags: &registry::Flags) -> Result<(Policy, Code)> {
     let is_remote = source.starts_with(registry::SCHEME);
-    let code = if is_remote { registry::pull(source, flags)? } else { Code::in_file(Path::new(source))? };
-    let policy = load::open(&Sandbox::new(None)?, &code, Provenance::Given(source.into()))?;
-    Ok((policy.with_context(|| format!("{source} is refused"))?, code))
+    let code = if is_remote {
+        registry::pull(source, flags)?
+    } else {
+        Code::in_file(Path::new(source))?
+    };
+    let policy = load::open(
+        &Sandbox::new(None)?,
+        &code,
+        Provenance::Given(source.into()),
+    )?;
+    Ok((
+        policy.with_context(|| format!("{source} is refused"))?,
+        code,
+    ))
 }
 
 fn push(file: &Path, reference: &str, flags: &registry::Flags) -> Result<()> {
     let (Policy { manifest, .. }, code) = fetch(&file.to_string_lossy(), flags)?;
-    let annotations = [("version", &manifest.version), ("description", &manifest.summary)];
-    let annotations =
-        BTreeMap::from(annotations.map(|(key, value)| (format!("org.opencontainers.image.{key}"), value.clone())));
-    let pinned = registry::push(reference, &code.bytes()?, &annotations, &format!("{}.wasm", manifest.name), flags)?;
+    let annotations = [
+        ("version", &manifest.version),
+        ("description", &manifest.summary),
+    ];
+    let annotations = BTreeMap::from(
+        annotations.map(|(key, value)| (format!("org.opencontainers.image.{key}"), value.clone())),
+    );
+    let pinned = registry::push(
+        reference,
+        &code.bytes()?,
+        &annotations,
+        &format!("{}.wasm", manifest.name),
+        flags,
+    )?;
     terminal::print(&format!("Pushed {}\n", plain(pinned)))
 }
 
@@ -165,7 +222,10 @@ fn add(source: &str, grant: bool, flags: &registry::Flags) -> Result<()> {
     let (policy, code) = fetch(source, flags)?;
     terminal::print(&policies::inspection(&Inspection::of(&policy)))?;
     let extra = grants::missing(&policy.manifest, &[]);
-    ensure!(extra.is_empty() || grant || terminal::confirm("Grant this?", "--grant")?, "nothing was added");
+    ensure!(
+        extra.is_empty() || grant || terminal::confirm("Grant this?", "--grant")?,
+        "nothing was added"
+    );
     let origin = if source.starts_with(registry::SCHEME) {
         source.into()
     } else {
@@ -177,6 +237,10 @@ fn add(source: &str, grant: bool, flags: &registry::Flags) -> Result<()> {
         "Added {}, pinned at {}.{}\n",
         policy.name(),
         policy.digest,
-        if replaces { " It replaces the built-in policy." } else { "" }
+        if replaces {
+            " It replaces the built-in policy."
+        } else {
+            ""
+        }
     ))
 }

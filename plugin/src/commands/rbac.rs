@@ -38,9 +38,19 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let catalog = Catalog::load(&arguments.policies, &Config::load(arguments.policies.config.as_deref())?)?;
-    let metadata = ObjectMeta { name: Some(arguments.name.clone()), ..ObjectMeta::default() };
-    let role = ClusterRole { metadata, rules: Some(rules(&catalog, arguments.fix)), aggregation_rule: None };
+    let catalog = Catalog::load(
+        &arguments.policies,
+        &Config::load(arguments.policies.config.as_deref())?,
+    )?;
+    let metadata = ObjectMeta {
+        name: Some(arguments.name.clone()),
+        ..ObjectMeta::default()
+    };
+    let role = ClusterRole {
+        metadata,
+        rules: Some(rules(&catalog, arguments.fix)),
+        aggregation_rule: None,
+    };
     terminal::print(&match arguments.output {
         Format::Yaml => data::yaml(&role)?,
         Format::Json => data::json(&role)?,
@@ -53,19 +63,27 @@ fn rules(catalog: &Catalog, fix: bool) -> Vec<PolicyRule> {
     let mut verbs = BTreeMap::<(String, String, Option<String>), BTreeSet<&str>>::new();
     let mut allow = |query: &Query, allowed: &[&'static str]| {
         if let Some(Query { resource, name, .. }) = supplied::stored_as(query) {
-            verbs.entry((resource.group, resource.plural, name)).or_default().extend(allowed);
+            verbs
+                .entry((resource.group, resource.plural, name))
+                .or_default()
+                .extend(allowed);
         }
     };
     for policy in &catalog.policies {
-        let is_chosen = !policy.is_witness && (!policy.selected.is_empty() || policy.manifest.rules.is_empty());
-        let reads_all =
-            is_chosen && (policy.states_facts(Purpose::Facts) || policy.foresees_effects(Purpose::Forecast));
+        let is_chosen =
+            !policy.is_witness && (!policy.selected.is_empty() || policy.manifest.rules.is_empty());
+        let reads_all = is_chosen
+            && (policy.states_facts(Purpose::Facts) || policy.foresees_effects(Purpose::Forecast));
         for need in &policy.manifest.needs {
             // Every policy has a say in the proof of a fix, and what a write relies on is read again by name.
             if fix {
                 allow(
                     &need.query,
-                    if is_chosen && !need.patches.is_empty() { &["get", "list", "patch"] } else { &["get", "list"] },
+                    if is_chosen && !need.patches.is_empty() {
+                        &["get", "list", "patch"]
+                    } else {
+                        &["get", "list"]
+                    },
                 );
             } else if reads_all || need.serves(&policy.selected) {
                 allow(&need.query, &["list"]);
@@ -74,7 +92,10 @@ fn rules(catalog: &Catalog, fix: bool) -> Vec<PolicyRule> {
     }
     if fix {
         allow(
-            &Query { name: Some("kube-system".into()), ..Query::all(Resource::core("Namespace", "namespaces", false)) },
+            &Query {
+                name: Some("kube-system".into()),
+                ..Query::all(Resource::core("Namespace", "namespaces", false))
+            },
             &["get"],
         );
     }
@@ -83,19 +104,25 @@ fn rules(catalog: &Catalog, fix: bool) -> Vec<PolicyRule> {
     let mut rules = BTreeMap::<_, (BTreeSet<String>, BTreeSet<String>)>::new();
     for ((group, plural, name), allowed) in &verbs {
         let is_redundant = name.is_some()
-            && verbs.get(&(group.clone(), plural.clone(), None)).is_some_and(|wider| wider.is_superset(allowed));
+            && verbs
+                .get(&(group.clone(), plural.clone(), None))
+                .is_some_and(|wider| wider.is_superset(allowed));
         if !is_redundant {
-            let (plurals, names) = rules.entry((group, name.as_ref().map(|_| plural), allowed)).or_default();
+            let (plurals, names) = rules
+                .entry((group, name.as_ref().map(|_| plural), allowed))
+                .or_default();
             plurals.insert(plural.clone());
             names.extend(name.clone());
         }
     }
-    let rules = rules.into_iter().map(|((group, _, verbs), (plurals, names))| PolicyRule {
-        api_groups: Some(vec![group.clone()]),
-        resources: Some(plurals.into_iter().collect()),
-        resource_names: (!names.is_empty()).then(|| names.into_iter().collect()),
-        verbs: verbs.iter().map(ToString::to_string).collect(),
-        non_resource_urls: None,
-    });
+    let rules = rules
+        .into_iter()
+        .map(|((group, _, verbs), (plurals, names))| PolicyRule {
+            api_groups: Some(vec![group.clone()]),
+            resources: Some(plurals.into_iter().collect()),
+            resource_names: (!names.is_empty()).then(|| names.into_iter().collect()),
+            verbs: verbs.iter().map(ToString::to_string).collect(),
+            non_resource_urls: None,
+        });
     rules.collect()
 }

@@ -54,13 +54,20 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn start(flags: &'a SessionFlags, purpose: Purpose) -> Result<Self> {
-        Self::with_config(flags, Config::load(flags.policies.config.as_deref())?, purpose)
+        Self::with_config(
+            flags,
+            Config::load(flags.policies.config.as_deref())?,
+            purpose,
+        )
     }
 
     pub fn with_config(flags: &'a SessionFlags, config: Config, purpose: Purpose) -> Result<Self> {
         let start = Instant::now();
         let catalog = Catalog::load(&flags.policies, &config)?;
-        terminal::trace(format_args!("loaded the policies in {:.1?}", start.elapsed()));
+        terminal::trace(format_args!(
+            "loaded the policies in {:.1?}",
+            start.elapsed()
+        ));
         let mut waivers = config.waivers;
         if let Some(baseline) = flags.baseline.as_ref().or(config.baseline.as_ref()) {
             waivers.extend(Config::read(baseline)?.waivers);
@@ -68,17 +75,33 @@ impl<'a> Session<'a> {
         let mut demand = catalog.demand(purpose);
         let overlay = Overlay::read(&flags.with, &mut demand)?;
         for id in &overlay.unread {
-            terminal::warn(format_args!("--with: no policy reads the kind of {id} ({})", id.api_version));
+            terminal::warn(format_args!(
+                "--with: no policy reads the kind of {id} ({})",
+                id.api_version
+            ));
         }
-        Ok(Self { flags, catalog, waivers: Waivers::new(waivers), demand, overlay })
+        Ok(Self {
+            flags,
+            catalog,
+            waivers: Waivers::new(waivers),
+            demand,
+            overlay,
+        })
     }
 
     pub fn source(&self) -> Result<Source> {
         let connection = &self.flags.connection;
-        ensure!(connection.context.len() <= 1, "only `check` takes several contexts, and only without -f or --demo");
+        ensure!(
+            connection.context.len() <= 1,
+            "only `check` takes several contexts, and only without -f or --demo"
+        );
         Ok(match &self.flags.from[..] {
             _ if self.flags.demo => Source::Demo,
-            [] => Source::Live(Cluster::connect(connection, &connection.kubeconfig()?, self.context())?),
+            [] => Source::Live(Cluster::connect(
+                connection,
+                &connection.kubeconfig()?,
+                self.context(),
+            )?),
             paths => Source::Files(paths.to_vec()),
         })
     }
@@ -94,13 +117,33 @@ impl<'a> Session<'a> {
     pub fn read(&self, source: &Source) -> Result<Reading> {
         let start = Instant::now();
         let mut reading = source.read(&self.demand)?;
-        let has_nodes = reading.snapshot.of_kind(&Resource::nodes()).next().is_some();
-        for id in self.overlay.ids().filter(|id| has_nodes && id.is_node() && reading.snapshot.get(id).is_none()) {
-            terminal::warn(format_args!("--with: {id} is not in the source, so it is added"));
+        let has_nodes = reading
+            .snapshot
+            .of_kind(&Resource::nodes())
+            .next()
+            .is_some();
+        for id in self
+            .overlay
+            .ids()
+            .filter(|id| has_nodes && id.is_node() && reading.snapshot.get(id).is_none())
+        {
+            terminal::warn(format_args!(
+                "--with: {id} is not in the source, so it is added"
+            ));
         }
-        self.overlay.apply(&mut reading.snapshot, &self.demand, self.namespace())?;
-        reading.source.with = self.flags.with.iter().map(|path| path.display().to_string()).collect();
-        terminal::trace(format_args!("read {} in {:.1?}", reading.source, start.elapsed()));
+        self.overlay
+            .apply(&mut reading.snapshot, &self.demand, self.namespace())?;
+        reading.source.with = self
+            .flags
+            .with
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect();
+        terminal::trace(format_args!(
+            "read {} in {:.1?}",
+            reading.source,
+            start.elapsed()
+        ));
         Ok(reading)
     }
 
@@ -109,7 +152,10 @@ impl<'a> Session<'a> {
     }
 
     pub fn report(&self, reading: &Reading, context: Option<&str>) -> Report {
-        let verdict = Verdict::of(&self.catalog, &evaluate::check(&self.catalog, &reading.snapshot, Purpose::Check));
+        let verdict = Verdict::of(
+            &self.catalog,
+            &evaluate::check(&self.catalog, &reading.snapshot, Purpose::Check),
+        );
         let mut report = Report::new(&self.catalog, &self.waivers, reading, verdict);
         self.spell_out_fixes(&mut report.findings, &reading.snapshot, context);
         report
@@ -126,8 +172,11 @@ impl<'a> Session<'a> {
         for finding in findings {
             shell.aim(&mut finding.help);
             if let Some(fix) = &mut finding.fix {
-                fix.commands =
-                    fix.patches.iter().flat_map(|patch| shell.commands(patch, snapshot, &self.demand)).collect();
+                fix.commands = fix
+                    .patches
+                    .iter()
+                    .flat_map(|patch| shell.commands(patch, snapshot, &self.demand))
+                    .collect();
             }
         }
     }
@@ -136,7 +185,9 @@ impl<'a> Session<'a> {
     pub fn plan_command(&self, context: Option<&str>) -> String {
         let (flags, policies) = (self.flags, &self.flags.policies);
         let paths = |paths: &mut dyn Iterator<Item = &PathBuf>| {
-            paths.map(|path| path.display().to_string()).collect::<Vec<_>>()
+            paths
+                .map(|path| path.display().to_string())
+                .collect::<Vec<_>>()
         };
         let repeated = [
             ("-f", paths(&mut flags.from.iter())),
@@ -148,11 +199,22 @@ impl<'a> Session<'a> {
             ("--ignore", policies.ignore.clone()),
             ("--set", policies.set.clone()),
         ];
-        let switches = [("--demo", flags.demo), ("--no-builtin", policies.no_builtin)]
-            .into_iter()
-            .filter(|(_, on)| *on)
-            .map(|(flag, _)| flag);
-        let valued = repeated.iter().flat_map(|(flag, values)| values.iter().flat_map(move |value| [*flag, value]));
-        self.shell(context).plugin(&["fix", "--dry-run"].into_iter().chain(switches).chain(valued).collect::<Vec<_>>())
+        let switches = [
+            ("--demo", flags.demo),
+            ("--no-builtin", policies.no_builtin),
+        ]
+        .into_iter()
+        .filter(|(_, on)| *on)
+        .map(|(flag, _)| flag);
+        let valued = repeated
+            .iter()
+            .flat_map(|(flag, values)| values.iter().flat_map(move |value| [*flag, value]));
+        self.shell(context).plugin(
+            &["fix", "--dry-run"]
+                .into_iter()
+                .chain(switches)
+                .chain(valued)
+                .collect::<Vec<_>>(),
+        )
     }
 }

@@ -49,7 +49,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     if arguments.list {
         return list(arguments);
     }
-    let Arguments { consent, with, policies, connection, .. } = arguments;
+    let Arguments {
+        consent,
+        with,
+        policies,
+        connection,
+        ..
+    } = arguments;
     let flags = SessionFlags {
         with: with.clone(),
         policies: policies.clone(),
@@ -58,7 +64,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     let mut session = Session::start(&flags, Purpose::Proof)?;
     let source = session.source()?;
-    let Source::Live(live) = &source else { bail!("`undo` needs a live cluster") };
+    let Source::Live(live) = &source else {
+        bail!("`undo` needs a live cluster")
+    };
     let Some(history) = choose(arguments.id.as_deref(), live)? else {
         terminal::tell("Nothing to undo: every plan for this cluster has been undone.\n");
         return Ok(Exit::Clean);
@@ -67,26 +75,51 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     undo::widen(&mut session.demand, &history);
     let reading = session.read(&source)?;
     for query in history.entries.iter().map(undo::query) {
-        ensure!(reading.snapshot.coverage(&query) == Coverage::Whole, "nothing was changed: {query} could not be read");
+        ensure!(
+            reading.snapshot.coverage(&query) == Coverage::Whole,
+            "nothing was changed: {query} could not be read"
+        );
     }
 
-    let Reversal { patches, left_alone } = Reversal::of(&history, &reading.snapshot)?;
-    let writes =
-        Writes::of([(&patches[..], &[][..])].into_iter(), &session.catalog, &session.demand, &reading.snapshot)?;
+    let Reversal {
+        patches,
+        left_alone,
+    } = Reversal::of(&history, &reading.snapshot)?;
+    let writes = Writes::of(
+        [(&patches[..], &[][..])].into_iter(),
+        &session.catalog,
+        &session.demand,
+        &reading.snapshot,
+    )?;
     let mut report = UndoReport {
         journal: history.header.id.clone(),
         dry_run: consent.dry_run,
         writes: Write::all(&writes, &session.demand, &session.shell(session.context()))?,
         left_alone,
-        forecast: Forecast::of(&session.catalog, &session.waivers, &reading, writes.patched.clone()),
+        forecast: Forecast::of(
+            &session.catalog,
+            &session.waivers,
+            &reading,
+            writes.patched.clone(),
+        ),
         written: 0,
     };
     consent.show(&plan::undo(&report))?;
     let outcome = match cluster {
-        Some(cluster) => {
-            reverse(&Writer { cluster, demand: &session.demand, writes: &writes }, &history, &mut report, arguments)
-        }
-        None => Ok(Exit::of_problems(&report.forecast.problems, arguments.allow_incomplete)),
+        Some(cluster) => reverse(
+            &Writer {
+                cluster,
+                demand: &session.demand,
+                writes: &writes,
+            },
+            &history,
+            &mut report,
+            arguments,
+        ),
+        None => Ok(Exit::of_problems(
+            &report.forecast.problems,
+            arguments.allow_incomplete,
+        )),
     };
     let epilogue = || {
         if report.written > 0 {
@@ -99,14 +132,21 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     outcome
 }
 
-fn reverse(writer: &Writer, history: &History, report: &mut UndoReport, arguments: &Arguments) -> Result<Exit> {
+fn reverse(
+    writer: &Writer,
+    history: &History,
+    report: &mut UndoReport,
+    arguments: &Arguments,
+) -> Result<Exit> {
     let consent = &arguments.consent;
     ensure!(
         report.forecast.complete || arguments.allow_incomplete,
         "nothing was changed: the forecast is incomplete. --allow-incomplete goes ahead"
     );
     // Whoever allowed a disruptive plan knows that taking it back is no gentler.
-    let is_allowed = consent.allow_disruptive || history.header.allow_disruptive || consent.dry_run != DryRun::None;
+    let is_allowed = consent.allow_disruptive
+        || history.header.allow_disruptive
+        || consent.dry_run != DryRun::None;
     ensure!(
         is_allowed || report.forecast.disruption() < Disruption::Yes,
         "nothing was changed: this would be disruptive. --allow-disruptive goes ahead"
@@ -114,18 +154,28 @@ fn reverse(writer: &Writer, history: &History, report: &mut UndoReport, argument
     if consent.obtain(writer)? {
         let written = writer.apply(None);
         report.written = written.count;
-        written.failure.map_or(Ok(()), Err).context("the plan was only partly undone; run `undo` again")?;
+        written
+            .failure
+            .map_or(Ok(()), Err)
+            .context("the plan was only partly undone; run `undo` again")?;
     }
     if consent.dry_run != DryRun::None {
         return Ok(Exit::Clean);
     }
     history.mark_undone(report.left_alone.len())?;
-    Ok(if report.left_alone.is_empty() { Exit::Clean } else { Exit::Findings })
+    Ok(if report.left_alone.is_empty() {
+        Exit::Clean
+    } else {
+        Exit::Findings
+    })
 }
 
 /// None if there is nothing left to undo.
 fn choose(id: Option<&str>, cluster: &Cluster) -> Result<Option<History>> {
-    let (server, identity) = (cluster.info().server.unwrap_or_default(), cluster.identity());
+    let (server, identity) = (
+        cluster.info().server.unwrap_or_default(),
+        cluster.identity(),
+    );
     let mut all = History::all()?;
     if let Some(id) = id {
         let suggestion = terminal::suggest(id, all.iter().map(|(id, _)| id));
@@ -152,23 +202,43 @@ fn choose(id: Option<&str>, cluster: &Cluster) -> Result<Option<History>> {
             }
         }
     }
-    ensure!(is_any, "nothing to undo: no plan has been applied from this machine");
-    ensure!(is_any_ours, "nothing to undo on {server}: every plan was applied to another cluster. See `undo --list`");
+    ensure!(
+        is_any,
+        "nothing to undo: no plan has been applied from this machine"
+    );
+    ensure!(
+        is_any_ours,
+        "nothing to undo on {server}: every plan was applied to another cluster. See `undo --list`"
+    );
     Ok(None)
 }
 
 fn list(arguments: &Arguments) -> Result<Exit> {
     let readable = |(_, history): (String, Result<History>)| {
-        history.inspect_err(|error| terminal::warn(format_args!("{error:#}"))).ok()
+        history
+            .inspect_err(|error| terminal::warn(format_args!("{error:#}")))
+            .ok()
     };
     let histories: Vec<History> = History::all()?.into_iter().filter_map(readable).collect();
-    let item = |History { header, entries, is_undone, left_alone, .. }: &History| {
+    let item = |History {
+                    header,
+                    entries,
+                    is_undone,
+                    left_alone,
+                    ..
+                }: &History| {
         json!({
             "id": header.id, "time": header.time, "context": header.context, "server": header.server,
             "writes": entries.len(), "undone": is_undone, "leftAlone": left_alone,
         })
     };
-    let items = Items { items: histories.iter().map(item).collect() };
-    arguments.consent.output.format.print("JournalList", &items, || plan::journals(&histories))?;
+    let items = Items {
+        items: histories.iter().map(item).collect(),
+    };
+    arguments
+        .consent
+        .output
+        .format
+        .print("JournalList", &items, || plan::journals(&histories))?;
     Ok(Exit::Clean)
 }

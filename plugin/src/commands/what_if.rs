@@ -134,36 +134,70 @@ struct Ignored {
 pub fn run(verb: &Verb) -> Result<Exit> {
     let metadata = |map, Pairs { overwrite, objects }: &Pairs| {
         forecast(&objects.common, |demand| {
-            Change::metadata(map, &objects.words, &objects.targets, *overwrite == Some(true), demand)
+            Change::metadata(
+                map,
+                &objects.words,
+                &objects.targets,
+                *overwrite == Some(true),
+                demand,
+            )
         })
     };
     let cordon = |objects: &Objects, value| {
-        let names = objects.words.iter().map(|name| name.rsplit('/').next().unwrap_or_default().to_owned());
+        let names = objects
+            .words
+            .iter()
+            .map(|name| name.rsplit('/').next().unwrap_or_default().to_owned());
         let words: Vec<String> = ["node".to_owned()].into_iter().chain(names).collect();
-        forecast(&objects.common, |demand| Change::spec_field(&words, &objects.targets, "unschedulable", value, demand))
+        forecast(&objects.common, |demand| {
+            Change::spec_field(&words, &objects.targets, "unschedulable", value, demand)
+        })
     };
     match verb {
         Verb::Label(pairs) => metadata("labels", pairs),
         Verb::Annotate(pairs) => metadata("annotations", pairs),
         Verb::Adm(verb) | Verb::Node(verb) => match verb {
             NodeVerb::Taint(Pairs { overwrite, objects }) => forecast(&objects.common, |demand| {
-                Change::taint(&objects.words, &objects.targets, *overwrite == Some(true), demand)
+                Change::taint(
+                    &objects.words,
+                    &objects.targets,
+                    *overwrite == Some(true),
+                    demand,
+                )
             }),
             NodeVerb::Cordon(objects) => cordon(objects, Some(true.into())),
             NodeVerb::Uncordon(objects) => cordon(objects, None),
         },
-        Verb::Patch { objects, patch, patch_file, patch_type } => {
-            let text = patch_file.as_deref().map(files::read_text).transpose()?.or(patch.clone()).unwrap_or_default();
+        Verb::Patch {
+            objects,
+            patch,
+            patch_file,
+            patch_type,
+        } => {
+            let text = patch_file
+                .as_deref()
+                .map(files::read_text)
+                .transpose()?
+                .or(patch.clone())
+                .unwrap_or_default();
             forecast(&objects.common, |demand| {
                 Change::patch(&objects.words, &objects.targets, *patch_type, &text, demand)
             })
         }
-        Verb::Apply { filename, common } => forecast(common, |demand| Change::apply_files(filename, demand)),
-        Verb::Delete(objects) => {
-            forecast(&objects.common, |demand| Change::delete(&objects.words, &objects.targets, demand))
+        Verb::Apply { filename, common } => {
+            forecast(common, |demand| Change::apply_files(filename, demand))
         }
+        Verb::Delete(objects) => forecast(&objects.common, |demand| {
+            Change::delete(&objects.words, &objects.targets, demand)
+        }),
         Verb::Scale { replicas, objects } => forecast(&objects.common, |demand| {
-            Change::spec_field(&objects.words, &objects.targets, "replicas", Some((*replicas).into()), demand)
+            Change::spec_field(
+                &objects.words,
+                &objects.targets,
+                "replicas",
+                Some((*replicas).into()),
+                demand,
+            )
         }),
     }
 }
@@ -173,21 +207,41 @@ fn forecast(common: &Common, parse: impl FnOnce(&mut Demand) -> Result<Change>) 
     let change = parse(&mut session.demand)?;
     let reading = session.read(&session.source()?)?;
     let changed = change.lay_over(&reading.snapshot, &session.demand, session.namespace())?;
-    let unforeseen = blind_spots::effects(&reading.snapshot, &changed, change.unread(), &session.demand);
+    let unforeseen = blind_spots::effects(
+        &reading.snapshot,
+        &changed,
+        change.unread(),
+        &session.demand,
+    );
     let mut forecast = Forecast::of(&session.catalog, &session.waivers, &reading, changed);
     forecast.effects.extend(unforeseen);
-    forecast.effects.sort_by_key(|effect| Reverse(effect.disruptive));
+    forecast
+        .effects
+        .sort_by_key(|effect| Reverse(effect.disruptive));
     let shell = session.shell(session.context());
-    forecast.introduced.iter_mut().for_each(|finding| shell.aim(&mut finding.help));
-    common.output.format.print("Forecast", &forecast, || report::forecast::text(&forecast))?;
+    forecast
+        .introduced
+        .iter_mut()
+        .for_each(|finding| shell.aim(&mut finding.help));
+    common
+        .output
+        .format
+        .print("Forecast", &forecast, || report::forecast::text(&forecast))?;
     if common.output.format != Format::Text {
         warn_of(&forecast.problems);
     }
-    let barred = if common.fail_on_unknown { Disruption::Unknown } else { Disruption::Yes };
-    let is_barred = forecast.disruption() >= barred && !common.allow_disruptive;
-    Ok(common.gate.exit(&forecast.introduced, &forecast.problems).max(if is_barred {
-        Exit::Findings
+    let barred = if common.fail_on_unknown {
+        Disruption::Unknown
     } else {
-        Exit::Clean
-    }))
+        Disruption::Yes
+    };
+    let is_barred = forecast.disruption() >= barred && !common.allow_disruptive;
+    Ok(common
+        .gate
+        .exit(&forecast.introduced, &forecast.problems)
+        .max(if is_barred {
+            Exit::Findings
+        } else {
+            Exit::Clean
+        }))
 }

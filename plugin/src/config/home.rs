@@ -24,27 +24,43 @@ pub fn cache() -> Result<PathBuf> {
 
 /// A relative path is ignored, as the rules ask: it would let the working directory decide.
 fn folder(variable: &str, fallback: &str) -> Result<PathBuf> {
-    let candidates = [env::var_os(variable).map(PathBuf::from), env::home_dir().map(|home| home.join(fallback))];
-    let base = candidates.into_iter().flatten().find(|path| path.is_absolute());
-    Ok(base.with_context(|| format!("there is no home directory; set {variable}"))?.join("oc-noderoles"))
+    let candidates = [
+        env::var_os(variable).map(PathBuf::from),
+        env::home_dir().map(|home| home.join(fallback)),
+    ];
+    let base = candidates
+        .into_iter()
+        .flatten()
+        .find(|path| path.is_absolute());
+    Ok(base
+        .with_context(|| format!("there is no home directory; set {variable}"))?
+        .join("oc-noderoles"))
 }
 
 pub fn create_private(folder: &Path) -> Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).with_context(|| format!("cannot create {}", folder.display()))
+    builder
+        .recursive(true)
+        .create(folder)
+        .with_context(|| format!("cannot create {}", folder.display()))
 }
 
 /// A reader sees the old file or the new one, never a part.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         let mut builder = tempfile::Builder::new();
         // As for any new file, the umask decides. What is private lies in a private folder.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.tempfile_in(folder).map_err(|error| std::io::Error::from(error.kind()))?;
+        let mut file = builder
+            .tempfile_in(folder)
+            .map_err(|error| std::io::Error::from(error.kind()))?;
         file.write_all(bytes)?;
         file.persist(path).map_err(|error| error.error)?;
         Ok(())
@@ -56,11 +72,17 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let unreadable = || format!("cannot read {}", folder.display());
     let mut paths = match fs::read_dir(folder) {
-        Ok(entries) => entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>().with_context(unreadable)?,
+        Ok(entries) => entries
+            .map(|entry| Ok(entry?.path()))
+            .collect::<Result<Vec<_>>>()
+            .with_context(unreadable)?,
         Err(_) if !folder.exists() => Vec::new(),
         Err(error) => return Err(error).with_context(unreadable),
     };
-    paths.retain(|path| path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(extension)));
+    paths.retain(|path| {
+        path.extension()
+            .is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
+    });
     paths.sort();
     Ok(paths)
 }

@@ -35,16 +35,25 @@ pub struct Waiver {
 }
 
 fn date<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Date>, D::Error> {
-    let parse = |text: String| text.parse().map_err(|_| D::Error::custom("`expires` takes a date such as 2027-06-30"));
+    let parse = |text: String| {
+        text.parse()
+            .map_err(|_| D::Error::custom("`expires` takes a date such as 2027-06-30"))
+    };
     Option::deserialize(source)?.map(parse).transpose()
 }
 
 impl Waiver {
     pub(super) fn settle(&mut self, file: &Path) -> Result<()> {
         self.place = format!("{}:{}", file.display(), self.rule.referenced.line());
-        ensure!(!self.reason.trim().is_empty(), "{}: a waiver needs a reason", self.place);
-        let names_objects =
-            self.name.is_some() || self.labels.is_some() || self.namespace.is_some() || self.fingerprint.is_some();
+        ensure!(
+            !self.reason.trim().is_empty(),
+            "{}: a waiver needs a reason",
+            self.place
+        );
+        let names_objects = self.name.is_some()
+            || self.labels.is_some()
+            || self.namespace.is_some()
+            || self.fingerprint.is_some();
         ensure!(
             names_objects,
             "{}: a waiver needs `name`, `namespace`, `labels` or `fingerprint`; for all, write `name: \"*\"`",
@@ -65,17 +74,25 @@ impl Waiver {
     fn covers(&self, finding: &Finding, snapshot: &Snapshot) -> bool {
         let id = &finding.object;
         let like = |pattern: &Option<String>, text: &str| {
-            pattern.as_ref().is_none_or(|pattern| WildMatch::new(pattern).matches(text))
+            pattern
+                .as_ref()
+                .is_none_or(|pattern| WildMatch::new(pattern).matches(text))
         };
         self.is_for(&finding.rule)
-            && self.severity.is_none_or(|gravest| finding.severity <= gravest)
-            && self.kind.as_ref().is_none_or(|kind| kind.eq_ignore_ascii_case(&id.kind))
+            && self
+                .severity
+                .is_none_or(|gravest| finding.severity <= gravest)
+            && self
+                .kind
+                .as_ref()
+                .is_none_or(|kind| kind.eq_ignore_ascii_case(&id.kind))
             && like(&self.name, &id.name)
             && like(&self.namespace, id.namespace.as_deref().unwrap_or_default())
-            && self
-                .labels
-                .as_ref()
-                .is_none_or(|labels| snapshot.get(id).is_some_and(|object| labels.matches(&object.labels())))
+            && self.labels.as_ref().is_none_or(|labels| {
+                snapshot
+                    .get(id)
+                    .is_some_and(|object| labels.matches(&object.labels()))
+            })
     }
 }
 
@@ -89,39 +106,73 @@ pub struct Waivers {
 impl Waivers {
     pub fn new(waivers: Vec<Waiver>) -> Self {
         let today = jiff::Timestamp::now().to_zoned(TimeZone::UTC).date();
-        let (expired, current): (Vec<_>, Vec<_>) =
-            waivers.into_iter().partition(|waiver| waiver.expires.is_some_and(|last| last < today));
+        let (expired, current): (Vec<_>, Vec<_>) = waivers
+            .into_iter()
+            .partition(|waiver| waiver.expires.is_some_and(|last| last < today));
         let mut by_fingerprint = HashMap::<_, Vec<_>>::new();
         for (position, waiver) in current.iter().enumerate() {
-            by_fingerprint.entry(waiver.fingerprint.clone()).or_default().push(position);
+            by_fingerprint
+                .entry(waiver.fingerprint.clone())
+                .or_default()
+                .push(position);
         }
-        Self { current, expired, by_fingerprint }
+        Self {
+            current,
+            expired,
+            by_fingerprint,
+        }
     }
 
-    fn covering<'a>(&'a self, finding: &'a Finding, snapshot: &'a Snapshot) -> impl Iterator<Item = usize> {
-        let candidates =
-            [None, Some(finding.fingerprint.clone())].into_iter().filter_map(|key| self.by_fingerprint.get(&key));
-        candidates.flatten().copied().filter(|position| self.current[*position].covers(finding, snapshot))
+    fn covering<'a>(
+        &'a self,
+        finding: &'a Finding,
+        snapshot: &'a Snapshot,
+    ) -> impl Iterator<Item = usize> {
+        let candidates = [None, Some(finding.fingerprint.clone())]
+            .into_iter()
+            .filter_map(|key| self.by_fingerprint.get(&key));
+        candidates
+            .flatten()
+            .copied()
+            .filter(|position| self.current[*position].covers(finding, snapshot))
     }
 
     pub fn reason(&self, finding: &Finding, snapshot: &Snapshot) -> Option<&str> {
-        self.covering(finding, snapshot).next().map(|position| self.current[position].reason.as_str())
+        self.covering(finding, snapshot)
+            .next()
+            .map(|position| self.current[position].reason.as_str())
     }
 
     /// The waivers that have expired, and those that waive nothing although their rule ran.
-    pub fn stale(&self, findings: &[Finding], checked: &[String], snapshot: &Snapshot) -> Vec<String> {
+    pub fn stale(
+        &self,
+        findings: &[Finding],
+        checked: &[String],
+        snapshot: &Snapshot,
+    ) -> Vec<String> {
         let mut used = vec![false; self.current.len()];
-        findings.iter().flat_map(|finding| self.covering(finding, snapshot)).for_each(|position| used[position] = true);
+        findings
+            .iter()
+            .flat_map(|finding| self.covering(finding, snapshot))
+            .for_each(|position| used[position] = true);
         let unused = self
             .current
             .iter()
             .zip(used)
             .filter(|(waiver, used)| !used && checked.iter().any(|rule| waiver.is_for(rule)));
-        let describe =
-            |waiver: &Waiver, state: String| format!("{}: the waiver for {} {state}", waiver.place, waiver.rule.value);
-        let expired =
-            self.expired.iter().filter_map(|waiver| Some(describe(waiver, format!("expired on {}", waiver.expires?))));
-        expired.chain(unused.map(|(waiver, _)| describe(waiver, "is unused".into()))).collect()
+        let describe = |waiver: &Waiver, state: String| {
+            format!(
+                "{}: the waiver for {} {state}",
+                waiver.place, waiver.rule.value
+            )
+        };
+        let expired = self
+            .expired
+            .iter()
+            .filter_map(|waiver| Some(describe(waiver, format!("expired on {}", waiver.expires?))));
+        expired
+            .chain(unused.map(|(waiver, _)| describe(waiver, "is unused".into())))
+            .collect()
     }
 }
 

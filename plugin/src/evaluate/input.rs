@@ -12,7 +12,11 @@ pub fn build(policy: &Policy, snapshot: &Snapshot, rules: Option<&[String]>) -> 
     let mut object_count = 0;
     let mut collection = |need: &Need| {
         let is_needed = rules.is_none_or(|rules| need.serves(rules));
-        let coverage = if is_needed { snapshot.coverage(&need.query) } else { Coverage::NotCollected };
+        let coverage = if is_needed {
+            snapshot.coverage(&need.query)
+        } else {
+            Coverage::NotCollected
+        };
         let mut json = String::from("[");
         if matches!(coverage, Coverage::Whole | Coverage::Partial) {
             let mut quoted_file = (None, String::new());
@@ -23,10 +27,17 @@ pub fn build(policy: &Policy, snapshot: &Snapshot, rules: Option<&[String]>) -> 
                     .with_context(|| format!("{} is nested too deeply", object.id))?;
                 if let Some(origin) = &object.origin {
                     if quoted_file.0 != Some(&origin.file) {
-                        quoted_file = (Some(&origin.file), Value::from(origin.file.as_ref()).to_string());
+                        quoted_file = (
+                            Some(&origin.file),
+                            Value::from(origin.file.as_ref()).to_string(),
+                        );
                     }
                     json.pop();
-                    write!(json, r#","_origin":{{"file":{},"line":{}}}}}"#, quoted_file.1, origin.line)?;
+                    write!(
+                        json,
+                        r#","_origin":{{"file":{},"line":{}}}}}"#,
+                        quoted_file.1, origin.line
+                    )?;
                 }
                 object_count += 1;
             }
@@ -34,7 +45,12 @@ pub fn build(policy: &Policy, snapshot: &Snapshot, rules: Option<&[String]>) -> 
         Ok((coverage, json + "]"))
     };
     Ok(Input {
-        collections: policy.manifest.needs.iter().map(&mut collection).collect::<Result<_>>()?,
+        collections: policy
+            .manifest
+            .needs
+            .iter()
+            .map(&mut collection)
+            .collect::<Result<_>>()?,
         object_count,
         settings: serde_json::to_string(&policy.settings)?,
         time: snapshot.time.as_second(),

@@ -33,22 +33,44 @@ fn ask<'a, T: Send>(
     is_asked: impl Fn(&Policy) -> bool,
     call: impl Fn(&Policy) -> Result<T> + Sync,
 ) -> Answers<'a, T> {
-    let policies: Vec<&Policy> = catalog.policies.iter().filter(|policy| is_asked(policy)).collect();
-    let outcomes: Vec<_> = policies.par_iter().with_max_len(1).map(|policy| call(policy)).collect();
-    let mut answers = Answers { given: Vec::new(), failed: Vec::new() };
+    let policies: Vec<&Policy> = catalog
+        .policies
+        .iter()
+        .filter(|policy| is_asked(policy))
+        .collect();
+    let outcomes: Vec<_> = policies
+        .par_iter()
+        .with_max_len(1)
+        .map(|policy| call(policy))
+        .collect();
+    let mut answers = Answers {
+        given: Vec::new(),
+        failed: Vec::new(),
+    };
     for (policy, outcome) in policies.into_iter().zip(outcomes) {
         match outcome {
             Ok(answer) => answers.given.push((policy, answer)),
-            Err(error) => answers.failed.push((policy, Problem::policy_failed(policy.name(), &error))),
+            Err(error) => answers
+                .failed
+                .push((policy, Problem::policy_failed(policy.name(), &error))),
         }
     }
     answers
 }
 
 /// For a proof every rule runs; otherwise the selected ones do.
-pub fn check<'a>(catalog: &'a Catalog, snapshot: &Snapshot, purpose: Purpose) -> Answers<'a, Outcome> {
+pub fn check<'a>(
+    catalog: &'a Catalog,
+    snapshot: &Snapshot,
+    purpose: Purpose,
+) -> Answers<'a, Outcome> {
     let rules = |policy: &Policy| match purpose {
-        Purpose::Proof => policy.manifest.rules.iter().map(|rule| rule.id.clone()).collect(),
+        Purpose::Proof => policy
+            .manifest
+            .rules
+            .iter()
+            .map(|rule| rule.id.clone())
+            .collect(),
         _ => policy.selected.clone(),
     };
     ask(
@@ -56,24 +78,38 @@ pub fn check<'a>(catalog: &'a Catalog, snapshot: &Snapshot, purpose: Purpose) ->
         |policy| !rules(policy).is_empty(),
         |policy| {
             let rules = rules(policy);
-            let mut outcome = policy.module.check(&policy.manifest, input::build(policy, snapshot, Some(&rules))?)?;
+            let mut outcome = policy.module.check(
+                &policy.manifest,
+                input::build(policy, snapshot, Some(&rules))?,
+            )?;
             let mut seen = HashSet::new();
+            outcome.findings.retain(|finding| {
+                rules.contains(&finding.rule) && seen.insert(finding.fingerprint.clone())
+            });
+            outcome.not_run.retain(|skipped| {
+                rules.contains(&skipped.rule) && seen.insert(skipped.rule.clone())
+            });
             outcome
                 .findings
-                .retain(|finding| rules.contains(&finding.rule) && seen.insert(finding.fingerprint.clone()));
-            outcome.not_run.retain(|skipped| rules.contains(&skipped.rule) && seen.insert(skipped.rule.clone()));
-            outcome.findings.iter_mut().try_for_each(|finding| vet::finding(finding, policy, snapshot))?;
+                .iter_mut()
+                .try_for_each(|finding| vet::finding(finding, policy, snapshot))?;
             Ok(outcome)
         },
     )
 }
 
-pub fn facts<'a>(catalog: &'a Catalog, snapshot: &Snapshot, purpose: Purpose) -> Answers<'a, Vec<Fact>> {
+pub fn facts<'a>(
+    catalog: &'a Catalog,
+    snapshot: &Snapshot,
+    purpose: Purpose,
+) -> Answers<'a, Vec<Fact>> {
     ask(
         catalog,
         |policy| policy.states_facts(purpose),
         |policy| {
-            let facts = policy.module.facts(&policy.manifest, input::build(policy, snapshot, None)?)?;
+            let facts = policy
+                .module
+                .facts(&policy.manifest, input::build(policy, snapshot, None)?)?;
             vet::facts(&facts, policy).map(|()| facts)
         },
     )
@@ -89,7 +125,10 @@ pub fn effects<'a>(
         catalog,
         |policy| policy.foresees_effects(purpose),
         |policy| {
-            let (before, after) = (input::build(policy, before, None)?, input::build(policy, after, None)?);
+            let (before, after) = (
+                input::build(policy, before, None)?,
+                input::build(policy, after, None)?,
+            );
             if before.collections == after.collections {
                 return Ok(Consequences::default());
             }

@@ -26,9 +26,19 @@ pub enum Change {
 }
 
 pub enum Action {
-    Assign { field: FieldPath, value: Option<Value>, overwrite: bool },
-    AddTaint { taint: Value, overwrite: bool },
-    RemoveTaint { key: String, effect: Option<String> },
+    Assign {
+        field: FieldPath,
+        value: Option<Value>,
+        overwrite: bool,
+    },
+    AddTaint {
+        taint: Value,
+        overwrite: bool,
+    },
+    RemoveTaint {
+        key: String,
+        effect: Option<String>,
+    },
     Merge(Value),
     JsonPatch(json_patch::Patch),
 }
@@ -50,30 +60,57 @@ impl Change {
         overwrite: bool,
         demand: &mut Demand,
     ) -> Result<Self> {
-        let (targets, pairs) = split(words, |word| word.contains('=') || word.ends_with('-'), "key=value or key-")?;
+        let (targets, pairs) = split(
+            words,
+            |word| word.contains('=') || word.ends_with('-'),
+            "key=value or key-",
+        )?;
         let targets = Targets::parse(&targets, flags, demand)?;
         let mut actions = Vec::new();
         for pair in &pairs {
-            let (key, value) =
-                pair.split_once('=').map_or_else(|| (&pair[..pair.len() - 1], None), |(key, value)| (key, Some(value)));
-            LabelSelector::validate_label(key, value.filter(|_| map == "labels").unwrap_or_default())?;
+            let (key, value) = pair.split_once('=').map_or_else(
+                || (&pair[..pair.len() - 1], None),
+                |(key, value)| (key, Some(value)),
+            );
+            LabelSelector::validate_label(
+                key,
+                value.filter(|_| map == "labels").unwrap_or_default(),
+            )?;
             ensure!(
                 value.is_none() || !pairs.contains(&format!("{key}-").as_str()),
                 "`{key}` cannot be both set and removed"
             );
             let field = FieldPath::of(["metadata", map, key]);
             targets.also_read(&field, demand);
-            actions.push(Action::Assign { field, value: value.map(Into::into), overwrite });
+            actions.push(Action::Assign {
+                field,
+                value: value.map(Into::into),
+                overwrite,
+            });
         }
         Ok(Self::Edit(targets, actions))
     }
 
-    pub fn taint(words: &[String], flags: &TargetFlags, overwrite: bool, demand: &mut Demand) -> Result<Self> {
-        let (targets, taints) =
-            split(words, |word| word.contains(['=', ':']) || word.ends_with('-'), "key=value:Effect or key-")?;
+    pub fn taint(
+        words: &[String],
+        flags: &TargetFlags,
+        overwrite: bool,
+        demand: &mut Demand,
+    ) -> Result<Self> {
+        let (targets, taints) = split(
+            words,
+            |word| word.contains(['=', ':']) || word.ends_with('-'),
+            "key=value:Effect or key-",
+        )?;
         let targets = Targets::parse(&targets, flags, demand)?;
         targets.also_read(&FieldPath::of(["spec", "taints"]), demand);
-        Ok(Self::Edit(targets, taints.into_iter().map(|word| taint_action(word, overwrite)).collect::<Result<_>>()?))
+        Ok(Self::Edit(
+            targets,
+            taints
+                .into_iter()
+                .map(|word| taint_action(word, overwrite))
+                .collect::<Result<_>>()?,
+        ))
     }
 
     pub fn patch(
@@ -83,19 +120,28 @@ impl Change {
         text: &str,
         demand: &mut Demand,
     ) -> Result<Self> {
-        let patch = yaml_value(text).map_err(|error| anyhow!("the patch is not JSON or YAML: {error}"))?;
+        let patch =
+            yaml_value(text).map_err(|error| anyhow!("the patch is not JSON or YAML: {error}"))?;
         let action = match kind {
-            PatchType::Json => {
-                Action::JsonPatch(serde_json::from_value(patch).context("the patch is not a JSON Patch")?)
+            PatchType::Json => Action::JsonPatch(
+                serde_json::from_value(patch).context("the patch is not a JSON Patch")?,
+            ),
+            _ if !patch.is_object() => {
+                bail!("a merge patch is an object; for a list of operations add --type=json")
             }
-            _ if !patch.is_object() => bail!("a merge patch is an object; for a list of operations add --type=json"),
             PatchType::Strategic if patch.to_string().contains("\"$") => {
                 bail!("strategic merge directives cannot be followed; use --type=merge")
             }
             _ => Action::Merge(patch),
         };
-        ensure!(flags.selector.is_none() && !flags.all, "`oc patch` takes names, not a selector");
-        Ok(Self::Edit(Targets::parse(&borrow(words), flags, demand)?, vec![action]))
+        ensure!(
+            flags.selector.is_none() && !flags.all,
+            "`oc patch` takes names, not a selector"
+        );
+        Ok(Self::Edit(
+            Targets::parse(&borrow(words), flags, demand)?,
+            vec![action],
+        ))
     }
 
     /// Gives one field of `spec` a value, or removes it.
@@ -106,8 +152,15 @@ impl Change {
         value: Option<Value>,
         demand: &mut Demand,
     ) -> Result<Self> {
-        let action = Action::Assign { field: FieldPath::of(["spec", key]), value, overwrite: true };
-        Ok(Self::Edit(Targets::parse(&borrow(words), flags, demand)?, vec![action]))
+        let action = Action::Assign {
+            field: FieldPath::of(["spec", key]),
+            value,
+            overwrite: true,
+        };
+        Ok(Self::Edit(
+            Targets::parse(&borrow(words), flags, demand)?,
+            vec![action],
+        ))
     }
 
     /// Its objects whose kinds no policy reads.
@@ -119,7 +172,12 @@ impl Change {
     }
 
     /// Fails where `oc` would.
-    pub fn lay_over(&self, before: &Snapshot, demand: &Demand, namespace: Option<&str>) -> Result<Snapshot> {
+    pub fn lay_over(
+        &self,
+        before: &Snapshot,
+        demand: &Demand,
+        namespace: Option<&str>,
+    ) -> Result<Snapshot> {
         let mut after = before.clone();
         match self {
             Self::Apply(overlay) => overlay.apply(&mut after, demand, namespace)?,
@@ -130,9 +188,13 @@ impl Change {
             }
             Self::Edit(targets, actions) => {
                 for id in targets.resolve(before, demand, namespace)? {
-                    let is_taint =
-                        |action: &Action| matches!(action, Action::AddTaint { .. } | Action::RemoveTaint { .. });
-                    ensure!(id.is_node() || !actions.iter().any(is_taint), "only nodes have taints");
+                    let is_taint = |action: &Action| {
+                        matches!(action, Action::AddTaint { .. } | Action::RemoveTaint { .. })
+                    };
+                    ensure!(
+                        id.is_node() || !actions.iter().any(is_taint),
+                        "only nodes have taints"
+                    );
                     after.update(&id, |object| perform(actions, object))?;
                 }
             }
@@ -143,13 +205,26 @@ impl Change {
 
 fn perform(actions: &[Action], object: &mut Value) -> Result<()> {
     let identity = |object: &Value| {
-        ["/kind", "/metadata/name", "/metadata/namespace"].map(|pointer| object.pointer(pointer).cloned())
+        ["/kind", "/metadata/name", "/metadata/namespace"]
+            .map(|pointer| object.pointer(pointer).cloned())
     };
     let (original, status) = (identity(object), object.get("status").cloned());
-    actions.iter().try_for_each(|action| action.perform(object))?;
-    ensure!(identity(object) == original, "its kind and name cannot be changed");
-    for (key, value) in object["metadata"]["labels"].as_object().into_iter().flatten() {
-        ensure!(value.is_string(), "the value of the label `{key}` must be a string");
+    actions
+        .iter()
+        .try_for_each(|action| action.perform(object))?;
+    ensure!(
+        identity(object) == original,
+        "its kind and name cannot be changed"
+    );
+    for (key, value) in object["metadata"]["labels"]
+        .as_object()
+        .into_iter()
+        .flatten()
+    {
+        ensure!(
+            value.is_string(),
+            "the value of the label `{key}` must be a string"
+        );
     }
     // The API server ignores status in a write to the object itself.
     Edit::assign(FieldPath::of(["status"]), status).apply(object)
@@ -158,11 +233,22 @@ fn perform(actions: &[Action], object: &mut Value) -> Result<()> {
 impl Action {
     fn perform(&self, object: &mut Value) -> Result<()> {
         let taints_field = FieldPath::of(["spec", "taints"]);
-        let mut taints = taints_field.find(object).and_then(Value::as_array).cloned().unwrap_or_default();
+        let mut taints = taints_field
+            .find(object)
+            .and_then(Value::as_array)
+            .cloned()
+            .unwrap_or_default();
         match self {
-            Self::Assign { field, value, overwrite } => {
+            Self::Assign {
+                field,
+                value,
+                overwrite,
+            } => {
                 if let (Some(old), Some(new), false) = (field.find(object), value, overwrite) {
-                    ensure!(old == new, "{field} already has a value, and `oc` would refuse without --overwrite");
+                    ensure!(
+                        old == new,
+                        "{field} already has a value, and `oc` would refuse without --overwrite"
+                    );
                 }
                 return Edit::assign(field.clone(), value.clone()).apply(object);
             }
@@ -172,9 +258,14 @@ impl Action {
             }
             Self::JsonPatch(patch) => return Ok(json_patch::patch(object, patch)?),
             Self::AddTaint { taint, overwrite } => {
-                match taints.iter_mut().find(|old| old["key"] == taint["key"] && old["effect"] == taint["effect"]) {
+                match taints
+                    .iter_mut()
+                    .find(|old| old["key"] == taint["key"] && old["effect"] == taint["effect"])
+                {
                     Some(_) if !overwrite => {
-                        bail!("it already has that taint's key and effect, and `oc` would refuse without --overwrite")
+                        bail!(
+                            "it already has that taint's key and effect, and `oc` would refuse without --overwrite"
+                        )
                     }
                     Some(old) => *old = taint.clone(),
                     None => taints.insert(0, taint.clone()),
@@ -183,7 +274,10 @@ impl Action {
             Self::RemoveTaint { key, effect } => {
                 let count = taints.len();
                 taints.retain(|taint| {
-                    taint["key"] != *key || effect.as_ref().is_some_and(|effect| taint["effect"] != *effect)
+                    taint["key"] != *key
+                        || effect
+                            .as_ref()
+                            .is_some_and(|effect| taint["effect"] != *effect)
                 });
                 ensure!(taints.len() < count, "it has no taint `{key}`");
             }
@@ -194,7 +288,9 @@ impl Action {
 
 fn taint_action(word: &str, overwrite: bool) -> Result<Action> {
     let spec = word.strip_suffix('-').unwrap_or(word);
-    let (pair, effect) = spec.split_once(':').map_or((spec, None), |(pair, effect)| (pair, Some(effect)));
+    let (pair, effect) = spec
+        .split_once(':')
+        .map_or((spec, None), |(pair, effect)| (pair, Some(effect)));
     let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
     LabelSelector::validate_label(key, value)?;
     let is_removal = word.ends_with('-');
@@ -204,9 +300,18 @@ fn taint_action(word: &str, overwrite: bool) -> Result<Action> {
         TAINT_EFFECTS.join(", ")
     );
     Ok(match (is_removal, value) {
-        (true, _) => Action::RemoveTaint { key: key.into(), effect: effect.map(Into::into) },
-        (false, "") => Action::AddTaint { taint: json!({"key": key, "effect": effect}), overwrite },
-        (false, _) => Action::AddTaint { taint: json!({"key": key, "value": value, "effect": effect}), overwrite },
+        (true, _) => Action::RemoveTaint {
+            key: key.into(),
+            effect: effect.map(Into::into),
+        },
+        (false, "") => Action::AddTaint {
+            taint: json!({"key": key, "effect": effect}),
+            overwrite,
+        },
+        (false, _) => Action::AddTaint {
+            taint: json!({"key": key, "value": value, "effect": effect}),
+            overwrite,
+        },
     })
 }
 
@@ -218,7 +323,10 @@ fn split<'a>(
 ) -> Result<(Vec<&'a str>, Vec<&'a str>)> {
     let mut targets = borrow(words);
     let changes = targets.split_off(
-        targets.iter().position(|word| is_change(word)).with_context(|| format!("give at least one {form}"))?,
+        targets
+            .iter()
+            .position(|word| is_change(word))
+            .with_context(|| format!("give at least one {form}"))?,
     );
     match changes.iter().find(|word| !is_change(word)) {
         Some(word) => bail!("expected {form}, not `{word}`"),

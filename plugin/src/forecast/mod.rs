@@ -51,24 +51,33 @@ impl Forecast {
     pub fn of(catalog: &Catalog, waivers: &Waivers, reading: &Reading, changed: Snapshot) -> Self {
         let (before, purpose) = (&reading.snapshot, Purpose::Forecast);
         let targets = before.differences(&changed);
-        let Aftermath { snapshot: after, follow_ons, effects, mut problems } =
-            settle(catalog, before, changed, purpose);
+        let Aftermath {
+            snapshot: after,
+            follow_ons,
+            effects,
+            mut problems,
+        } = settle(catalog, before, changed, purpose);
         let verdict = |snapshot: &Snapshot| {
             let mut verdict = Verdict::of(catalog, &evaluate::check(catalog, snapshot, purpose));
-            verdict.findings.retain(|finding| waivers.reason(finding, snapshot).is_none());
+            verdict
+                .findings
+                .retain(|finding| waivers.reason(finding, snapshot).is_none());
             verdict
         };
         let (earlier, later) = (verdict(before), verdict(&after));
         let changes = fact_changes(catalog, before, &after, &mut problems);
         problems.extend(
-            catalog.stopped.iter().chain(&reading.problems).chain(&earlier.problems).chain(&later.problems).cloned(),
+            catalog
+                .stopped
+                .iter()
+                .chain(&reading.problems)
+                .chain(&earlier.problems)
+                .chain(&later.problems)
+                .cloned(),
         );
-        problems.extend(
-            later
-                .shortfalls(catalog)
-                .into_iter()
-                .filter(|problem| problem.code != ProblemCode::NothingChecked || earlier.checked.is_empty()),
-        );
+        problems.extend(later.shortfalls(catalog).into_iter().filter(|problem| {
+            problem.code != ProblemCode::NothingChecked || earlier.checked.is_empty()
+        }));
         problems.sort();
         problems.dedup();
         let mut resolved = lacking_from(&earlier.findings, &later.findings);
@@ -78,7 +87,11 @@ impl Forecast {
             complete: problems.is_empty(),
             source: reading.source.clone(),
             targets,
-            deleted: before.differences(&after).into_iter().filter(|id| after.get(id).is_none()).collect(),
+            deleted: before
+                .differences(&after)
+                .into_iter()
+                .filter(|id| after.get(id).is_none())
+                .collect(),
             introduced: lacking_from(&later.findings, &earlier.findings),
             resolved,
             changes,
@@ -90,16 +103,27 @@ impl Forecast {
     }
 
     pub fn disruption(&self) -> Disruption {
-        self.effects.iter().map(|effect| effect.disruptive).max().unwrap_or(Disruption::No)
+        self.effects
+            .iter()
+            .map(|effect| effect.disruptive)
+            .max()
+            .unwrap_or(Disruption::No)
     }
 }
 
 /// The findings that `others` do not have, or have only in a milder form.
 fn lacking_from(findings: &[Finding], others: &[Finding]) -> Vec<Finding> {
-    let severities: HashMap<_, _> = others.iter().map(|finding| (&finding.fingerprint, finding.severity)).collect();
+    let severities: HashMap<_, _> = others
+        .iter()
+        .map(|finding| (&finding.fingerprint, finding.severity))
+        .collect();
     findings
         .iter()
-        .filter(|finding| severities.get(&finding.fingerprint).is_none_or(|other| *other < finding.severity))
+        .filter(|finding| {
+            severities
+                .get(&finding.fingerprint)
+                .is_none_or(|other| *other < finding.severity)
+        })
         .cloned()
         .collect()
 }
@@ -118,14 +142,30 @@ fn fact_changes(
     let objects: BTreeSet<ObjectRef> = earlier.keys().chain(later.keys()).cloned().collect();
     let mut changes = Vec::new();
     for object in objects {
-        let (mut from, mut to): (BTreeMap<_, _>, BTreeMap<_, _>) =
-            (earlier.remove(&object).unwrap_or_default(), later.remove(&object).unwrap_or_default());
-        for key in from.keys().chain(to.keys()).cloned().collect::<BTreeSet<_>>() {
+        let (mut from, mut to): (BTreeMap<_, _>, BTreeMap<_, _>) = (
+            earlier.remove(&object).unwrap_or_default(),
+            later.remove(&object).unwrap_or_default(),
+        );
+        for key in from
+            .keys()
+            .chain(to.keys())
+            .cloned()
+            .collect::<BTreeSet<_>>()
+        {
             let (from, to) = (from.remove(&key).map(|fact| fact.value), to.remove(&key));
-            let reason = to.as_ref().map(|fact| fact.reason.clone()).unwrap_or_default();
+            let reason = to
+                .as_ref()
+                .map(|fact| fact.reason.clone())
+                .unwrap_or_default();
             let to = to.map(|fact| fact.value);
             if from != to {
-                changes.push(FactChange { object: object.clone(), fact: key, from, to, reason });
+                changes.push(FactChange {
+                    object: object.clone(),
+                    fact: key,
+                    from,
+                    to,
+                    reason,
+                });
             }
         }
     }

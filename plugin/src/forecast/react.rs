@@ -27,9 +27,18 @@ pub struct Aftermath {
     pub problems: Vec<Problem>,
 }
 
-pub fn settle(catalog: &Catalog, before: &Snapshot, changed: Snapshot, purpose: Purpose) -> Aftermath {
-    let mut aftermath =
-        Aftermath { snapshot: changed, follow_ons: Vec::new(), effects: Vec::new(), problems: Vec::new() };
+pub fn settle(
+    catalog: &Catalog,
+    before: &Snapshot,
+    changed: Snapshot,
+    purpose: Purpose,
+) -> Aftermath {
+    let mut aftermath = Aftermath {
+        snapshot: changed,
+        follow_ons: Vec::new(),
+        effects: Vec::new(),
+        problems: Vec::new(),
+    };
     let mut costs = BTreeMap::<(&str, ObjectRef), Vec<Effect>>::new();
     for round in 1.. {
         let answers = evaluate::effects(catalog, before, &aftermath.snapshot, purpose);
@@ -38,14 +47,27 @@ pub fn settle(catalog: &Catalog, before: &Snapshot, changed: Snapshot, purpose: 
         let mut latest = BTreeMap::<_, Vec<_>>::new();
         for (policy, consequences) in answers.given {
             for effect in consequences.effects {
-                latest.entry((policy.digest.as_str(), effect.object.clone())).or_default().push(effect);
+                latest
+                    .entry((policy.digest.as_str(), effect.object.clone()))
+                    .or_default()
+                    .push(effect);
             }
-            if let Err(error) = consequences.reactions.into_iter().try_for_each(|reaction| aftermath.follow(reaction)) {
-                aftermath.problems.push(Problem::policy_failed(policy.name(), &error));
+            if let Err(error) = consequences
+                .reactions
+                .into_iter()
+                .try_for_each(|reaction| aftermath.follow(reaction))
+            {
+                aftermath
+                    .problems
+                    .push(Problem::policy_failed(policy.name(), &error));
             }
         }
         // The cluster really passes through each round, and no policy's reaction may hide a cost that another foresaw.
-        costs.retain(|key, earlier| latest.get(key).is_none_or(|now| gravest(earlier) > gravest(now)));
+        costs.retain(|key, earlier| {
+            latest
+                .get(key)
+                .is_none_or(|now| gravest(earlier) > gravest(now))
+        });
         latest.extend(costs);
         costs = latest;
         if aftermath.follow_ons.len() == followed || !aftermath.problems.is_empty() {
@@ -60,19 +82,27 @@ pub fn settle(catalog: &Catalog, before: &Snapshot, changed: Snapshot, purpose: 
         }
     }
     aftermath.effects = costs.into_values().flatten().collect();
-    aftermath.effects.sort_by(|a, b| b.disruptive.cmp(&a.disruptive).then_with(|| a.cmp(b)));
+    aftermath
+        .effects
+        .sort_by(|a, b| b.disruptive.cmp(&a.disruptive).then_with(|| a.cmp(b)));
     aftermath.effects.dedup();
     aftermath
 }
 
 fn gravest(effects: &[Effect]) -> Disruption {
-    effects.iter().map(|effect| effect.disruptive).max().unwrap_or(Disruption::No)
+    effects
+        .iter()
+        .map(|effect| effect.disruptive)
+        .max()
+        .unwrap_or(Disruption::No)
 }
 
 impl Aftermath {
     fn follow(&mut self, reaction: Reaction) -> Result<()> {
         match reaction {
-            Reaction::Patch(patch) if self.snapshot.get(&patch.object).is_some() && self.snapshot.apply(&patch)? => {
+            Reaction::Patch(patch)
+                if self.snapshot.get(&patch.object).is_some() && self.snapshot.apply(&patch)? =>
+            {
                 self.follow_ons.push(FollowOn::Patch(patch));
             }
             Reaction::Delete(object) if self.snapshot.remove(&object) => {

@@ -45,20 +45,27 @@ impl Targets {
         let named: Vec<ObjectRef> = match words {
             [] if !flags.filename.is_empty() => {
                 let overlay = Overlay::read(&flags.filename, demand)?;
-                return Ok(Self::Named(overlay.ids().cloned().collect(), overlay.unread));
+                return Ok(Self::Named(
+                    overlay.ids().cloned().collect(),
+                    overlay.unread,
+                ));
             }
             [] => bail!("name the objects, as in `node NAME`"),
             _ if !flags.filename.is_empty() => {
                 bail!("give either names or -f, not both. The source of a what-if is --from")
             }
             [kind] if in_bulk && !kind.contains('/') => {
-                return Ok(Self::Matching(resource(kind, demand)?, flags.selector.clone()));
+                return Ok(Self::Matching(
+                    resource(kind, demand)?,
+                    flags.selector.clone(),
+                ));
             }
             _ if in_bulk => bail!("give either names or a selector, not both"),
             [first, ..] if first.contains('/') => {
                 let one = |word: &&str| {
-                    let (kind, name) =
-                        word.split_once('/').with_context(|| format!("expected KIND/NAME, not `{word}`"))?;
+                    let (kind, name) = word
+                        .split_once('/')
+                        .with_context(|| format!("expected KIND/NAME, not `{word}`"))?;
                     Ok(resource(kind, demand)?.object(None, name))
                 };
                 words.iter().map(one).collect::<Result<_>>()?
@@ -66,7 +73,10 @@ impl Targets {
             [kind] => bail!("which {kind}? Give names, -l SELECTOR or --all"),
             [kind, names @ ..] => {
                 let resource = resource(kind, demand)?;
-                names.iter().map(|name| resource.object(None, name)).collect()
+                names
+                    .iter()
+                    .map(|name| resource.object(None, name))
+                    .collect()
             }
         };
         named.iter().for_each(|id| demand.keep_whole(id));
@@ -74,31 +84,58 @@ impl Targets {
     }
 
     pub fn unread(&self) -> &[ObjectRef] {
-        if let Self::Named(_, unread) = self { unread } else { &[] }
+        if let Self::Named(_, unread) = self {
+            unread
+        } else {
+            &[]
+        }
     }
 
     /// Makes sure that a field which no policy reads is there to be tested.
     pub fn also_read(&self, field: &crate::snapshot::FieldPath, demand: &mut Demand) {
         if let Self::Matching(resource, _) = self {
-            let queries: Vec<Query> = demand.queries().filter(|query| query.resource == *resource).cloned().collect();
+            let queries: Vec<Query> = demand
+                .queries()
+                .filter(|query| query.resource == *resource)
+                .cloned()
+                .collect();
             queries.iter().for_each(|query| demand.add(query, [field]));
         }
     }
 
-    pub fn resolve(&self, snapshot: &Snapshot, demand: &Demand, namespace: Option<&str>) -> Result<Vec<ObjectRef>> {
+    pub fn resolve(
+        &self,
+        snapshot: &Snapshot,
+        demand: &Demand,
+        namespace: Option<&str>,
+    ) -> Result<Vec<ObjectRef>> {
         match self {
             Self::Named(ids, _) => ids
                 .iter()
-                .map(|id| existing(overlay::locate(id, snapshot, demand, namespace), snapshot, demand))
+                .map(|id| {
+                    existing(
+                        overlay::locate(id, snapshot, demand, namespace),
+                        snapshot,
+                        demand,
+                    )
+                })
                 .collect(),
             Self::Matching(resource, selector) => {
                 let objects = snapshot.of_kind(resource).filter(|object| {
-                    let in_namespace =
-                        namespace.zip(object.id.namespace.as_deref()).is_none_or(|(wanted, actual)| wanted == actual);
-                    in_namespace && selector.as_ref().is_none_or(|selector| selector.matches(&object.labels()))
+                    let in_namespace = namespace
+                        .zip(object.id.namespace.as_deref())
+                        .is_none_or(|(wanted, actual)| wanted == actual);
+                    in_namespace
+                        && selector
+                            .as_ref()
+                            .is_none_or(|selector| selector.matches(&object.labels()))
                 });
                 let ids: Vec<_> = objects.map(|object| object.id.as_ref().clone()).collect();
-                ensure!(!ids.is_empty(), "no {} match, so the command would change nothing", resource.plural);
+                ensure!(
+                    !ids.is_empty(),
+                    "no {} match, so the command would change nothing",
+                    resource.plural
+                );
                 Ok(ids)
             }
         }
@@ -111,12 +148,20 @@ fn existing(id: ObjectRef, snapshot: &Snapshot, demand: &Demand) -> Result<Objec
     }
     let kind = demand.kind_of(&id).context("no policy reads that kind")?;
     ensure!(
-        kind.queries.iter().all(|query| snapshot.coverage(query) != Coverage::Refused),
+        kind.queries
+            .iter()
+            .all(|query| snapshot.coverage(query) != Coverage::Refused),
         "{} could not be read",
         kind.resource
     );
-    let names: Vec<&str> = snapshot.of_kind(&kind.resource).map(|object| object.id.name.as_str()).collect();
-    ensure!(!names.contains(&id.name.as_str()), "{id} was not found; name its namespace with -n");
+    let names: Vec<&str> = snapshot
+        .of_kind(&kind.resource)
+        .map(|object| object.id.name.as_str())
+        .collect();
+    ensure!(
+        !names.contains(&id.name.as_str()),
+        "{id} was not found; name its namespace with -n"
+    );
     bail!(
         "{id} was not found among the {} that the policies read{}",
         kind.resource.plural,
@@ -128,11 +173,17 @@ fn existing(id: ObjectRef, snapshot: &Snapshot, demand: &Demand) -> Result<Objec
 pub fn resource(word: &str, demand: &Demand) -> Result<Resource> {
     let lower = word.to_lowercase();
     let (name, qualifier) = lower.split_once('.').unwrap_or((&lower, ""));
-    let name = SHORT_NAMES.iter().find(|(short, _)| *short == name).map_or(name, |(_, plural)| plural);
+    let name = SHORT_NAMES
+        .iter()
+        .find(|(short, _)| *short == name)
+        .map_or(name, |(_, plural)| plural);
     let resources = || demand.kinds().iter().map(|kind| &kind.resource);
     let is_meant = |resource: &&Resource| {
-        let group = qualifier.strip_prefix(&format!("{}.", resource.version)).unwrap_or(qualifier);
-        (resource.plural == name || resource.kind.eq_ignore_ascii_case(name)) && resource.group.starts_with(group)
+        let group = qualifier
+            .strip_prefix(&format!("{}.", resource.version))
+            .unwrap_or(qualifier);
+        (resource.plural == name || resource.kind.eq_ignore_ascii_case(name))
+            && resource.group.starts_with(group)
     };
     resources().find(is_meant).cloned().with_context(|| {
         let suggestion = terminal::suggest(name, resources().map(|resource| &resource.plural));

@@ -21,11 +21,17 @@ enum Place {
 
 impl Code {
     pub fn of(bytes: Vec<u8>) -> Self {
-        Self { digest: digest::of_module(&bytes), place: Place::Memory(bytes.into()) }
+        Self {
+            digest: digest::of_module(&bytes),
+            place: Place::Memory(bytes.into()),
+        }
     }
 
     pub fn embedded(digest: &str, bytes: &'static [u8]) -> Self {
-        Self { digest: digest.into(), place: Place::Memory(bytes.into()) }
+        Self {
+            digest: digest.into(),
+            place: Place::Memory(bytes.into()),
+        }
     }
 
     pub fn in_file(path: &Path) -> Result<Self> {
@@ -33,7 +39,10 @@ impl Code {
         if !path.is_file() {
             return copy(path, Vec::new()).map(Self::of);
         }
-        Ok(Self { digest: copy(path, digest::OfModule::default())?.finish(), place: Place::File(path.into()) })
+        Ok(Self {
+            digest: copy(path, digest::OfModule::default())?.finish(),
+            place: Place::File(path.into()),
+        })
     }
 
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
@@ -41,7 +50,11 @@ impl Code {
             Place::Memory(bytes) => Ok(bytes.as_ref().into()),
             Place::File(path) => {
                 let bytes = copy(path, Vec::new())?;
-                ensure!(digest::of_module(&bytes) == self.digest, "{} changed while it was read", path.display());
+                ensure!(
+                    digest::of_module(&bytes) == self.digest,
+                    "{} changed while it was read",
+                    path.display()
+                );
                 Ok(bytes.into())
             }
         }
@@ -50,10 +63,18 @@ impl Code {
 
 fn copy<W: Write>(path: &Path, mut sink: W) -> Result<W> {
     let mut read = || {
-        let length =
-            io::copy(&mut BufReader::with_capacity(1 << 17, File::open(path)?.take(MAX_MODULE_BYTES + 1)), &mut sink)?;
-        ensure!(length <= MAX_MODULE_BYTES, "it is larger than the limit of {} MiB", MAX_MODULE_BYTES >> 20);
+        let length = io::copy(
+            &mut BufReader::with_capacity(1 << 17, File::open(path)?.take(MAX_MODULE_BYTES + 1)),
+            &mut sink,
+        )?;
+        ensure!(
+            length <= MAX_MODULE_BYTES,
+            "it is larger than the limit of {} MiB",
+            MAX_MODULE_BYTES >> 20
+        );
         Ok(())
     };
-    read().with_context(|| format!("cannot read the policy {}", path.display())).map(|()| sink)
+    read()
+        .with_context(|| format!("cannot read the policy {}", path.display()))
+        .map(|()| sink)
 }

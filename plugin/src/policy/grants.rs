@@ -23,7 +23,8 @@ pub struct Grant {
 }
 
 static DEFAULT: LazyLock<Vec<Grant>> = LazyLock::new(|| {
-    let list = crate::source::yaml_value(include_str!("default-grants.yaml")).expect("the default grants are YAML");
+    let list = crate::source::yaml_value(include_str!("default-grants.yaml"))
+        .expect("the default grants are YAML");
     serde_json::from_value(list).expect("the default grants are grants")
 });
 
@@ -39,10 +40,15 @@ impl Grant {
 impl fmt::Display for Grant {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{{ resource: {}", self.resource)?;
-        self.namespace.iter().try_for_each(|namespace| write!(f, ", namespace: {namespace}"))?;
-        self.name.iter().try_for_each(|name| write!(f, ", name: {name}"))?;
-        for (verb, fields) in
-            [("read", &self.read), ("patch", &self.patch)].into_iter().filter(|(_, fields)| !fields.is_empty())
+        self.namespace
+            .iter()
+            .try_for_each(|namespace| write!(f, ", namespace: {namespace}"))?;
+        self.name
+            .iter()
+            .try_for_each(|name| write!(f, ", name: {name}"))?;
+        for (verb, fields) in [("read", &self.read), ("patch", &self.patch)]
+            .into_iter()
+            .filter(|(_, fields)| !fields.is_empty())
         {
             write!(f, ", {verb}: {}", serde_json::json!(fields))?;
         }
@@ -54,9 +60,10 @@ impl fmt::Display for Grant {
 fn allows(granted: &FieldPath, wanted: &FieldPath) -> bool {
     let mut wanted = wanted.named_keys();
     granted.named_keys().all(|key| {
-        wanted
-            .next()
-            .is_some_and(|actual| key.strip_suffix('*').map_or(key == actual, |prefix| actual.starts_with(prefix)))
+        wanted.next().is_some_and(|actual| {
+            key.strip_suffix('*')
+                .map_or(key == actual, |prefix| actual.starts_with(prefix))
+        })
     })
 }
 
@@ -64,24 +71,46 @@ fn allows(granted: &FieldPath, wanted: &FieldPath) -> bool {
 pub fn missing(manifest: &Manifest, given: &[Grant]) -> Vec<Grant> {
     let always_read = Mask::with_identity([]);
     let shortfall = |need: &Need| {
-        let grants: Vec<&Grant> = DEFAULT.iter().chain(given).filter(|grant| grant.is_for(&need.query)).collect();
-        let may_patch =
-            |field: &FieldPath| grants.iter().flat_map(|grant| &grant.patch).any(|granted| allows(granted, field));
+        let grants: Vec<&Grant> = DEFAULT
+            .iter()
+            .chain(given)
+            .filter(|grant| grant.is_for(&need.query))
+            .collect();
+        let may_patch = |field: &FieldPath| {
+            grants
+                .iter()
+                .flat_map(|grant| &grant.patch)
+                .any(|granted| allows(granted, field))
+        };
         let may_read = |field: &FieldPath| {
             always_read.covers(field)
                 || may_patch(field)
-                || grants.iter().flat_map(|grant| &grant.read).any(|granted| allows(granted, field))
+                || grants
+                    .iter()
+                    .flat_map(|grant| &grant.read)
+                    .any(|granted| allows(granted, field))
         };
         // A selector reveals the field that it selects by.
-        let reads = need.fields.iter().chain(need.query.field_selector.iter().flat_map(FieldSelector::fields));
+        let reads = need.fields.iter().chain(
+            need.query
+                .field_selector
+                .iter()
+                .flat_map(FieldSelector::fields),
+        );
         let lacking = Grant {
             resource: need.query.resource.to_string(),
             namespace: need.query.namespace.clone(),
             name: need.query.name.clone(),
             read: reads.filter(|field| !may_read(field)).cloned().collect(),
-            patch: need.patches.iter().filter(|field| !may_patch(field)).cloned().collect(),
+            patch: need
+                .patches
+                .iter()
+                .filter(|field| !may_patch(field))
+                .cloned()
+                .collect(),
         };
-        (grants.is_empty() || !lacking.read.is_empty() || !lacking.patch.is_empty()).then_some(lacking)
+        (grants.is_empty() || !lacking.read.is_empty() || !lacking.patch.is_empty())
+            .then_some(lacking)
     };
     manifest.needs.iter().filter_map(shortfall).collect()
 }

@@ -40,7 +40,12 @@ impl Record {
     }
 
     fn module_path(&self) -> Result<PathBuf> {
-        let hex: String = self.digest.trim_start_matches("sha256:").chars().filter(char::is_ascii_hexdigit).collect();
+        let hex: String = self
+            .digest
+            .trim_start_matches("sha256:")
+            .chars()
+            .filter(char::is_ascii_hexdigit)
+            .collect();
         Ok(folder()?.join(format!("{hex}.wasm")))
     }
 
@@ -58,10 +63,18 @@ impl Record {
 
 pub fn add(name: &str, source: &str, code: &Code, grants: Vec<Grant>) -> Result<()> {
     let (digest, kind) = (code.digest.clone(), "InstalledPolicy".into());
-    let record =
-        Record { api_version: API_VERSION.into(), kind, name: name.into(), source: source.into(), digest, grants };
+    let record = Record {
+        api_version: API_VERSION.into(),
+        kind,
+        name: name.into(),
+        source: source.into(),
+        digest,
+        grants,
+    };
     let path = folder()?.join(format!("{name}.json"));
-    let replaced = Record::read(&path).ok().filter(|old| old.digest != record.digest);
+    let replaced = Record::read(&path)
+        .ok()
+        .filter(|old| old.digest != record.digest);
     home::create_private(&folder()?)?;
     // The record comes last, so that an interruption leaves the old policy whole.
     home::write_atomically(&record.module_path()?, &code.bytes()?)?;
@@ -71,10 +84,18 @@ pub fn add(name: &str, source: &str, code: &Code, grants: Vec<Grant>) -> Result<
 
 pub fn remove(name: &str) -> Result<()> {
     let paths = record_paths()?;
-    let stem = |path: &PathBuf| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let stem = |path: &PathBuf| {
+        path.file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
     let path = paths.iter().find(|path| stem(path) == name);
     let path = path.with_context(|| {
-        format!("no policy named `{name}` was added{}", crate::terminal::suggest(name, paths.iter().map(stem)))
+        format!(
+            "no policy named `{name}` was added{}",
+            crate::terminal::suggest(name, paths.iter().map(stem))
+        )
     })?;
     let record = Record::read(path);
     fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;

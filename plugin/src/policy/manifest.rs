@@ -14,25 +14,58 @@ pub fn is_name(text: &str) -> bool {
 
 fn is_made_of(text: &str, punctuation: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    text.starts_with(is_plain) && text.len() <= 253 && text.chars().all(|c| is_plain(c) || punctuation.contains(c))
+    text.starts_with(is_plain)
+        && text.len() <= 253
+        && text.chars().all(|c| is_plain(c) || punctuation.contains(c))
 }
 
 pub fn validate(manifest: &Manifest) -> Result<()> {
-    ensure!(is_name(&manifest.name), "its name `{:.100}` is not lower-case letters, digits and dashes", manifest.name);
-    ensure!(manifest.version.len() <= 63, "its version is longer than 63 characters");
-    unique_names("rule", manifest.rules.iter().map(|rule| &rule.id[manifest.name.len() + 1..]))?;
-    unique_names("setting", manifest.settings.iter().map(|setting| setting.key.as_str()))?;
-    unique_names("fact key", manifest.fact_keys.iter().map(|fact| fact.key.as_str()))?;
-    ensure!(manifest.needs.len() <= MAX_NEEDS, "it has more than {MAX_NEEDS} needs");
-    manifest.needs.iter().try_for_each(|need| validate_need(need, manifest))
+    ensure!(
+        is_name(&manifest.name),
+        "its name `{:.100}` is not lower-case letters, digits and dashes",
+        manifest.name
+    );
+    ensure!(
+        manifest.version.len() <= 63,
+        "its version is longer than 63 characters"
+    );
+    unique_names(
+        "rule",
+        manifest
+            .rules
+            .iter()
+            .map(|rule| &rule.id[manifest.name.len() + 1..]),
+    )?;
+    unique_names(
+        "setting",
+        manifest.settings.iter().map(|setting| setting.key.as_str()),
+    )?;
+    unique_names(
+        "fact key",
+        manifest.fact_keys.iter().map(|fact| fact.key.as_str()),
+    )?;
+    ensure!(
+        manifest.needs.len() <= MAX_NEEDS,
+        "it has more than {MAX_NEEDS} needs"
+    );
+    manifest
+        .needs
+        .iter()
+        .try_for_each(|need| validate_need(need, manifest))
 }
 
 fn unique_names<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Result<()> {
     let mut seen = HashSet::new();
     for name in names {
-        ensure!(is_name(name), "the {what} `{name:.100}` is not lower-case letters, digits and dashes");
+        ensure!(
+            is_name(name),
+            "the {what} `{name:.100}` is not lower-case letters, digits and dashes"
+        );
         ensure!(seen.insert(name), "it has the {what} `{name}` twice");
-        ensure!(seen.len() <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} {what}s");
+        ensure!(
+            seen.len() <= MAX_ENTRIES,
+            "it has more than {MAX_ENTRIES} {what}s"
+        );
     }
     Ok(())
 }
@@ -42,28 +75,60 @@ fn validate_need(need: &Need, manifest: &Manifest) -> Result<()> {
     let well_formed = (resource.group.is_empty() || is_made_of(&resource.group, "-."))
         && is_name(&resource.version)
         && is_name(&resource.plural)
-        && query.namespace.as_deref().is_none_or(|namespace| resource.namespaced && is_name(namespace))
-        && query.name.as_deref().is_none_or(|name| is_made_of(name, "-.:"));
-    ensure!(well_formed, "its need for `{:.200}` is malformed", query.to_string());
+        && query
+            .namespace
+            .as_deref()
+            .is_none_or(|namespace| resource.namespaced && is_name(namespace))
+        && query
+            .name
+            .as_deref()
+            .is_none_or(|name| is_made_of(name, "-.:"));
+    ensure!(
+        well_formed,
+        "its need for `{:.200}` is malformed",
+        query.to_string()
+    );
     let is_secret = resource.plural == "secrets" || resource.kind.eq_ignore_ascii_case("secret");
-    ensure!(!(is_secret && resource.group.is_empty()), "it asks for Secrets, which no grant can allow");
+    ensure!(
+        !(is_secret && resource.group.is_empty()),
+        "it asks for Secrets, which no grant can allow"
+    );
     // Grants go by the plural and files by the kind, so the two must name the same thing.
-    let (kind, plural) = (resource.kind.to_lowercase(), resource.plural.replace('-', ""));
-    let plurals = [kind.clone(), format!("{kind}s"), format!("{kind}es"), format!("{}ies", kind.trim_end_matches('y'))];
-    ensure!(plurals.contains(&plural), "`{}` is not the plural of `{:.100}`", resource.plural, resource.kind);
+    let (kind, plural) = (
+        resource.kind.to_lowercase(),
+        resource.plural.replace('-', ""),
+    );
+    let plurals = [
+        kind.clone(),
+        format!("{kind}s"),
+        format!("{kind}es"),
+        format!("{}ies", kind.trim_end_matches('y')),
+    ];
+    ensure!(
+        plurals.contains(&plural),
+        "`{}` is not the plural of `{:.100}`",
+        resource.plural,
+        resource.kind
+    );
 
     ensure!(
         need.fields.len() + need.patches.len() <= MAX_FIELDS,
         "it names more than {MAX_FIELDS} fields of {resource}"
     );
     for field in &need.patches {
-        ensure!(need.mask.covers(field), "it would patch {field} of {resource} without reading it");
+        ensure!(
+            need.mask.covers(field),
+            "it would patch {field} of {resource} without reading it"
+        );
         let is_movable = match field.keys() {
             [top, below, ..] if top == "metadata" => below == "labels" || below == "annotations",
             [top, ..] => !["metadata", "apiVersion", "kind"].contains(&top.as_str()),
             [] => false,
         };
-        ensure!(is_movable, "it would patch {field} of {resource}, which no grant can allow");
+        ensure!(
+            is_movable,
+            "it would patch {field} of {resource}, which no grant can allow"
+        );
     }
     for rule in need.for_rules.iter().flatten() {
         ensure!(

@@ -70,12 +70,14 @@ impl Policy {
     /// `map` leaves out the columns of a policy that is wholly deselected. A forecast leaves out nothing.
     pub fn states_facts(&self, purpose: Purpose) -> bool {
         let is_deselected = self.selected.is_empty() && !self.manifest.rules.is_empty();
-        let is_wanted = purpose >= Purpose::Forecast || (purpose == Purpose::Facts && !is_deselected);
+        let is_wanted =
+            purpose >= Purpose::Forecast || (purpose == Purpose::Facts && !is_deselected);
         is_wanted && !self.is_witness && !self.manifest.fact_keys.is_empty()
     }
 
     pub fn foresees_effects(&self, purpose: Purpose) -> bool {
-        self.manifest.has_effects && (purpose == Purpose::Proof || (purpose == Purpose::Forecast && !self.is_witness))
+        self.manifest.has_effects
+            && (purpose == Purpose::Proof || (purpose == Purpose::Forecast && !self.is_witness))
     }
 
     pub fn info(&self) -> PolicyInfo {

@@ -64,7 +64,9 @@ impl FieldChange {
                 created,
             }
         };
-        super::commands::changed_fields(patch, current, wanted).map(change).collect()
+        super::commands::changed_fields(patch, current, wanted)
+            .map(change)
+            .collect()
     }
 }
 
@@ -114,7 +116,10 @@ impl Journal {
 
     fn append(&mut self, entry: &impl Serialize) -> Result<()> {
         let line = serde_json::to_string(entry)? + "\n";
-        let written = self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_data());
+        let written = self
+            .file
+            .write_all(line.as_bytes())
+            .and_then(|()| self.file.sync_data());
         written.with_context(|| format!("cannot write the undo journal {}", self.path.display()))
     }
 }
@@ -143,12 +148,17 @@ impl History {
     pub fn all() -> Result<Vec<(String, Result<Self>)>> {
         let mut all = Vec::new();
         for path in home::files_in(&folder()?, EXTENSION)? {
-            let history = Self::read(&path).with_context(|| format!("cannot read the journal {}", path.display()));
-            all.extend(
-                history
-                    .transpose()
-                    .map(|history| (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), history)),
-            );
+            let history = Self::read(&path)
+                .with_context(|| format!("cannot read the journal {}", path.display()));
+            all.extend(history.transpose().map(|history| {
+                (
+                    path.file_stem()
+                        .unwrap_or_default()
+                        .to_string_lossy()
+                        .into_owned(),
+                    history,
+                )
+            }));
         }
         // Ids order plans to the second.
         all.sort_by_key(|(id, history)| {
@@ -165,11 +175,19 @@ impl History {
         let bytes = fs::read(path)?;
         // A last line with no end was cut off, so the write that it announces was never sent.
         let last_line = memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1);
-        let intact_bytes =
-            if serde_json::from_slice::<Value>(&bytes[last_line..]).is_ok() { bytes.len() } else { last_line };
+        let intact_bytes = if serde_json::from_slice::<Value>(&bytes[last_line..]).is_ok() {
+            bytes.len()
+        } else {
+            last_line
+        };
         let text = str::from_utf8(&bytes[..intact_bytes])?.trim_start_matches('\u{feff}');
-        let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-        let Some((header, _)) = lines.next() else { return Ok(None) };
+        let mut lines = text
+            .lines()
+            .zip(1..)
+            .filter(|(line, _)| !line.trim().is_empty());
+        let Some((header, _)) = lines.next() else {
+            return Ok(None);
+        };
         let header: Value = serde_json::from_str(header).context("line 1")?;
         config::require_version(header["apiVersion"].as_str().unwrap_or_default())?;
         let mut history = Self {
@@ -185,7 +203,9 @@ impl History {
                 Event::Intent(entry) => history.entries.push(*entry),
                 Event::Refused => drop(history.entries.pop()),
                 Event::Written => {}
-                Event::Undone { left_alone } => (history.is_undone, history.left_alone) = (true, left_alone),
+                Event::Undone { left_alone } => {
+                    (history.is_undone, history.left_alone) = (true, left_alone)
+                }
             }
         }
         Ok(Some(history))
@@ -197,7 +217,9 @@ impl History {
             .cluster
             .as_deref()
             .zip(identity)
-            .map_or(self.header.server == server, |(ours, theirs)| ours == theirs)
+            .map_or(self.header.server == server, |(ours, theirs)| {
+                ours == theirs
+            })
     }
 
     pub fn mark_undone(&self, left_alone: usize) -> Result<()> {
@@ -205,7 +227,13 @@ impl History {
         bytes.truncate(self.intact_bytes);
         home::write_atomically(
             &self.path,
-            &[bytes.trim_ascii_end(), b"\n", &serde_json::to_vec(&Event::Undone { left_alone })?, b"\n"].concat(),
+            &[
+                bytes.trim_ascii_end(),
+                b"\n",
+                &serde_json::to_vec(&Event::Undone { left_alone })?,
+                b"\n",
+            ]
+            .concat(),
         )
     }
 }

@@ -44,10 +44,17 @@ pub struct Choice<'a> {
 
 impl Choice<'_> {
     fn wants(&self, finding: &Finding, snapshot: &Snapshot) -> bool {
-        let patched = finding.fix.iter().flat_map(|fix| &fix.patches).map(|patch| &patch.object);
-        let mut nodes = patched.chain([&finding.object]).filter(|id| id.is_node()).peekable();
-        let is_in_scope =
-            self.nodes.is_empty() || (nodes.peek().is_some() && nodes.all(|node| self.nodes.contains(&node.name)));
+        let patched = finding
+            .fix
+            .iter()
+            .flat_map(|fix| &fix.patches)
+            .map(|patch| &patch.object);
+        let mut nodes = patched
+            .chain([&finding.object])
+            .filter(|id| id.is_node())
+            .peekable();
+        let is_in_scope = self.nodes.is_empty()
+            || (nodes.peek().is_some() && nodes.all(|node| self.nodes.contains(&node.name)));
         finding.fix.is_some() && is_in_scope && self.waivers.reason(finding, snapshot).is_none()
     }
 }
@@ -60,22 +67,43 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn make(catalog: &Catalog, demand: &Demand, snapshot: &Snapshot, choice: &Choice) -> Result<Self> {
+    pub fn make(
+        catalog: &Catalog,
+        demand: &Demand,
+        snapshot: &Snapshot,
+        choice: &Choice,
+    ) -> Result<Self> {
         let answers = evaluate::check(catalog, snapshot, Purpose::Proof);
         let verdict = Verdict::of(catalog, &answers);
         let authors: HashMap<&str, &str> = catalog
             .active()
-            .flat_map(|policy| policy.selected.iter().map(|rule| (rule.as_str(), policy.digest.as_str())))
+            .flat_map(|policy| {
+                policy
+                    .selected
+                    .iter()
+                    .map(|rule| (rule.as_str(), policy.digest.as_str()))
+            })
             .collect();
-        let chosen = verdict.findings.iter().filter(|finding| choice.wants(finding, snapshot));
-        let chosen: Vec<Candidate> =
-            chosen.map(|finding| Candidate { finding, author: authors[finding.rule.as_str()] }).collect();
+        let chosen = verdict
+            .findings
+            .iter()
+            .filter(|finding| choice.wants(finding, snapshot));
+        let chosen: Vec<Candidate> = chosen
+            .map(|finding| Candidate {
+                finding,
+                author: authors[finding.rule.as_str()],
+            })
+            .collect();
 
         let mut fates = Fates::default();
-        let (manual, automatic): (Vec<_>, Vec<_>) = chosen.iter().partition(|fix| claimed_grade(fix) == Grade::Manual);
+        let (manual, automatic): (Vec<_>, Vec<_>) = chosen
+            .iter()
+            .partition(|fix| claimed_grade(fix) == Grade::Manual);
         fates.set(&manual, Status::Manual, Grade::Manual);
-        let (claimed_safe, mut disruptive): (Vec<_>, Vec<_>) =
-            fates.drop_contradictions(automatic).into_iter().partition(|fix| claimed_grade(fix) == Grade::Safe);
+        let (claimed_safe, mut disruptive): (Vec<_>, Vec<_>) = fates
+            .drop_contradictions(automatic)
+            .into_iter()
+            .partition(|fix| claimed_grade(fix) == Grade::Safe);
 
         let mut prover = Prover::new(catalog, snapshot, &answers);
         let rejected = prover.admit(claimed_safe, false);
@@ -84,23 +112,52 @@ impl Plan {
         fates.set(&safe, Status::Planned, Grade::Safe);
         let rejected = prover.admit(disruptive, true);
         fates.drop_unsound(rejected);
-        let status = if choice.allow_disruptive { Status::Planned } else { Status::Held };
+        let status = if choice.allow_disruptive {
+            Status::Planned
+        } else {
+            Status::Held
+        };
         fates.set(&prover.accepted[safe.len()..], status, Grade::Disruptive);
 
-        let planned = if choice.allow_disruptive { &prover.accepted } else { &safe };
+        let planned = if choice.allow_disruptive {
+            &prover.accepted
+        } else {
+            &safe
+        };
         let planned = planned.iter().filter_map(|fix| fix.finding.fix.as_ref());
-        let writes = Writes::of(planned.map(|fix| (&fix.patches[..], &fix.premises[..])), catalog, demand, snapshot)?;
+        let writes = Writes::of(
+            planned.map(|fix| (&fix.patches[..], &fix.premises[..])),
+            catalog,
+            demand,
+            snapshot,
+        )?;
         let effects = [safe_effects, prover.effects].map(EffectIndex::new);
-        let mut fixes: Vec<_> = chosen.iter().filter_map(|fix| fates.describe(fix, &effects)).collect();
+        let mut fixes: Vec<_> = chosen
+            .iter()
+            .filter_map(|fix| fates.describe(fix, &effects))
+            .collect();
         fixes.sort_by_key(|fix| fix.status);
-        let problems =
-            catalog.stopped.iter().chain(&verdict.problems).cloned().chain(verdict.shortfalls(catalog)).collect();
-        Ok(Self { fixes, writes, problems, verdict })
+        let problems = catalog
+            .stopped
+            .iter()
+            .chain(&verdict.problems)
+            .cloned()
+            .chain(verdict.shortfalls(catalog))
+            .collect();
+        Ok(Self {
+            fixes,
+            writes,
+            problems,
+            verdict,
+        })
     }
 }
 
 fn claimed_grade(fix: &Candidate) -> Grade {
-    fix.finding.fix.as_ref().map_or(Grade::Manual, |fix| fix.grade)
+    fix.finding
+        .fix
+        .as_ref()
+        .map_or(Grade::Manual, |fix| fix.grade)
 }
 
 #[derive(Default)]
@@ -108,11 +165,18 @@ struct Fates<'a>(HashMap<&'a str, (Status, Grade, Option<String>)>);
 
 impl<'a> Fates<'a> {
     fn set(&mut self, fixes: &[Candidate<'a>], status: Status, grade: Grade) {
-        self.0.extend(fixes.iter().map(|fix| (fix.finding.fingerprint.as_str(), (status, grade, None))));
+        self.0.extend(
+            fixes
+                .iter()
+                .map(|fix| (fix.finding.fingerprint.as_str(), (status, grade, None))),
+        );
     }
 
     fn drop(&mut self, fix: &Candidate<'a>, reason: String) {
-        self.0.insert(&fix.finding.fingerprint, (Status::Dropped, claimed_grade(fix), Some(reason)));
+        self.0.insert(
+            &fix.finding.fingerprint,
+            (Status::Dropped, claimed_grade(fix), Some(reason)),
+        );
     }
 
     /// Returns the fixes whose only fault is to be disruptive.
@@ -144,9 +208,9 @@ impl<'a> Fates<'a> {
         }
         fixes.retain(|fix| {
             let clash = edits_of(fix).find_map(|(object, edit)| {
-                let (_, rival) = distinct[object]
-                    .iter()
-                    .find(|(other, owner)| owner.fingerprint != fix.finding.fingerprint && edit.contradicts(other))?;
+                let (_, rival) = distinct[object].iter().find(|(other, owner)| {
+                    owner.fingerprint != fix.finding.fingerprint && edit.contradicts(other)
+                })?;
                 Some(format!(
                     "it contradicts the fix for {} on {}: both change {} of {object}",
                     rival.rule, rival.object, edit.field
@@ -157,7 +221,11 @@ impl<'a> Fates<'a> {
         fixes
     }
 
-    fn describe(&mut self, fix: &Candidate, [of_safe, of_all]: &[EffectIndex; 2]) -> Option<PlannedFix> {
+    fn describe(
+        &mut self,
+        fix: &Candidate,
+        [of_safe, of_all]: &[EffectIndex; 2],
+    ) -> Option<PlannedFix> {
         let (status, grade, reason) = self.0.remove(fix.finding.fingerprint.as_str())?;
         let effects = match (status, grade) {
             (Status::Dropped | Status::Manual, _) => Vec::new(),
@@ -166,7 +234,13 @@ impl<'a> Fates<'a> {
         };
         let mut finding = fix.finding.clone();
         finding.fix.iter_mut().for_each(|fix| fix.grade = grade);
-        Some(PlannedFix { status, grade, reason, finding, effects })
+        Some(PlannedFix {
+            status,
+            grade,
+            reason,
+            finding,
+            effects,
+        })
     }
 }
 
@@ -190,7 +264,11 @@ impl EffectIndex {
     }
 
     fn touching(&self, fix: &Candidate) -> Vec<Effect> {
-        let positions = fix.patches().iter().filter_map(|patch| self.positions.get(&patch.object)).flatten();
+        let positions = fix
+            .patches()
+            .iter()
+            .filter_map(|patch| self.positions.get(&patch.object))
+            .flatten();
         positions
             .collect::<std::collections::BTreeSet<_>>()
             .into_iter()

@@ -40,9 +40,15 @@ impl Writes {
                     .with_context(|| format!("{} was not read", patch.object))?
                     .resource
                     .clone();
-                let empty = Patch { object: patch.object.clone(), edits: Vec::new() };
-                let step =
-                    steps.entry(&patch.object).or_insert(Step { patch: empty, resource, premises: BTreeSet::new() });
+                let empty = Patch {
+                    object: patch.object.clone(),
+                    edits: Vec::new(),
+                };
+                let step = steps.entry(&patch.object).or_insert(Step {
+                    patch: empty,
+                    resource,
+                    premises: BTreeSet::new(),
+                });
                 step.premises.extend(premises.iter().cloned());
                 for edit in &patch.edits {
                     if !step.patch.edits.contains(edit) {
@@ -62,7 +68,12 @@ impl Writes {
             }
         }
         let aftermath = forecast::settle(catalog, before, patched.clone(), Purpose::Proof);
-        Ok(Self { steps, before: before.clone(), patched, aftermath })
+        Ok(Self {
+            steps,
+            before: before.clone(),
+            patched,
+            aftermath,
+        })
     }
 }
 

@@ -24,18 +24,30 @@ pub struct Reversal {
 /// The policy that made a write may be gone by now, so the journal says what to read.
 pub fn widen(demand: &mut Demand, history: &History) {
     for entry in &history.entries {
-        demand.add(&query(entry), entry.changes.iter().map(|change| change.created.as_ref().unwrap_or(&change.field)));
+        demand.add(
+            &query(entry),
+            entry
+                .changes
+                .iter()
+                .map(|change| change.created.as_ref().unwrap_or(&change.field)),
+        );
     }
 }
 
 pub fn query(entry: &Entry) -> Query {
-    Query { namespace: entry.object.namespace.clone(), ..Query::all(entry.resource.clone()) }
+    Query {
+        namespace: entry.object.namespace.clone(),
+        ..Query::all(entry.resource.clone())
+    }
 }
 
 impl Reversal {
     pub fn of(history: &History, snapshot: &Snapshot) -> Result<Self> {
         let mut reversal = Self::default();
-        history.entries.iter().try_for_each(|entry| reversal.reverse(entry, snapshot))?;
+        history
+            .entries
+            .iter()
+            .try_for_each(|entry| reversal.reverse(entry, snapshot))?;
         Ok(reversal)
     }
 
@@ -67,9 +79,19 @@ impl Reversal {
             }
             let mut edit = Edit::assign(change.field.clone(), change.before.clone());
             edit.apply(&mut object)?;
-            let outermost = change.created.as_ref().map_or(usize::MAX, |created| created.keys().len());
-            for parent in (outermost..change.field.keys().len()).rev().map(|length| change.field.prefix(length)) {
-                if parent.find(&object).and_then(|value| value.as_object()).is_some_and(|map| map.is_empty()) {
+            let outermost = change
+                .created
+                .as_ref()
+                .map_or(usize::MAX, |created| created.keys().len());
+            for parent in (outermost..change.field.keys().len())
+                .rev()
+                .map(|length| change.field.prefix(length))
+            {
+                if parent
+                    .find(&object)
+                    .and_then(|value| value.as_object())
+                    .is_some_and(|map| map.is_empty())
+                {
                     edit = Edit::assign(parent, None);
                     edit.apply(&mut object)?;
                 }
@@ -77,7 +99,10 @@ impl Reversal {
             edits.push(edit);
         }
         if !edits.is_empty() {
-            self.patches.push(Patch { object: entry.object.clone(), edits });
+            self.patches.push(Patch {
+                object: entry.object.clone(),
+                edits,
+            });
         }
         Ok(())
     }

@@ -31,7 +31,10 @@ impl Writer<'_> {
     /// Has the server check every write, and store none.
     pub fn rehearse(&self) -> Result<()> {
         let progress = Progress::start("Trying the plan on the server", "writes");
-        self.writes.steps.iter().try_for_each(|step| self.write(step, true, None).map(|()| progress.advance(1)))
+        self.writes
+            .steps
+            .iter()
+            .try_for_each(|step| self.write(step, true, None).map(|()| progress.advance(1)))
     }
 
     /// Stops at the first failure: the plan was proved as a whole.
@@ -39,16 +42,26 @@ impl Writer<'_> {
         let progress = Progress::start("Applying the plan", "writes");
         for (count, step) in self.writes.steps.iter().enumerate() {
             if let Err(failure) = self.write(step, false, journal.as_deref_mut()) {
-                return Written { count, failure: Some(failure) };
+                return Written {
+                    count,
+                    failure: Some(failure),
+                };
             }
             progress.advance(1);
         }
-        Written { count: self.writes.steps.len(), failure: None }
+        Written {
+            count: self.writes.steps.len(),
+            failure: None,
+        }
     }
 
     fn write(&self, step: &Step, dry_run: bool, mut journal: Option<&mut Journal>) -> Result<()> {
         let id = &step.patch.object;
-        let mut record = |event: Event| journal.as_mut().map_or(Ok(()), |journal| journal.record(&event));
+        let mut record = |event: Event| {
+            journal
+                .as_mut()
+                .map_or(Ok(()), |journal| journal.record(&event))
+        };
         let (mut attempt, mut last_patch) = (0, Value::Null);
         loop {
             attempt += 1;
@@ -57,16 +70,34 @@ impl Writer<'_> {
             if wanted == current {
                 return Ok(());
             }
-            let (changes, patch) =
-                (FieldChange::between(&step.patch, &current, &wanted), guarded_patch(step, &current, &wanted));
-            let uid = current["metadata"]["uid"].as_str().unwrap_or_default().into();
-            record(Event::Intent(Entry { object: id.clone(), resource: step.resource.clone(), uid, changes }.into()))?;
+            let (changes, patch) = (
+                FieldChange::between(&step.patch, &current, &wanted),
+                guarded_patch(step, &current, &wanted),
+            );
+            let uid = current["metadata"]["uid"]
+                .as_str()
+                .unwrap_or_default()
+                .into();
+            record(Event::Intent(
+                Entry {
+                    object: id.clone(),
+                    resource: step.resource.clone(),
+                    uid,
+                    changes,
+                }
+                .into(),
+            ))?;
             let Err(failure) = self.cluster.patch(&step.resource, id, &patch, dry_run) else {
                 return record(Event::Written);
             };
             if failure.is_definite() {
                 record(Event::Refused)?;
-            } else if !dry_run && self.fetch(id).and_then(|now| Ok(patched(step, &now)? == now)).unwrap_or(false) {
+            } else if !dry_run
+                && self
+                    .fetch(id)
+                    .and_then(|now| Ok(patched(step, &now)? == now))
+                    .unwrap_or(false)
+            {
                 // Only the answer was lost.
                 return record(Event::Written);
             }
@@ -84,15 +115,20 @@ impl Writer<'_> {
     fn confirm_premises(&self, step: &Step) -> Result<Value> {
         let own = &step.patch.object;
         let mut others = BTreeMap::<&ObjectRef, Vec<&FieldPath>>::new();
-        for (id, field) in
-            step.premises.iter().filter(|(id, _)| id != own && !supplied::is_supplied(id.group(), &id.kind))
+        for (id, field) in step
+            .premises
+            .iter()
+            .filter(|(id, _)| id != own && !supplied::is_supplied(id.group(), &id.kind))
         {
             others.entry(id).or_default().push(field);
         }
         for (id, fields) in others {
             match self.writes.before.get(id) {
                 Some(_) => self.confirm(id, &self.fetch(id)?, fields)?,
-                None => ensure!(self.lookup(id)?.is_none(), "{id} has been created since the cluster was read"),
+                None => ensure!(
+                    self.lookup(id)?.is_none(),
+                    "{id} has been created since the cluster was read"
+                ),
             }
         }
         let current = self.fetch(own)?;
@@ -108,49 +144,85 @@ impl Writer<'_> {
         fields: impl IntoIterator<Item = &'a FieldPath>,
     ) -> Result<()> {
         let value = |snapshot: &Snapshot| snapshot.get(id).map(|object| object.value());
-        let states: Vec<Value> = [&self.writes.before, &self.writes.patched, &self.writes.aftermath.snapshot]
-            .into_iter()
-            .filter_map(value)
-            .collect();
-        let is_foreseen = |field: &FieldPath| states.iter().any(|state| field.find(state) == field.find(current));
-        ensure!(is_foreseen(&FieldPath::of(["metadata", "uid"])), "{id} has been replaced since it was read");
+        let states: Vec<Value> = [
+            &self.writes.before,
+            &self.writes.patched,
+            &self.writes.aftermath.snapshot,
+        ]
+        .into_iter()
+        .filter_map(value)
+        .collect();
+        let is_foreseen = |field: &FieldPath| {
+            states
+                .iter()
+                .any(|state| field.find(state) == field.find(current))
+        };
+        ensure!(
+            is_foreseen(&FieldPath::of(["metadata", "uid"])),
+            "{id} has been replaced since it was read"
+        );
         fields.into_iter().try_for_each(|field| {
-            ensure!(is_foreseen(field), "someone has changed {field} of {id} since it was read");
+            ensure!(
+                is_foreseen(field),
+                "someone has changed {field} of {id} since it was read"
+            );
             Ok(())
         })
     }
 
     fn fetch(&self, id: &ObjectRef) -> Result<Value> {
-        self.lookup(id)?.with_context(|| format!("{id} has been deleted since it was read"))
+        self.lookup(id)?
+            .with_context(|| format!("{id} has been deleted since it was read"))
     }
 
     fn lookup(&self, id: &ObjectRef) -> Result<Option<Value>> {
-        let kind = self.demand.kind_of(id).with_context(|| format!("{id} was not read"))?;
-        self.cluster.get(&kind.resource, id).with_context(|| format!("cannot read {id} again"))
+        let kind = self
+            .demand
+            .kind_of(id)
+            .with_context(|| format!("{id} was not read"))?;
+        self.cluster
+            .get(&kind.resource, id)
+            .with_context(|| format!("cannot read {id} again"))
     }
 }
 
 fn own_fields(step: &Step) -> impl Iterator<Item = &FieldPath> {
-    let premises = step.premises.iter().filter(|(id, _)| *id == step.patch.object).map(|(_, field)| field);
-    step.patch.edits.iter().map(|edit| &edit.field).chain(premises)
+    let premises = step
+        .premises
+        .iter()
+        .filter(|(id, _)| *id == step.patch.object)
+        .map(|(_, field)| field);
+    step.patch
+        .edits
+        .iter()
+        .map(|edit| &edit.field)
+        .chain(premises)
 }
 
 fn patched(step: &Step, current: &Value) -> Result<Value> {
     let mut wanted = current.clone();
-    step.patch.edits.iter().try_for_each(|edit| edit.apply(&mut wanted))?;
+    step.patch
+        .edits
+        .iter()
+        .try_for_each(|edit| edit.apply(&mut wanted))?;
     Ok(wanted)
 }
 
 /// JSON Patch cannot test that a key is absent, so for such a field the nearest map above it is tested.
 fn guarded_patch(step: &Step, current: &Value, wanted: &Value) -> Value {
-    let mut guarded: Vec<FieldPath> = own_fields(step).map(|field| field.prefix(field.depth_in(current))).collect();
+    let mut guarded: Vec<FieldPath> = own_fields(step)
+        .map(|field| field.prefix(field.depth_in(current)))
+        .collect();
     for field in guarded.iter_mut().filter(|field| field.keys().is_empty()) {
         *field = FieldPath::of(["metadata", "resourceVersion"]);
     }
     guarded.push(FieldPath::of(["metadata", "uid"]));
     guarded.sort();
     guarded.dedup_by(|inner, outer| outer.contains(inner));
-    let tests =
-        guarded.iter().map(|field| json!({"op": "test", "path": field.pointer(), "value": field.find(current)}));
-    tests.chain(commands::json_operations(&step.patch, current, wanted)).collect()
+    let tests = guarded
+        .iter()
+        .map(|field| json!({"op": "test", "path": field.pointer(), "value": field.find(current)}));
+    tests
+        .chain(commands::json_operations(&step.patch, current, wanted))
+        .collect()
 }

@@ -57,13 +57,21 @@ impl Summary {
 impl Report {
     pub fn new(catalog: &Catalog, waivers: &Waivers, reading: &Reading, verdict: Verdict) -> Self {
         let snapshot = &reading.snapshot;
-        let problems = reading.problems.iter().chain(&catalog.stopped).chain(&verdict.problems).cloned();
+        let problems = reading
+            .problems
+            .iter()
+            .chain(&catalog.stopped)
+            .chain(&verdict.problems)
+            .cloned();
         let problems: Vec<_> = problems.chain(verdict.shortfalls(catalog)).collect();
         let stale_waivers = waivers.stale(&verdict.findings, &verdict.checked, snapshot);
         let (mut findings, mut waived) = (Vec::new(), Vec::new());
         for finding in verdict.findings {
             match waivers.reason(&finding, snapshot) {
-                Some(reason) => waived.push(Waived { reason: reason.into(), finding }),
+                Some(reason) => waived.push(Waived {
+                    reason: reason.into(),
+                    finding,
+                }),
                 None => findings.push(finding),
             }
         }
@@ -74,7 +82,10 @@ impl Report {
             source: reading.source.clone(),
             policies: catalog.active().map(|policy| policy.info()).collect(),
             objects,
-            summary: Summary { waived: waived.len(), ..Summary::of(&findings) },
+            summary: Summary {
+                waived: waived.len(),
+                ..Summary::of(&findings)
+            },
             findings,
             waived,
             checked: verdict.checked,
@@ -88,21 +99,33 @@ impl Report {
     pub fn failed(source: SourceInfo, error: &anyhow::Error) -> Self {
         Self {
             source,
-            problems: vec![Problem::new(ProblemCode::NothingChecked, format!("{error:#}"))],
+            problems: vec![Problem::new(
+                ProblemCode::NothingChecked,
+                format!("{error:#}"),
+            )],
             ..Self::default()
         }
     }
 
     /// The rules that ran and found nothing.
     pub fn clean_rules(&self) -> impl Iterator<Item = &str> {
-        let found = self.findings.iter().chain(self.waived.iter().map(|waived| &waived.finding));
+        let found = self
+            .findings
+            .iter()
+            .chain(self.waived.iter().map(|waived| &waived.finding));
         let fired: HashSet<&str> = found.map(|finding| finding.rule.as_str()).collect();
-        self.checked.iter().map(String::as_str).filter(move |rule| !fired.contains(rule))
+        self.checked
+            .iter()
+            .map(String::as_str)
+            .filter(move |rule| !fired.contains(rule))
     }
 
     /// What tells this report from the others of a fleet.
     pub fn label(&self) -> String {
-        self.source.context.clone().unwrap_or_else(|| self.source.to_string())
+        self.source
+            .context
+            .clone()
+            .unwrap_or_else(|| self.source.to_string())
     }
 }
 
@@ -110,7 +133,13 @@ impl Finding {
     /// For formats with one field for it all, and no place for the object.
     pub fn full_text(&self) -> String {
         crate::terminal::plain_lines(
-            format!("{}: {}\n{}", crate::terminal::plain(&self.object), self.message, self.help).trim_end(),
+            format!(
+                "{}: {}\n{}",
+                crate::terminal::plain(&self.object),
+                self.message,
+                self.help
+            )
+            .trim_end(),
         )
     }
 }

@@ -21,14 +21,22 @@ pub struct Items<Item> {
 }
 
 pub fn document<Body>(kind: &'static str, body: Body) -> Document<Body> {
-    Document { api_version: API_VERSION, kind, body }
+    Document {
+        api_version: API_VERSION,
+        kind,
+        body,
+    }
 }
 
 /// JSON allows some characters raw that a terminal would obey, so those are escaped too.
 pub fn json(value: &impl Serialize) -> Result<String> {
     let mut escaped = String::new();
     for c in serde_json::to_string_pretty(value)?.chars() {
-        if c != '\n' && terminal::is_unsafe(c) { write!(escaped, "\\u{:04x}", u32::from(c))? } else { escaped.push(c) }
+        if c != '\n' && terminal::is_unsafe(c) {
+            write!(escaped, "\\u{:04x}", u32::from(c))?
+        } else {
+            escaped.push(c)
+        }
     }
     Ok(escaped + "\n")
 }
@@ -37,5 +45,9 @@ pub fn yaml(value: &impl Serialize) -> Result<String> {
     let options = serde_saphyr::ser_options! { prefer_block_scalars: false };
     let text = serde_saphyr::to_string_with_options(value, options)?;
     // JSON is YAML too, and can escape anything.
-    if text.contains(|c| c != '\n' && terminal::is_unsafe(c)) { json(value) } else { Ok(text) }
+    if text.contains(|c| c != '\n' && terminal::is_unsafe(c)) {
+        json(value)
+    } else {
+        Ok(text)
+    }
 }

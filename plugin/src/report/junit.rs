@@ -29,12 +29,21 @@ fn suite(report: &Report, fail_on: Option<Severity>) -> TestSuite {
     let mut names = HashSet::new();
     let mut name = |finding: &Finding| {
         let name = plain(format_args!("{} {}", finding.rule, finding.object));
-        if names.insert(name.clone()) { name } else { format!("{name} {}", &finding.fingerprint[..8]) }
+        if names.insert(name.clone()) {
+            name
+        } else {
+            format!("{name} {}", &finding.fingerprint[..8])
+        }
     };
     for finding in &report.findings {
         if fail_on.is_some_and(|threshold| finding.severity >= threshold) {
-            let mut status = with_message(TestCaseStatus::non_success(NonSuccessKind::Failure), &finding.message);
-            status.set_type(finding.severity.to_string()).set_description(finding.full_text());
+            let mut status = with_message(
+                TestCaseStatus::non_success(NonSuccessKind::Failure),
+                &finding.message,
+            );
+            status
+                .set_type(finding.severity.to_string())
+                .set_description(finding.full_text());
             add(&finding.rule, name(finding), status, None);
         } else {
             add(
@@ -49,13 +58,23 @@ fn suite(report: &Report, fail_on: Option<Severity>) -> TestSuite {
         add(
             &waived.finding.rule,
             name(&waived.finding),
-            with_message(TestCaseStatus::skipped(), &format!("waived: {}", waived.reason)),
+            with_message(
+                TestCaseStatus::skipped(),
+                &format!("waived: {}", waived.reason),
+            ),
             None,
         );
     }
-    report.clean_rules().for_each(|rule| add(rule, rule.into(), TestCaseStatus::success(), None));
+    report
+        .clean_rules()
+        .for_each(|rule| add(rule, rule.into(), TestCaseStatus::success(), None));
     for skipped in &report.not_run {
-        add(&skipped.rule, skipped.rule.clone(), with_message(TestCaseStatus::skipped(), &skipped.reason), None);
+        add(
+            &skipped.rule,
+            skipped.rule.clone(),
+            with_message(TestCaseStatus::skipped(), &skipped.reason),
+            None,
+        );
     }
     for (number, problem) in (1..).zip(&report.problems) {
         let mut status = with_message(
@@ -63,7 +82,12 @@ fn suite(report: &Report, fail_on: Option<Severity>) -> TestSuite {
             problem.message.lines().next().unwrap_or_default(),
         );
         status.set_description(plain_lines(&problem.message));
-        add("oc-noderoles", format!("incomplete run {number}"), status, None);
+        add(
+            "oc-noderoles",
+            format!("incomplete run {number}"),
+            status,
+            None,
+        );
     }
     suite
 }

@@ -18,12 +18,17 @@ pub struct Page {
 
 impl Page {
     pub fn new() -> Self {
-        let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-        let columns =
-            columns.or_else(|| terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into()));
+        let columns = std::env::var("COLUMNS")
+            .ok()
+            .and_then(|columns| columns.parse().ok());
+        let columns = columns.or_else(|| {
+            terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into())
+        });
         Self {
             text: String::new(),
-            width: columns.map_or(usize::MAX, |columns: usize| columns.clamp(NARROWEST, WIDEST)),
+            width: columns.map_or(usize::MAX, |columns: usize| {
+                columns.clamp(NARROWEST, WIDEST)
+            }),
         }
     }
 
@@ -61,7 +66,11 @@ impl Page {
 
     /// Lines of prose, among which those that start with `$ ` are commands.
     pub fn prose(&mut self, indent: usize, text: impl Display) {
-        for line in text.to_string().lines().filter(|line| !line.trim().is_empty()) {
+        for line in text
+            .to_string()
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+        {
             match line.strip_prefix("$ ") {
                 Some(command) => self.command(indent + 2, command),
                 None => self.wrapped(indent, Style::new(), line),
@@ -75,9 +84,13 @@ impl Page {
 
     /// The cells must have been through `paint` or `plain`.
     pub fn table(&mut self, indent: usize, rows: impl IntoIterator<Item = Vec<String>>) {
-        let mut table = tabwriter::TabWriter::new(Vec::new()).padding(3).minwidth(0).ansi(true);
+        let mut table = tabwriter::TabWriter::new(Vec::new())
+            .padding(3)
+            .minwidth(0)
+            .ansi(true);
         // Writing to memory cannot fail.
-        rows.into_iter().for_each(|row| drop(writeln!(table, "{}", row.join("\t"))));
+        rows.into_iter()
+            .for_each(|row| drop(writeln!(table, "{}", row.join("\t"))));
         String::from_utf8_lossy(&table.into_inner().unwrap_or_default())
             .lines()
             .for_each(|line| self.painted(indent, line.trim_end()));
@@ -126,8 +139,16 @@ pub fn count(number: usize, noun: &str) -> String {
 /// Joins the first few and counts the rest.
 pub fn some_of(items: impl ExactSizeIterator<Item = impl Display>, shown: usize) -> String {
     let hidden = items.len().saturating_sub(shown);
-    let list = items.take(shown).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
-    if hidden == 0 { list } else { format!("{list} and {hidden} more") }
+    let list = items
+        .take(shown)
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ");
+    if hidden == 0 {
+        list
+    } else {
+        format!("{list} and {hidden} more")
+    }
 }
 
 /// Groups items by a key, in the order in which each key first appears.

@@ -71,12 +71,20 @@ impl Write {
         let write = |step: &crate::repair::Step| {
             let object = step.patch.object.clone();
             let yaml = |snapshot: &Snapshot| {
-                let mut value = snapshot.get(&object).map(|object| object.value()).unwrap_or_default();
-                value["metadata"].as_object_mut().map(|metadata| metadata.remove("generation"));
+                let mut value = snapshot
+                    .get(&object)
+                    .map(|object| object.value())
+                    .unwrap_or_default();
+                value["metadata"]
+                    .as_object_mut()
+                    .map(|metadata| metadata.remove("generation"));
                 data::yaml(&value)
             };
             let (before, after) = (yaml(&writes.before)?, yaml(&writes.patched)?);
-            let diff = similar::TextDiff::from_lines(&before, &after).unified_diff().context_radius(2).to_string();
+            let diff = similar::TextDiff::from_lines(&before, &after)
+                .unified_diff()
+                .context_radius(2)
+                .to_string();
             Ok(Self {
                 commands: shell.commands(&step.patch, &writes.before, demand),
                 edits: step.patch.edits.clone(),
@@ -100,7 +108,12 @@ pub fn plan(report: &PlanReport) -> String {
     let with_status = |status: Status| report.fixes.iter().filter(move |fix| fix.status == status);
     for (status, title) in titles {
         let alike = group_by(with_status(status), |fix| {
-            (&fix.finding.rule, fix.grade, fix.finding.fix.as_ref().map(|fix| &fix.summary), &fix.reason)
+            (
+                &fix.finding.rule,
+                fix.grade,
+                fix.finding.fix.as_ref().map(|fix| &fix.summary),
+                &fix.reason,
+            )
         });
         if !alike.is_empty() {
             page.gap();
@@ -118,39 +131,83 @@ pub fn plan(report: &PlanReport) -> String {
     }
     page.gap();
     let [planned, held, dropped, manual] = titles.map(|(status, _)| with_status(status).count());
-    let others =
-        [(held, "held back"), (dropped, "dropped"), (manual, "manual")].into_iter().filter(|(number, _)| *number > 0);
-    let others: String = others.map(|(number, state)| format!("; {number} {state}")).collect();
+    let others = [
+        (held, "held back"),
+        (dropped, "dropped"),
+        (manual, "manual"),
+    ]
+    .into_iter()
+    .filter(|(number, _)| *number > 0);
+    let others: String = others
+        .map(|(number, state)| format!("; {number} {state}"))
+        .collect();
     match planned {
         0 => page.painted(0, format_args!("Nothing to write{others}.")),
-        _ => page
-            .painted(0, format_args!("{} in {}{others}.", count(planned, "fix"), count(report.writes.len(), "write"))),
+        _ => page.painted(
+            0,
+            format_args!(
+                "{} in {}{others}.",
+                count(planned, "fix"),
+                count(report.writes.len(), "write")
+            ),
+        ),
     }
     page.problems(&report.problems);
     page.finish()
 }
 
 fn fixes(page: &mut Page, group: &[&PlannedFix]) {
-    let (first, findings) = (group[0], group.iter().map(|fix| &fix.finding).collect::<Vec<_>>());
+    let (first, findings) = (
+        group[0],
+        group.iter().map(|fix| &fix.finding).collect::<Vec<_>>(),
+    );
     page.gap();
-    let style = if first.grade == crate::sandbox::Grade::Safe { GREEN } else { YELLOW };
-    page.painted(0, format_args!("{}  {}", paint(style, first.grade), paint(BOLD, &first.finding.rule)));
+    let style = if first.grade == crate::sandbox::Grade::Safe {
+        GREEN
+    } else {
+        YELLOW
+    };
+    page.painted(
+        0,
+        format_args!(
+            "{}  {}",
+            paint(style, first.grade),
+            paint(BOLD, &first.finding.rule)
+        ),
+    );
     text::objects(page, &findings);
-    first.finding.fix.iter().for_each(|fix| page.prose(2, &fix.summary));
+    first
+        .finding
+        .fix
+        .iter()
+        .for_each(|fix| page.prose(2, &fix.summary));
     match first.status {
         Status::Planned => {}
-        Status::Dropped => {
-            page.wrapped(2, RED, format_args!("Dropped because {}", first.reason.as_deref().unwrap_or_default()))
-        }
+        Status::Dropped => page.wrapped(
+            2,
+            RED,
+            format_args!(
+                "Dropped because {}",
+                first.reason.as_deref().unwrap_or_default()
+            ),
+        ),
         Status::Held => forecast::effects(
             page,
-            group.iter().flat_map(|fix| &fix.effects).collect::<std::collections::BTreeSet<_>>(),
+            group
+                .iter()
+                .flat_map(|fix| &fix.effects)
+                .collect::<std::collections::BTreeSet<_>>(),
         ),
         Status::Manual => text::help(page, &findings),
     }
     if matches!(first.status, Status::Held | Status::Manual) {
-        let commands = findings.iter().filter_map(|finding| finding.fix.as_ref()).flat_map(|fix| &fix.commands);
-        group_by(commands, |command| command.as_str()).iter().for_each(|same| page.command(4, same[0]));
+        let commands = findings
+            .iter()
+            .filter_map(|finding| finding.fix.as_ref())
+            .flat_map(|fix| &fix.commands);
+        group_by(commands, |command| command.as_str())
+            .iter()
+            .for_each(|same| page.command(4, same[0]));
     }
 }
 
@@ -166,14 +223,24 @@ fn writes(page: &mut Page, writes: &[Write]) {
             };
             page.painted(2, paint(style, line));
         }
-        write.commands.iter().for_each(|command| page.command(2, command));
+        write
+            .commands
+            .iter()
+            .for_each(|command| page.command(2, command));
     }
 }
 
 pub fn applied(applied: &Applied, planned_writes: usize, shell: &Shell) -> String {
     let mut page = Page::new();
-    page.heading(format_args!("Made {} of {}.", applied.written, count(planned_writes, "write")));
-    for (title, findings) in [("Fixed", &applied.fixed), ("Came back, or not reached", &applied.came_back)] {
+    page.heading(format_args!(
+        "Made {} of {}.",
+        applied.written,
+        count(planned_writes, "write")
+    ));
+    for (title, findings) in [
+        ("Fixed", &applied.fixed),
+        ("Came back, or not reached", &applied.came_back),
+    ] {
         if !findings.is_empty() {
             page.heading(title);
             forecast::briefly(&mut page, findings);
@@ -183,10 +250,12 @@ pub fn applied(applied: &Applied, planned_writes: usize, shell: &Shell) -> Strin
     text::tally(Summary::of(&applied.remaining))
         .iter()
         .for_each(|tally| page.painted(0, format_args!("Remaining: {tally}.")));
-    applied
-        .journal
-        .iter()
-        .for_each(|id| page.prose(0, format_args!("To take it back:\n$ {}", shell.plugin(&["undo", id]))));
+    applied.journal.iter().for_each(|id| {
+        page.prose(
+            0,
+            format_args!("To take it back:\n$ {}", shell.plugin(&["undo", id])),
+        )
+    });
     format!("\n{}", page.finish())
 }
 
@@ -204,24 +273,41 @@ pub struct UndoReport {
 
 pub fn undo(report: &UndoReport) -> String {
     let mut page = Page::new();
-    page.heading(format_args!("Undo of {} on {}", report.journal, report.forecast.source));
+    page.heading(format_args!(
+        "Undo of {} on {}",
+        report.journal, report.forecast.source
+    ));
     writes(&mut page, &report.writes);
     forecast::consequences(&mut page, &report.forecast);
     if !report.left_alone.is_empty() {
         page.heading("Left alone");
     }
     for left in &report.left_alone {
-        let field = left.field.as_ref().map(|field| format!("{field} of ")).unwrap_or_default();
-        page.wrapped(2, YELLOW, format_args!("{field}{}: {}", left.object, left.reason));
+        let field = left
+            .field
+            .as_ref()
+            .map(|field| format!("{field} of "))
+            .unwrap_or_default();
+        page.wrapped(
+            2,
+            YELLOW,
+            format_args!("{field}{}: {}", left.object, left.reason),
+        );
     }
     page.gap();
-    page.wrapped(0, Style::new(), format_args!("{} to make.", count(report.writes.len(), "write")));
+    page.wrapped(
+        0,
+        Style::new(),
+        format_args!("{} to make.", count(report.writes.len(), "write")),
+    );
     page.problems(&report.forecast.problems);
     page.finish()
 }
 
 pub fn journals(histories: &[History]) -> String {
-    let header = ["ID", "CONTEXT", "SERVER", "WRITES", "STATE"].map(|title| paint(BOLD, title)).to_vec();
+    let header = ["ID", "CONTEXT", "SERVER", "WRITES", "STATE"]
+        .map(|title| paint(BOLD, title))
+        .to_vec();
     let row = |history: &History| {
         let header = &history.header;
         let state = match (history.is_undone, history.left_alone) {

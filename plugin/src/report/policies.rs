@@ -23,7 +23,12 @@ pub struct Inspection<'a> {
 
 impl<'a> Inspection<'a> {
     pub fn of(policy: &'a Policy) -> Self {
-        let PolicyInfo { builtin, replaces_builtin, source, .. } = policy.info();
+        let PolicyInfo {
+            builtin,
+            replaces_builtin,
+            source,
+            ..
+        } = policy.info();
         let (manifest, interface) = (&policy.manifest, policy.module.interface);
         Self {
             manifest,
@@ -38,12 +43,29 @@ impl<'a> Inspection<'a> {
 }
 
 pub fn list(policies: &[Inspection]) -> String {
-    let header = ["NAME", "VERSION", "RULES", "SOURCE", "SUMMARY"].map(|title| paint(BOLD, title)).to_vec();
+    let header = ["NAME", "VERSION", "RULES", "SOURCE", "SUMMARY"]
+        .map(|title| paint(BOLD, title))
+        .to_vec();
     let row = |policy: &Inspection| {
-        let Manifest { name, version, rules, summary, .. } = policy.manifest;
-        let source =
-            format!("{}{}", policy.source, if policy.replaces_builtin { " (replaces the built-in)" } else { "" });
-        [name, version, &rules.len().to_string(), &source, summary].map(plain).to_vec()
+        let Manifest {
+            name,
+            version,
+            rules,
+            summary,
+            ..
+        } = policy.manifest;
+        let source = format!(
+            "{}{}",
+            policy.source,
+            if policy.replaces_builtin {
+                " (replaces the built-in)"
+            } else {
+                ""
+            }
+        );
+        [name, version, &rules.len().to_string(), &source, summary]
+            .map(plain)
+            .to_vec()
     };
     let mut page = Page::new();
     page.table(0, [header].into_iter().chain(policies.iter().map(row)));
@@ -56,8 +78,12 @@ pub fn inspection(policy: &Inspection) -> String {
     page.prose(2, &manifest.summary);
     page.table(
         2,
-        [["source", &policy.source], ["digest", policy.digest], ["interface", policy.interface]]
-            .map(|row| row.map(plain).to_vec()),
+        [
+            ["source", &policy.source],
+            ["digest", policy.digest],
+            ["interface", policy.interface],
+        ]
+        .map(|row| row.map(plain).to_vec()),
     );
     let mut section = |title: &str, rows: Vec<Vec<String>>| {
         if !rows.is_empty() {
@@ -67,35 +93,69 @@ pub fn inspection(policy: &Inspection) -> String {
     };
     section(
         "Rules",
-        manifest.rules.iter().map(|rule| vec![plain(&rule.id), plain(rule.severity), plain(&rule.summary)]).collect(),
+        manifest
+            .rules
+            .iter()
+            .map(|rule| vec![plain(&rule.id), plain(rule.severity), plain(&rule.summary)])
+            .collect(),
     );
     let default = |value: &Option<serde_json::Value>| {
-        value.as_ref().map(|value| format!(", default {value}")).unwrap_or_default()
+        value
+            .as_ref()
+            .map(|value| format!(", default {value}"))
+            .unwrap_or_default()
     };
     let settings = manifest.settings.iter().map(|one| {
-        vec![plain(&one.key), plain(format_args!("{}{}", one.value_type, default(&one.default))), plain(&one.summary)]
+        vec![
+            plain(&one.key),
+            plain(format_args!("{}{}", one.value_type, default(&one.default))),
+            plain(&one.summary),
+        ]
     });
     section("Settings", settings.collect());
-    section("Facts", manifest.fact_keys.iter().map(|fact| vec![plain(&fact.key), plain(&fact.summary)]).collect());
+    section(
+        "Facts",
+        manifest
+            .fact_keys
+            .iter()
+            .map(|fact| vec![plain(&fact.key), plain(&fact.summary)])
+            .collect(),
+    );
 
     page.heading("Reads the names, uids and labels of");
     for need in &manifest.needs {
         page.wrapped(2, Style::new(), &need.query);
-        need.fields.iter().for_each(|field| page.painted(4, paint(DIM, format_args!("and {field}"))));
+        need.fields
+            .iter()
+            .for_each(|field| page.painted(4, paint(DIM, format_args!("and {field}"))));
     }
     page.heading("May patch");
     let patches: Vec<_> = manifest
         .needs
         .iter()
-        .flat_map(|need| need.patches.iter().map(|field| vec![plain(&need.query), plain(field)]))
+        .flat_map(|need| {
+            need.patches
+                .iter()
+                .map(|field| vec![plain(&need.query), plain(field)])
+        })
         .collect();
-    page.table(2, if patches.is_empty() { vec![vec!["nothing".into()]] } else { patches });
+    page.table(
+        2,
+        if patches.is_empty() {
+            vec![vec!["nothing".into()]]
+        } else {
+            patches
+        },
+    );
     page.gap();
     if policy.extra_grants.is_empty() {
         page.painted(0, "All of this is within the default grants.");
     } else {
         page.wrapped(0, YELLOW, "Beyond the default grants:");
-        policy.extra_grants.iter().for_each(|grant| page.painted(2, plain(format_args!("- {grant}"))));
+        policy
+            .extra_grants
+            .iter()
+            .for_each(|grant| page.painted(2, plain(format_args!("- {grant}"))));
     }
     page.finish()
 }
@@ -107,7 +167,11 @@ pub fn rule(rule: &Rule) -> String {
     page.gap();
     // Markdown reads well as it is, and a policy's own line breaks may matter.
     for line in rule.documentation.trim().lines() {
-        match line.trim_start_matches('#').strip_prefix(' ').filter(|_| line.starts_with("##")) {
+        match line
+            .trim_start_matches('#')
+            .strip_prefix(' ')
+            .filter(|_| line.starts_with("##"))
+        {
             Some(heading) => page.heading(heading),
             None => page.painted(0, plain(line.replace('\t', "    "))),
         }

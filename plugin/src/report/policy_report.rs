@@ -31,21 +31,57 @@ pub fn object(report: &Report, is_of_fleet: bool) -> Value {
         }
         .into();
         result["resources"] = json!([finding.object]);
-        result["properties"] = json!({"fingerprint": finding.fingerprint, "help": plain_lines(&finding.help)});
+        result["properties"] =
+            json!({"fingerprint": finding.fingerprint, "help": plain_lines(&finding.help)});
         result
     };
-    let outcome = |finding: &Finding| if finding.severity == Severity::Error { "fail" } else { "warn" };
+    let outcome = |finding: &Finding| {
+        if finding.severity == Severity::Error {
+            "fail"
+        } else {
+            "warn"
+        }
+    };
     let results: Vec<Value> = (report
         .problems
         .iter()
         .map(|problem| result("oc-noderoles/complete-run", "error", &problem.message)))
-    .chain(report.findings.iter().map(|finding| found(finding, outcome(finding), &finding.message)))
-    .chain(report.waived.iter().map(|waived| found(&waived.finding, "skip", &format!("waived: {}", waived.reason))))
-    .chain(report.not_run.iter().map(|skipped| result(&skipped.rule, "skip", &skipped.reason)))
-    .chain(report.clean_rules().map(|rule| result(rule, "pass", "no findings")))
+    .chain(
+        report
+            .findings
+            .iter()
+            .map(|finding| found(finding, outcome(finding), &finding.message)),
+    )
+    .chain(report.waived.iter().map(|waived| {
+        found(
+            &waived.finding,
+            "skip",
+            &format!("waived: {}", waived.reason),
+        )
+    }))
+    .chain(
+        report
+            .not_run
+            .iter()
+            .map(|skipped| result(&skipped.rule, "skip", &skipped.reason)),
+    )
+    .chain(
+        report
+            .clean_rules()
+            .map(|rule| result(rule, "pass", "no findings")),
+    )
     .collect();
 
-    let tally = |word: &str| (word.to_owned(), results.iter().filter(|result| result["result"] == word).count().into());
+    let tally = |word: &str| {
+        (
+            word.to_owned(),
+            results
+                .iter()
+                .filter(|result| result["result"] == word)
+                .count()
+                .into(),
+        )
+    };
     let mut bytes = 0;
     let fits = |result: &&Value| {
         bytes += result.to_string().len();
@@ -66,7 +102,14 @@ pub fn object(report: &Report, is_of_fleet: bool) -> Value {
 }
 
 fn fleet_name(context: &str) -> String {
-    let readable: String =
-        context.to_lowercase().chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).take(40).collect();
-    format!("noderoles-{readable}-{}", &crate::digest::sha256(context.as_bytes())[..8])
+    let readable: String = context
+        .to_lowercase()
+        .chars()
+        .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' })
+        .take(40)
+        .collect();
+    format!(
+        "noderoles-{readable}-{}",
+        &crate::digest::sha256(context.as_bytes())[..8]
+    )
 }

@@ -13,7 +13,11 @@ const MAX_RESULTS: usize = 25_000;
 const MAX_DESCRIPTION: usize = 1024;
 
 pub fn log(reports: &[Report], catalog: &Catalog) -> Value {
-    if reports.len() > MAX_RUNS || reports.iter().any(|report| report.findings.len() > MAX_RESULTS) {
+    if reports.len() > MAX_RUNS
+        || reports
+            .iter()
+            .any(|report| report.findings.len() > MAX_RESULTS)
+    {
         terminal::warn(format_args!(
             "GitHub takes at most {MAX_RUNS} clusters in a SARIF file, with {MAX_RESULTS} findings each"
         ));
@@ -28,11 +32,16 @@ pub fn log(reports: &[Report], catalog: &Catalog) -> Value {
 
 fn run(report: &Report, rules: &[Value]) -> Value {
     let notify = |level: &str, text: &str| json!({"level": level, "message": {"text": as_message(&plain_lines(text))}});
-    let problems = report.problems.iter().map(|problem| notify("error", &problem.message));
-    let skipped = report
-        .not_run
+    let problems = report
+        .problems
         .iter()
-        .map(|skipped| notify("note", &format!("{} did not run: {}", skipped.rule, skipped.reason)));
+        .map(|problem| notify("error", &problem.message));
+    let skipped = report.not_run.iter().map(|skipped| {
+        notify(
+            "note",
+            &format!("{} did not run: {}", skipped.rule, skipped.reason),
+        )
+    });
     json!({
         "tool": {"driver": {"name": "oc-noderoles", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
         "automationDetails": {"id": format!("noderoles/{}/", plain(report.label()).trim_end_matches('/'))},
@@ -43,9 +52,17 @@ fn run(report: &Report, rules: &[Value]) -> Value {
 
 /// GitHub refuses empty descriptions.
 fn rule(rule: &Rule) -> Value {
-    let summary = plain(if rule.summary.trim().is_empty() { &rule.id } else { &rule.summary });
+    let summary = plain(if rule.summary.trim().is_empty() {
+        &rule.id
+    } else {
+        &rule.summary
+    });
     let summary: String = summary.chars().take(MAX_DESCRIPTION).collect();
-    let help = if rule.documentation.trim().is_empty() { summary.clone() } else { plain_lines(&rule.documentation) };
+    let help = if rule.documentation.trim().is_empty() {
+        summary.clone()
+    } else {
+        plain_lines(&rule.documentation)
+    };
     json!({
         "id": rule.id,
         "shortDescription": {"text": summary},
@@ -59,9 +76,20 @@ fn result(finding: &Finding, report: &Report) -> Value {
     // A result without a file is not shown, so an object of a live cluster gets a path that names it.
     let (file, line) = match &finding.location {
         Some(at) => (repository_path(&at.file), at.line),
-        None => (format!("clusters/{}/{}", report.label().replace('/', "-"), finding.object), 1),
+        None => (
+            format!(
+                "clusters/{}/{}",
+                report.label().replace('/', "-"),
+                finding.object
+            ),
+            1,
+        ),
     };
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_');
     json!({
         "ruleId": finding.rule,
         "level": finding.severity,
@@ -79,13 +107,30 @@ fn result(finding: &Finding, report: &Report) -> Value {
 
 /// From the working directory, which in a pipeline is the repository's root.
 fn repository_path(file: &str) -> String {
-    let inside = std::env::current_dir()
-        .ok()
-        .and_then(|root| Some(Path::new(file).strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/")));
-    inside.as_deref().unwrap_or(file).trim_start_matches("./").trim_start_matches('/').into()
+    let inside = std::env::current_dir().ok().and_then(|root| {
+        Some(
+            Path::new(file)
+                .strip_prefix(root)
+                .ok()?
+                .to_string_lossy()
+                .replace('\\', "/"),
+        )
+    });
+    inside
+        .as_deref()
+        .unwrap_or(file)
+        .trim_start_matches("./")
+        .trim_start_matches('/')
+        .into()
 }
 
 /// Even a plain SARIF message can hold a `[link](target)`.
 fn as_message(text: &str) -> String {
-    if text.contains("](") { text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") } else { text.into() }
+    if text.contains("](") {
+        text.replace('\\', "\\\\")
+            .replace('[', "\\[")
+            .replace(']', "\\]")
+    } else {
+        text.into()
+    }
 }

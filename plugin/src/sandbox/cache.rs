@@ -28,7 +28,9 @@ impl Cache {
     pub fn open(engine: &Engine) -> Option<Self> {
         let folder = home::cache().map(|home| home.join("compiled"));
         let folder = folder.and_then(|folder| home::create_private(&folder).map(|()| folder));
-        let folder = folder.inspect_err(|error| terminal::trace(format_args!("no cache: {error:#}"))).ok()?;
+        let folder = folder
+            .inspect_err(|error| terminal::trace(format_args!("no cache: {error:#}")))
+            .ok()?;
         if !is_private(&folder) {
             terminal::warn(format_args!(
                 "others can write to {}, so compiled policies are not cached",
@@ -38,11 +40,19 @@ impl Cache {
         }
         let mut engine_id = DefaultHasher::new();
         engine.precompile_compatibility_hash().hash(&mut engine_id);
-        Some(Self { folder, engine: engine.clone(), engine_id: engine_id.finish() })
+        Some(Self {
+            folder,
+            engine: engine.clone(),
+            engine_id: engine_id.finish(),
+        })
     }
 
     fn name(&self, digest: &str) -> String {
-        format!("{}-{:016x}.{EXTENSION}", digest.trim_start_matches("sha256:"), self.engine_id)
+        format!(
+            "{}-{:016x}.{EXTENSION}",
+            digest.trim_start_matches("sha256:"),
+            self.engine_id
+        )
     }
 
     pub fn load(&self, digest: &str) -> Result<Component> {
@@ -50,8 +60,10 @@ impl Cache {
         let file = File::open(self.folder.join(&name))?;
         let mut seal = crc32fast::Hasher::new();
         seal.update(name.as_bytes());
-        let mut content =
-            BufReader::with_capacity(1 << 17, (&file).take(file.metadata()?.len().saturating_sub(SEAL_BYTES)));
+        let mut content = BufReader::with_capacity(
+            1 << 17,
+            (&file).take(file.metadata()?.len().saturating_sub(SEAL_BYTES)),
+        );
         while let chunk @ [_, ..] = content.fill_buf()? {
             let length = chunk.len();
             seal.update(chunk);
@@ -59,7 +71,10 @@ impl Cache {
         }
         let mut stored = [0; SEAL_BYTES as usize];
         (&file).read_exact(&mut stored)?;
-        ensure!(seal.finalize().to_le_bytes() == stored, "the cache entry {name} is damaged");
+        ensure!(
+            seal.finalize().to_le_bytes() == stored,
+            "the cache entry {name} is damaged"
+        );
         // SAFETY: only `store` writes here, it replaces files and never changes one, and this one is intact.
         #[allow(unsafe_code)]
         Ok(unsafe { Component::deserialize_file(&self.engine, self.folder.join(name)) }?)
@@ -73,7 +88,12 @@ impl Cache {
         bytes.extend(seal.finalize().to_le_bytes());
         home::write_atomically(&self.folder.join(name), &bytes)?;
         for entry in home::files_in(&self.folder, EXTENSION)? {
-            if entry.metadata()?.modified()?.elapsed().is_ok_and(|age| age > KEPT_FOR) {
+            if entry
+                .metadata()?
+                .modified()?
+                .elapsed()
+                .is_ok_and(|age| age > KEPT_FOR)
+            {
                 fs::remove_file(entry)?;
             }
         }
@@ -88,8 +108,10 @@ fn is_private(folder: &Path) -> bool {
     #[allow(unsafe_code)]
     let user = unsafe { libc::geteuid() };
     // Whoever can write to the folder above can put another in this one's place.
-    let is_ours =
-        |path: &Path| path.metadata().is_ok_and(|metadata| metadata.uid() == user && metadata.mode() & 0o022 == 0);
+    let is_ours = |path: &Path| {
+        path.metadata()
+            .is_ok_and(|metadata| metadata.uid() == user && metadata.mode() & 0o022 == 0)
+    };
     folder.ancestors().take(2).all(is_ours)
 }
 

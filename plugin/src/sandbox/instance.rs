@@ -54,21 +54,30 @@ impl Guest {
     /// The latest lines are kept: a panic's message comes last.
     pub(super) fn record(&mut self, message: &str) {
         if self.logged.len() > MAX_LOG_BYTES {
-            self.logged.drain(..self.logged.ceil_char_boundary(MAX_LOG_BYTES / 2));
+            self.logged
+                .drain(..self.logged.ceil_char_boundary(MAX_LOG_BYTES / 2));
         }
-        self.logged.extend([&message[..message.floor_char_boundary(4096)], "\n"]);
+        self.logged
+            .extend([&message[..message.floor_char_boundary(4096)], "\n"]);
     }
 
     pub fn log_lines(&self) -> Vec<String> {
         let printed = self.printed.contents();
         let text = [self.logged.as_str(), &String::from_utf8_lossy(&printed)].concat();
-        text.lines().filter(|line| !line.trim().is_empty()).map(|line| line.chars().take(1000).collect()).collect()
+        text.lines()
+            .filter(|line| !line.trim().is_empty())
+            .map(|line| line.chars().take(1000).collect())
+            .collect()
     }
 
     /// Memories and tables share one budget, however many a component has.
     fn charge(&mut self, bytes: usize) -> wasmtime::Result<bool> {
         self.used = self.used.saturating_add(bytes);
-        if self.used > self.limit { Err(OutOfMemory(self.limit).into()) } else { Ok(true) }
+        if self.used > self.limit {
+            Err(OutOfMemory(self.limit).into())
+        } else {
+            Ok(true)
+        }
     }
 }
 
@@ -84,12 +93,23 @@ impl fmt::Display for OutOfMemory {
 impl std::error::Error for OutOfMemory {}
 
 impl ResourceLimiter for Guest {
-    fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+    fn memory_growing(
+        &mut self,
+        current: usize,
+        desired: usize,
+        _: Option<usize>,
+    ) -> wasmtime::Result<bool> {
         self.charge(desired.saturating_sub(current))
     }
 
-    fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
-        Ok(desired <= MAX_TABLE_ELEMENTS && self.charge(desired.saturating_sub(current) * size_of::<usize>())?)
+    fn table_growing(
+        &mut self,
+        current: usize,
+        desired: usize,
+        _: Option<usize>,
+    ) -> wasmtime::Result<bool> {
+        Ok(desired <= MAX_TABLE_ELEMENTS
+            && self.charge(desired.saturating_sub(current) * size_of::<usize>())?)
     }
 
     fn instances(&self) -> usize {
@@ -99,7 +119,10 @@ impl ResourceLimiter for Guest {
 
 impl WasiView for Guest {
     fn ctx(&mut self) -> WasiCtxView<'_> {
-        WasiCtxView { ctx: &mut self.wasi, table: &mut self.resources }
+        WasiCtxView {
+            ctx: &mut self.wasi,
+            table: &mut self.resources,
+        }
     }
 }
 

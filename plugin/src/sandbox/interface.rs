@@ -76,7 +76,11 @@ pub struct Need {
 
 impl Need {
     pub fn serves(&self, rules: &[String]) -> bool {
-        rules.iter().any(|rule| self.for_rules.as_ref().is_none_or(|served| served.contains(rule)))
+        rules.iter().any(|rule| {
+            self.for_rules
+                .as_ref()
+                .is_none_or(|served| served.contains(rule))
+        })
     }
 }
 
@@ -172,6 +176,14 @@ pub struct Consequences {
 /// Stable from run to run and release to release: baselines store it.
 pub fn fingerprint(rule: &str, object: &ObjectRef, discriminator: &str) -> String {
     let namespace = object.namespace.as_deref().unwrap_or_default();
-    let identity = [rule, object.group(), &object.kind, namespace, &object.name, discriminator].join("\0");
+    let identity = [
+        rule,
+        object.group(),
+        &object.kind,
+        namespace,
+        &object.name,
+        discriminator,
+    ]
+    .join("\0");
     crate::digest::sha256(identity.as_bytes())[..32].to_owned()
 }

@@ -43,7 +43,10 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new(time_limit: Option<Duration>) -> Result<Self> {
         let engine = Engine::new(
-            Config::new().epoch_interruption(true).wasm_backtrace_max_frames(None).generate_address_map(false),
+            Config::new()
+                .epoch_interruption(true)
+                .wasm_backtrace_max_frames(None)
+                .generate_address_map(false),
         )?;
         let ticking = engine.weak();
         std::thread::spawn(move || {
@@ -54,18 +57,28 @@ impl Sandbox {
         let mut linker = Linker::new(&engine);
         wasmtime_wasi::p2::add_to_linker_async(&mut linker)?;
         v1_0::link(&mut linker)?;
-        Ok(Self { cache: Cache::open(&engine), engine, linker, time_limit })
+        Ok(Self {
+            cache: Cache::open(&engine),
+            engine,
+            linker,
+            time_limit,
+        })
     }
 
     /// Fails if the bytes are no policy at all. `digest` must be theirs. They are asked for only if the cache lacks them.
-    pub fn compile<'a>(&self, digest: &str, bytes: impl FnOnce() -> Result<Cow<'a, [u8]>>) -> Result<Compiled> {
+    pub fn compile<'a>(
+        &self,
+        digest: &str,
+        bytes: impl FnOnce() -> Result<Cow<'a, [u8]>>,
+    ) -> Result<Compiled> {
         let component = match self.cache.as_ref().map(|cache| cache.load(digest)) {
             Some(Ok(component)) => component,
             _ => self.compile_afresh(&bytes()?, digest)?,
         };
         let shape = component.component_type();
-        let version =
-            shape.exports(&self.engine).find_map(|(name, _)| name.strip_prefix(EXPORT_PREFIX).map(str::to_owned));
+        let version = shape
+            .exports(&self.engine)
+            .find_map(|(name, _)| name.strip_prefix(EXPORT_PREFIX).map(str::to_owned));
         let version = version.context("it does not export the interface noderoles:policy/guest")?;
         Ok(Compiled { component, version })
     }
@@ -79,9 +92,14 @@ impl Sandbox {
             _ => bail!("it is not WebAssembly"),
         }
         let start = Instant::now();
-        let component = Component::new(&self.engine, bytes).map_err(|error| anyhow!("{}", error.root_cause()))?;
+        let component = Component::new(&self.engine, bytes)
+            .map_err(|error| anyhow!("{}", error.root_cause()))?;
         terminal::trace(format_args!("compiled {digest} in {:.0?}", start.elapsed()));
-        if let Some(Err(error)) = self.cache.as_ref().map(|cache| cache.store(digest, &component)) {
+        if let Some(Err(error)) = self
+            .cache
+            .as_ref()
+            .map(|cache| cache.store(digest, &component))
+        {
             terminal::trace(format_args!("not cached: {error:#}"));
         }
         Ok(component)
@@ -89,7 +107,10 @@ impl Sandbox {
 
     /// The one place that picks an interface version.
     pub fn link(&self, compiled: &Compiled) -> Result<Module> {
-        let version = compiled.version.rsplit_once('.').map_or("", |(release, _patch)| release);
+        let version = compiled
+            .version
+            .rsplit_once('.')
+            .map_or("", |(release, _patch)| release);
         ensure!(
             version == v1_0::VERSION,
             "it is built for interface {version}, and this plugin speaks {INTERFACE}. Upgrade the plugin"
@@ -122,37 +143,64 @@ pub struct Module {
 
 impl Module {
     pub fn describe(&self) -> Result<Manifest> {
-        self.call("a manifest", &Scale::default(), async |store| self.exports.describe(store).await)
+        self.call("a manifest", &Scale::default(), async |store| {
+            self.exports.describe(store).await
+        })
     }
 
     pub fn check(&self, manifest: &Manifest, input: Input) -> Result<Outcome> {
         let scale = Scale::of(&[&input]);
-        let outcome =
-            self.call(&manifest.name, &scale, async |store| self.exports.check(store, manifest, input).await)?;
-        scale.admit(outcome.findings.len() + outcome.not_run.len(), "findings").map(|()| outcome)
+        let outcome = self.call(&manifest.name, &scale, async |store| {
+            self.exports.check(store, manifest, input).await
+        })?;
+        scale
+            .admit(outcome.findings.len() + outcome.not_run.len(), "findings")
+            .map(|()| outcome)
     }
 
     pub fn facts(&self, manifest: &Manifest, input: Input) -> Result<Vec<Fact>> {
         let scale = Scale::of(&[&input]);
-        let facts = self.call(&manifest.name, &scale, async |store| self.exports.facts(store, input).await)?;
+        let facts = self.call(&manifest.name, &scale, async |store| {
+            self.exports.facts(store, input).await
+        })?;
         scale.admit(facts.len(), "facts").map(|()| facts)
     }
 
-    pub fn effects(&self, manifest: &Manifest, before: Input, after: Input) -> Result<Consequences> {
+    pub fn effects(
+        &self,
+        manifest: &Manifest,
+        before: Input,
+        after: Input,
+    ) -> Result<Consequences> {
         let scale = Scale::of(&[&before, &after]);
-        let answer =
-            self.call(&manifest.name, &scale, async |store| self.exports.effects(store, before, after).await)?;
-        scale.admit(answer.effects.len() + answer.reactions.len(), "effects").map(|()| answer)
+        let answer = self.call(&manifest.name, &scale, async |store| {
+            self.exports.effects(store, before, after).await
+        })?;
+        scale
+            .admit(answer.effects.len() + answer.reactions.len(), "effects")
+            .map(|()| answer)
     }
 
-    fn call<T>(&self, label: &str, scale: &Scale, call: impl AsyncFnOnce(&mut Store<Guest>) -> Result<T>) -> Result<T> {
-        let limit =
-            self.time_limit.unwrap_or(BASE_TIME + Duration::from_secs((scale.bytes / INPUT_BYTES_PER_SECOND) as u64));
-        let mut store = Guest::store(&self.engine, BASE_MEMORY + MEMORY_PER_INPUT_BYTE * scale.bytes, scale.time);
+    fn call<T>(
+        &self,
+        label: &str,
+        scale: &Scale,
+        call: impl AsyncFnOnce(&mut Store<Guest>) -> Result<T>,
+    ) -> Result<T> {
+        let limit = self.time_limit.unwrap_or(
+            BASE_TIME + Duration::from_secs((scale.bytes / INPUT_BYTES_PER_SECOND) as u64),
+        );
+        let mut store = Guest::store(
+            &self.engine,
+            BASE_MEMORY + MEMORY_PER_INPUT_BYTE * scale.bytes,
+            scale.time,
+        );
         let start = Instant::now();
-        let outcome = runtime::get().block_on(async { tokio::time::timeout(limit, call(&mut store)).await });
+        let outcome =
+            runtime::get().block_on(async { tokio::time::timeout(limit, call(&mut store)).await });
         let log = store.data().log_lines();
-        log.iter().for_each(|line| terminal::policy_log(format_args!("{label}: {line}")));
+        log.iter()
+            .for_each(|line| terminal::policy_log(format_args!("{label}: {line}")));
         if scale.bytes > 0 {
             terminal::trace(format_args!(
                 "{label} took {:.1?} for {} objects, {} bytes",
@@ -166,7 +214,9 @@ impl Module {
             Ok(Err(error)) => explain(&error),
             Err(_) => format!("it went past its time limit of {limit:?}"),
         };
-        let last_words = log[log.len().saturating_sub(LOG_LINES_IN_ERROR)..].iter().map(|line| format!("\n| {line}"));
+        let last_words = log[log.len().saturating_sub(LOG_LINES_IN_ERROR)..]
+            .iter()
+            .map(|line| format!("\n| {line}"));
         bail!("{cause}{}", last_words.collect::<String>())
     }
 }
@@ -193,7 +243,11 @@ struct Scale {
 impl Scale {
     fn of(inputs: &[&Input]) -> Self {
         Self {
-            bytes: inputs.iter().flat_map(|input| &input.collections).map(|(_, json)| json.len()).sum(),
+            bytes: inputs
+                .iter()
+                .flat_map(|input| &input.collections)
+                .map(|(_, json)| json.len())
+                .sum(),
             objects: inputs.iter().map(|input| input.object_count).sum(),
             time: inputs.first().map_or(0, |input| input.time),
         }
@@ -201,7 +255,10 @@ impl Scale {
 
     fn admit(&self, count: usize, what: &str) -> Result<()> {
         let limit = BASE_RESULTS + RESULTS_PER_OBJECT * self.objects;
-        ensure!(count <= limit, "it gave {count} {what}, past its limit of {limit}");
+        ensure!(
+            count <= limit,
+            "it gave {count} {what}, past its limit of {limit}"
+        );
         Ok(())
     }
 }

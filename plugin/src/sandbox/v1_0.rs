@@ -2,7 +2,9 @@
 
 use super::instance::Guest;
 use super::interface::*;
-use crate::snapshot::{Coverage, Edit, FieldPath, Mask, ObjectRef, Operation, Patch, Query, Resource};
+use crate::snapshot::{
+    Coverage, Edit, FieldPath, Mask, ObjectRef, Operation, Patch, Query, Resource,
+};
 use anyhow::{Context, Result, anyhow};
 use noderoles::policy::types as wit;
 use wasmtime::Store;
@@ -21,7 +23,9 @@ impl noderoles::policy::host::Host for Guest {
 }
 
 pub fn link(linker: &mut Linker<Guest>) -> Result<()> {
-    Ok(Policy::add_to_linker::<_, HasSelf<_>>(linker, |guest| guest)?)
+    Ok(Policy::add_to_linker::<_, HasSelf<_>>(linker, |guest| {
+        guest
+    })?)
 }
 
 pub struct Exports(PolicyPre<Guest>);
@@ -36,9 +40,18 @@ impl Exports {
         manifest(policy.noderoles_policy_guest().call_describe(store).await?)
     }
 
-    pub async fn check(&self, store: &mut Store<Guest>, manifest: &Manifest, input: Input) -> Result<Outcome> {
+    pub async fn check(
+        &self,
+        store: &mut Store<Guest>,
+        manifest: &Manifest,
+        input: Input,
+    ) -> Result<Outcome> {
         let policy = self.0.instantiate_async(&mut *store).await?;
-        let outcome = policy.noderoles_policy_guest().call_check(store, &input.into()).await?.map_err(refusal)?;
+        let outcome = policy
+            .noderoles_policy_guest()
+            .call_check(store, &input.into())
+            .await?
+            .map_err(refusal)?;
         let not_run = |skipped: wit::NotRun| NotRun {
             rule: format!("{}/{}", manifest.name, skipped.rule),
             code: skipped.code,
@@ -52,13 +65,27 @@ impl Exports {
 
     pub async fn facts(&self, store: &mut Store<Guest>, input: Input) -> Result<Vec<Fact>> {
         let policy = self.0.instantiate_async(&mut *store).await?;
-        let facts = policy.noderoles_policy_guest().call_facts(store, &input.into()).await?.map_err(refusal)?;
+        let facts = policy
+            .noderoles_policy_guest()
+            .call_facts(store, &input.into())
+            .await?
+            .map_err(refusal)?;
         each(facts, |fact| {
-            Ok(Fact { object: fact.object.into(), key: fact.key, value: fact.value, reason: fact.reason })
+            Ok(Fact {
+                object: fact.object.into(),
+                key: fact.key,
+                value: fact.value,
+                reason: fact.reason,
+            })
         })
     }
 
-    pub async fn effects(&self, store: &mut Store<Guest>, before: Input, after: Input) -> Result<Consequences> {
+    pub async fn effects(
+        &self,
+        store: &mut Store<Guest>,
+        before: Input,
+        after: Input,
+    ) -> Result<Consequences> {
         let policy = self.0.instantiate_async(&mut *store).await?;
         let answer = policy
             .noderoles_policy_guest()
@@ -77,7 +104,10 @@ impl Exports {
 }
 
 fn refusal(message: String) -> anyhow::Error {
-    anyhow!("it reported an error: {}", message.chars().take(2000).collect::<String>())
+    anyhow!(
+        "it reported an error: {}",
+        message.chars().take(2000).collect::<String>()
+    )
 }
 
 fn each<From, To>(items: Vec<From>, convert: impl FnMut(From) -> Result<To>) -> Result<Vec<To>> {
@@ -109,13 +139,23 @@ fn manifest(manifest: wit::Manifest) -> Result<Manifest> {
             plural: need.plural,
             namespaced: need.namespaced,
         };
-        let field_selector = need.field_selector.map(|selector| selector.parse()).transpose()?;
+        let field_selector = need
+            .field_selector
+            .map(|selector| selector.parse())
+            .transpose()?;
         Ok(Need {
-            query: Query { resource, namespace: need.namespace, name: need.name, field_selector },
+            query: Query {
+                resource,
+                namespace: need.namespace,
+                name: need.name,
+                field_selector,
+            },
             mask: Mask::with_identity(&fields),
             fields,
             patches: paths(need.patches)?,
-            for_rules: need.for_rules.map(|rules| rules.iter().map(|rule| qualify(rule)).collect()),
+            for_rules: need
+                .for_rules
+                .map(|rules| rules.iter().map(|rule| qualify(rule)).collect()),
         })
     };
     Ok(Manifest {
@@ -125,7 +165,11 @@ fn manifest(manifest: wit::Manifest) -> Result<Manifest> {
         fact_keys: manifest
             .fact_keys
             .into_iter()
-            .map(|key| FactKey { key: key.key, summary: key.summary, wide: key.wide })
+            .map(|key| FactKey {
+                key: key.key,
+                summary: key.summary,
+                wide: key.wide,
+            })
             .collect(),
         has_effects: manifest.has_effects,
         name: manifest.name,
@@ -151,9 +195,13 @@ fn setting(setting: wit::Setting) -> Result<Setting> {
 }
 
 fn finding(finding: wit::Finding, manifest: &Manifest) -> Result<Finding> {
-    let (rule, object) = (format!("{}/{}", manifest.name, finding.rule), finding.object.into());
+    let (rule, object) = (
+        format!("{}/{}", manifest.name, finding.rule),
+        finding.object.into(),
+    );
     let declared = manifest.rules.iter().find(|declared| declared.id == rule);
-    let declared = declared.with_context(|| format!("it reported the rule `{rule:.100}`, which its manifest lacks"))?;
+    let declared = declared
+        .with_context(|| format!("it reported the rule `{rule:.100}`, which its manifest lacks"))?;
     Ok(Finding {
         fingerprint: fingerprint(&rule, &object, &finding.discriminator),
         rule,
@@ -174,8 +222,16 @@ fn fix(fix: wit::Fix) -> Result<Fix> {
         wit::Grade::Disruptive => Grade::Disruptive,
         wit::Grade::Manual => Grade::Manual,
     };
-    let premises = each(fix.premises, |premise| Ok((premise.object.into(), premise.field.parse()?)))?;
-    Ok(Fix { grade, summary: fix.summary, patches: each(fix.patches, patch)?, commands: Vec::new(), premises })
+    let premises = each(fix.premises, |premise| {
+        Ok((premise.object.into(), premise.field.parse()?))
+    })?;
+    Ok(Fix {
+        grade,
+        summary: fix.summary,
+        patches: each(fix.patches, patch)?,
+        commands: Vec::new(),
+        premises,
+    })
 }
 
 fn patch(patch: wit::Patch) -> Result<Patch> {
@@ -186,9 +242,15 @@ fn patch(patch: wit::Patch) -> Result<Patch> {
             wit::Operation::AddItem(item) => Operation::AddItem(json(&item)?),
             wit::Operation::RemoveItem(item) => Operation::RemoveItem(json(&item)?),
         };
-        Ok(Edit { field: edit.field.parse()?, operation })
+        Ok(Edit {
+            field: edit.field.parse()?,
+            operation,
+        })
     };
-    Ok(Patch { object: patch.object.into(), edits: each(patch.edits, edit)? })
+    Ok(Patch {
+        object: patch.object.into(),
+        edits: each(patch.edits, edit)?,
+    })
 }
 
 fn effect(effect: wit::Effect) -> Effect {
@@ -218,7 +280,12 @@ impl From<wit::Severity> for Severity {
 impl From<wit::ObjectRef> for ObjectRef {
     fn from(object: wit::ObjectRef) -> Self {
         let namespace = object.namespace.filter(|namespace| !namespace.is_empty());
-        Self { api_version: object.api_version, kind: object.kind, namespace, name: object.name }
+        Self {
+            api_version: object.api_version,
+            kind: object.kind,
+            namespace,
+            name: object.name,
+        }
     }
 }
 
@@ -238,7 +305,11 @@ impl From<Input> for wit::Input {
             collections: input.collections.into_iter().map(collection).collect(),
             settings: input.settings,
             time: input.time,
-            rules: input.rules.iter().filter_map(|rule| Some(rule.split_once('/')?.1.to_owned())).collect(),
+            rules: input
+                .rules
+                .iter()
+                .filter_map(|rule| Some(rule.split_once('/')?.1.to_owned()))
+                .collect(),
         }
     }
 }

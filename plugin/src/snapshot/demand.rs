@@ -17,7 +17,13 @@ pub struct Resource {
 
 impl Resource {
     pub fn core(kind: &str, plural: &str, namespaced: bool) -> Self {
-        Self { group: String::new(), version: "v1".into(), kind: kind.into(), plural: plural.into(), namespaced }
+        Self {
+            group: String::new(),
+            version: "v1".into(),
+            kind: kind.into(),
+            plural: plural.into(),
+            namespaced,
+        }
     }
 
     pub fn nodes() -> Self {
@@ -25,12 +31,23 @@ impl Resource {
     }
 
     pub fn api_version(&self) -> String {
-        if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
+        if self.group.is_empty() {
+            self.version.clone()
+        } else {
+            format!("{}/{}", self.group, self.version)
+        }
     }
 
     pub fn object(&self, namespace: Option<&str>, name: &str) -> ObjectRef {
-        let namespace = namespace.filter(|namespace| self.namespaced && !namespace.is_empty()).map(Into::into);
-        ObjectRef { api_version: self.api_version(), kind: self.kind.clone(), namespace, name: name.into() }
+        let namespace = namespace
+            .filter(|namespace| self.namespaced && !namespace.is_empty())
+            .map(Into::into);
+        ObjectRef {
+            api_version: self.api_version(),
+            kind: self.kind.clone(),
+            namespace,
+            name: name.into(),
+        }
     }
 
     pub fn holds(&self, id: &ObjectRef) -> bool {
@@ -41,7 +58,13 @@ impl Resource {
 /// As `oc` and RBAC errors spell it: `machines.machine.openshift.io`.
 impl fmt::Display for Resource {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}{}", self.plural, if self.group.is_empty() { "" } else { "." }, self.group)
+        write!(
+            f,
+            "{}{}{}",
+            self.plural,
+            if self.group.is_empty() { "" } else { "." },
+            self.group
+        )
     }
 }
 
@@ -61,26 +84,43 @@ pub struct Query {
 
 impl Query {
     pub fn all(resource: Resource) -> Self {
-        Self { resource, namespace: None, name: None, field_selector: None }
+        Self {
+            resource,
+            namespace: None,
+            name: None,
+            field_selector: None,
+        }
     }
 
     pub fn admits(&self, id: &ObjectRef) -> bool {
         self.resource.holds(id)
             && self.name.as_ref().is_none_or(|name| *name == id.name)
-            && (self.namespace.is_none() || id.namespace.is_none() || self.namespace == id.namespace)
+            && (self.namespace.is_none()
+                || id.namespace.is_none()
+                || self.namespace == id.namespace)
     }
 
     pub fn selects(&self, object: &Object) -> bool {
-        self.admits(&object.id) && self.field_selector.as_ref().is_none_or(|selector| selector.matches(&object.value()))
+        self.admits(&object.id)
+            && self
+                .field_selector
+                .as_ref()
+                .is_none_or(|selector| selector.matches(&object.value()))
     }
 }
 
 impl fmt::Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", self.resource)?;
-        self.name.iter().try_for_each(|name| write!(f, " named {name}"))?;
-        self.namespace.iter().try_for_each(|namespace| write!(f, " in {namespace}"))?;
-        self.field_selector.iter().try_for_each(|selector| write!(f, " with {selector}"))
+        self.name
+            .iter()
+            .try_for_each(|name| write!(f, " named {name}"))?;
+        self.namespace
+            .iter()
+            .try_for_each(|namespace| write!(f, " in {namespace}"))?;
+        self.field_selector
+            .iter()
+            .try_for_each(|selector| write!(f, " with {selector}"))
     }
 }
 
@@ -98,7 +138,11 @@ pub struct KindDemand {
 
 impl KindDemand {
     pub fn mask_for(&self, name: &str) -> &Mask {
-        if self.whole_names.contains(name) { &self.whole_mask } else { &self.mask }
+        if self.whole_names.contains(name) {
+            &self.whole_mask
+        } else {
+            &self.mask
+        }
     }
 
     pub fn reads(&self, field: &FieldPath) -> bool {
@@ -123,7 +167,10 @@ pub struct Demand {
 impl Demand {
     pub fn add<'a>(&mut self, query: &Query, fields: impl IntoIterator<Item = &'a FieldPath>) {
         let resource = &query.resource;
-        let position = self.kinds.iter().position(|kind| kind.resource.holds(&resource.object(None, "")));
+        let position = self
+            .kinds
+            .iter()
+            .position(|kind| kind.resource.holds(&resource.object(None, "")));
         let position = position.unwrap_or_else(|| {
             self.kinds.push(KindDemand {
                 resource: resource.clone(),
@@ -138,7 +185,13 @@ impl Demand {
         let kind = &mut self.kinds[position];
         kind.queries.insert(query.clone());
         kind.fields.extend(fields.into_iter().cloned());
-        kind.fields.extend(query.field_selector.iter().flat_map(FieldSelector::fields).cloned());
+        kind.fields.extend(
+            query
+                .field_selector
+                .iter()
+                .flat_map(FieldSelector::fields)
+                .cloned(),
+        );
         kind.mask = Mask::with_identity(&kind.fields).with_string_labels();
     }
 
@@ -156,7 +209,9 @@ impl Demand {
             whole_names: BTreeSet::new(),
             ..kind.clone()
         };
-        Self { kinds: self.kinds.iter().map(uncut).collect() }
+        Self {
+            kinds: self.kinds.iter().map(uncut).collect(),
+        }
     }
 
     pub fn kinds(&self) -> &[KindDemand] {
@@ -169,9 +224,9 @@ impl Demand {
 
     /// Without a group, any kind of that name will do.
     pub fn kind(&self, group: Option<&str>, name: &str) -> Option<&KindDemand> {
-        self.kinds
-            .iter()
-            .find(|kind| kind.resource.kind == name && group.is_none_or(|group| kind.resource.group == group))
+        self.kinds.iter().find(|kind| {
+            kind.resource.kind == name && group.is_none_or(|group| kind.resource.group == group)
+        })
     }
 
     pub fn queries(&self) -> impl Iterator<Item = &Query> {

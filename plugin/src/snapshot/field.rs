@@ -37,7 +37,12 @@ impl FieldPath {
     }
 
     pub fn contains_ignoring_case(&self, other: &Self) -> bool {
-        self.0.len() <= other.0.len() && self.0.iter().zip(&other.0).all(|(a, b)| a.eq_ignore_ascii_case(b))
+        self.0.len() <= other.0.len()
+            && self
+                .0
+                .iter()
+                .zip(&other.0)
+                .all(|(a, b)| a.eq_ignore_ascii_case(b))
     }
 
     /// The keys without `[*]`: masks and grants pass through arrays unasked.
@@ -47,17 +52,24 @@ impl FieldPath {
 
     /// As RFC 6901 spells it.
     pub fn pointer(&self) -> String {
-        self.0.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
+        self.0
+            .iter()
+            .map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1")))
+            .collect()
     }
 
     /// A null counts as absent, as it does for the API server.
     pub fn find<'a>(&self, object: &'a Value) -> Option<&'a Value> {
-        object.pointer(&self.pointer()).filter(|value| !value.is_null())
+        object
+            .pointer(&self.pointer())
+            .filter(|value| !value.is_null())
     }
 
     /// How many of the leading keys lead to something in `object`.
     pub fn depth_in(&self, object: &Value) -> usize {
-        (1..=self.0.len()).take_while(|length| self.prefix(*length).find(object).is_some()).count()
+        (1..=self.0.len())
+            .take_while(|length| self.prefix(*length).find(object).is_some())
+            .count()
     }
 }
 
@@ -72,7 +84,10 @@ impl FromStr for FieldPath {
                 Some(inside) => inside.split_once(']').unwrap_or(("", "")),
                 None => rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())),
             };
-            ensure!(!key.is_empty() && keys.len() < MAX_KEYS, "`{text}` is not a field path");
+            ensure!(
+                !key.is_empty() && keys.len() < MAX_KEYS,
+                "`{text}` is not a field path"
+            );
             keys.push(key.to_owned());
             match rest.as_bytes().first() {
                 None => return Ok(Self(keys)),
@@ -123,7 +138,10 @@ mod tests {
             ("compute[0].zones[*]", "/compute/0/zones/*"),
         ] {
             let path: FieldPath = text.parse().unwrap();
-            assert_eq!((path.to_string().as_str(), path.pointer().as_str()), (text, pointer));
+            assert_eq!(
+                (path.to_string().as_str(), path.pointer().as_str()),
+                (text, pointer)
+            );
         }
     }
 

@@ -13,7 +13,11 @@ pub struct Mask {
     children: Vec<(String, Mask)>,
 }
 
-static WHOLE: Mask = Mask { whole: true, string_map: false, children: Vec::new() };
+static WHOLE: Mask = Mask {
+    whole: true,
+    string_map: false,
+    children: Vec::new(),
+};
 
 impl Mask {
     pub fn of<'a>(paths: impl IntoIterator<Item = &'a FieldPath>) -> Self {
@@ -55,26 +59,44 @@ impl Mask {
     }
 
     fn branch(&mut self, key: &str) -> &mut Self {
-        let position = self.children.iter().position(|(name, _)| name == key).unwrap_or_else(|| {
-            self.children.push((key.to_owned(), Self::default()));
-            self.children.len() - 1
-        });
+        let position = self
+            .children
+            .iter()
+            .position(|(name, _)| name == key)
+            .unwrap_or_else(|| {
+                self.children.push((key.to_owned(), Self::default()));
+                self.children.len() - 1
+            });
         let child = &mut self.children[position].1;
         child.whole |= self.whole;
         child
     }
 
     pub fn child(&self, key: &str) -> Option<&Self> {
-        let named = self.children.iter().find(|(name, _)| name == key).map(|(_, child)| child);
-        if self.whole { named.filter(|child| child.whole).or(Some(&WHOLE)) } else { named }
+        let named = self
+            .children
+            .iter()
+            .find(|(name, _)| name == key)
+            .map(|(_, child)| child);
+        if self.whole {
+            named.filter(|child| child.whole).or(Some(&WHOLE))
+        } else {
+            named
+        }
     }
 
     pub fn covers(&self, path: &FieldPath) -> bool {
-        path.named_keys().try_fold(self, Self::child).is_some_and(|mask| mask.whole)
+        path.named_keys()
+            .try_fold(self, Self::child)
+            .is_some_and(|mask| mask.whole)
     }
 
     pub fn is_metadata_only(&self) -> bool {
-        !self.whole && self.children.iter().all(|(key, _)| matches!(key.as_str(), "apiVersion" | "kind" | "metadata"))
+        !self.whole
+            && self
+                .children
+                .iter()
+                .all(|(key, _)| matches!(key.as_str(), "apiVersion" | "kind" | "metadata"))
     }
 
     /// Appends the kept part of `json` to `out`, without white space. Fails as a [`Scanner`] does.
@@ -97,13 +119,18 @@ impl Mask {
             _ if IS_COMPACT && self.whole => out.push_str(scanner.value()?),
             b'[' => {
                 out.push('[');
-                scanner.items(|scanner| self.copy::<IS_COMPACT>(scanner, out).map(|()| out.push(',')))?;
+                scanner.items(|scanner| {
+                    self.copy::<IS_COMPACT>(scanner, out)
+                        .map(|()| out.push(','))
+                })?;
                 close(out, ']');
             }
             b'{' => {
                 out.push('{');
                 scanner.entries(|scanner, key| {
-                    let Some(mask) = self.child(&key) else { return scanner.skip() };
+                    let Some(mask) = self.child(&key) else {
+                        return scanner.skip();
+                    };
                     match key {
                         // It had no escape, so it needs none.
                         Cow::Borrowed(key) => out.extend(["\"", key, "\""]),
@@ -149,7 +176,12 @@ mod tests {
     use crate::snapshot::MAX_DEPTH;
 
     fn mask(paths: &[&str]) -> Mask {
-        Mask::of(&paths.iter().map(|path| path.parse().unwrap()).collect::<Vec<_>>())
+        Mask::of(
+            &paths
+                .iter()
+                .map(|path| path.parse().unwrap())
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn cut(mask: &Mask, json: &str) -> String {
@@ -161,36 +193,57 @@ mod tests {
     #[test]
     fn array_positions_never_shift() {
         let json = r#"{"c": [{"x": 1}, "secret", {"type": "Ready", "x": 2}], "d": 1}"#;
-        assert_eq!(cut(&mask(&["c[*].type"]), json), r#"{"c":[{},null,{"type":"Ready"}]}"#);
+        assert_eq!(
+            cut(&mask(&["c[*].type"]), json),
+            r#"{"c":[{},null,{"type":"Ready"}]}"#
+        );
     }
 
     #[test]
     fn a_wider_path_wins_in_either_order() {
         let json = r#"{"a": {"b": {"c": 1, "d": "x \" y\\"}, "e": [1, 2]}}"#;
         for paths in [["a", "a.b.c"], ["a.b.c", "a"]] {
-            assert_eq!(cut(&mask(&paths), json), r#"{"a":{"b":{"c":1,"d":"x \" y\\"},"e":[1,2]}}"#);
+            assert_eq!(
+                cut(&mask(&paths), json),
+                r#"{"a":{"b":{"c":1,"d":"x \" y\\"},"e":[1,2]}}"#
+            );
         }
     }
 
     #[test]
     fn escaped_keys_are_matched() {
-        assert_eq!(cut(&mask(&["[a/b]"]), r#"{"a\/b": 1, "c": 2}"#), r#"{"a/b":1}"#);
+        assert_eq!(
+            cut(&mask(&["[a/b]"]), r#"{"a\/b": 1, "c": 2}"#),
+            r#"{"a/b":1}"#
+        );
     }
 
     #[test]
     fn label_values_become_strings() {
         let json = r#"{"metadata": {"labels": {"a": null, "b": true, "c": 1.10}, "annotations": {"x": 1}}}"#;
         let labels = r#""labels":{"a":"","b":"true","c":"1.10"}"#;
-        assert_eq!(cut(&Mask::with_identity([]).with_string_labels(), json), format!(r#"{{"metadata":{{{labels}}}}}"#));
+        assert_eq!(
+            cut(&Mask::with_identity([]).with_string_labels(), json),
+            format!(r#"{{"metadata":{{{labels}}}}}"#)
+        );
         assert!(
-            cut(&Mask::whole().with_string_labels(), json).contains(&format!(r#"{labels},"annotations":{{"x":"1"}}"#))
+            cut(&Mask::whole().with_string_labels(), json)
+                .contains(&format!(r#"{labels},"annotations":{{"x":"1"}}"#))
         );
     }
 
     #[test]
     fn nesting_is_limited() {
         let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
-        assert!(Mask::whole().cut(&nested(MAX_DEPTH), &mut String::new()).is_some());
-        assert!(Mask::whole().cut(&nested(MAX_DEPTH + 1), &mut String::new()).is_none());
+        assert!(
+            Mask::whole()
+                .cut(&nested(MAX_DEPTH), &mut String::new())
+                .is_some()
+        );
+        assert!(
+            Mask::whole()
+                .cut(&nested(MAX_DEPTH + 1), &mut String::new())
+                .is_none()
+        );
     }
 }

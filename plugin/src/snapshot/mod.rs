@@ -42,7 +42,11 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn new(time: Timestamp) -> Self {
-        Self { objects: BTreeMap::new(), coverage: BTreeMap::new(), time }
+        Self {
+            objects: BTreeMap::new(),
+            coverage: BTreeMap::new(),
+            time,
+        }
     }
 
     pub fn get(&self, id: &ObjectRef) -> Option<&Object> {
@@ -56,7 +60,9 @@ impl Snapshot {
     /// Inserts an object that the source did not hold, so that queries which found nothing now find it.
     pub fn introduce(&mut self, object: Object) {
         for (query, coverage) in &mut self.coverage {
-            if matches!(coverage, Coverage::NotServed | Coverage::NotCollected) && query.selects(&object) {
+            if matches!(coverage, Coverage::NotServed | Coverage::NotCollected)
+                && query.selects(&object)
+            {
                 *coverage = Coverage::Partial;
             }
         }
@@ -70,15 +76,22 @@ impl Snapshot {
     /// Sorted by namespace and name.
     pub fn of_kind<'a>(&'a self, resource: &'a Resource) -> impl Iterator<Item = &'a Object> {
         let first = resource.object(None, "");
-        self.objects.range(first..).map(|(_, object)| object.as_ref()).take_while(|object| resource.holds(&object.id))
+        self.objects
+            .range(first..)
+            .map(|(_, object)| object.as_ref())
+            .take_while(|object| resource.holds(&object.id))
     }
 
     pub fn answer<'a>(&'a self, query: &'a Query) -> impl Iterator<Item = &'a Object> {
-        self.of_kind(&query.resource).filter(|object| query.selects(object))
+        self.of_kind(&query.resource)
+            .filter(|object| query.selects(object))
     }
 
     pub fn coverage(&self, query: &Query) -> Coverage {
-        self.coverage.get(query).copied().unwrap_or(Coverage::NotCollected)
+        self.coverage
+            .get(query)
+            .copied()
+            .unwrap_or(Coverage::NotCollected)
     }
 
     pub fn set_coverage(&mut self, query: Query, coverage: Coverage) {
@@ -90,22 +103,37 @@ impl Snapshot {
         for id in self.objects.keys() {
             *counts.entry(&id.kind).or_default() += 1;
         }
-        counts.into_iter().map(|(kind, count)| (kind.to_owned(), count)).collect()
+        counts
+            .into_iter()
+            .map(|(kind, count)| (kind.to_owned(), count))
+            .collect()
     }
 
     /// The objects that only one of the two has, or that differ between them.
     pub fn differences(&self, other: &Self) -> Vec<ObjectRef> {
-        let gone = self.objects.keys().filter(|id| !other.objects.contains_key(*id));
-        let changed = other
+        let gone = self
             .objects
-            .iter()
-            .filter(|(id, object)| self.objects.get(*id).is_none_or(|ours| ours.json != object.json));
-        gone.chain(changed.map(|(id, _)| id)).map(|id| id.as_ref().clone()).collect()
+            .keys()
+            .filter(|id| !other.objects.contains_key(*id));
+        let changed = other.objects.iter().filter(|(id, object)| {
+            self.objects
+                .get(*id)
+                .is_none_or(|ours| ours.json != object.json)
+        });
+        gone.chain(changed.map(|(id, _)| id))
+            .map(|id| id.as_ref().clone())
+            .collect()
     }
 
     /// Changes an object as the API server would, and says whether it now differs.
-    pub fn update(&mut self, id: &ObjectRef, change: impl FnOnce(&mut Value) -> Result<()>) -> Result<bool> {
-        let object = self.get(id).with_context(|| format!("{id} was not found"))?;
+    pub fn update(
+        &mut self,
+        id: &ObjectRef,
+        change: impl FnOnce(&mut Value) -> Result<()>,
+    ) -> Result<bool> {
+        let object = self
+            .get(id)
+            .with_context(|| format!("{id} was not found"))?;
         let before = object.value();
         let mut after = before.clone();
         change(&mut after).with_context(|| format!("cannot change {id}"))?;
@@ -116,7 +144,10 @@ impl Snapshot {
         if after.get("spec") != before.get("spec")
             && let Some(metadata) = after.get_mut("metadata").and_then(Value::as_object_mut)
         {
-            let generation = metadata.get("generation").and_then(Value::as_i64).unwrap_or(1);
+            let generation = metadata
+                .get("generation")
+                .and_then(Value::as_i64)
+                .unwrap_or(1);
             metadata.insert("generation".into(), generation.saturating_add(1).into());
         }
         self.insert(object.with_value(&after));
@@ -124,6 +155,8 @@ impl Snapshot {
     }
 
     pub fn apply(&mut self, patch: &Patch) -> Result<bool> {
-        self.update(&patch.object, |value| patch.edits.iter().try_for_each(|edit| edit.apply(value)))
+        self.update(&patch.object, |value| {
+            patch.edits.iter().try_for_each(|edit| edit.apply(value))
+        })
     }
 }

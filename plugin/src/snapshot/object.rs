@@ -21,7 +21,9 @@ pub struct ObjectRef {
 
 impl ObjectRef {
     pub fn group(&self) -> &str {
-        self.api_version.split_once('/').map_or("", |(group, _)| group)
+        self.api_version
+            .split_once('/')
+            .map_or("", |(group, _)| group)
     }
 
     pub fn is_node(&self) -> bool {
@@ -31,8 +33,13 @@ impl ObjectRef {
 
 impl Ord for ObjectRef {
     fn cmp(&self, other: &Self) -> Ordering {
-        let groups =
-            || if self.api_version == other.api_version { Ordering::Equal } else { self.group().cmp(other.group()) };
+        let groups = || {
+            if self.api_version == other.api_version {
+                Ordering::Equal
+            } else {
+                self.group().cmp(other.group())
+            }
+        };
         (self.kind.cmp(&other.kind))
             .then_with(groups)
             .then_with(|| self.namespace.cmp(&other.namespace))
@@ -76,8 +83,13 @@ pub struct Origin {
 impl Origin {
     /// The line of a field, or of the nearest field above it that the file has.
     pub fn line_of(&self, field: &FieldPath) -> usize {
-        let enclosing = self.field_lines.iter().filter(|(path, _)| path.contains_ignoring_case(field));
-        enclosing.max_by_key(|(path, _)| path.keys().len()).map_or(self.line, |(_, line)| *line)
+        let enclosing = self
+            .field_lines
+            .iter()
+            .filter(|(path, _)| path.contains_ignoring_case(field));
+        enclosing
+            .max_by_key(|(path, _)| path.keys().len())
+            .map_or(self.line, |(_, line)| *line)
     }
 }
 
@@ -95,7 +107,11 @@ impl Object {
     }
 
     pub fn with_value(&self, value: &Value) -> Self {
-        Self { id: self.id.clone(), json: value.to_string().into(), origin: self.origin.clone() }
+        Self {
+            id: self.id.clone(),
+            json: value.to_string().into(),
+            origin: self.origin.clone(),
+        }
     }
 
     pub fn labels(&self) -> BTreeMap<String, String> {

@@ -22,7 +22,12 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0, was_escaped: false }
+        Self {
+            text,
+            at: 0,
+            depth: 0,
+            was_escaped: false,
+        }
     }
 
     pub fn position(&self) -> usize {
@@ -58,7 +63,10 @@ impl<'a> Scanner<'a> {
 
     /// Calls `entry` with each key of the object that comes next. It has to take the value.
     #[inline(always)]
-    pub fn entries(&mut self, mut entry: impl FnMut(&mut Self, Cow<'a, str>) -> Option<()>) -> Option<()> {
+    pub fn entries(
+        &mut self,
+        mut entry: impl FnMut(&mut Self, Cow<'a, str>) -> Option<()>,
+    ) -> Option<()> {
         self.members(b'{', b'}', |scanner| {
             let key = scanner.string()?;
             scanner.take(b':')?;
@@ -80,13 +88,19 @@ impl<'a> Scanner<'a> {
         self.rest_of_string()?;
         Some(match self.was_escaped {
             false => self.text.get(start..self.at - 1)?.into(),
-            true => serde_json::from_str::<String>(&self.text[start - 1..self.at]).unwrap_or_default().into(),
+            true => serde_json::from_str::<String>(&self.text[start - 1..self.at])
+                .unwrap_or_default()
+                .into(),
         })
     }
 
     #[inline(always)]
     pub fn skip(&mut self) -> Option<()> {
-        if self.take(b'"').is_some() { self.rest_of_string() } else { self.skip_other() }
+        if self.take(b'"').is_some() {
+            self.rest_of_string()
+        } else {
+            self.skip_other()
+        }
     }
 
     fn skip_other(&mut self) -> Option<()> {
@@ -100,18 +114,25 @@ impl<'a> Scanner<'a> {
             }),
             _ => {
                 let rest = &self.text.as_bytes()[self.at..];
-                let is_inside = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
+                let is_inside =
+                    |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
                 let literal = &rest[..rest.iter().take_while(is_inside).count()];
                 self.at += literal.len();
                 let is_plain = matches!(literal, b"true" | b"false" | b"null")
                     || matches!(literal, [b'1'..=b'9', digits @ ..] if digits.iter().all(u8::is_ascii_digit));
-                (is_plain || serde_json::from_slice::<serde::de::IgnoredAny>(literal).is_ok()).then_some(())
+                (is_plain || serde_json::from_slice::<serde::de::IgnoredAny>(literal).is_ok())
+                    .then_some(())
             }
         }
     }
 
     #[inline(always)]
-    fn members(&mut self, opening: u8, closing: u8, mut member: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
+    fn members(
+        &mut self,
+        opening: u8,
+        closing: u8,
+        mut member: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
         self.take(opening).filter(|()| self.depth < MAX_DEPTH)?;
         self.depth += 1;
         if self.peek()? != closing {
@@ -134,7 +155,9 @@ impl<'a> Scanner<'a> {
             while let Some(word) = self.word() {
                 // Subtracting sets the top bit of each byte that was less than what is subtracted.
                 let equal = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
-                let special = (equal(b'"') | equal(b'\\') | word.wrapping_sub(ONES * 0x20)) & !word & (ONES << 7);
+                let special = (equal(b'"') | equal(b'\\') | word.wrapping_sub(ONES * 0x20))
+                    & !word
+                    & (ONES << 7);
                 if special != 0 {
                     self.at += special.trailing_zeros() as usize / 8;
                     break;
@@ -164,7 +187,12 @@ impl<'a> Scanner<'a> {
     /// The next eight bytes, to be looked at all at once.
     #[inline(always)]
     fn word(&self) -> Option<u64> {
-        self.text.as_bytes().get(self.at..)?.first_chunk().copied().map(u64::from_le_bytes)
+        self.text
+            .as_bytes()
+            .get(self.at..)?
+            .first_chunk()
+            .copied()
+            .map(u64::from_le_bytes)
     }
 }
 
@@ -174,19 +202,30 @@ mod tests {
 
     #[test]
     fn it_accepts_just_what_serde_json_accepts() {
-        let valid =
-            "{\"a\": [10, -0.5e+3, 0, true, false, null, {}, []],\r\n\t          \"long \\\"é€😀\\u00e9\\\\\": \"\"} ";
-        let pieces =
-            ["", " ", "\n", "\u{1}", "\u{c}", "\"", "\\", ",", ":", "0", "e", "é", "-", ".", "{", "}", "[", "]"];
+        let valid = "{\"a\": [10, -0.5e+3, 0, true, false, null, {}, []],\r\n\t          \"long \\\"é€😀\\u00e9\\\\\": \"\"} ";
+        let pieces = [
+            "", " ", "\n", "\u{1}", "\u{c}", "\"", "\\", ",", ":", "0", "e", "é", "-", ".", "{",
+            "}", "[", "]",
+        ];
         let (mut accepted, mut refused) = (0, 0);
         for (at, old) in valid.char_indices() {
-            let (head, tails) = (&valid[..at], [&valid[at..], &valid[at + old.len_utf8()..], ""]);
-            for text in pieces.iter().flat_map(|piece| tails.map(|tail| [head, piece, tail].concat())) {
+            let (head, tails) = (
+                &valid[..at],
+                [&valid[at..], &valid[at + old.len_utf8()..], ""],
+            );
+            for text in pieces
+                .iter()
+                .flat_map(|piece| tails.map(|tail| [head, piece, tail].concat()))
+            {
                 let mut scanner = Scanner::new(&text);
                 let ours = scanner.value().filter(|_| scanner.peek().is_none());
                 let theirs = serde_json::from_str::<&serde_json::value::RawValue>(&text).ok();
                 assert_eq!(ours, theirs.map(|json| json.get()), "{text:?}");
-                *(if ours.is_some() { &mut accepted } else { &mut refused }) += 1;
+                *(if ours.is_some() {
+                    &mut accepted
+                } else {
+                    &mut refused
+                }) += 1;
             }
         }
         assert!(accepted > 500 && refused > 500);

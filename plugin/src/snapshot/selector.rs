@@ -28,7 +28,10 @@ impl FieldSelector {
         self.0.iter().all(|term| {
             let equal = match term.field.find(object) {
                 Some(Value::String(text)) => *text == term.value,
-                Some(other) => term.value.parse::<Value>().is_ok_and(|value| value == *other),
+                Some(other) => term
+                    .value
+                    .parse::<Value>()
+                    .is_ok_and(|value| value == *other),
                 None => matches!(term.value.as_str(), "" | "false"),
             };
             equal != term.negated
@@ -41,9 +44,13 @@ impl FromStr for FieldSelector {
 
     fn from_str(text: &str) -> Result<Self> {
         let term = |term: &str| {
-            let (field, negated, value) =
-                split_equality(term).with_context(|| format!("`{text}` is not a field selector"))?;
-            Ok(FieldTerm { field: field.parse()?, negated, value: value.into() })
+            let (field, negated, value) = split_equality(term)
+                .with_context(|| format!("`{text}` is not a field selector"))?;
+            Ok(FieldTerm {
+                field: field.parse()?,
+                negated,
+                value: value.into(),
+            })
         };
         text.split(',').map(term).collect::<Result<_>>().map(Self)
     }
@@ -51,7 +58,14 @@ impl FromStr for FieldSelector {
 
 impl fmt::Display for FieldSelector {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let term = |term: &FieldTerm| format!("{}{}={}", term.field, if term.negated { "!" } else { "" }, term.value);
+        let term = |term: &FieldTerm| {
+            format!(
+                "{}{}={}",
+                term.field,
+                if term.negated { "!" } else { "" },
+                term.value
+            )
+        };
         f.write_str(&self.0.iter().map(term).collect::<Vec<_>>().join(","))
     }
 }
@@ -66,7 +80,11 @@ fn split_equality(term: &str) -> Option<(&str, bool, &str)> {
     let (key, value) = term.split_once('=')?;
     Some(match key.strip_suffix('!') {
         Some(key) => (key.trim(), true, value.trim()),
-        None => (key.trim(), false, value.strip_prefix('=').unwrap_or(value).trim()),
+        None => (
+            key.trim(),
+            false,
+            value.strip_prefix('=').unwrap_or(value).trim(),
+        ),
     })
 }
 
@@ -85,7 +103,11 @@ struct LabelTerm {
 impl LabelSelector {
     pub fn matches(&self, labels: &BTreeMap<String, String>) -> bool {
         self.0.iter().all(|term| {
-            let listed = |value| term.values.as_ref().is_none_or(|values| values.contains(value));
+            let listed = |value| {
+                term.values
+                    .as_ref()
+                    .is_none_or(|values| values.contains(value))
+            };
             labels.get(&term.key).is_some_and(listed) != term.negated
         })
     }
@@ -99,12 +121,22 @@ impl LabelSelector {
                 && text.ends_with(edge)
                 && text.chars().all(|c| edge(c) || inner.contains(c))
         };
-        let (prefix, name) = key.split_once('/').map_or((None, key), |(prefix, name)| (Some(prefix), name));
+        let (prefix, name) = key
+            .split_once('/')
+            .map_or((None, key), |(prefix, name)| (Some(prefix), name));
         let subdomain = |text: &str| {
-            text.len() <= 253 && text == text.to_lowercase() && text.split('.').all(|part| bounded(part, 253, "-"))
+            text.len() <= 253
+                && text == text.to_lowercase()
+                && text.split('.').all(|part| bounded(part, 253, "-"))
         };
-        ensure!(prefix.is_none_or(subdomain) && bounded(name, 63, "-_."), "`{key}` is not a valid key");
-        ensure!(value.is_empty() || bounded(value, 63, "-_."), "`{value}` is not a valid value for `{key}`");
+        ensure!(
+            prefix.is_none_or(subdomain) && bounded(name, 63, "-_."),
+            "`{key}` is not a valid key"
+        );
+        ensure!(
+            value.is_empty() || bounded(value, 63, "-_."),
+            "`{value}` is not a valid value for `{key}`"
+        );
         Ok(())
     }
 }
@@ -118,8 +150,13 @@ impl FromStr for LabelSelector {
             in_set = c == '(' || (in_set && c != ')');
             c == ',' && !in_set
         });
-        let terms = terms.filter(|_| !text.trim().is_empty()).map(|term| label_term(term.trim()));
-        terms.collect::<Result<_>>().map(Self).with_context(|| format!("`{text}` is not a label selector"))
+        let terms = terms
+            .filter(|_| !text.trim().is_empty())
+            .map(|term| label_term(term.trim()));
+        terms
+            .collect::<Result<_>>()
+            .map(Self)
+            .with_context(|| format!("`{text}` is not a label selector"))
     }
 }
 
@@ -132,22 +169,34 @@ impl TryFrom<String> for LabelSelector {
 }
 
 fn label_term(term: &str) -> Result<LabelTerm> {
-    let (key, negated, values) = if let Some((head, set)) = term.strip_suffix(')').and_then(|term| term.split_once('('))
-    {
-        let values = Some(set.split(',').map(|value| value.trim().to_owned()).collect());
-        match head.split_whitespace().collect::<Vec<_>>()[..] {
-            [key, "in"] => (key, false, values),
-            [key, "notin"] => (key, true, values),
-            _ => bail!("a set needs `in` or `notin` before it"),
-        }
-    } else if let Some((key, negated, value)) = split_equality(term) {
-        (key, negated, Some(vec![value.to_owned()]))
-    } else {
-        term.strip_prefix('!').map_or((term, false, None), |key| (key.trim(), true, None))
-    };
+    let (key, negated, values) =
+        if let Some((head, set)) = term.strip_suffix(')').and_then(|term| term.split_once('(')) {
+            let values = Some(
+                set.split(',')
+                    .map(|value| value.trim().to_owned())
+                    .collect(),
+            );
+            match head.split_whitespace().collect::<Vec<_>>()[..] {
+                [key, "in"] => (key, false, values),
+                [key, "notin"] => (key, true, values),
+                _ => bail!("a set needs `in` or `notin` before it"),
+            }
+        } else if let Some((key, negated, value)) = split_equality(term) {
+            (key, negated, Some(vec![value.to_owned()]))
+        } else {
+            term.strip_prefix('!')
+                .map_or((term, false, None), |key| (key.trim(), true, None))
+        };
     LabelSelector::validate_label(key, "")?;
-    values.iter().flatten().try_for_each(|value| LabelSelector::validate_label(key, value))?;
-    Ok(LabelTerm { key: key.into(), negated, values })
+    values
+        .iter()
+        .flatten()
+        .try_for_each(|value| LabelSelector::validate_label(key, value))?;
+    Ok(LabelTerm {
+        key: key.into(),
+        negated,
+        values,
+    })
 }
 
 #[cfg(test)]
@@ -156,12 +205,30 @@ mod tests {
 
     #[test]
     fn label_selectors_follow_kubectl() {
-        let labels = BTreeMap::from([("a.io/role".to_owned(), String::new()), ("zone".into(), "b".into())]);
+        let labels = BTreeMap::from([
+            ("a.io/role".to_owned(), String::new()),
+            ("zone".into(), "b".into()),
+        ]);
         let matches = |text: &str| text.parse::<LabelSelector>().unwrap().matches(&labels);
-        for text in ["", "a.io/role", "a.io/role=", "zone==b", "zone in (a, b),!x", "x!=1", "x notin (1)"] {
+        for text in [
+            "",
+            "a.io/role",
+            "a.io/role=",
+            "zone==b",
+            "zone in (a, b),!x",
+            "x!=1",
+            "x notin (1)",
+        ] {
             assert!(matches(text), "{text}");
         }
-        for text in ["x", "x=", "!zone", "zone!=b", "zone notin (a,b)", "zone=b,x"] {
+        for text in [
+            "x",
+            "x=",
+            "!zone",
+            "zone!=b",
+            "zone notin (a,b)",
+            "zone=b,x",
+        ] {
             assert!(!matches(text), "{text}");
         }
         for text in ["a,", "a b", "zone in a", "zone (a)", "a=b=c", "A.io/b"] {

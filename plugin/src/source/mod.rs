@@ -61,7 +61,10 @@ pub struct SourceInfo {
 
 impl SourceInfo {
     pub fn at(time: Timestamp) -> Self {
-        Self { time: Timestamp::from_second(time.as_second()).unwrap_or(time), ..Self::default() }
+        Self {
+            time: Timestamp::from_second(time.as_second()).unwrap_or(time),
+            ..Self::default()
+        }
     }
 }
 
@@ -73,6 +76,10 @@ impl fmt::Display for SourceInfo {
             (None, None) if self.demo => f.write_str("the demo cluster")?,
             (None, None) => f.write_str(&self.files.join(", "))?,
         }
-        if self.with.is_empty() { Ok(()) } else { write!(f, " with {}", self.with.join(", ")) }
+        if self.with.is_empty() {
+            Ok(())
+        } else {
+            write!(f, " with {}", self.with.join(", "))
+        }
     }
 }

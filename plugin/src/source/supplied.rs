@@ -66,7 +66,10 @@ pub fn default_name(kind: &str) -> Option<&'static str> {
 pub fn holds_install_config(id: &ObjectRef) -> bool {
     id.kind == "ConfigMap"
         && id.name == RECORD_NAME
-        && id.namespace.as_deref().is_none_or(|name| name == RECORD_NAMESPACE)
+        && id
+            .namespace
+            .as_deref()
+            .is_none_or(|name| name == RECORD_NAMESPACE)
 }
 
 /// Insights stores the ConfigMap's value as a file of its own.
@@ -77,34 +80,65 @@ pub fn is_record_path(file: &str) -> bool {
 /// An installer's folder may hold an install-config beside the record made from it. They differ, by the defaults that
 /// were filled in, and the one to report on is the one that the user can edit.
 pub fn is_outranked(object: &Object, by: &Object) -> bool {
-    object.id.kind == INSTALL_CONFIG && object.value()["recorded"] == true && by.value()["recorded"] == false
+    object.id.kind == INSTALL_CONFIG
+        && object.value()["recorded"] == true
+        && by.value()["recorded"] == false
 }
 
 pub fn install_config(config: &Value, recorded: bool, origin: Option<Origin>) -> Object {
-    let in_pools = POOLS.iter().flat_map(|pool| ALLOWED_IN_POOLS.iter().map(move |path| format!("{pool}.{path}")));
-    let paths: Vec<String> = ALLOWED.iter().map(|path| path.to_string()).chain(in_pools).collect();
+    let in_pools = POOLS.iter().flat_map(|pool| {
+        ALLOWED_IN_POOLS
+            .iter()
+            .map(move |path| format!("{pool}.{path}"))
+    });
+    let paths: Vec<String> = ALLOWED
+        .iter()
+        .map(|path| path.to_string())
+        .chain(in_pools)
+        .collect();
     let paths: Vec<Vec<&str>> = paths.iter().map(|path| path.split('.').collect()).collect();
     let mut kept = allow(config, &paths.iter().map(Vec::as_slice).collect::<Vec<_>>());
     if !kept.is_object() {
         kept = json!({});
     }
-    let name = kept["metadata"]["name"].as_str().unwrap_or("install-config").to_owned();
+    let name = kept["metadata"]["name"]
+        .as_str()
+        .unwrap_or("install-config")
+        .to_owned();
     kept["recorded"] = recorded.into();
     supply(INSTALL_CONFIG, &name, kept, origin)
 }
 
 pub fn source_file(file: &str, documents: &[ObjectRef], demand: &Demand) -> Option<Object> {
     demand.kind(Some(GROUP), SOURCE_FILE)?;
-    let origin = Origin { file: file.into(), line: 1, field_lines: Vec::new() };
-    Some(supply(SOURCE_FILE, file, json!({ "objects": documents }), Some(origin)))
+    let origin = Origin {
+        file: file.into(),
+        line: 1,
+        field_lines: Vec::new(),
+    };
+    Some(supply(
+        SOURCE_FILE,
+        file,
+        json!({ "objects": documents }),
+        Some(origin),
+    ))
 }
 
 fn supply(kind: &str, name: &str, mut body: Value, origin: Option<Origin>) -> Object {
-    let id = ObjectRef { api_version: format!("{GROUP}/v1"), kind: kind.into(), namespace: None, name: name.into() };
+    let id = ObjectRef {
+        api_version: format!("{GROUP}/v1"),
+        kind: kind.into(),
+        namespace: None,
+        name: name.into(),
+    };
     body["apiVersion"] = id.api_version.as_str().into();
     body["kind"] = kind.into();
     body["metadata"] = json!({ "name": name });
-    Object { id: id.into(), json: body.to_string().into(), origin }
+    Object {
+        id: id.into(),
+        json: body.to_string().into(),
+        origin,
+    }
 }
 
 /// Keeps the scalars at the ends of `paths`. Keys match in any case, as they do for the installer.
@@ -115,13 +149,24 @@ fn allow(value: &Value, paths: &[&[&str]]) -> Value {
             let mut kept = Map::new();
             for (key, value) in fields {
                 let firsts = || paths.iter().filter_map(|path| path.first().copied());
-                let Some(step) =
-                    firsts().find(|step| step.eq_ignore_ascii_case(key)).or(firsts().find(|step| *step == "*"))
+                let Some(step) = firsts()
+                    .find(|step| step.eq_ignore_ascii_case(key))
+                    .or(firsts().find(|step| *step == "*"))
                 else {
                     continue;
                 };
-                let below: Vec<_> = paths.iter().filter_map(|path| path.strip_prefix(&[step])).collect();
-                kept.insert(if step == "*" { key.to_lowercase() } else { step.into() }, allow(value, &below));
+                let below: Vec<_> = paths
+                    .iter()
+                    .filter_map(|path| path.strip_prefix(&[step]))
+                    .collect();
+                kept.insert(
+                    if step == "*" {
+                        key.to_lowercase()
+                    } else {
+                        step.into()
+                    },
+                    allow(value, &below),
+                );
             }
             kept.into()
         }
@@ -143,7 +188,10 @@ mod tests {
             "platform": {"vsphere": {"password": "secret", "region": {"password": "secret"}}, "password": "secret"},
         });
         let object = install_config(&config, false, None);
-        assert_eq!(object.value()["controlPlane"], json!({"platform": {"aws": {"zones": ["a", 2]}}}));
+        assert_eq!(
+            object.value()["controlPlane"],
+            json!({"platform": {"aws": {"zones": ["a", 2]}}})
+        );
         assert!(!object.json.contains("secret"), "{}", object.json);
     }
 }

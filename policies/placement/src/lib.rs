@@ -16,20 +16,24 @@ use rules::*;
 export_policy!(policy);
 
 pub fn policy() -> Policy {
-    Policy::new("placement", env!("CARGO_PKG_VERSION"), "Routers, components and workloads have nodes to run on")
-        .settings([ProjectSelector::setting()])
-        .needs(Fleet::needs())
-        .needs(Prospect::needs())
-        .needs(namespaces::needs())
-        .needs(routers::needs().map(|need| need.for_rules(&[router_unplaceable::RULE.id])))
-        .needs(components::needs().map(|need| need.for_rules(&[component_unplaceable::RULE.id])))
-        .needs(workloads::needs())
-        .rules([
-            router_unplaceable::RULE,
-            component_unplaceable::RULE,
-            selector_conflict::RULE,
-            workload_unplaceable::RULE,
-            daemonset_narrowed::RULE,
-        ])
-        .effects(effects::effects)
+    Policy::new(
+        "placement",
+        env!("CARGO_PKG_VERSION"),
+        "Routers, components and workloads have nodes to run on",
+    )
+    .settings([ProjectSelector::setting()])
+    .needs(Fleet::needs())
+    .needs(Prospect::needs())
+    .needs(namespaces::needs())
+    .needs(routers::needs().map(|need| need.for_rules(&[router_unplaceable::RULE.id])))
+    .needs(components::needs().map(|need| need.for_rules(&[component_unplaceable::RULE.id])))
+    .needs(workloads::needs())
+    .rules([
+        router_unplaceable::RULE,
+        component_unplaceable::RULE,
+        selector_conflict::RULE,
+        workload_unplaceable::RULE,
+        daemonset_narrowed::RULE,
+    ])
+    .effects(effects::effects)
 }

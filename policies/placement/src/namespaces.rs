@@ -3,7 +3,8 @@
 use noderoles_sdk::{Cluster, Json, Need, NotRun, Object, ProjectSelector, Toleration, kinds};
 use std::collections::HashMap;
 
-const DEFAULT_TOLERATIONS: &str = "metadata.annotations[scheduler.alpha.kubernetes.io/defaultTolerations]";
+const DEFAULT_TOLERATIONS: &str =
+    "metadata.annotations[scheduler.alpha.kubernetes.io/defaultTolerations]";
 
 pub fn needs() -> Vec<Need> {
     let mut needs = ProjectSelector::needs();
@@ -25,17 +26,34 @@ impl Admission {
                 Err(why) if why.code == "not-served" => Ok(None),
                 default => default.map(Some),
             };
-            cluster.seen(kinds::NAMESPACE).iter().map(|&it| (it.name(), Self::new(cluster, it, &default))).collect()
+            cluster
+                .seen(kinds::NAMESPACE)
+                .iter()
+                .map(|&it| (it.name(), Self::new(cluster, it, &default)))
+                .collect()
         });
         all.get(namespace)
     }
 
-    fn new(cluster: &Cluster, namespace: Object, default: &Result<Option<ProjectSelector>, NotRun>) -> Self {
-        let tolerations = namespace.get(DEFAULT_TOLERATIONS).text().and_then(|text| Json::parse(text.into()).ok());
+    fn new(
+        cluster: &Cluster,
+        namespace: Object,
+        default: &Result<Option<ProjectSelector>, NotRun>,
+    ) -> Self {
+        let tolerations = namespace
+            .get(DEFAULT_TOLERATIONS)
+            .text()
+            .and_then(|text| Json::parse(text.into()).ok());
         Self {
             selector: ProjectSelector::of_namespace(cluster, namespace)
                 .map_or_else(|| default.clone(), |own| Ok(Some(own))),
-            tolerations: tolerations.unwrap_or_default().items().iter().copied().map(Toleration::new).collect(),
+            tolerations: tolerations
+                .unwrap_or_default()
+                .items()
+                .iter()
+                .copied()
+                .map(Toleration::new)
+                .collect(),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Pods that an operator runs, placed by a setting of its own.
 
 use crate::demand::Demand;
-use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Object, Prospect, Severity, Verdict, Workload, text};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Fleet, Object, Prospect, Severity, Verdict, Workload, text,
+};
 
 /// The routers of one IngressController, the image registry, or one monitoring component.
 #[derive(Clone)]
@@ -28,32 +30,67 @@ impl Service {
             return Ok(Vec::new());
         }
         let fleet = Fleet::of(cluster)?;
-        Ok(services.iter().filter_map(|service| service.finding(cluster, fleet)).collect())
+        Ok(services
+            .iter()
+            .filter_map(|service| service.finding(cluster, fleet))
+            .collect())
     }
 
     /// Whether this is the workload that the operator made of it, or one of its pods.
     pub fn is_run_by(&self, workload: Workload, demand: &Demand) -> bool {
         let theirs = &demand.own.selector.requirements;
         workload.namespace() == Some(self.namespace)
-            && self.demand.own.selector.requirements.iter().all(|requirement| theirs.contains(requirement))
+            && self
+                .demand
+                .own
+                .selector
+                .requirements
+                .iter()
+                .all(|requirement| theirs.contains(requirement))
     }
 
     fn finding(&self, cluster: &Cluster, fleet: &Fleet) -> Option<Finding> {
         let (fitting, pods) = (fleet.fitting(&self.demand.own).len(), &self.pods);
         let (severity, fault) = match fitting {
-            0 => (Severity::Error, format!("No node can take {pods}. Once the running ones stop, {}.", self.outage)),
+            0 => (
+                Severity::Error,
+                format!(
+                    "No node can take {pods}. Once the running ones stop, {}.",
+                    self.outage
+                ),
+            ),
             _ if fitting < self.nodes_needed => {
                 let (nodes, needed) = (text::count(fitting, "node"), self.nodes_needed);
-                (Severity::Warning, format!("Only {nodes} can take {pods}, which need {needed}, so some stay Pending."))
+                (
+                    Severity::Warning,
+                    format!(
+                        "Only {nodes} can take {pods}, which need {needed}, so some stay Pending."
+                    ),
+                )
             }
             _ => return None,
         };
-        let finding = Finding::new(self.object, format!("{fault} {}", self.demand.explain(fleet)))
-            .severity(severity)
-            .discriminator(self.part)
-            .field(self.field)
-            .help(format!("Label or add nodes for them, or correct the selector and tolerations in {}.", self.field))
-            .fix(Fix::manual("Provide the nodes, or change the placement"));
-        Prospect::temper(cluster, &self.demand.own, if fitting == 0 { 1 } else { self.nodes_needed - fitting }, finding)
+        let finding = Finding::new(
+            self.object,
+            format!("{fault} {}", self.demand.explain(fleet)),
+        )
+        .severity(severity)
+        .discriminator(self.part)
+        .field(self.field)
+        .help(format!(
+            "Label or add nodes for them, or correct the selector and tolerations in {}.",
+            self.field
+        ))
+        .fix(Fix::manual("Provide the nodes, or change the placement"));
+        Prospect::temper(
+            cluster,
+            &self.demand.own,
+            if fitting == 0 {
+                1
+            } else {
+                self.nodes_needed - fitting
+            },
+            finding,
+        )
     }
 }

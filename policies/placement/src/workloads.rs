@@ -8,10 +8,13 @@ use noderoles_sdk::{Cluster, Kind, Need, NotRun, Toleration, Workload, kinds};
 const DELETION: &str = "metadata.deletionTimestamp";
 
 pub fn needs() -> [Need; 4] {
-    let templated = |kind| Workload::need(kind).fields(&[DELETION, "spec.template.spec.runtimeClassName"]);
+    let templated =
+        |kind| Workload::need(kind).fields(&[DELETION, "spec.template.spec.runtimeClassName"]);
     let replicated = |kind| {
         let rules = [selector_conflict::RULE.id, workload_unplaceable::RULE.id];
-        templated(kind).fields(&["spec.replicas", "spec.template.spec.schedulerName"]).for_rules(&rules)
+        templated(kind)
+            .fields(&["spec.replicas", "spec.template.spec.schedulerName"])
+            .for_rules(&rules)
     };
     let pod_fields = [
         DELETION,
@@ -23,7 +26,8 @@ pub fn needs() -> [Need; 4] {
     [
         replicated(kinds::DEPLOYMENT),
         replicated(kinds::STATEFUL_SET),
-        templated(kinds::DAEMON_SET).for_rules(&[selector_conflict::RULE.id, daemonset_narrowed::RULE.id]),
+        templated(kinds::DAEMON_SET)
+            .for_rules(&[selector_conflict::RULE.id, daemonset_narrowed::RULE.id]),
         Workload::need(kinds::POD)
             .matching("status.phase=Pending")
             .fields(&pod_fields)
@@ -41,7 +45,13 @@ pub fn active(cluster: &Cluster, of_kinds: &[Kind]) -> Result<Vec<Workload>, Not
             && workload.get("spec.replicas").int() != Some(0)
             && !workload.is_templated(workload.spec_path())
     };
-    Ok(of_kinds.iter().flat_map(|&kind| cluster.seen(kind)).copied().map(Workload).filter(wants_pods).collect())
+    Ok(of_kinds
+        .iter()
+        .flat_map(|&kind| cluster.seen(kind))
+        .copied()
+        .map(Workload)
+        .filter(wants_pods)
+        .collect())
 }
 
 pub fn demand(cluster: &Cluster, workload: Workload) -> Demand {
@@ -52,10 +62,18 @@ pub fn demand(cluster: &Cluster, workload: Workload) -> Demand {
     }
     if let Some(admission) = admission(cluster, workload) {
         demand.project = admission.selector.as_ref().ok().and_then(Option::as_ref);
-        demand.own.tolerations.extend_from_slice(&admission.tolerations);
+        demand
+            .own
+            .tolerations
+            .extend_from_slice(&admission.tolerations);
     }
     // A RuntimeClass can bring any toleration.
-    if workload.pod_spec().key("runtimeClassName").text().is_some_and(|name| !name.is_empty()) {
+    if workload
+        .pod_spec()
+        .key("runtimeClassName")
+        .text()
+        .is_some_and(|name| !name.is_empty())
+    {
         demand.own.tolerations.push(Toleration::exists("", ""));
     }
     demand
@@ -65,9 +83,12 @@ pub fn demand(cluster: &Cluster, workload: Workload) -> Demand {
 pub fn blind_spot(cluster: &Cluster, workload: Workload) -> Option<NotRun> {
     match admission(cluster, workload) {
         Some(admission) => admission.selector.as_ref().err().cloned(),
-        None => {
-            cluster.objects(kinds::NAMESPACE).err().or(Some(NotRun::partial("the input lacks a workload's namespace")))
-        }
+        None => cluster
+            .objects(kinds::NAMESPACE)
+            .err()
+            .or(Some(NotRun::partial(
+                "the input lacks a workload's namespace",
+            ))),
     }
 }
 

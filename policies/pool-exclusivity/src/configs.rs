@@ -15,7 +15,10 @@ pub struct OperatorSelector(Selector);
 impl OperatorSelector {
     /// None if it is invalid or templated.
     pub fn at(object: Object, path: &str) -> Option<Self> {
-        Selector::from_label_selector(object.get(path)).ok().filter(|_| !object.is_templated(path)).map(Self)
+        Selector::from_label_selector(object.get(path))
+            .ok()
+            .filter(|_| !object.is_templated(path))
+            .map(Self)
     }
 
     pub fn of_pool(pool: Pool) -> Option<Self> {
@@ -46,9 +49,13 @@ pub fn is_rendered(config: Object) -> bool {
 
 /// The MachineConfigs that are merged into a pool's config.
 pub fn taken_by(cluster: &Cluster, pool: Pool) -> Vec<Object> {
-    let Some(selector) = OperatorSelector::of_pool(pool) else { return Vec::new() };
+    let Some(selector) = OperatorSelector::of_pool(pool) else {
+        return Vec::new();
+    };
     let configs = cluster.seen(kinds::MACHINE_CONFIG).iter().copied();
-    configs.filter(|&config| !is_rendered(config) && selector.selects(config)).collect()
+    configs
+        .filter(|&config| !is_rendered(config) && selector.selects(config))
+        .collect()
 }
 
 /// Whether a KubeletConfig or ContainerRuntimeConfig applies to a pool. It goes by the labels of the pool object.

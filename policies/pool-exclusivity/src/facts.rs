@@ -14,8 +14,14 @@ pub fn keys() -> [FactKey; 2] {
 }
 
 pub fn facts(cluster: &Cluster) -> Vec<Fact> {
-    let (Ok(pools), Ok(members)) = (Pools::whole(cluster), Member::all(cluster)) else { return Vec::new() };
-    members.iter().flat_map(|member| [Some(pool(pools, member)), config(member)]).flatten().collect()
+    let (Ok(pools), Ok(members)) = (Pools::whole(cluster), Member::all(cluster)) else {
+        return Vec::new();
+    };
+    members
+        .iter()
+        .flat_map(|member| [Some(pool(pools, member)), config(member)])
+        .flatten()
+        .collect()
 }
 
 fn pool(pools: &Pools, member: &Member) -> Fact {
@@ -32,18 +38,28 @@ pub fn reason(pools: &Pools, member: &Member) -> String {
     let names = members::names(&matched);
     match &member.membership {
         Membership::In(pool) if matched.len() == 1 => {
-            let selector = pools.named(pool.name()).map(|(_, selector)| selector.to_string()).unwrap_or_default();
+            let selector = pools
+                .named(pool.name())
+                .map(|(_, selector)| selector.to_string())
+                .unwrap_or_default();
             format!("matches only this pool, which selects {selector}")
         }
         Membership::In(pool) if pool.is_custom() => format!("matches {names}; a custom pool wins"),
         Membership::In(_) => format!("matches {names}; master wins"),
-        Membership::MasterDespite { .. } => format!("matches {names}; master wins, and the custom config is ignored"),
+        Membership::MasterDespite { .. } => {
+            format!("matches {names}; master wins, and the custom config is ignored")
+        }
         Membership::MasterRefused { .. } => {
             format!("matches {names}; up to 4.13 a master in a custom pool gets neither")
         }
-        Membership::Contested(_) => format!("matches {names}; with two custom pools it gets neither"),
+        Membership::Contested(_) => {
+            format!("matches {names}; with two custom pools it gets neither")
+        }
         Membership::Halted(pool) => {
-            format!("the node selector of pool {} is invalid, which stops them all", pool.name())
+            format!(
+                "the node selector of pool {} is invalid, which stops them all",
+                pool.name()
+            )
         }
         Membership::Windows => "pools do not manage Windows nodes".into(),
         _ => "no pool selects it".into(),
@@ -54,12 +70,20 @@ fn config(member: &Member) -> Option<Fact> {
     let node = member.node;
     let (config, reason) = match member.membership.pool() {
         _ if member.membership == Membership::Windows => {
-            return Some(Fact::none(node, CONFIG, "pools do not manage Windows nodes"));
+            return Some(Fact::none(
+                node,
+                CONFIG,
+                "pools do not manage Windows nodes",
+            ));
         }
-        None => (node.desired_config()?, "it is in no pool, so it keeps what it has".into()),
-        Some(pool) if members::is_paused(pool) => {
-            (node.desired_config()?, format!("pool {} is paused, so it keeps what it has", pool.name()))
-        }
+        None => (
+            node.desired_config()?,
+            "it is in no pool, so it keeps what it has".into(),
+        ),
+        Some(pool) if members::is_paused(pool) => (
+            node.desired_config()?,
+            format!("pool {} is paused, so it keeps what it has", pool.name()),
+        ),
         Some(pool) => {
             let target = pool.target()?;
             let progress = match node.current_config() {
@@ -67,7 +91,10 @@ fn config(member: &Member) -> Option<Fact> {
                 Some(current) => format!("it still runs {current}"),
                 None => "it reports no config yet".into(),
             };
-            (target, format!("the target of pool {}; {progress}", pool.name()))
+            (
+                target,
+                format!("the target of pool {}; {progress}", pool.name()),
+            )
         }
     };
     Some(Fact::new(node, CONFIG, config.name(), reason))

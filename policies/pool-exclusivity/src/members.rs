@@ -17,7 +17,10 @@ impl Member {
     pub fn all(cluster: &Cluster) -> Result<&'static [Self], NotRun> {
         let members = cluster.derived(|cluster| -> Result<Vec<Self>, NotRun> {
             let pools = Pools::of(cluster)?;
-            Ok(Node::all(cluster)?.into_iter().map(|node| Self::new(pools, node)).collect())
+            Ok(Node::all(cluster)?
+                .into_iter()
+                .map(|node| Self::new(pools, node))
+                .collect())
         });
         members.as_deref().map_err(Clone::clone)
     }
@@ -25,7 +28,9 @@ impl Member {
     /// The nodes that a pool configures.
     pub fn of(cluster: &Cluster, pool: Pool) -> impl Iterator<Item = Node> {
         let members = Self::all(cluster).unwrap_or_default().iter();
-        members.filter(move |member| member.pool_name() == Some(pool.name())).map(|member| member.node)
+        members
+            .filter(move |member| member.pool_name() == Some(pool.name()))
+            .map(|member| member.node)
     }
 
     fn new(pools: &Pools, node: Node) -> Self {
@@ -34,13 +39,21 @@ impl Member {
         let custom_pools = match &membership {
             Membership::Windows | Membership::Unmatched => Vec::new(),
             Membership::In(pool) if !pool.is_custom() => Vec::new(),
-            _ => pools.matching(labels).filter(|pool| pool.is_custom()).collect(),
+            _ => pools
+                .matching(labels)
+                .filter(|pool| pool.is_custom())
+                .collect(),
         };
         let is_master = match pools.named("master") {
             Some((_, selector)) => selector.matches(labels),
             None => labels.get(keys::MASTER) == Some(""),
         };
-        Self { node, membership, custom_pools, is_master }
+        Self {
+            node,
+            membership,
+            custom_pools,
+            is_master,
+        }
     }
 
     pub fn pool_name(&self) -> Option<&'static str> {
@@ -51,18 +64,44 @@ impl Member {
     /// None if that needs a label that defines the node, or one that a controller would put back.
     pub fn way_out(&self, pools: &Pools, leaving: &[Pool]) -> Option<(Relabel, Vec<&'static str>)> {
         let labels = self.node.labels();
-        let staying: Vec<_> = pools.matching(labels).filter(|pool| !leaving.contains(pool)).collect();
+        let staying: Vec<_> = pools
+            .matching(labels)
+            .filter(|pool| !leaving.contains(pool))
+            .collect();
         let is_removable = |key: &&'static str| {
             keys::is_administrators(key)
-                && ![keys::MASTER, keys::CONTROL_PLANE, keys::WORKER, keys::ARBITER].contains(key)
-                && pools.matching(labels.with(key, None)).filter(|pool| staying.contains(pool)).count() == staying.len()
+                && ![
+                    keys::MASTER,
+                    keys::CONTROL_PLANE,
+                    keys::WORKER,
+                    keys::ARBITER,
+                ]
+                .contains(key)
+                && pools
+                    .matching(labels.with(key, None))
+                    .filter(|pool| staying.contains(pool))
+                    .count()
+                    == staying.len()
         };
         let key_for = |pool: &Pool| {
-            let needed = pools.named(pool.name())?.1.requirements.iter().filter(|it| !it.accepts(None));
-            needed.map(|it| it.key).filter(is_removable).min_by_key(|key| !key.starts_with(keys::ROLE_PREFIX))
+            let needed = pools
+                .named(pool.name())?
+                .1
+                .requirements
+                .iter()
+                .filter(|it| !it.accepts(None));
+            needed
+                .map(|it| it.key)
+                .filter(is_removable)
+                .min_by_key(|key| !key.starts_with(keys::ROLE_PREFIX))
         };
         let removed = text::sorted(leaving.iter().map(key_for).collect::<Option<Vec<_>>>()?);
-        Some((removed.iter().fold(Relabel::default(), |change, key| change.remove(key)), removed))
+        Some((
+            removed
+                .iter()
+                .fold(Relabel::default(), |change, key| change.remove(key)),
+            removed,
+        ))
     }
 }
 
@@ -76,5 +115,9 @@ pub fn names(pools: &[Pool]) -> String {
 
 /// `pool a`, or `pools a and b`.
 pub fn described(pools: &[Pool]) -> String {
-    format!("{} {}", if pools.len() == 1 { "pool" } else { "pools" }, names(pools))
+    format!(
+        "{} {}",
+        if pools.len() == 1 { "pool" } else { "pools" },
+        names(pools)
+    )
 }

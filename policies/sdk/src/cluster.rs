@@ -14,25 +14,40 @@ pub struct NotRun {
 impl NotRun {
     /// The rule means nothing on this kind of cluster.
     pub fn not_applicable(reason: impl Into<String>) -> Self {
-        Self { code: "not-applicable", reason: reason.into() }
+        Self {
+            code: "not-applicable",
+            reason: reason.into(),
+        }
     }
 
     /// The rule rests on something being absent, and the input may not be whole.
     pub fn partial(reason: impl Into<String>) -> Self {
-        Self { code: "partial", reason: reason.into() }
+        Self {
+            code: "partial",
+            reason: reason.into(),
+        }
     }
 
     /// The user can supply what is missing; the reason should show how.
     pub fn needs_setting(reason: impl Into<String>) -> Self {
-        Self { code: "needs-setting", reason: reason.into() }
+        Self {
+            code: "needs-setting",
+            reason: reason.into(),
+        }
     }
 
     /// What a kind's coverage means for a rule that cannot do without it; none if it was read.
     pub fn lacking(kind: Kind, coverage: Coverage) -> Option<Self> {
         let (code, reason) = match coverage {
             Coverage::Whole | Coverage::Partial => return None,
-            Coverage::NotServed => ("not-served", format!("the cluster does not serve the kind {}", kind.title())),
-            Coverage::NotCollected => ("not-collected", format!("the input holds no {}", kind.title())),
+            Coverage::NotServed => (
+                "not-served",
+                format!("the cluster does not serve the kind {}", kind.title()),
+            ),
+            Coverage::NotCollected => (
+                "not-collected",
+                format!("the input holds no {}", kind.title()),
+            ),
             Coverage::Refused => ("refused", format!("{} could not be read", kind.plural)),
         };
         Some(Self { code, reason })
@@ -57,7 +72,13 @@ impl Collection {
         }
         Ok(self.objects.get_or_init(|| {
             let array = Json::parse(self.unparsed.take()).expect("the plugin sends valid JSON");
-            array.items().iter().copied().map(Object::new).collect::<Vec<_>>().leak()
+            array
+                .items()
+                .iter()
+                .copied()
+                .map(Object::new)
+                .collect::<Vec<_>>()
+                .leak()
         }))
     }
 }
@@ -73,13 +94,20 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    pub(crate) fn new(policy_name: &'static str, needs: &[Need], input: wire::Input) -> Result<Self, String> {
-        let collections = needs.iter().zip(input.collections).map(|(need, given)| Collection {
-            need: need.clone(),
-            coverage: given.coverage,
-            unparsed: RefCell::new(given.objects),
-            objects: OnceCell::new(),
-        });
+    pub(crate) fn new(
+        policy_name: &'static str,
+        needs: &[Need],
+        input: wire::Input,
+    ) -> Result<Self, String> {
+        let collections = needs
+            .iter()
+            .zip(input.collections)
+            .map(|(need, given)| Collection {
+                need: need.clone(),
+                coverage: given.coverage,
+                unparsed: RefCell::new(given.objects),
+                objects: OnceCell::new(),
+            });
         Ok(Self {
             policy_name,
             rules: input.rules,
@@ -101,7 +129,11 @@ impl Cluster {
     /// The objects of a kind that were read, for a rule that can do without them.
     pub fn seen(&self, kind: Kind) -> &'static [Object] {
         let collection = self.collection(kind, None);
-        if collection.was_read() { collection.objects(kind).unwrap_or_default() } else { &[] }
+        if collection.was_read() {
+            collection.objects(kind).unwrap_or_default()
+        } else {
+            &[]
+        }
     }
 
     /// One object by name, from the need that names it or else from the need of its kind.
@@ -135,7 +167,11 @@ impl Cluster {
 
     /// Works out a `T` the first time that any rule asks for one, so that rules can share an analysis.
     pub fn derived<T: Any>(&self, derive: impl FnOnce(&Self) -> T) -> &'static T {
-        let known = self.derived.borrow().iter().find_map(|&value| value.downcast_ref());
+        let known = self
+            .derived
+            .borrow()
+            .iter()
+            .find_map(|&value| value.downcast_ref());
         known.unwrap_or_else(|| {
             let value: &'static T = Box::leak(Box::new(derive(self)));
             self.derived.borrow_mut().push(value);
@@ -144,11 +180,21 @@ impl Cluster {
     }
 
     fn collection(&self, kind: Kind, name: Option<&str>) -> &Collection {
-        let of_kind = || self.collections.iter().filter(|collection| collection.need.is_of(kind));
-        let with_name = |name| of_kind().find(|collection| collection.need.0.name.as_deref() == name);
+        let of_kind = || {
+            self.collections
+                .iter()
+                .filter(|collection| collection.need.is_of(kind))
+        };
+        let with_name =
+            |name| of_kind().find(|collection| collection.need.0.name.as_deref() == name);
         with_name(name)
             .or_else(|| with_name(None))
             .or_else(|| of_kind().find(|_| name.is_none()))
-            .unwrap_or_else(|| panic!("the policy reads {} but declares no need for them", kind.plural))
+            .unwrap_or_else(|| {
+                panic!(
+                    "the policy reads {} but declares no need for them",
+                    kind.plural
+                )
+            })
     }
 }

@@ -4,7 +4,11 @@ use crate::{Cluster, Coverage, Machine, Need, Node, NotRun, Pool, kinds};
 use std::collections::HashSet;
 
 pub fn needs() -> Vec<Need> {
-    vec![Node::need(), Pool::need().fields(&[Pool::MACHINE_COUNT]), Machine::need()]
+    vec![
+        Node::need(),
+        Pool::need().fields(&[Pool::MACHINE_COUNT]),
+        Machine::need(),
+    ]
 }
 
 /// The nodes, if there are any and they can be taken to be all. Nodes from files are, unless a pool counts more or a
@@ -12,7 +16,11 @@ pub fn needs() -> Vec<Need> {
 pub fn every_node(cluster: &Cluster) -> Result<Vec<Node>, NotRun> {
     struct Checked(Result<(), NotRun>);
     let nodes = Node::all(cluster)?;
-    cluster.derived(|cluster| Checked(check_nodes(cluster, &nodes))).0.clone().map(|()| nodes)
+    cluster
+        .derived(|cluster| Checked(check_nodes(cluster, &nodes)))
+        .0
+        .clone()
+        .map(|()| nodes)
 }
 
 fn check_nodes(cluster: &Cluster, nodes: &[Node]) -> Result<(), NotRun> {
@@ -22,14 +30,25 @@ fn check_nodes(cluster: &Cluster, nodes: &[Node]) -> Result<(), NotRun> {
     if cluster.coverage(kinds::NODE) == Coverage::Whole {
         return Ok(());
     }
-    let counted = Pool::seen(cluster).into_iter().filter_map(Pool::machine_count).fold(0, usize::saturating_add);
+    let counted = Pool::seen(cluster)
+        .into_iter()
+        .filter_map(Pool::machine_count)
+        .fold(0, usize::saturating_add);
     if counted > nodes.iter().filter(|node| !node.is_windows()).count() {
-        return Err(NotRun::partial("the pools count more nodes than the input holds"));
+        return Err(NotRun::partial(
+            "the pools count more nodes than the input holds",
+        ));
     }
     let names: HashSet<_> = nodes.iter().map(|node| node.name()).collect();
     // The node of a failed or departing Machine is expected to be gone.
-    let mut machines = Machine::seen(cluster).into_iter().filter(|machine| !machine.has_ended());
-    if machines.any(|machine| machine.node_name().is_some_and(|name| !names.contains(name))) {
+    let mut machines = Machine::seen(cluster)
+        .into_iter()
+        .filter(|machine| !machine.has_ended());
+    if machines.any(|machine| {
+        machine
+            .node_name()
+            .is_some_and(|name| !names.contains(name))
+    }) {
         return Err(NotRun::partial("Machines name nodes that the input lacks"));
     }
     Ok(())

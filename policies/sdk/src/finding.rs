@@ -64,7 +64,12 @@ pub struct Fix(wire::Fix);
 
 impl Fix {
     pub fn new(grade: Grade, summary: impl Into<String>) -> Self {
-        Self(wire::Fix { grade, summary: summary.into(), patches: Vec::new(), premises: Vec::new() })
+        Self(wire::Fix {
+            grade,
+            summary: summary.into(),
+            patches: Vec::new(),
+            premises: Vec::new(),
+        })
     }
 
     /// No node takes a different config and no pod is evicted.
@@ -91,7 +96,10 @@ impl Fix {
 
     /// Nothing is written if this field has changed since it was read. Edited fields are covered already.
     pub fn relies_on(mut self, object: impl Into<ObjectRef>, field: impl Into<String>) -> Self {
-        self.0.premises.push(wire::Premise { object: object.into(), field: field.into() });
+        self.0.premises.push(wire::Premise {
+            object: object.into(),
+            field: field.into(),
+        });
         self
     }
 }
@@ -102,7 +110,10 @@ pub struct Patch(pub(crate) wire::Patch);
 
 impl Patch {
     pub fn of(object: impl Into<ObjectRef>) -> Self {
-        Self(wire::Patch { object: object.into(), edits: Vec::new() })
+        Self(wire::Patch {
+            object: object.into(),
+            edits: Vec::new(),
+        })
     }
 
     pub fn set(self, field: impl Into<String>, value: impl Serialize) -> Self {
@@ -136,7 +147,10 @@ impl Patch {
     }
 
     fn edit(mut self, field: impl Into<String>, operation: wire::Operation) -> Self {
-        self.0.edits.push(wire::Edit { field: field.into(), operation });
+        self.0.edits.push(wire::Edit {
+            field: field.into(),
+            operation,
+        });
         self
     }
 }

@@ -7,13 +7,26 @@ use crate::{Disruption, ObjectRef, Patch, wire};
 pub struct Fact(pub(crate) wire::Fact);
 
 impl Fact {
-    pub fn new(object: impl Into<ObjectRef>, key: &str, value: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self(wire::Fact { value: Some(value.into()), ..Self::none(object, key, reason).0 })
+    pub fn new(
+        object: impl Into<ObjectRef>,
+        key: &str,
+        value: impl Into<String>,
+        reason: impl Into<String>,
+    ) -> Self {
+        Self(wire::Fact {
+            value: Some(value.into()),
+            ..Self::none(object, key, reason).0
+        })
     }
 
     /// It is known that there is none, as for a node in no pool.
     pub fn none(object: impl Into<ObjectRef>, key: &str, reason: impl Into<String>) -> Self {
-        Self(wire::Fact { object: object.into(), key: key.into(), value: None, reason: reason.into() })
+        Self(wire::Fact {
+            object: object.into(),
+            key: key.into(),
+            value: None,
+            reason: reason.into(),
+        })
     }
 }
 
@@ -26,7 +39,10 @@ pub struct Consequences(pub(crate) wire::Consequences);
 
 impl Default for Consequences {
     fn default() -> Self {
-        Self(wire::Consequences { reactions: Vec::new(), effects: Vec::new() })
+        Self(wire::Consequences {
+            reactions: Vec::new(),
+            effects: Vec::new(),
+        })
     }
 }
 
@@ -44,7 +60,12 @@ impl Consequences {
     }
 
     /// What the change to an object costs it. Leave the object's own name out of the message.
-    pub fn effect(&mut self, object: impl Into<ObjectRef>, disruptive: Disruption, message: impl Into<String>) {
+    pub fn effect(
+        &mut self,
+        object: impl Into<ObjectRef>,
+        disruptive: Disruption,
+        message: impl Into<String>,
+    ) {
         self.effect_of(Vec::new(), object, disruptive, message);
     }
 
@@ -56,6 +77,11 @@ impl Consequences {
         disruptive: Disruption,
         message: impl Into<String>,
     ) {
-        self.0.effects.push(wire::Effect { object: object.into(), disruptive, message: message.into(), causes });
+        self.0.effects.push(wire::Effect {
+            object: object.into(),
+            disruptive,
+            message: message.into(),
+            causes,
+        });
     }
 }

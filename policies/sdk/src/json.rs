@@ -27,7 +27,11 @@ impl Json {
     /// The value at a path such as `spec.taints[0].key` or `metadata.labels[kubernetes.io/os]`.
     pub fn get(self, path: &str) -> Self {
         segments(path).fold(self, |value, segment| match value {
-            Self::List(items) => segment.parse().ok().and_then(|at: usize| items.get(at).copied()).unwrap_or_default(),
+            Self::List(items) => segment
+                .parse()
+                .ok()
+                .and_then(|at: usize| items.get(at).copied())
+                .unwrap_or_default(),
             _ => value.key(segment),
         })
     }
@@ -81,12 +85,20 @@ impl Json {
 
     /// The items of an array; none for anything else.
     pub fn items(self) -> &'static [Self] {
-        if let Self::List(items) = self { items } else { &[] }
+        if let Self::List(items) = self {
+            items
+        } else {
+            &[]
+        }
     }
 
     /// The entries of an object; none for anything else.
     pub fn entries(self) -> &'static [(&'static str, Self)] {
-        if let Self::Map(entries) = self { entries } else { &[] }
+        if let Self::Map(entries) = self {
+            entries
+        } else {
+            &[]
+        }
     }
 }
 
@@ -104,7 +116,9 @@ pub(crate) fn find<'a>(entries: &'a [(&str, Json)], key: &str) -> Option<&'a Jso
 /// For two of one length. It works from the end, which is where label keys differ.
 #[inline(always)]
 fn are_equal(mut ours: &[u8], mut theirs: &[u8]) -> bool {
-    while let (Some((our_rest, a)), Some((their_rest, b))) = (ours.split_last_chunk(), theirs.split_last_chunk()) {
+    while let (Some((our_rest, a)), Some((their_rest, b))) =
+        (ours.split_last_chunk(), theirs.split_last_chunk())
+    {
         if u64::from_ne_bytes(*a) != u64::from_ne_bytes(*b) {
             return false;
         }
@@ -123,7 +137,11 @@ pub(crate) fn segments(mut path: &str) -> impl Iterator<Item = &str> {
         let segment;
         (segment, path) = match path.strip_prefix('[') {
             Some(inside) => inside.split_once(']').unwrap_or((inside, "")),
-            None => path.split_at(path.bytes().position(|byte| matches!(byte, b'.' | b'[')).unwrap_or(path.len())),
+            None => path.split_at(
+                path.bytes()
+                    .position(|byte| matches!(byte, b'.' | b'['))
+                    .unwrap_or(path.len()),
+            ),
         };
         Some(segment)
     })
@@ -139,7 +157,9 @@ impl PartialEq for Json {
             (Self::Float(a), Self::Float(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::List(a), Self::List(b)) => a == b,
-            (Self::Map(a), Self::Map(b)) => a == b || (a.len() == b.len() && a.iter().all(|entry| b.contains(entry))),
+            (Self::Map(a), Self::Map(b)) => {
+                a == b || (a.len() == b.len() && a.iter().all(|entry| b.contains(entry)))
+            }
             _ => false,
         }
     }

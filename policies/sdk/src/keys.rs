@@ -22,5 +22,8 @@ pub const CONFIG_ROLE: &str = "machineconfiguration.openshift.io/role";
 /// which would put them back.
 pub fn is_administrators(key: &str) -> bool {
     let domain = key.split_once('/').map_or("", |(domain, _)| domain);
-    key.starts_with(ROLE_PREFIX) || !["kubernetes.io", "k8s.io", "openshift.io"].iter().any(|own| domain.ends_with(own))
+    key.starts_with(ROLE_PREFIX)
+        || !["kubernetes.io", "k8s.io", "openshift.io"]
+            .iter()
+            .any(|own| domain.ends_with(own))
 }

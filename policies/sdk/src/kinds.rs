@@ -21,23 +21,42 @@ pub const INFRASTRUCTURE: Kind = Kind::cluster(CONFIG, "v1", "Infrastructure", "
 pub const INGRESS_CONFIG: Kind = Kind::cluster(CONFIG, "v1", "Ingress", "ingresses");
 pub const SCHEDULER: Kind = Kind::cluster(CONFIG, "v1", "Scheduler", "schedulers");
 
-pub const CONTAINER_RUNTIME_CONFIG: Kind =
-    Kind::cluster(MCO, "v1", "ContainerRuntimeConfig", "containerruntimeconfigs");
+pub const CONTAINER_RUNTIME_CONFIG: Kind = Kind::cluster(
+    MCO,
+    "v1",
+    "ContainerRuntimeConfig",
+    "containerruntimeconfigs",
+);
 pub const KUBELET_CONFIG: Kind = Kind::cluster(MCO, "v1", "KubeletConfig", "kubeletconfigs");
 pub const MACHINE_CONFIG: Kind = Kind::cluster(MCO, "v1", "MachineConfig", "machineconfigs");
-pub const MACHINE_CONFIG_POOL: Kind = Kind::cluster(MCO, "v1", "MachineConfigPool", "machineconfigpools");
+pub const MACHINE_CONFIG_POOL: Kind =
+    Kind::cluster(MCO, "v1", "MachineConfigPool", "machineconfigpools");
 
-pub const CONTROL_PLANE_MACHINE_SET: Kind =
-    Kind::namespaced(MACHINE_API, "v1", "ControlPlaneMachineSet", "controlplanemachinesets");
+pub const CONTROL_PLANE_MACHINE_SET: Kind = Kind::namespaced(
+    MACHINE_API,
+    "v1",
+    "ControlPlaneMachineSet",
+    "controlplanemachinesets",
+);
 pub const MACHINE: Kind = Kind::namespaced(MACHINE_API, "v1beta1", "Machine", "machines");
 pub const MACHINE_SET: Kind = Kind::namespaced(MACHINE_API, "v1beta1", "MachineSet", "machinesets");
 
-pub const IMAGE_REGISTRY_CONFIG: Kind = Kind::cluster("imageregistry.operator.openshift.io", "v1", "Config", "configs");
-pub const INGRESS_CONTROLLER: Kind =
-    Kind::namespaced("operator.openshift.io", "v1", "IngressController", "ingresscontrollers");
+pub const IMAGE_REGISTRY_CONFIG: Kind = Kind::cluster(
+    "imageregistry.operator.openshift.io",
+    "v1",
+    "Config",
+    "configs",
+);
+pub const INGRESS_CONTROLLER: Kind = Kind::namespaced(
+    "operator.openshift.io",
+    "v1",
+    "IngressController",
+    "ingresscontrollers",
+);
 
 /// An install-config, from its file or from the ConfigMap `cluster-config-v1`.
-pub const INSTALL_CONFIG: Kind = Kind::cluster("noderoles", "v1", "InstallConfig", "installconfigs");
+pub const INSTALL_CONFIG: Kind =
+    Kind::cluster("noderoles", "v1", "InstallConfig", "installconfigs");
 /// The master-config.yaml of OpenShift 3. Only files hold one.
 pub const MASTER_CONFIG: Kind = Kind::cluster("", "v1", "MasterConfig", "masterconfigs");
 /// A file that was opened, named by its path, with the identity of each document in it.

@@ -20,18 +20,26 @@ impl Labels {
     }
 
     pub fn iter(self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        self.0.iter().map(|(key, value)| (*key, value.text().unwrap_or_default()))
+        self.0
+            .iter()
+            .map(|(key, value)| (*key, value.text().unwrap_or_default()))
     }
 
     /// Whether `other` has each of these labels, with the same value.
     pub fn is_within(self, other: Self) -> bool {
-        self.iter().all(|(key, value)| other.get(key) == Some(value))
+        self.iter()
+            .all(|(key, value)| other.get(key) == Some(value))
     }
 
     /// A copy with this label set, or with no value removed.
     pub fn with(self, key: &'static str, value: Option<&'static str>) -> Self {
         let others = self.0.iter().copied().filter(|(name, _)| *name != key);
-        Self(others.chain(value.map(|value| (key, Json::Text(value)))).collect::<Vec<_>>().leak())
+        Self(
+            others
+                .chain(value.map(|value| (key, Json::Text(value))))
+                .collect::<Vec<_>>()
+                .leak(),
+        )
     }
 
     /// The ROLES column of `oc get nodes`, sorted.
@@ -49,7 +57,11 @@ impl Labels {
 }
 
 fn role((key, value): (&'static str, &'static str)) -> Option<&'static str> {
-    let role = if key == keys::LEGACY_ROLE { value } else { key.strip_prefix(keys::ROLE_PREFIX)? };
+    let role = if key == keys::LEGACY_ROLE {
+        value
+    } else {
+        key.strip_prefix(keys::ROLE_PREFIX)?
+    };
     (!role.is_empty()).then_some(role)
 }
 

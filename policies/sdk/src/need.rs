@@ -13,8 +13,19 @@ pub struct Kind {
 }
 
 impl Kind {
-    pub const fn cluster(group: &'static str, version: &'static str, name: &'static str, plural: &'static str) -> Self {
-        Self { group, version, name, plural, namespaced: false }
+    pub const fn cluster(
+        group: &'static str,
+        version: &'static str,
+        name: &'static str,
+        plural: &'static str,
+    ) -> Self {
+        Self {
+            group,
+            version,
+            name,
+            plural,
+            namespaced: false,
+        }
     }
 
     pub const fn namespaced(
@@ -23,18 +34,32 @@ impl Kind {
         name: &'static str,
         plural: &'static str,
     ) -> Self {
-        Self { namespaced: true, ..Self::cluster(group, version, name, plural) }
+        Self {
+            namespaced: true,
+            ..Self::cluster(group, version, name, plural)
+        }
     }
 
     /// For messages. Many groups have a kind `Config`.
     pub(crate) fn title(self) -> String {
-        if self.name == "Config" { format!("Config.{}", self.group) } else { self.name.into() }
+        if self.name == "Config" {
+            format!("Config.{}", self.group)
+        } else {
+            self.name.into()
+        }
     }
 
     /// Names an object of this kind that the policy was not given.
     pub fn object(self, name: &str) -> ObjectRef {
-        let api_version = format!("{}/{}", self.group, self.version).trim_start_matches('/').into();
-        ObjectRef { api_version, kind: self.name.into(), namespace: None, name: name.into() }
+        let api_version = format!("{}/{}", self.group, self.version)
+            .trim_start_matches('/')
+            .into();
+        ObjectRef {
+            api_version,
+            kind: self.name.into(),
+            namespace: None,
+            name: name.into(),
+        }
     }
 }
 

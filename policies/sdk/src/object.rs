@@ -53,7 +53,10 @@ impl Object {
     /// The text of one of this object's values, unless it is empty or a placeholder. Only files hold placeholders: on
     /// a live cluster, `<zone>` is a mistake that was applied.
     pub fn trusted(self, value: Json) -> Option<&'static str> {
-        value.text().filter(|text| !text.is_empty()).filter(|text| !text::is_placeholder(text) || self.file().is_none())
+        value
+            .text()
+            .filter(|text| !text.is_empty())
+            .filter(|text| !text::is_placeholder(text) || self.file().is_none())
     }
 
     /// Whether a file has a placeholder anywhere at or below this path.
@@ -63,7 +66,11 @@ impl Object {
 
     /// The item of `status.conditions` that has this type.
     pub fn condition(self, of_type: &str) -> Option<Json> {
-        self.get("status.conditions").items().iter().copied().find(|item| item.key("type").text() == Some(of_type))
+        self.get("status.conditions")
+            .items()
+            .iter()
+            .copied()
+            .find(|item| item.key("type").text() == Some(of_type))
     }
 
     /// Seconds since the Unix epoch. Reads `metadata.creationTimestamp`.
@@ -82,14 +89,21 @@ impl Object {
 
     /// A stand-in with the same name and other labels, to try selectors on.
     pub(crate) fn with_labels(self, labels: Labels) -> Self {
-        let metadata = vec![("name", self.metadata("name")), ("labels", labels.to_json())];
-        Self(Json::Map(vec![("metadata", Json::Map(metadata.leak()))].leak()))
+        let metadata = vec![
+            ("name", self.metadata("name")),
+            ("labels", labels.to_json()),
+        ];
+        Self(Json::Map(
+            vec![("metadata", Json::Map(metadata.leak()))].leak(),
+        ))
     }
 
     /// Equal but for where each was read.
     pub(crate) fn is_same(self, other: Self) -> bool {
         let is_within = |ours: Json, theirs: Json| {
-            ours.entries().iter().all(|&(key, value)| key == "_origin" || theirs.key(key) == value)
+            ours.entries()
+                .iter()
+                .all(|&(key, value)| key == "_origin" || theirs.key(key) == value)
         };
         self == other || (is_within(self.0, other.0) && is_within(other.0, self.0))
     }
@@ -103,7 +117,9 @@ fn holds_placeholder(value: Json) -> bool {
     match value {
         Json::Text(text) => text::is_placeholder(text),
         Json::List(items) => items.iter().copied().any(holds_placeholder),
-        Json::Map(entries) => entries.iter().any(|&(key, value)| text::is_placeholder(key) || holds_placeholder(value)),
+        Json::Map(entries) => entries
+            .iter()
+            .any(|&(key, value)| text::is_placeholder(key) || holds_placeholder(value)),
         _ => false,
     }
 }

@@ -9,7 +9,12 @@ const MOST_DEPTH: usize = 128;
 const BLOCK_LENGTH: usize = 1024;
 
 pub fn parse(text: &'static str) -> Result<Json, String> {
-    let mut parser = Parser { text, at: 0, items: Arena::default(), entries: Arena::default() };
+    let mut parser = Parser {
+        text,
+        at: 0,
+        items: Arena::default(),
+        entries: Arena::default(),
+    };
     let value = parser.value(0).filter(|_| parser.peek().is_none());
     value.ok_or_else(|| format!("invalid JSON near byte {}", parser.at))
 }
@@ -51,7 +56,8 @@ impl Parser {
         } else if self.take(b'{') {
             let start = self.entries.open.len();
             while !self.take(b'}') {
-                ((self.entries.open.len() == start || self.take(b',')) && self.take(b'"')).then_some(())?;
+                ((self.entries.open.len() == start || self.take(b',')) && self.take(b'"'))
+                    .then_some(())?;
                 let key = self.string().filter(|_| self.take(b':'))?;
                 let value = self.value(depth + 1)?;
                 self.entries.open.push((key, value));
@@ -90,12 +96,19 @@ impl Parser {
 
     fn word(&mut self) -> Option<Json> {
         let rest = self.text.get(self.at..)?;
-        let word = &rest[..rest.bytes().take_while(|byte| !matches!(byte, 0..=b' ' | b',' | b']' | b'}')).count()];
+        let word = &rest[..rest
+            .bytes()
+            .take_while(|byte| !matches!(byte, 0..=b' ' | b',' | b']' | b'}'))
+            .count()];
         self.at += word.len();
         match word {
             "null" => Some(Json::Null),
             "true" | "false" => Some(Json::Bool(word == "true")),
-            _ => word.parse().map(Json::Int).or_else(|_| word.parse().map(Json::Float)).ok(),
+            _ => word
+                .parse()
+                .map(Json::Int)
+                .or_else(|_| word.parse().map(Json::Float))
+                .ok(),
         }
     }
 
@@ -120,7 +133,9 @@ impl Parser {
                 '"' => break,
                 '\\' => match rest.next()? {
                     'u' => {
-                        units.push((0..4).try_fold(0, |unit, _| Some(unit << 4 | rest.next()?.to_digit(16)? as u16))?);
+                        units.push((0..4).try_fold(0, |unit, _| {
+                            Some(unit << 4 | rest.next()?.to_digit(16)? as u16)
+                        })?);
                         continue;
                     }
                     'b' => '\u{8}',
@@ -145,13 +160,20 @@ fn next_quote_or_backslash(bytes: &[u8], mut at: usize) -> Option<usize> {
     const ONES: u64 = u64::MAX / 0xff;
     while let Some(chunk) = bytes.get(at..)?.first_chunk() {
         let word = u64::from_le_bytes(*chunk);
-        let (quotes, backslashes) = (word ^ (ONES * u64::from(b'"')), word ^ (ONES * u64::from(b'\\')));
+        let (quotes, backslashes) = (
+            word ^ (ONES * u64::from(b'"')),
+            word ^ (ONES * u64::from(b'\\')),
+        );
         // Subtracting one sets the top bit of a byte that was zero.
-        let hits = (quotes.wrapping_sub(ONES) | backslashes.wrapping_sub(ONES)) & !word & (ONES << 7);
+        let hits =
+            (quotes.wrapping_sub(ONES) | backslashes.wrapping_sub(ONES)) & !word & (ONES << 7);
         if hits != 0 {
             return Some(at + hits.trailing_zeros() as usize / 8);
         }
         at += 8;
     }
-    bytes[at..].iter().position(|byte| matches!(byte, b'"' | b'\\')).map(|offset| at + offset)
+    bytes[at..]
+        .iter()
+        .position(|byte| matches!(byte, b'"' | b'\\'))
+        .map(|offset| at + offset)
 }

@@ -37,7 +37,10 @@ const SPELLINGS: [(Platform, &str, &str); 10] = [
 impl Platform {
     /// From an Infrastructure's type, an install-config's key, or the kind of a Machine's provider block.
     pub fn named(name: &str) -> Self {
-        let starts_with = |start: &str| name.get(..start.len()).is_some_and(|ours| ours.eq_ignore_ascii_case(start));
+        let starts_with = |start: &str| {
+            name.get(..start.len())
+                .is_some_and(|ours| ours.eq_ignore_ascii_case(start))
+        };
         match SPELLINGS.iter().find(|(_, start, _)| starts_with(start)) {
             Some((platform, ..)) => *platform,
             None if starts_with("none") || starts_with("external") => Self::None,
@@ -47,6 +50,9 @@ impl Platform {
 
     pub fn of_provider_id(provider_id: &str) -> Self {
         let scheme = provider_id.split(':').next();
-        SPELLINGS.iter().find(|(.., ours)| scheme == Some(ours)).map_or(Self::Other, |(platform, ..)| *platform)
+        SPELLINGS
+            .iter()
+            .find(|(.., ours)| scheme == Some(ours))
+            .map_or(Self::Other, |(platform, ..)| *platform)
     }
 }

@@ -50,7 +50,12 @@ impl Setting {
     }
 
     fn new(key: &str, value_type: wire::SettingType, summary: &str) -> Self {
-        Self(wire::Setting { key: key.into(), value_type, default: None, summary: summary.into() })
+        Self(wire::Setting {
+            key: key.into(),
+            value_type,
+            default: None,
+            summary: summary.into(),
+        })
     }
 }
 
@@ -60,7 +65,11 @@ pub struct FactKey(wire::FactKey);
 
 impl FactKey {
     pub fn new(key: &str, summary: &str) -> Self {
-        Self(wire::FactKey { key: key.into(), summary: summary.into(), wide: false })
+        Self(wire::FactKey {
+            key: key.into(),
+            summary: summary.into(),
+            wide: false,
+        })
     }
 
     /// Shown only by `map -o wide`.
@@ -85,13 +94,21 @@ pub struct Policy {
 
 impl Policy {
     pub fn new(name: &'static str, version: &'static str, summary: &'static str) -> Self {
-        Self { name, version, summary, ..Self::default() }
+        Self {
+            name,
+            version,
+            summary,
+            ..Self::default()
+        }
     }
 
     /// Needs for the same objects are merged.
     pub fn needs(mut self, needs: impl IntoIterator<Item = Need>) -> Self {
         for need in needs {
-            let distinct = self.needs.iter_mut().try_fold(need, |need, known| known.absorb(need));
+            let distinct = self
+                .needs
+                .iter_mut()
+                .try_fold(need, |need, known| known.absorb(need));
             self.needs.extend(distinct);
         }
         self
@@ -107,7 +124,11 @@ impl Policy {
         self
     }
 
-    pub fn facts(mut self, keys: impl IntoIterator<Item = FactKey>, facts: fn(&Cluster) -> Vec<Fact>) -> Self {
+    pub fn facts(
+        mut self,
+        keys: impl IntoIterator<Item = FactKey>,
+        facts: fn(&Cluster) -> Vec<Fact>,
+    ) -> Self {
         self.fact_keys = keys.into_iter().collect();
         self.facts = Some(facts);
         self
@@ -132,7 +153,11 @@ impl Policy {
             version: self.version.into(),
             summary: self.summary.into(),
             rules: self.rules.iter().map(describe).collect(),
-            settings: self.settings.iter().map(|setting| setting.0.clone()).collect(),
+            settings: self
+                .settings
+                .iter()
+                .map(|setting| setting.0.clone())
+                .collect(),
             needs: self.needs.iter().map(|need| need.0.clone()).collect(),
             fact_keys: self.fact_keys.iter().map(|key| key.0.clone()).collect(),
             has_effects: self.effects.is_some(),
@@ -141,15 +166,25 @@ impl Policy {
 
     pub(crate) fn run_check(&self, input: wire::Input) -> Result<wire::Outcome, String> {
         let cluster = self.cluster(input)?;
-        let mut outcome = wire::Outcome { findings: Vec::new(), not_run: Vec::new() };
+        let mut outcome = wire::Outcome {
+            findings: Vec::new(),
+            not_run: Vec::new(),
+        };
         for rule in self.rules.iter().filter(|rule| cluster.runs(rule)) {
             match (rule.check)(&cluster) {
                 Ok(findings) => {
-                    let named = findings.into_iter().map(|finding| wire::Finding { rule: rule.id.into(), ..finding.0 });
+                    let named = findings.into_iter().map(|finding| wire::Finding {
+                        rule: rule.id.into(),
+                        ..finding.0
+                    });
                     outcome.findings.extend(named);
                 }
                 Err(NotRun { code, reason }) => {
-                    outcome.not_run.push(wire::NotRun { rule: rule.id.into(), code: code.into(), reason });
+                    outcome.not_run.push(wire::NotRun {
+                        rule: rule.id.into(),
+                        code: code.into(),
+                        reason,
+                    });
                 }
             }
         }
@@ -158,12 +193,25 @@ impl Policy {
 
     pub(crate) fn run_facts(&self, input: wire::Input) -> Result<Vec<wire::Fact>, String> {
         let cluster = self.cluster(input)?;
-        Ok(self.facts.iter().flat_map(|facts| facts(&cluster)).map(|fact| fact.0).collect())
+        Ok(self
+            .facts
+            .iter()
+            .flat_map(|facts| facts(&cluster))
+            .map(|fact| fact.0)
+            .collect())
     }
 
-    pub(crate) fn run_effects(&self, before: wire::Input, after: wire::Input) -> Result<wire::Consequences, String> {
+    pub(crate) fn run_effects(
+        &self,
+        before: wire::Input,
+        after: wire::Input,
+    ) -> Result<wire::Consequences, String> {
         let (before, after) = (self.cluster(before)?, self.cluster(after)?);
-        Ok(self.effects.map(|effects| effects(&before, &after)).unwrap_or_default().0)
+        Ok(self
+            .effects
+            .map(|effects| effects(&before, &after))
+            .unwrap_or_default()
+            .0)
     }
 
     fn cluster(&self, input: wire::Input) -> Result<Cluster, String> {

@@ -1,6 +1,8 @@
 //! Which pool the machine-config operator puts a node in.
 
-use crate::{Cluster, Coverage, Labels, Need, Node, NotRun, Pool, Profile, Selector, Version, keys, kinds};
+use crate::{
+    Cluster, Coverage, Labels, Need, Node, NotRun, Pool, Profile, Selector, Version, keys, kinds,
+};
 use std::collections::HashMap;
 
 /// What the operator makes of a node's labels.
@@ -46,7 +48,10 @@ pub struct Pools {
 impl Pools {
     pub fn needs() -> Vec<Need> {
         let mut needs = Profile::needs();
-        needs.extend([Pool::need().fields(&[Pool::NODE_SELECTOR, Pool::TARGET]), Node::need().fields(Node::CONFIG)]);
+        needs.extend([
+            Pool::need().fields(&[Pool::NODE_SELECTOR, Pool::TARGET]),
+            Node::need().fields(Node::CONFIG),
+        ]);
         needs
     }
 
@@ -67,18 +72,28 @@ impl Pools {
         if all.is_empty() || profile.is_hosted() {
             return Err(NotRun::not_applicable("no pools manage this cluster"));
         }
-        let mut pools = Self { selectors: Vec::new(), invalid: None, gap: None, profile };
+        let mut pools = Self {
+            selectors: Vec::new(),
+            invalid: None,
+            gap: None,
+            profile,
+        };
         let has_built_in = all.iter().filter(|pool| !pool.is_custom()).count() == 2;
         if !has_built_in && cluster.coverage(kinds::MACHINE_CONFIG_POOL) != Coverage::Whole {
-            pools.gap =
-                Some(NotRun::partial("the input lacks the master or the worker pool, so others may be missing"));
+            pools.gap = Some(NotRun::partial(
+                "the input lacks the master or the worker pool, so others may be missing",
+            ));
         }
         for pool in all {
             match pool.node_selector() {
                 _ if pool.is_templated(Pool::NODE_SELECTOR) => {
-                    pools.gap = Some(NotRun::partial("a pool's node selector is masked or templated"));
+                    pools.gap = Some(NotRun::partial(
+                        "a pool's node selector is masked or templated",
+                    ));
                 }
-                Ok(selector) => pools.selectors.extend(selector.map(|selector| (pool, selector))),
+                Ok(selector) => pools
+                    .selectors
+                    .extend(selector.map(|selector| (pool, selector))),
                 Err(_) => pools.invalid = pools.invalid.or(Some(pool)),
             }
         }
@@ -87,7 +102,9 @@ impl Pools {
 
     /// The pools that can select a node, each with its selector.
     pub fn selectors(&self) -> impl Iterator<Item = (Pool, &Selector)> {
-        self.selectors.iter().map(|(pool, selector)| (*pool, selector))
+        self.selectors
+            .iter()
+            .map(|(pool, selector)| (*pool, selector))
     }
 
     pub fn named(&self, name: &str) -> Option<(Pool, &Selector)> {
@@ -96,7 +113,9 @@ impl Pools {
 
     /// The pools whose selectors match.
     pub fn matching(&self, labels: Labels) -> impl Iterator<Item = Pool> {
-        self.selectors().filter(move |(_, selector)| selector.matches(labels)).map(|(pool, _)| pool)
+        self.selectors()
+            .filter(move |(_, selector)| selector.matches(labels))
+            .map(|(pool, _)| pool)
     }
 
     /// Where a node with these labels belongs. An unknown version is taken to be a recent one.
@@ -117,10 +136,14 @@ impl Pools {
         }
         match (master, &custom[..]) {
             (_, [_, _, ..]) => Membership::Contested(custom),
-            (Some(_), &[custom]) if self.profile.is_before(Version(4, 14)) => Membership::MasterRefused { custom },
+            (Some(_), &[custom]) if self.profile.is_before(Version(4, 14)) => {
+                Membership::MasterRefused { custom }
+            }
             (Some(master), &[custom]) => Membership::MasterDespite { master, custom },
             (None, &[custom]) => Membership::In(custom),
-            (_, []) => master.or(worker).map_or(Membership::Unmatched, Membership::In),
+            (_, []) => master
+                .or(worker)
+                .map_or(Membership::Unmatched, Membership::In),
         }
     }
 

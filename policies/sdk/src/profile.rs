@@ -7,7 +7,11 @@ const KUBELET_VERSION: &str = "status.nodeInfo.kubeletVersion";
 const RELEASE: &str = "status.desired.version";
 const CONTROL_PLANE_TOPOLOGY: &str = "status.controlPlaneTopology";
 const INFRASTRUCTURE_TOPOLOGY: &str = "status.infrastructureTopology";
-const PLATFORM_FIELDS: [&str; 3] = ["status.platformStatus.type", "status.platform", "spec.platformSpec.type"];
+const PLATFORM_FIELDS: [&str; 3] = [
+    "status.platformStatus.type",
+    "status.platform",
+    "spec.platformSpec.type",
+];
 const REGION_FIELDS: [&str; 4] = [
     "status.platformStatus.aws.region",
     "status.platformStatus.gcp.region",
@@ -34,7 +38,10 @@ pub struct Version(pub u32, pub u32);
 
 impl Version {
     fn parse(text: &str) -> Option<Self> {
-        let mut numbers = text.trim_start_matches('v').split(['.', '-', '+']).map(|part| part.parse().ok());
+        let mut numbers = text
+            .trim_start_matches('v')
+            .split(['.', '-', '+'])
+            .map(|part| part.parse().ok());
         Some(Self(numbers.next()??, numbers.next()??))
     }
 
@@ -98,11 +105,14 @@ pub struct Profile {
 
 impl Profile {
     pub fn needs() -> Vec<Need> {
-        let infrastructure = Need::of(kinds::INFRASTRUCTURE).fields(&[CONTROL_PLANE_TOPOLOGY, INFRASTRUCTURE_TOPOLOGY]);
+        let infrastructure = Need::of(kinds::INFRASTRUCTURE)
+            .fields(&[CONTROL_PLANE_TOPOLOGY, INFRASTRUCTURE_TOPOLOGY]);
         vec![
             Node::need().fields(&[KUBELET_VERSION]),
             Need::of(kinds::CLUSTER_VERSION).fields(&[RELEASE]),
-            infrastructure.fields(&PLATFORM_FIELDS).fields(&REGION_FIELDS),
+            infrastructure
+                .fields(&PLATFORM_FIELDS)
+                .fields(&REGION_FIELDS),
             Need::of(kinds::SCHEDULER),
             Need::of(kinds::MACHINE_CONFIG_POOL),
             Need::of(kinds::MASTER_CONFIG),
@@ -114,13 +124,20 @@ impl Profile {
             let infrastructure = cluster.seen(kinds::INFRASTRUCTURE).first();
             let read = |field: &str| infrastructure?.known(field);
             let distribution = distribution(cluster);
-            let release =
-                cluster.seen(kinds::CLUSTER_VERSION).first().and_then(|it| Version::parse(it.known(RELEASE)?));
+            let release = cluster
+                .seen(kinds::CLUSTER_VERSION)
+                .first()
+                .and_then(|it| Version::parse(it.known(RELEASE)?));
             let by_kubelet = || kubelets(cluster).filter_map(Version::of_kubelet).max();
             Self {
                 distribution,
-                version: release.or_else(by_kubelet).filter(|_| distribution != Distribution::Kubernetes),
-                platform: PLATFORM_FIELDS.into_iter().find_map(read).map_or(Platform::Unknown, Platform::named),
+                version: release
+                    .or_else(by_kubelet)
+                    .filter(|_| distribution != Distribution::Kubernetes),
+                platform: PLATFORM_FIELDS
+                    .into_iter()
+                    .find_map(read)
+                    .map_or(Platform::Unknown, Platform::named),
                 region: REGION_FIELDS.into_iter().find_map(read),
                 control_plane: Topology::new(read(CONTROL_PLANE_TOPOLOGY)),
                 infrastructure: Topology::new(read(INFRASTRUCTURE_TOPOLOGY)),
@@ -144,15 +161,23 @@ impl Profile {
 }
 
 fn kubelets(cluster: &Cluster) -> impl Iterator<Item = &'static str> {
-    cluster.seen(kinds::NODE).iter().filter_map(|node| node.known(KUBELET_VERSION))
+    cluster
+        .seen(kinds::NODE)
+        .iter()
+        .filter_map(|node| node.known(KUBELET_VERSION))
 }
 
 /// Objects decide, not which kinds are served: anyone can install OpenShift's CRDs.
 fn distribution(cluster: &Cluster) -> Distribution {
     let has = |kind| !cluster.seen(kind).is_empty();
-    if [kinds::CLUSTER_VERSION, kinds::INFRASTRUCTURE, kinds::SCHEDULER, kinds::MACHINE_CONFIG_POOL]
-        .into_iter()
-        .any(has)
+    if [
+        kinds::CLUSTER_VERSION,
+        kinds::INFRASTRUCTURE,
+        kinds::SCHEDULER,
+        kinds::MACHINE_CONFIG_POOL,
+    ]
+    .into_iter()
+    .any(has)
     {
         return Distribution::OpenShift4;
     }
@@ -172,7 +197,10 @@ fn distribution(cluster: &Cluster) -> Distribution {
 
 /// OpenShift 3 stamps its kubelets with a bare commit: `v1.11.0+d4cacc0`.
 fn is_openshift_3_kubelet(version: &str) -> bool {
-    let is_commit = |build: &str| build.len() >= 7 && build.bytes().all(|byte| byte.is_ascii_hexdigit());
-    version.split_once('+').is_some_and(|(release, build)| !release.contains('-') && is_commit(build))
+    let is_commit =
+        |build: &str| build.len() >= 7 && build.bytes().all(|byte| byte.is_ascii_hexdigit());
+    version
+        .split_once('+')
+        .is_some_and(|(release, build)| !release.contains('-') && is_commit(build))
         && matches!(Version::of_kubelet(version), Some(Version(3, _)))
 }

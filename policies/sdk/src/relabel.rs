@@ -1,8 +1,8 @@
 //! Fixes that change node labels, last against controllers, and are graded by what they cost.
 
 use crate::{
-    Cluster, Coverage, Fix, Grade, Labels, Machine, MachineSet, Need, Node, Object, Operator, Patch, Pool, Pools,
-    ProjectSelector, Selector, Workload, kinds,
+    Cluster, Coverage, Fix, Grade, Labels, Machine, MachineSet, Need, Node, Object, Operator,
+    Patch, Pool, Pools, ProjectSelector, Selector, Workload, kinds,
 };
 
 /// A change to the labels of nodes.
@@ -18,23 +18,31 @@ impl Relabel {
     pub fn needs(rules: &[&str]) -> Vec<Need> {
         let mut needs = Pools::needs();
         needs.extend([
-            Node::need().fields(Node::MACHINE).patches(&["metadata.labels"]),
+            Node::need()
+                .fields(Node::MACHINE)
+                .patches(&["metadata.labels"]),
             Machine::need().patches(&[Machine::NODE_LABELS]),
             MachineSet::need().patches(&[MachineSet::NODE_LABELS]),
             Workload::need(kinds::DAEMON_SET).for_rules(rules),
         ]);
-        needs.extend(ProjectSelector::needs().into_iter().map(|need| need.for_rules(rules)));
+        needs.extend(
+            ProjectSelector::needs()
+                .into_iter()
+                .map(|need| need.for_rules(rules)),
+        );
         needs
     }
 
     /// The change that makes these labels match a selector; none if that takes more than setting labels.
     pub fn to_match(selector: &Selector, labels: Labels) -> Option<Self> {
-        selector.unmet(labels).try_fold(Self::default(), |change, unmet| match unmet.operator {
-            _ if !crate::keys::is_administrators(unmet.key) => None,
-            Operator::In => Some(change.set(unmet.key, unmet.values.first()?)),
-            Operator::Exists => Some(change.set(unmet.key, "")),
-            _ => None,
-        })
+        selector
+            .unmet(labels)
+            .try_fold(Self::default(), |change, unmet| match unmet.operator {
+                _ if !crate::keys::is_administrators(unmet.key) => None,
+                Operator::In => Some(change.set(unmet.key, unmet.values.first()?)),
+                Operator::Exists => Some(change.set(unmet.key, "")),
+                _ => None,
+            })
     }
 
     pub fn set(mut self, key: &'static str, value: &'static str) -> Self {
@@ -60,22 +68,37 @@ impl Relabel {
     }
 
     pub fn applied_to(&self, labels: Labels) -> Labels {
-        self.edits.iter().fold(labels, |labels, &(key, value)| labels.with(key, value))
+        self.edits
+            .iter()
+            .fold(labels, |labels, &(key, value)| labels.with(key, value))
     }
 
     /// Patches the MachineSet, then the Machine, then the Node, wherever a label comes from there. The fix is safe
     /// only if no node would take a different config or lose a DaemonSet's pod.
     pub fn fix(&self, cluster: &Cluster, nodes: &[Node], summary: impl Into<String>) -> Fix {
         let is_safe = nodes.iter().all(|&node| {
-            self.keeps_config(cluster, node) && self.keeps_daemons(cluster, node) && !self.may_be_undone(cluster, node)
+            self.keeps_config(cluster, node)
+                && self.keeps_daemons(cluster, node)
+                && !self.may_be_undone(cluster, node)
         });
-        let fix = Fix::new(if is_safe { Grade::Safe } else { Grade::Disruptive }, summary);
-        nodes.iter().fold(fix, |fix, &node| self.add_premises(cluster, node, self.add_patches(cluster, node, fix)))
+        let fix = Fix::new(
+            if is_safe {
+                Grade::Safe
+            } else {
+                Grade::Disruptive
+            },
+            summary,
+        );
+        nodes.iter().fold(fix, |fix, &node| {
+            self.add_premises(cluster, node, self.add_patches(cluster, node, fix))
+        })
     }
 
     fn add_patches(&self, cluster: &Cluster, node: Node, mut fix: Fix) -> Fix {
         if let Some(machine) = Machine::of_node(cluster, node) {
-            if let Some(set) = MachineSet::of_machine(cluster, machine).filter(|_| !self.spares_machine_set) {
+            if let Some(set) =
+                MachineSet::of_machine(cluster, machine).filter(|_| !self.spares_machine_set)
+            {
                 fix = fix.patch(self.patch(
                     Patch::of(set),
                     MachineSet::NODE_LABELS,
@@ -90,8 +113,10 @@ impl Relabel {
                 self.through_machine,
             ));
             // A label that the Machine gained in the meantime would undo the change to the node.
-            for (key, _) in
-                self.edits.iter().filter(|(key, _)| !self.through_machine && !machine.node_labels().has(key))
+            for (key, _) in self
+                .edits
+                .iter()
+                .filter(|(key, _)| !self.through_machine && !machine.node_labels().has(key))
             {
                 fix = fix.relies_on(machine, format!("{}[{key}]", Machine::NODE_LABELS));
             }
@@ -100,22 +125,31 @@ impl Relabel {
     }
 
     fn patch(&self, patch: Patch, path: &str, labels: Labels, may_add: bool) -> Patch {
-        self.edits.iter().fold(patch, |patch, &(key, wanted)| match (labels.get(key), wanted) {
-            (Some(_), None) => patch.remove(format!("{path}[{key}]")),
-            (present, Some(value)) if present != wanted && (may_add || present.is_some()) => {
-                patch.set(format!("{path}[{key}]"), value)
+        self.edits.iter().fold(patch, |patch, &(key, wanted)| {
+            match (labels.get(key), wanted) {
+                (Some(_), None) => patch.remove(format!("{path}[{key}]")),
+                (present, Some(value)) if present != wanted && (may_add || present.is_some()) => {
+                    patch.set(format!("{path}[{key}]"), value)
+                }
+                _ => patch,
             }
-            _ => patch,
         })
     }
 
     /// The grade holds only while the node ends up in the same pool, with the same two configs.
     fn add_premises(&self, cluster: &Cluster, node: Node, mut fix: Fix) -> Fix {
-        let Some(pools) = Pools::of(cluster).ok().filter(|_| !node.is_windows()) else { return fix };
+        let Some(pools) = Pools::of(cluster).ok().filter(|_| !node.is_windows()) else {
+            return fix;
+        };
         let mut deciding_keys = Vec::new();
         for (pool, selector) in pools.selectors() {
             fix = fix.relies_on(pool, Pool::NODE_SELECTOR);
-            deciding_keys.extend(selector.requirements.iter().map(|requirement| requirement.key));
+            deciding_keys.extend(
+                selector
+                    .requirements
+                    .iter()
+                    .map(|requirement| requirement.key),
+            );
         }
         for key in crate::text::sorted(deciding_keys) {
             if self.edits.iter().all(|(edited, _)| *edited != key) {
@@ -123,7 +157,11 @@ impl Relabel {
             }
         }
         if let Some(pool) = pools.membership(self.applied_to(node.labels())).pool() {
-            fix = Node::CONFIG.iter().fold(fix.relies_on(pool, Pool::TARGET), |fix, &field| fix.relies_on(node, field));
+            fix = Node::CONFIG
+                .iter()
+                .fold(fix.relies_on(pool, Pool::TARGET), |fix, &field| {
+                    fix.relies_on(node, field)
+                });
         }
         fix
     }
@@ -143,7 +181,8 @@ impl Relabel {
 
     /// A Machine that was not read may put the old label back.
     fn may_be_undone(&self, cluster: &Cluster, node: Node) -> bool {
-        let is_lost = |&(key, wanted): &(&str, _)| node.label(key).is_some() && node.label(key) != wanted;
+        let is_lost =
+            |&(key, wanted): &(&str, _)| node.label(key).is_some() && node.label(key) != wanted;
         self.edits.iter().any(is_lost)
             && node.machine_name().is_some()
             && cluster.coverage(kinds::MACHINE) != Coverage::Whole
@@ -154,19 +193,31 @@ impl Relabel {
         let placements = cluster.derived(|cluster| {
             let admitted = |&daemons: &Object| {
                 let mut placement = Workload(daemons).placement();
-                let project = ProjectSelector::for_pods_of(cluster, daemons).and_then(|it| it.parsed.ok());
-                placement.selector.requirements.extend(project.into_iter().flat_map(|it| it.requirements));
+                let project =
+                    ProjectSelector::for_pods_of(cluster, daemons).and_then(|it| it.parsed.ok());
+                placement
+                    .selector
+                    .requirements
+                    .extend(project.into_iter().flat_map(|it| it.requirements));
                 placement
             };
-            cluster.seen(kinds::DAEMON_SET).iter().map(admitted).collect::<Vec<_>>()
+            cluster
+                .seen(kinds::DAEMON_SET)
+                .iter()
+                .map(admitted)
+                .collect::<Vec<_>>()
         });
         let changed = Node(node.with_labels(self.applied_to(node.labels())));
         cluster.coverage(kinds::DAEMON_SET) != Coverage::Refused
-            && placements.iter().all(|placement| !placement.selects(node) || placement.selects(changed))
+            && placements
+                .iter()
+                .all(|placement| !placement.selects(node) || placement.selects(changed))
     }
 }
 
 fn may_have_pools(cluster: &Cluster) -> bool {
-    !matches!(cluster.coverage(kinds::MACHINE_CONFIG_POOL), Coverage::NotServed | Coverage::Whole)
-        && !crate::Profile::of(cluster).is_hosted()
+    !matches!(
+        cluster.coverage(kinds::MACHINE_CONFIG_POOL),
+        Coverage::NotServed | Coverage::Whole
+    ) && !crate::Profile::of(cluster).is_hosted()
 }

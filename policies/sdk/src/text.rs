@@ -10,7 +10,11 @@ pub fn quote(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     // A line break would end the command in help, and start a line that looks like another.
-    format!("'{}'", text.replace(char::is_control, " ").replace('\'', r"'\''")).into()
+    format!(
+        "'{}'",
+        text.replace(char::is_control, " ").replace('\'', r"'\''")
+    )
+    .into()
 }
 
 /// `a`, `a and b`, `a, b and c`. A long list is cut short and ends in `and 7 more`.
@@ -55,6 +59,7 @@ pub fn excerpt(message: &str) -> String {
 
 /// Whether the text stands in for a value: masked (`xxxx`) or left for a template engine (`${ZONE}`, `<zone>`).
 pub fn is_placeholder(text: &str) -> bool {
-    let is_masked = text.starts_with("xxx") && text.bytes().all(|byte| matches!(byte, b'x' | b'-' | b'.'));
+    let is_masked =
+        text.starts_with("xxx") && text.bytes().all(|byte| matches!(byte, b'x' | b'-' | b'.'));
     is_masked || text.bytes().any(|byte| matches!(byte, b'$' | b'{' | b'<'))
 }

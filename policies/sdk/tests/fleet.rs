@@ -2,7 +2,9 @@
 #![cfg(feature = "testing")]
 
 use noderoles_sdk::testing::Fixture;
-use noderoles_sdk::{Cluster, Finding, Fleet, Json, Node, Placement, Policy, Rule, Severity, Verdict, json};
+use noderoles_sdk::{
+    Cluster, Finding, Fleet, Json, Node, Placement, Policy, Rule, Severity, Verdict, json,
+};
 use serde_json::Value;
 
 const NODES: usize = 150;
@@ -12,7 +14,10 @@ struct Dice(u64);
 
 impl Dice {
     fn roll(&mut self, sides: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
         (self.0 >> 33) as usize % sides
     }
 
@@ -39,7 +44,11 @@ impl Dice {
         let expressions = self.several(2, |dice| {
             let (key, value) = dice.label();
             let operator = ["In", "NotIn", "Gt", "Lt", "Exists", "DoesNotExist"][dice.roll(6)];
-            let values = if operator.contains("Exist") { vec![] } else { vec![value] };
+            let values = if operator.contains("Exist") {
+                vec![]
+            } else {
+                vec![value]
+            };
             json!({ "key": key, "operator": operator, "values": values })
         });
         let fields = self.several(1, |dice| {
@@ -50,7 +59,8 @@ impl Dice {
     }
 
     fn placement(&mut self) -> Placement {
-        let required = (self.roll(2) == 0).then(|| json!({ "nodeSelectorTerms": self.several(2, Self::term) }));
+        let required = (self.roll(2) == 0)
+            .then(|| json!({ "nodeSelectorTerms": self.several(2, Self::term) }));
         let selected = self.roll(3);
         let spec = json!({
             "nodeSelector": self.labels(selected),
@@ -66,10 +76,20 @@ fn compare(cluster: &Cluster) -> Verdict {
     let (fleet, nodes, mut dice) = (Fleet::of(cluster)?, Node::all(cluster)?, Dice(2));
     let mut placed = Vec::new();
     for placement in (0..PODS).map(|_| dice.placement()) {
-        let takes = |node: &Node| placement.selects(*node) && node.barriers().all(|taint| placement.tolerates(taint));
+        let takes = |node: &Node| {
+            placement.selects(*node) && node.barriers().all(|taint| placement.tolerates(taint))
+        };
         let expected: Vec<_> = nodes.iter().copied().filter(takes).collect();
-        assert_eq!(fleet.nodes(&fleet.fitting(&placement)).collect::<Vec<_>>(), expected, "{placement:?}");
-        assert_eq!(fleet.can_place(&placement), !expected.is_empty(), "{placement:?}");
+        assert_eq!(
+            fleet.nodes(&fleet.fitting(&placement)).collect::<Vec<_>>(),
+            expected,
+            "{placement:?}"
+        );
+        assert_eq!(
+            fleet.can_place(&placement),
+            !expected.is_empty(),
+            "{placement:?}"
+        );
         placed.extend(expected.first().map(|node| Finding::new(*node, "")));
     }
     Ok(placed)
@@ -84,8 +104,19 @@ fn the_index_agrees_with_trying_every_node() {
         json!({ "apiVersion": "v1", "kind": "Node", "metadata": metadata, "spec": { "taints": taints } })
     };
     let nodes = json!({ "items": (0..NODES).map(node).collect::<Vec<_>>() });
-    let rule = Rule { id: "compare", severity: Severity::Note, summary: "", documentation: "", check: compare };
-    let policy = Policy::new("example", "1.0.0", "").needs(Fleet::needs()).rules([rule]);
-    let placed = Fixture::yaml(&nodes.to_string()).check(&policy).findings.len();
+    let rule = Rule {
+        id: "compare",
+        severity: Severity::Note,
+        summary: "",
+        documentation: "",
+        check: compare,
+    };
+    let policy = Policy::new("example", "1.0.0", "")
+        .needs(Fleet::needs())
+        .rules([rule]);
+    let placed = Fixture::yaml(&nodes.to_string())
+        .check(&policy)
+        .findings
+        .len();
     assert!((PODS / 4..PODS * 3 / 4).contains(&placed), "{placed}");
 }

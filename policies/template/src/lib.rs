@@ -1,19 +1,27 @@
 //! Every node belongs to a team.
 
-use noderoles_sdk::{Cluster, Fact, FactKey, Finding, Fix, Node, Patch, Policy, Rule, Setting, Severity, Verdict};
+use noderoles_sdk::{
+    Cluster, Fact, FactKey, Finding, Fix, Node, Patch, Policy, Rule, Setting, Severity, Verdict,
+};
 
 noderoles_sdk::export_policy!(policy);
 
 const TEAM_LABEL: &str = "example.com/team";
 
 pub fn policy() -> Policy {
-    Policy::new("my-policy", env!("CARGO_PKG_VERSION"), "Every node belongs to a team")
-        .needs([Node::need().patches(&["metadata.labels"])])
-        .settings([
-            Setting::text("default-team", "The team that `fix` gives to a node with none").default_value("platform")
-        ])
-        .rules([NO_TEAM])
-        .facts([FactKey::new("team", "The team that owns the node")], teams)
+    Policy::new(
+        "my-policy",
+        env!("CARGO_PKG_VERSION"),
+        "Every node belongs to a team",
+    )
+    .needs([Node::need().patches(&["metadata.labels"])])
+    .settings([Setting::text(
+        "default-team",
+        "The team that `fix` gives to a node with none",
+    )
+    .default_value("platform")])
+    .rules([NO_TEAM])
+    .facts([FactKey::new("team", "The team that owns the node")], teams)
 }
 
 const NO_TEAM: Rule = Rule {
@@ -26,11 +34,16 @@ const NO_TEAM: Rule = Rule {
 
 fn no_team(cluster: &Cluster) -> Verdict {
     let team = cluster.setting("default-team").text().unwrap_or_default();
-    let unowned = Node::all(cluster)?.into_iter().filter(|node| node.label(TEAM_LABEL).is_none());
+    let unowned = Node::all(cluster)?
+        .into_iter()
+        .filter(|node| node.label(TEAM_LABEL).is_none());
     let finding = |node| {
         Finding::new(node, "No team owns it, so its alerts reach nobody.")
             .help(format!("Set the label {TEAM_LABEL}."))
-            .fix(Fix::safe(format!("Give it to the team {team}")).patch(Patch::of(node).set_label(TEAM_LABEL, team)))
+            .fix(
+                Fix::safe(format!("Give it to the team {team}"))
+                    .patch(Patch::of(node).set_label(TEAM_LABEL, team)),
+            )
     };
     Ok(unowned.map(finding).collect())
 }
@@ -41,5 +54,9 @@ fn teams(cluster: &Cluster) -> Vec<Fact> {
         Some(team) => Fact::new(node, "team", team, format!("from the label {TEAM_LABEL}")),
         None => Fact::none(node, "team", format!("it has no label {TEAM_LABEL}")),
     };
-    Node::all(cluster).unwrap_or_default().into_iter().map(fact).collect()
+    Node::all(cluster)
+        .unwrap_or_default()
+        .into_iter()
+        .map(fact)
+        .collect()
 }

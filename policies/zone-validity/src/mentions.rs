@@ -3,8 +3,8 @@
 use crate::grammar::{self, Spelling};
 use crate::pool_zones;
 use noderoles_sdk::{
-    Cluster, ControlPlaneMachineSet, Finding, InstallConfig, Machine, MachineSet, Node, NotRun, Object, Platform,
-    Profile, ProviderSpec, keys, kinds,
+    Cluster, ControlPlaneMachineSet, Finding, InstallConfig, Machine, MachineSet, Node, NotRun,
+    Object, Platform, Profile, ProviderSpec, keys, kinds,
 };
 
 /// One field that names zones, or on vSphere and Nutanix failure domains.
@@ -26,7 +26,12 @@ enum Place {
 impl Mention {
     /// Fails if the input holds none of the kinds that name zones.
     pub fn all(cluster: &Cluster) -> Result<&'static [Self], NotRun> {
-        let others = [kinds::INSTALL_CONFIG, kinds::MACHINE, kinds::MACHINE_SET, kinds::CONTROL_PLANE_MACHINE_SET];
+        let others = [
+            kinds::INSTALL_CONFIG,
+            kinds::MACHINE,
+            kinds::MACHINE_SET,
+            kinds::CONTROL_PLANE_MACHINE_SET,
+        ];
         if others.into_iter().all(|kind| cluster.seen(kind).is_empty()) {
             cluster.objects(kinds::NODE)?;
         }
@@ -34,7 +39,11 @@ impl Mention {
     }
 
     pub fn spelling(&self) -> Spelling {
-        if matches!(self.place, Place::NodeLabel) { Spelling::NodeLabel } else { Spelling::Config }
+        if matches!(self.place, Place::NodeLabel) {
+            Spelling::NodeLabel
+        } else {
+            Spelling::Config
+        }
     }
 
     pub fn is_outside(&self) -> bool {
@@ -43,7 +52,8 @@ impl Mention {
 
     /// Whether it is in the installer's record of a cluster that is now running, which nothing reads any more.
     pub fn is_history(&self, cluster: &Cluster) -> bool {
-        self.object.kind() == kinds::INSTALL_CONFIG.name && is_history(cluster, InstallConfig(self.object))
+        self.object.kind() == kinds::INSTALL_CONFIG.name
+            && is_history(cluster, InstallConfig(self.object))
     }
 
     pub fn finding(&self, message: String) -> Finding {
@@ -51,7 +61,11 @@ impl Mention {
         match &self.place {
             Place::Provider(provider) => finding.field(provider.zone_field()),
             Place::NodeLabel => {
-                let key = if self.object.label(keys::ZONE).is_some() { keys::ZONE } else { keys::LEGACY_ZONE };
+                let key = if self.object.label(keys::ZONE).is_some() {
+                    keys::ZONE
+                } else {
+                    keys::LEGACY_ZONE
+                };
                 finding.field(format!("metadata.labels[{key}]"))
             }
             Place::Path(path) => finding.field(path).discriminator(path),
@@ -64,8 +78,15 @@ pub fn is_history(cluster: &Cluster, config: InstallConfig) -> bool {
 }
 
 /// Machines can be made only in the cluster's own region, whatever their spec says.
-pub fn region_for(profile: &Profile, platform: Platform, stated: Option<&'static str>) -> Option<&'static str> {
-    profile.region.filter(|_| profile.platform == platform).or(stated)
+pub fn region_for(
+    profile: &Profile,
+    platform: Platform,
+    stated: Option<&'static str>,
+) -> Option<&'static str> {
+    profile
+        .region
+        .filter(|_| profile.platform == platform)
+        .or(stated)
 }
 
 fn collect(cluster: &Cluster) -> Vec<Mention> {
@@ -73,34 +94,71 @@ fn collect(cluster: &Cluster) -> Vec<Mention> {
     let in_provider = |object: Object, provider: ProviderSpec| {
         let platform = provider.platform();
         let region = region_for(profile, platform, provider.region());
-        Some(Mention { object, platform, region, zone: provider.zone()?, place: Place::Provider(provider) })
+        Some(Mention {
+            object,
+            platform,
+            region,
+            zone: provider.zone()?,
+            place: Place::Provider(provider),
+        })
     };
     let on_node = |node: Node| {
         let (zone, platform) = (node.zone()?, grammar::platform_of(node, profile));
-        let region = node.region().or_else(|| region_for(profile, platform, None));
-        Some(Mention { object: *node, platform, region, zone, place: Place::NodeLabel })
+        let region = node
+            .region()
+            .or_else(|| region_for(profile, platform, None));
+        Some(Mention {
+            object: *node,
+            platform,
+            region,
+            zone,
+            place: Place::NodeLabel,
+        })
     };
-    let mut mentions: Vec<_> = InstallConfig::seen(cluster).into_iter().flat_map(in_install_config).collect();
+    let mut mentions: Vec<_> = InstallConfig::seen(cluster)
+        .into_iter()
+        .flat_map(in_install_config)
+        .collect();
     for set in ControlPlaneMachineSet::seen(cluster) {
         mentions.extend(in_provider(*set, set.provider_spec()));
         mentions.extend(in_failure_domains(profile, set));
     }
-    mentions.extend(MachineSet::seen(cluster).into_iter().filter_map(|set| in_provider(*set, set.provider_spec())));
-    mentions.extend(Machine::seen(cluster).into_iter().filter_map(|it| in_provider(*it, it.provider_spec())));
+    mentions.extend(
+        MachineSet::seen(cluster)
+            .into_iter()
+            .filter_map(|set| in_provider(*set, set.provider_spec())),
+    );
+    mentions.extend(
+        Machine::seen(cluster)
+            .into_iter()
+            .filter_map(|it| in_provider(*it, it.provider_spec())),
+    );
     mentions.extend(Node::seen(cluster).into_iter().filter_map(on_node));
     mentions
 }
 
 fn in_install_config(config: InstallConfig) -> Vec<Mention> {
     let (platform, region) = (config.platform(), config.region());
-    let mention = |zone, path| Mention { object: *config, platform, region, zone, place: Place::Path(path) };
+    let mention = |zone, path| Mention {
+        object: *config,
+        platform,
+        region,
+        zone,
+        place: Place::Path(path),
+    };
     let mut mentions = Vec::new();
     for list in pool_zones::written(config) {
         let entries = list.entries.iter().enumerate();
-        mentions.extend(entries.filter_map(|(index, zone)| Some(mention((*zone)?, format!("{}[{index}]", list.path)))));
+        mentions.extend(entries.filter_map(|(index, zone)| {
+            Some(mention((*zone)?, format!("{}[{index}]", list.path)))
+        }));
     }
     let single_zone = "platform.powervs.zone";
-    mentions.extend(config.known(single_zone).map(|zone| mention(zone, single_zone.into())));
+    mentions.extend(
+        config
+            .known(single_zone)
+            .map(|zone| mention(zone, single_zone.into())),
+    );
     mentions
 }
 
@@ -116,9 +174,18 @@ fn in_failure_domains(profile: &Profile, set: ControlPlaneMachineSet) -> Vec<Men
         };
         let region = region_for(profile, platform, set.provider_spec().region());
         for (index, domain) in domains.items().iter().enumerate() {
-            let place = Place::Path(format!("{}.{key}[{index}].{field}", ControlPlaneMachineSet::FAILURE_DOMAINS));
+            let place = Place::Path(format!(
+                "{}.{key}[{index}].{field}",
+                ControlPlaneMachineSet::FAILURE_DOMAINS
+            ));
             let zone = set.trusted(domain.get(field));
-            mentions.extend(zone.map(|zone| Mention { object: *set, platform, region, zone, place }));
+            mentions.extend(zone.map(|zone| Mention {
+                object: *set,
+                platform,
+                region,
+                zone,
+                place,
+            }));
         }
     }
     mentions

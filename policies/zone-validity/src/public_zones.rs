@@ -24,7 +24,10 @@ const POWERVS: [(&str, &[&str]); 11] = [
 ];
 
 pub fn powervs_region(zone: &str) -> Option<&'static str> {
-    POWERVS.iter().find(|(_, zones)| zones.contains(&zone)).map(|(region, _)| *region)
+    POWERVS
+        .iter()
+        .find(|(_, zones)| zones.contains(&zone))
+        .map(|(region, _)| *region)
 }
 
 /// If the zone is named like one of the region's but is not among its public zones: those zones.
@@ -32,16 +35,29 @@ pub fn instead_of(platform: Platform, zone: &str, region: Option<&str>) -> Optio
     match platform {
         Platform::Gcp => {
             let region = region?;
-            let letter = zone.strip_prefix(region)?.strip_prefix('-').filter(|tail| tail.len() == 1)?;
+            let letter = zone
+                .strip_prefix(region)?
+                .strip_prefix('-')
+                .filter(|tail| tail.len() == 1)?;
             let letters = match region {
                 "us-east1" | "europe-west1" => "bcd",
                 "us-central1" => "abcf",
-                _ => GCP_ABC.split(' ').any(|known| known == region).then_some("abc")?,
+                _ => GCP_ABC
+                    .split(' ')
+                    .any(|known| known == region)
+                    .then_some("abc")?,
             };
-            (!letters.contains(letter)).then(|| letters.chars().map(|letter| format!("{region}-{letter}")).collect())
+            (!letters.contains(letter)).then(|| {
+                letters
+                    .chars()
+                    .map(|letter| format!("{region}-{letter}"))
+                    .collect()
+            })
         }
         Platform::PowerVs => {
-            let (_, zones) = POWERVS.iter().find(|(region, _)| zone.starts_with(region))?;
+            let (_, zones) = POWERVS
+                .iter()
+                .find(|(region, _)| zone.starts_with(region))?;
             (!zones.contains(&zone)).then(|| zones.iter().map(ToString::to_string).collect())
         }
         _ => None,

@@ -13,7 +13,8 @@ const LOGIN: &str = "YXV0aG9yOm9wZW4tc2VzYW1l";
 fn start_registry(user: &mut User, is_private: bool) -> (Daemon, String) {
     let [port] = free_ports();
     let address = format!("127.0.0.1:{port}");
-    let mut config = json!({"version": "0.1", "storage": {"inmemory": {}}, "http": {"addr": address}});
+    let mut config =
+        json!({"version": "0.1", "storage": {"inmemory": {}}, "http": {"addr": address}});
     if is_private {
         user.write("registry/passwords", PASSWORD_FILE);
         user.does(
@@ -27,7 +28,9 @@ fn start_registry(user: &mut User, is_private: bool) -> (Daemon, String) {
     }
     user.write("registry/config.yml", config.to_string());
     let daemon = Daemon::start(&user.path("registry"), "docker-registry serve config.yml");
-    wait_for("the registry", || std::net::TcpStream::connect(&address).ok());
+    wait_for("the registry", || {
+        std::net::TcpStream::connect(&address).ok()
+    });
     user.set("REGISTRY", &address);
     (daemon, address)
 }
@@ -39,24 +42,48 @@ fn the_authoring_guide_works_word_for_word() {
     let steps = code_blocks("docs/authoring.md", "sh").concat();
     let run = user.does(&format!("mkdir empty; cd empty\n{steps}"));
     let ending = run.stdout.split_once("Added team-labels").unwrap().1;
-    for expected in ["team-labels/no-team", "TEAM", "$ oc label node worker-0 example.com/team=search"] {
+    for expected in [
+        "team-labels/no-team",
+        "TEAM",
+        "$ oc label node worker-0 example.com/team=search",
+    ] {
         assert!(ending.contains(expected), "{expected}: {ending}");
     }
-    let [rule] = &code_blocks("docs/authoring.md", "rust")[..] else { panic!("the guide shows one rule") };
-    assert!(user.read("empty/team-labels/src/lib.rs").contains(rule), "the guide's rule is not the template's");
-    assert!(column(&user.json("policy list")["items"], "/source").iter().any(|source| source.starts_with("oci://")));
+    let [rule] = &code_blocks("docs/authoring.md", "rust")[..] else {
+        panic!("the guide shows one rule")
+    };
+    assert!(
+        user.read("empty/team-labels/src/lib.rs").contains(rule),
+        "the guide's rule is not the template's"
+    );
+    assert!(
+        column(&user.json("policy list")["items"], "/source")
+            .iter()
+            .any(|source| source.starts_with("oci://"))
+    );
 }
 
 #[test]
 fn oras_pulls_what_was_pushed() {
     let mut user = User::default();
     let _registry = start_registry(&mut user, false);
-    user.run("policy push modules/misfit.wasm oci://$REGISTRY/misfit:1").exits(0).says("@sha256:");
+    user.run("policy push modules/misfit.wasm oci://$REGISTRY/misfit:1")
+        .exits(0)
+        .says("@sha256:");
     user.does("oras pull --plain-http $REGISTRY/misfit:1; cmp misfit.wasm modules/misfit.wasm");
-    let manifest = user.does("oras manifest fetch --plain-http $REGISTRY/misfit:1").json();
-    assert_eq!(manifest["config"]["mediaType"], "application/vnd.wasm.config.v0+json");
-    assert_eq!(column(&manifest["layers"], "/mediaType"), ["application/wasm"]);
-    user.run("policy add oci://$REGISTRY/misfit:2").refuses("cannot pull");
+    let manifest = user
+        .does("oras manifest fetch --plain-http $REGISTRY/misfit:1")
+        .json();
+    assert_eq!(
+        manifest["config"]["mediaType"],
+        "application/vnd.wasm.config.v0+json"
+    );
+    assert_eq!(
+        column(&manifest["layers"], "/mediaType"),
+        ["application/wasm"]
+    );
+    user.run("policy add oci://$REGISTRY/misfit:2")
+        .refuses("cannot pull");
 }
 
 #[test]
@@ -67,8 +94,14 @@ fn what_is_added_stays_pinned_and_needs_no_network() {
     user.does(&format!(
         "oc-noderoles policy push modules/misfit.wasm {reference}; oc-noderoles policy add {reference}"
     ));
-    user.run(&format!("policy push modules/role-requirements.wasm {reference}")).exits(0);
-    user.run(&format!("policy list --policy {reference}")).exits(0).says("misfit").never_says("role-requirements");
+    user.run(&format!(
+        "policy push modules/role-requirements.wasm {reference}"
+    ))
+    .exits(0);
+    user.run(&format!("policy list --policy {reference}"))
+        .exits(0)
+        .says("misfit")
+        .never_says("role-requirements");
     user.run(&format!("policy add {reference}")).exits(0);
     drop(registry);
     user.run("policy list").exits(0).says("role-requirements");
@@ -80,14 +113,23 @@ fn a_private_registry_takes_its_authority_and_a_docker_or_podman_login() {
     let (_registry, address) = start_registry(&mut user, true);
     let push = "policy push modules/misfit.wasm oci://$REGISTRY/team/misfit:1";
     user.run(push).refuses("--ca-file");
-    user.run(&format!("{push} --ca-file registry/ca.crt")).refuses("podman login");
+    user.run(&format!("{push} --ca-file registry/ca.crt"))
+        .refuses("podman login");
 
     let login = json!({"auths": {&address: {"auth": LOGIN}}}).to_string();
     user.write(".docker/config.json", &login);
-    user.run(&format!("{push} --ca-file registry/ca.crt -v")).exits(0).never_says("open-sesame").never_says(LOGIN);
+    user.run(&format!("{push} --ca-file registry/ca.crt -v"))
+        .exits(0)
+        .never_says("open-sesame")
+        .never_says(LOGIN);
 
     user.does("rm -r .docker");
     user.write(".config/containers/auth.json", &login);
-    user.write(&format!(".config/containers/certs.d/{address}/ca.crt"), user.read("registry/ca.crt"));
-    user.run("policy add oci://$REGISTRY/team/misfit:1").exits(0).says("Added misfit");
+    user.write(
+        &format!(".config/containers/certs.d/{address}/ca.crt"),
+        user.read("registry/ca.crt"),
+    );
+    user.run("policy add oci://$REGISTRY/team/misfit:1")
+        .exits(0)
+        .says("Added misfit");
 }

@@ -16,31 +16,50 @@ fn each_way_to_fail_gives_one_clear_message() {
     let server = healthy();
     User::default().run("check").refuses("oc login");
     let (user, [closed]) = (server.user(), free_ports());
-    user.run(&format!("check --server https://127.0.0.1:{closed}")).refuses("cannot reach");
-    user.run("check --token stale-token -v").refuses("oc login").never_says("stale-token");
-    user.run("check --context admn").refuses("did you mean `admin`");
+    user.run(&format!("check --server https://127.0.0.1:{closed}"))
+        .refuses("cannot reach");
+    user.run("check --token stale-token -v")
+        .refuses("oc login")
+        .never_says("stale-token");
+    user.run("check --context admn")
+        .refuses("did you mean `admin`");
     user.run("check --kubeconfig absent").refuses("absent");
     user.write("broken", "users:\n- user: {token: hunter2 ]");
-    user.run("check --kubeconfig broken").refuses("broken:2").never_says("hunter2");
-    user.does("openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out other.crt -subj /CN=other");
-    user.run("check --certificate-authority other.crt").refuses("cannot trust");
-    user.run("check --tls-server-name elsewhere.example").refuses("cannot trust");
+    user.run("check --kubeconfig broken")
+        .refuses("broken:2")
+        .never_says("hunter2");
+    user.does(
+        "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out other.crt -subj /CN=other",
+    );
+    user.run("check --certificate-authority other.crt")
+        .refuses("cannot trust");
+    user.run("check --tls-server-name elsewhere.example")
+        .refuses("cannot trust");
 }
 
 #[test]
 fn flags_stand_in_for_a_kubeconfig() {
     let server = healthy();
     let (user, folder) = (User::default(), server.folder.display());
-    let login = format!("check -v -s 127.0.0.1:{} --token {ADMIN_TOKEN}", server.port);
-    user.run(&format!("{login} --certificate-authority {folder}/apiserver.crt"))
-        .exits(0)
-        .says("GET https")
-        .never_says(ADMIN_TOKEN);
-    user.run(&format!("{login} --insecure-skip-tls-verify")).exits(0);
+    let login = format!(
+        "check -v -s 127.0.0.1:{} --token {ADMIN_TOKEN}",
+        server.port
+    );
+    user.run(&format!(
+        "{login} --certificate-authority {folder}/apiserver.crt"
+    ))
+    .exits(0)
+    .says("GET https")
+    .never_says(ADMIN_TOKEN);
+    user.run(&format!("{login} --insecure-skip-tls-verify"))
+        .exits(0);
     let user = server.user();
-    user.run("check --user limited").exits(2).says("may not list");
+    user.run("check --user limited")
+        .exits(2)
+        .says("may not list");
     user.run("check --as limited").exits(2).says("may not list");
-    user.run("check --as limited --as-group system:masters").exits(0);
+    user.run("check --as limited --as-group system:masters")
+        .exits(0);
 }
 
 #[test]
@@ -52,7 +71,9 @@ fn a_list_of_kubeconfigs_is_merged_as_kubectl_does() {
         json!({"users": [{"name": "limited", "user": {"token": ADMIN_TOKEN}}], "current-context": "limited"})
             .to_string(),
     );
-    let report = user.does("KUBECONFIG=absent:first:.kube/config oc noderoles check -o json").json();
+    let report = user
+        .does("KUBECONFIG=absent:first:.kube/config oc noderoles check -o json")
+        .json();
     assert_eq!(report["source"]["context"], "limited");
 }
 
@@ -61,8 +82,12 @@ fn a_credential_command_is_run_once() {
     let server = healthy();
     let (user, mut kubeconfig) = (server.user(), server.kubeconfig());
     let version = "client.authentication.k8s.io/v1";
-    let answer = json!({"apiVersion": version, "kind": "ExecCredential", "status": {"token": ADMIN_TOKEN}});
-    user.write(".kube/login", format!("#!/bin/sh\necho ran >>~/runs; echo '{answer}'"));
+    let answer =
+        json!({"apiVersion": version, "kind": "ExecCredential", "status": {"token": ADMIN_TOKEN}});
+    user.write(
+        ".kube/login",
+        format!("#!/bin/sh\necho ran >>~/runs; echo '{answer}'"),
+    );
     user.does("chmod +x .kube/login");
     let exec = json!({"apiVersion": version, "command": "./login", "interactiveMode": "Never", "installHint": "Ask the platform team"});
     kubeconfig["users"][0]["user"] = json!({"exec": exec});
@@ -76,11 +101,15 @@ fn a_credential_command_is_run_once() {
 #[test]
 fn a_proxy_is_used_unless_no_proxy_names_the_server() {
     let server = healthy();
-    let (user, (tunnel, tunnels)) = (server.user(), proxy::tunnel(server.port, std::time::Duration::ZERO));
+    let (user, (tunnel, tunnels)) = (
+        server.user(),
+        proxy::tunnel(server.port, std::time::Duration::ZERO),
+    );
     let check = format!("HTTPS_PROXY=http://name:hunter2@127.0.0.1:{tunnel} oc noderoles check -v");
     user.does(&check);
     assert_eq!(tunnels.try_iter().count(), 0);
-    user.does(&format!("NO_PROXY= no_proxy= {check}")).never_says("hunter2");
+    user.does(&format!("NO_PROXY= no_proxy= {check}"))
+        .never_says("hunter2");
     assert!(tunnels.try_iter().count() > 0);
 }
 
@@ -96,13 +125,23 @@ mod in_a_pod {
              oc create clusterrolebinding checker --clusterrole noderoles --serviceaccount default:checker
              mkdir account; oc create token checker >account/token; printf default >account/namespace; rm .kube/config",
         );
-        std::fs::copy(server.folder.join("apiserver.crt"), user.path("account/ca.crt")).unwrap();
+        std::fs::copy(
+            server.folder.join("apiserver.crt"),
+            user.path("account/ca.crt"),
+        )
+        .unwrap();
         user.write(
             "pod",
             "mount -t tmpfs none /var/run; mkdir -p /var/run/secrets/kubernetes.io
              cp -r account /var/run/secrets/kubernetes.io/serviceaccount; oc noderoles check",
         );
-        let service = format!("KUBERNETES_SERVICE_HOST=127.0.0.1 KUBERNETES_SERVICE_PORT={}", server.port);
-        user.does(&format!("{service} unshare --map-root-user --mount sh -e pod")).says("3 Nodes");
+        let service = format!(
+            "KUBERNETES_SERVICE_HOST=127.0.0.1 KUBERNETES_SERVICE_PORT={}",
+            server.port
+        );
+        user.does(&format!(
+            "{service} unshare --map-root-user --mount sh -e pod"
+        ))
+        .says("3 Nodes");
     }
 }

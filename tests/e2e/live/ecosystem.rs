@@ -17,22 +17,44 @@ fn the_printed_roles_are_enough_and_no_more() {
     };
     user.does("oc create clusterrolebinding limited --clusterrole noderoles --user limited");
     grant("", "list");
-    assert_eq!(substance(&user.run("check --context limited -o json").exits(1).json()), substance(&user.json("check")));
-    for command in ["map", "explain node/master-0", "fix --dry-run", "what-if annotate node worker-0 a=b"] {
+    assert_eq!(
+        substance(&user.run("check --context limited -o json").exits(1).json()),
+        substance(&user.json("check"))
+    );
+    for command in [
+        "map",
+        "explain node/master-0",
+        "fix --dry-run",
+        "what-if annotate node worker-0 a=b",
+    ] {
         user.run(&format!("{command} --context limited")).exits(0);
     }
-    user.run(&format!("{FIX} --context limited")).exits(2).says("nothing was changed");
+    user.run(&format!("{FIX} --context limited"))
+        .exits(2)
+        .says("nothing was changed");
 
     grant("--fix", "patch");
-    user.run(&format!("{FIX} --context limited --allow-disruptive")).exits(1).says("Fixed");
+    user.run(&format!("{FIX} --context limited --allow-disruptive"))
+        .exits(1)
+        .says("Fixed");
     user.run("undo --yes --context limited").exits(0);
     assert_eq!(
-        server.contents().iter().filter(|(path, object)| original.get(*path) != Some(object)).count(),
+        server
+            .contents()
+            .iter()
+            .filter(|(path, object)| original.get(*path) != Some(object))
+            .count(),
         1,
         "the binding"
     );
-    for forbidden in ["list secrets", "delete nodes", "list configmaps", "patch deployments"] {
-        user.shell(&format!("oc auth can-i {forbidden} --as limited")).exits(1);
+    for forbidden in [
+        "list secrets",
+        "delete nodes",
+        "list configmaps",
+        "patch deployments",
+    ] {
+        user.shell(&format!("oc auth can-i {forbidden} --as limited"))
+            .exits(1);
     }
 }
 
@@ -49,11 +71,16 @@ fn the_cron_job_is_valid_and_its_command_stores_a_report() {
     let job = server.get("/apis/batch/v1/namespaces/noderoles/cronjobs/noderoles");
     user.write(
         "job",
-        job["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"][0]["args"][0].as_str().unwrap(),
+        job["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"][0]["args"][0]
+            .as_str()
+            .unwrap(),
     );
     user.does("for run in first second; do TMPDIR=$HOME sh job; done");
     let report = server.get("/apis/wgpolicyk8s.io/v1alpha2/clusterpolicyreports/noderoles");
-    assert_eq!(report["summary"]["fail"], user.json("check")["summary"]["error"]);
+    assert_eq!(
+        report["summary"]["fail"],
+        user.json("check")["summary"]["error"]
+    );
 }
 
 #[test]
@@ -61,11 +88,18 @@ fn both_clients_complete_rule_ids_and_contexts_and_are_named_in_help() {
     let server = ApiServer::kubernetes(&[]);
     let user = server.user();
     for client in ["oc", "kubectl"] {
-        let complete = |words: &str| user.does(&format!("{client} __complete noderoles {words}")).stdout;
+        let complete = |words: &str| {
+            user.does(&format!("{client} __complete noderoles {words}"))
+                .stdout
+        };
         assert_eq!(complete("wh"), "what-if\n:4\n");
-        assert_eq!(complete("check --select compute-label/no-r"), "compute-label/no-role\n:4\n");
+        assert_eq!(
+            complete("check --select compute-label/no-r"),
+            "compute-label/no-role\n:4\n"
+        );
         assert_eq!(complete("check --context ''"), "admin\nlimited\n:4\n");
-        user.does(&format!("{client} noderoles check --help")).says(&format!("Usage: {client} noderoles check"));
+        user.does(&format!("{client} noderoles check --help"))
+            .says(&format!("Usage: {client} noderoles check"));
     }
 }
 
@@ -75,8 +109,14 @@ fn the_plugin_from_an_archive_checks_through_both_clients() {
     let user = server.user();
     crate::packaging::install_from_archive(&user);
     user.does("mkdir clients; ln -s $(command -v oc kubectl) clients");
-    for command in ["oc noderoles check", "kubectl noderoles check", "kubectl noderoles check --demo"] {
-        user.shell(&format!("PATH=$HOME/prefix/bin:$HOME/clients; {command}")).exits(1).says("master-in-custom-pool");
+    for command in [
+        "oc noderoles check",
+        "kubectl noderoles check",
+        "kubectl noderoles check --demo",
+    ] {
+        user.shell(&format!("PATH=$HOME/prefix/bin:$HOME/clients; {command}"))
+            .exits(1)
+            .says("master-in-custom-pool");
     }
 }
 

@@ -9,11 +9,20 @@ use std::process::Stdio;
 type Fault = fn(&Request) -> Reply;
 
 const PASSING_FAULTS: [(Fault, &str); 6] = [
-    (|_| Reply::status(429, "Retry-After: 0\r\n"), "retrying in 0ns"),
+    (
+        |_| Reply::status(429, "Retry-After: 0\r\n"),
+        "retrying in 0ns",
+    ),
     (|_| Reply::status(410, ""), "starting it again"),
     (|_| Reply::status(500, ""), "attempt 2 of 5"),
-    (|_| Reply::new(502, "", "<html>Bad Gateway</html>"), "HTML page"),
-    (|request| request.forward().cut_short(), "the connection broke"),
+    (
+        |_| Reply::new(502, "", "<html>Bad Gateway</html>"),
+        "HTML page",
+    ),
+    (
+        |request| request.forward().cut_short(),
+        "the connection broke",
+    ),
     (|_| Reply::Bytes(Vec::new()), "the connection broke"),
 ];
 
@@ -24,7 +33,10 @@ fn check_with(server: &ApiServer, fault: Fault, mut times: usize, flags: &str) -
             return request.forward();
         }
         let (start, rest) = request.path.split_once("limit=").unwrap();
-        request.path = format!("{start}limit=4{}", rest.trim_start_matches(|c: char| c.is_ascii_digit()));
+        request.path = format!(
+            "{start}limit=4{}",
+            rest.trim_start_matches(|c: char| c.is_ascii_digit())
+        );
         if times == 0 || !request.path.contains("continue=") {
             return request.forward();
         }
@@ -37,8 +49,14 @@ fn check_with(server: &ApiServer, fault: Fault, mut times: usize, flags: &str) -
 #[track_caller]
 fn expect_no_nodes(run: Run, cause: &str) {
     let report = run.exits(2).says("cannot list nodes").says(cause).json();
-    assert!(report["objects"]["Node"].is_null(), "a half-read list was used");
-    assert!(!substance(&report).is_empty(), "the rules that need no nodes must still run");
+    assert!(
+        report["objects"]["Node"].is_null(),
+        "a half-read list was used"
+    );
+    assert!(
+        !substance(&report).is_empty(),
+        "the rules that need no nodes must still run"
+    );
 }
 
 #[test]
@@ -46,7 +64,16 @@ fn a_passing_fault_is_retried_in_plain_sight() {
     let server = ApiServer::openshift(&demo());
     let expected = substance(&server.user().json("check"));
     for (fault, notice) in PASSING_FAULTS {
-        assert_eq!(substance(&check_with(&server, fault, 1, "").exits(1).says(notice).json()), expected, "{notice}");
+        assert_eq!(
+            substance(
+                &check_with(&server, fault, 1, "")
+                    .exits(1)
+                    .says(notice)
+                    .json()
+            ),
+            expected,
+            "{notice}"
+        );
     }
 }
 
@@ -54,25 +81,47 @@ fn a_passing_fault_is_retried_in_plain_sight() {
 fn a_lasting_fault_ends_and_a_half_read_list_is_not_used() {
     let server = ApiServer::openshift(&demo());
     let faults: [(Fault, &str); 7] = [
-        (|_| Reply::status(429, "Retry-After: 0\r\n"), "attempt 5 of 5"),
+        (
+            |_| Reply::status(429, "Retry-After: 0\r\n"),
+            "attempt 5 of 5",
+        ),
         (|_| Reply::status(429, "Retry-After: 3600\r\n"), "429"),
         (|_| Reply::status(410, ""), "410"),
-        (|request| request.forward().cut_short(), "the connection broke"),
-        (|_| Reply::new(200, "", "<html>Please sign in</html>"), "HTML page"),
-        (|_| Reply::new(200, "", r#"{"kind":"NodeList","items":[{"#), "cut short"),
+        (
+            |request| request.forward().cut_short(),
+            "the connection broke",
+        ),
+        (
+            |_| Reply::new(200, "", "<html>Please sign in</html>"),
+            "HTML page",
+        ),
+        (
+            |_| Reply::new(200, "", r#"{"kind":"NodeList","items":[{"#),
+            "cut short",
+        ),
         (|_| Reply::new(200, "", "{}"), "not a list"),
     ];
     for (fault, cause) in faults {
         expect_no_nodes(check_with(&server, fault, usize::MAX, ""), cause);
     }
-    expect_no_nodes(check_with(&server, |_| Reply::Stall, usize::MAX, "--request-timeout 3s"), "timed out after 3s");
+    expect_no_nodes(
+        check_with(
+            &server,
+            |_| Reply::Stall,
+            usize::MAX,
+            "--request-timeout 3s",
+        ),
+        "timed out after 3s",
+    );
 }
 
 #[test]
 fn a_login_page_in_the_way_is_one_message() {
     let server = ApiServer::openshift(&[]);
     let user = proxy::user(&server, |_| Reply::new(200, "", "<html>hunter2</html>"));
-    user.run("check").refuses("proxy or a login page").never_says("hunter2");
+    user.run("check")
+        .refuses("proxy or a login page")
+        .never_says("hunter2");
 }
 
 #[test]
@@ -85,9 +134,21 @@ fn ctrl_c_ends_quietly() {
     });
     // A run that was started in the background would pass on an ignored SIGINT.
     let script = "exec perl -e '$SIG{INT} = \"DEFAULT\"; exec qw(oc noderoles check)'";
-    let check = user.command(script).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let check = user
+        .command(script)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     waiting.recv().unwrap();
     user.does(&format!("kill -INT {}", check.id()));
     let output = check.wait_with_output().unwrap();
-    assert_eq!((output.status.signal(), output.stdout.len(), output.stderr.len()), (Some(2), 0, 0));
+    assert_eq!(
+        (
+            output.status.signal(),
+            output.stdout.len(),
+            output.stderr.len()
+        ),
+        (Some(2), 0, 0)
+    );
 }

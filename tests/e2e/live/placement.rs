@@ -19,7 +19,11 @@ impl Dice {
         self.0.choice(choices).unwrap()
     }
 
-    fn up_to<T, All: FromIterator<T>>(&mut self, most: usize, mut make: impl FnMut(&mut Self) -> T) -> All {
+    fn up_to<T, All: FromIterator<T>>(
+        &mut self,
+        most: usize,
+        mut make: impl FnMut(&mut Self) -> T,
+    ) -> All {
         (0..self.0.usize(..=most)).map(|_| make(self)).collect()
     }
 
@@ -30,7 +34,8 @@ impl Dice {
     fn node(&mut self, name: &str) -> Value {
         let mut taints: Vec<_> = self.up_to(2, |dice| (dice.pick(KEYS), dice.pick(EFFECTS)));
         taints.dedup();
-        let taint = |(key, effect)| json!({"key": key, "effect": effect, "value": self.pick(["", "a"])});
+        let taint =
+            |(key, effect)| json!({"key": key, "effect": effect, "value": self.pick(["", "a"])});
         let taints: Value = taints.into_iter().map(taint).collect();
         let room = json!({"cpu": "8", "memory": "8Gi", "pods": "500"});
         json!({
@@ -55,8 +60,7 @@ impl Dice {
         let mut term = json!({"matchExpressions": self.up_to::<_, Value>(2, |dice| dice.expression(operators))});
         if self.0.u8(..5) == 0 {
             let node = name(self.0.choice(nodes).unwrap());
-            term["matchFields"] =
-                json!([{"key": "metadata.name", "operator": self.pick(["In", "NotIn"]), "values": [node]}]);
+            term["matchFields"] = json!([{"key": "metadata.name", "operator": self.pick(["In", "NotIn"]), "values": [node]}]);
         }
         term
     }
@@ -73,8 +77,7 @@ impl Dice {
     }
 
     fn pod_spec(&mut self, nodes: &[Value]) -> Value {
-        let mut spec =
-            json!({"nodeSelector": self.labels(1), "tolerations": self.up_to::<_, Value>(3, Self::toleration)});
+        let mut spec = json!({"nodeSelector": self.labels(1), "tolerations": self.up_to::<_, Value>(3, Self::toleration)});
         let terms: Vec<Value> = self.up_to(2, |dice| dice.term(nodes));
         if !terms.is_empty() {
             spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]["nodeSelectorTerms"] =
@@ -84,7 +87,9 @@ impl Dice {
     }
 
     fn namespace(&mut self, name: &str) -> Value {
-        let selector: String = self.up_to(1, |dice| format!("{}={}", dice.pick(KEYS), dice.pick(VALUES)));
+        let selector: String = self.up_to(1, |dice| {
+            format!("{}={}", dice.pick(KEYS), dice.pick(VALUES))
+        });
         let annotations = json!({"scheduler.alpha.kubernetes.io/node-selector": selector});
         json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "annotations": annotations}})
     }
@@ -99,7 +104,10 @@ fn unschedulable(server: &ApiServer) -> Vec<String> {
     wait_for("the scheduler", || {
         let pods = server.get("/api/v1/pods?fieldSelector=spec.nodeName=")["items"].take();
         let is_tried = |pod: &Value| pod["status"]["conditions"][0]["reason"] == "Unschedulable";
-        items(&pods).iter().all(is_tried).then(|| items(&pods).iter().map(|pod| name(pod).into()).collect())
+        items(&pods)
+            .iter()
+            .all(is_tried)
+            .then(|| items(&pods).iter().map(|pod| name(pod).into()).collect())
     })
 }
 
@@ -110,8 +118,17 @@ fn let_the_scheduler_catch_up(server: &ApiServer, last_node: &Value) {
     let mut spec = json!({"tolerations": [{"operator": "Exists"}]});
     spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]["nodeSelectorTerms"] =
         json!([term]);
-    server.create(&pod_of(&generate::workload("Deployment", "default", "scout", spec)));
-    wait_for("the scout", || server.get("/api/v1/namespaces/default/pods/scout")["spec"].get("nodeName").map(drop));
+    server.create(&pod_of(&generate::workload(
+        "Deployment",
+        "default",
+        "scout",
+        spec,
+    )));
+    wait_for("the scout", || {
+        server.get("/api/v1/namespaces/default/pods/scout")["spec"]
+            .get("nodeName")
+            .map(drop)
+    });
 }
 
 #[test]
@@ -121,10 +138,19 @@ fn placement_agrees_with_the_real_scheduler() {
     let (mut total, mut refused, mut pending) = (0, 0, 0);
     for seed in 0..10 {
         let mut dice = Dice(Rng::with_seed(seed));
-        let nodes: Vec<Value> = (0..6).map(|number| dice.node(&format!("node-{seed}-{number}"))).collect();
-        let namespaces: Vec<Value> = (0..4).map(|number| dice.namespace(&format!("mix-{seed}-{number}"))).collect();
+        let nodes: Vec<Value> = (0..6)
+            .map(|number| dice.node(&format!("node-{seed}-{number}")))
+            .collect();
+        let namespaces: Vec<Value> = (0..4)
+            .map(|number| dice.namespace(&format!("mix-{seed}-{number}")))
+            .collect();
         let workload = |n: usize| {
-            generate::workload("Deployment", name(&namespaces[n % 4]), &format!("w{n}"), dice.pod_spec(&nodes))
+            generate::workload(
+                "Deployment",
+                name(&namespaces[n % 4]),
+                &format!("w{n}"),
+                dice.pod_spec(&nodes),
+            )
         };
         let workloads: Vec<Value> = (0..50).map(workload).collect();
         server.reset(&[&nodes[1..], &namespaces, &workloads].concat());
@@ -133,7 +159,10 @@ fn placement_agrees_with_the_real_scheduler() {
         let mut expected = Vec::new();
         for workload in &workloads {
             if let Err(answer) = server.try_create(&pod_of(workload)) {
-                assert!(answer.contains("conflicts with its namespace node label selector"), "{answer}");
+                assert!(
+                    answer.contains("conflicts with its namespace node label selector"),
+                    "{answer}"
+                );
                 expected.push(format!("selector-conflict {}", name(workload)));
                 refused += 1;
             }
@@ -144,16 +173,26 @@ fn placement_agrees_with_the_real_scheduler() {
             pending += 1;
         }
         expected.sort();
-        assert_eq!(faults(&user.json("check --select placement")), expected, "seed {seed}");
+        assert_eq!(
+            faults(&user.json("check --select placement")),
+            expected,
+            "seed {seed}"
+        );
         total += workloads.len();
     }
     println!("{total} workloads: {refused} refused, {pending} pending");
-    assert!(refused >= 10 && pending >= total / 5 && total - refused - pending >= total / 5, "the mix is one-sided");
+    assert!(
+        refused >= 10 && pending >= total / 5 && total - refused - pending >= total / 5,
+        "the mix is one-sided"
+    );
 }
 
 /// As `-l` spells a `matchExpressions` item.
 fn as_text(expression: &Value) -> String {
-    let (key, values) = (expression["key"].as_str().unwrap(), column(&expression["values"], ""));
+    let (key, values) = (
+        expression["key"].as_str().unwrap(),
+        column(&expression["values"], ""),
+    );
     match expression["operator"].as_str().unwrap() {
         "Exists" => key.into(),
         "DoesNotExist" => format!("!{key}"),
@@ -166,24 +205,52 @@ fn as_text(expression: &Value) -> String {
 #[test]
 fn label_selectors_agree_with_the_api_server() {
     let mut dice = Dice(Rng::with_seed(1));
-    let nodes: Vec<Value> = (10..40).map(|number| dice.node(&format!("node-{number}"))).collect();
+    let nodes: Vec<Value> = (10..40)
+        .map(|number| dice.node(&format!("node-{number}")))
+        .collect();
     let server = ApiServer::kubernetes(&nodes);
     let (user, mut matched) = (server.user(), 0);
     let json = |value: &Value| Json::parse(value.to_string()).unwrap();
     for round in 0..300 {
-        let expressions: Vec<Value> = dice.up_to(3, |dice| dice.expression(["In", "NotIn", "Exists", "DoesNotExist"]));
-        let text = expressions.iter().map(as_text).collect::<Vec<_>>().join(",");
-        let real = server.get(&format!("/api/v1/nodes?labelSelector={}", text.replace(' ', "+")))["items"].take();
+        let expressions: Vec<Value> = dice.up_to(3, |dice| {
+            dice.expression(["In", "NotIn", "Exists", "DoesNotExist"])
+        });
+        let text = expressions
+            .iter()
+            .map(as_text)
+            .collect::<Vec<_>>()
+            .join(",");
+        let real = server.get(&format!(
+            "/api/v1/nodes?labelSelector={}",
+            text.replace(' ', "+")
+        ))["items"]
+            .take();
         let real = column(&real, "/metadata/name");
         matched += real.len();
 
-        let selector = Selector::from_label_selector(json(&json!({"matchExpressions": expressions}))).unwrap();
-        let ours = nodes.iter().filter(|node| selector.matches(Labels::new(json(&node["metadata"]["labels"]))));
-        assert_eq!(ours.map(name).collect::<Vec<_>>(), real, "the policies, on {text}");
+        let selector =
+            Selector::from_label_selector(json(&json!({"matchExpressions": expressions}))).unwrap();
+        let ours = nodes
+            .iter()
+            .filter(|node| selector.matches(Labels::new(json(&node["metadata"]["labels"]))));
+        assert_eq!(
+            ours.map(name).collect::<Vec<_>>(),
+            real,
+            "the policies, on {text}"
+        );
         if round % 6 == 0 {
-            let map = user.does(&format!("oc-noderoles map -l '{text}' -o json")).json();
-            assert_eq!(column(&map["items"], "/object/name"), real, "the plugin, on {text}");
+            let map = user
+                .does(&format!("oc-noderoles map -l '{text}' -o json"))
+                .json();
+            assert_eq!(
+                column(&map["items"], "/object/name"),
+                real,
+                "the plugin, on {text}"
+            );
         }
     }
-    assert!((1000..8000).contains(&matched), "the selectors are one-sided: {matched}");
+    assert!(
+        (1000..8000).contains(&matched),
+        "the selectors are one-sided: {matched}"
+    );
 }

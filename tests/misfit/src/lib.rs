@@ -1,8 +1,8 @@
 //! A policy that misbehaves on request. Settings choose what its rule does; `VARIANT` chooses its manifest.
 
 use noderoles_sdk::{
-    Cluster, Fact, FactKey, Finding, Fix, Kind, MachineSet, Need, Node, Patch, Policy, Rule, Setting, Severity,
-    Verdict, kinds, log,
+    Cluster, Fact, FactKey, Finding, Fix, Kind, MachineSet, Need, Node, Patch, Policy, Rule,
+    Setting, Severity, Verdict, kinds, log,
 };
 use std::hint::black_box;
 use std::time::Duration;
@@ -19,27 +19,41 @@ pub fn policy() -> Policy {
         "secrets" => Need::of(Kind::namespaced("", "v1", "Secret", "secrets")),
         "ungranted-kind" => Need::of(kinds::CONFIG_MAP).fields(&["data"]),
         "ungranted-field" => Need::of(kinds::MACHINE_CONFIG).fields(&["spec.config"]),
-        "replicas" => MachineSet::need().fields(&["spec.replicas"]).patches(&["spec.replicas"]),
+        "replicas" => MachineSet::need()
+            .fields(&["spec.replicas"])
+            .patches(&["spec.replicas"]),
         _ => MachineSet::need().fields(&["spec.replicas"]),
     };
-    Policy::new(variant.strip_prefix("name=").unwrap_or("misfit"), "1.0.0", "Misbehaves on request")
-        .needs([Node::need().fields(&["spec.taints"]).patches(&["metadata.labels", "spec.taints"]), extra_need])
-        .settings([
-            Setting::text("do", "What to do").default_value("nothing"),
-            Setting::integer("amount", "How much of it").default_value(0),
-            Setting::text("text", "What to say, open or label").default_value(""),
-        ])
-        .rules([Rule {
-            id: "deed",
-            severity: Severity::Warning,
-            summary: "Does what it is told",
-            documentation: "",
-            check: deed,
-        }])
-        .facts([FactKey::new("said", "The setting `text`")], |cluster| {
-            let text = cluster.setting("text").text().unwrap_or_default();
-            Node::seen(cluster).into_iter().map(|node| Fact::new(node, "said", text, text)).collect()
-        })
+    Policy::new(
+        variant.strip_prefix("name=").unwrap_or("misfit"),
+        "1.0.0",
+        "Misbehaves on request",
+    )
+    .needs([
+        Node::need()
+            .fields(&["spec.taints"])
+            .patches(&["metadata.labels", "spec.taints"]),
+        extra_need,
+    ])
+    .settings([
+        Setting::text("do", "What to do").default_value("nothing"),
+        Setting::integer("amount", "How much of it").default_value(0),
+        Setting::text("text", "What to say, open or label").default_value(""),
+    ])
+    .rules([Rule {
+        id: "deed",
+        severity: Severity::Warning,
+        summary: "Does what it is told",
+        documentation: "",
+        check: deed,
+    }])
+    .facts([FactKey::new("said", "The setting `text`")], |cluster| {
+        let text = cluster.setting("text").text().unwrap_or_default();
+        Node::seen(cluster)
+            .into_iter()
+            .map(|node| Fact::new(node, "said", text, text))
+            .collect()
+    })
 }
 
 fn deed(cluster: &Cluster) -> Verdict {
@@ -63,20 +77,31 @@ fn deed(cluster: &Cluster) -> Verdict {
             log(text);
             Vec::new()
         }
-        "flood" => (0..amount).map(|number| say("again".into()).discriminator(number.to_string())).collect(),
+        "flood" => (0..amount)
+            .map(|number| say("again".into()).discriminator(number.to_string()))
+            .collect(),
         "say" => vec![say(text.repeat(amount.max(1))).help(text)],
         "show" => nodes
             .iter()
-            .map(|&node| Finding::new(node, node.get("metadata").to_string() + &node.get("status").to_string()))
+            .map(|&node| {
+                Finding::new(
+                    node,
+                    node.get("metadata").to_string() + &node.get("status").to_string(),
+                )
+            })
             .collect(),
         "read-file" => vec![say(format!("{:?}", std::fs::read_to_string(text).ok()))],
         "read-environment" => vec![say(format!("{:?}", std::env::vars().collect::<Vec<_>>()))],
-        "connect" => vec![say(format!("connected: {}", std::net::TcpStream::connect(text).is_ok()))],
+        "connect" => vec![say(format!(
+            "connected: {}",
+            std::net::TcpStream::connect(text).is_ok()
+        ))],
         "scale" => {
             let first = MachineSet::all(cluster)?.into_iter().take(1);
             let sets = first.filter(|set| set.get("spec.replicas").int() != Some(7));
             let fix = |set| Fix::safe("Scale it").patch(Patch::of(set).set("spec.replicas", 7));
-            sets.map(|set| Finding::new(set, "too small").fix(fix(set))).collect()
+            sets.map(|set| Finding::new(set, "too small").fix(fix(set)))
+                .collect()
         }
         action => relabel(action, nodes[nodes.len() - 1], text),
     })
@@ -84,7 +109,11 @@ fn deed(cluster: &Cluster) -> Verdict {
 
 /// Findings about the label `key` of a node, each with a fix that claims to be safe.
 fn relabel(action: &str, node: Node, key: &str) -> Vec<Finding> {
-    let finding = |patch, tag| Finding::new(node, "relabel").discriminator(tag).fix(Fix::safe("Relabel").patch(patch));
+    let finding = |patch, tag| {
+        Finding::new(node, "relabel")
+            .discriminator(tag)
+            .fix(Fix::safe("Relabel").patch(patch))
+    };
     let set = |value| Patch::of(node).set_label(key, value);
     match (action, node.label(key)) {
         ("label", None) => vec![finding(set(""), "")],
@@ -102,5 +131,9 @@ fn spin(rounds: u64) -> Need {
 }
 
 fn recurse(depth: usize) -> usize {
-    if depth == 0 { 0 } else { black_box(recurse(black_box(depth - 1))) + 1 }
+    if depth == 0 {
+        0
+    } else {
+        black_box(recurse(black_box(depth - 1))) + 1
+    }
 }

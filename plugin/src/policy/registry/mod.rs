@@ -39,7 +39,8 @@ pub fn pull(source: &str, flags: &Flags) -> Result<Code> {
             .first()
             .filter(|layer| layer.media_type == WASM_LAYER_MEDIA_TYPE)
             .context("it is not a Wasm artifact")?;
-        let (mut chunks, mut module) = (client.pull_blob_stream(reference, layer).await?, Vec::new());
+        let (mut chunks, mut module) =
+            (client.pull_blob_stream(reference, layer).await?, Vec::new());
         while let Some(chunk) = chunks.try_next().await? {
             module.extend_from_slice(&chunk);
             ensure!(
@@ -49,10 +50,14 @@ pub fn pull(source: &str, flags: &Flags) -> Result<Code> {
             );
         }
         let code = Code::of(module);
-        ensure!(code.digest == layer.digest, "the module does not have the digest that its manifest states");
+        ensure!(
+            code.digest == layer.digest,
+            "the module does not have the digest that its manifest states"
+        );
         Ok(code)
     };
-    with_registry(source, flags, pull).with_context(|| format!("cannot pull {}", without_login(source)))
+    with_registry(source, flags, pull)
+        .with_context(|| format!("cannot pull {}", without_login(source)))
 }
 
 /// Returns the reference by digest.
@@ -66,17 +71,30 @@ pub fn push(
     let push = async |client: &WasmClient, reference: &Reference, auth: &RegistryAuth| {
         let (config, mut layer) = WasmConfig::from_raw_component(module.to_vec(), None)?;
         // `oras pull` saves only layers that have a title.
-        layer.annotations = Some(BTreeMap::from([("org.opencontainers.image.title".into(), title.into())]));
-        client.push(reference, auth, layer, config, Some(annotations.clone())).await?;
+        layer.annotations = Some(BTreeMap::from([(
+            "org.opencontainers.image.title".into(),
+            title.into(),
+        )]));
+        client
+            .push(reference, auth, layer, config, Some(annotations.clone()))
+            .await?;
         let digest = client.fetch_manifest_digest(reference, auth).await?;
-        Ok(format!("{SCHEME}{}/{}@{digest}", reference.registry(), reference.repository()))
+        Ok(format!(
+            "{SCHEME}{}/{}@{digest}",
+            reference.registry(),
+            reference.repository()
+        ))
     };
-    with_registry(target, flags, push).with_context(|| format!("cannot push to {}", without_login(target)))
+    with_registry(target, flags, push)
+        .with_context(|| format!("cannot push to {}", without_login(target)))
 }
 
 /// A reference takes no `user:password@`, but someone may type one.
 fn without_login(reference: &str) -> &str {
-    reference.split_once('@').filter(|(_, rest)| rest.contains('/')).map_or(reference, |(_, rest)| rest)
+    reference
+        .split_once('@')
+        .filter(|(_, rest)| rest.contains('/'))
+        .map_or(reference, |(_, rest)| rest)
 }
 
 fn with_registry<T>(
@@ -85,13 +103,22 @@ fn with_registry<T>(
     work: impl AsyncFn(&WasmClient, &Reference, &RegistryAuth) -> Result<T>,
 ) -> Result<T> {
     let text = text.strip_prefix(SCHEME).unwrap_or(text);
-    let names_host = text.split_once('/').is_some_and(|(host, _)| host.contains(['.', ':']) || host == "localhost");
-    let reference: Reference = text.parse().ok().filter(|_| names_host).context("expected oci://REGISTRY/NAME:TAG")?;
+    let names_host = text
+        .split_once('/')
+        .is_some_and(|(host, _)| host.contains(['.', ':']) || host == "localhost");
+    let reference: Reference = text
+        .parse()
+        .ok()
+        .filter(|_| names_host)
+        .context("expected oci://REGISTRY/NAME:TAG")?;
     let registry = reference.registry();
     // kube uses ring too; the provider that rustls prefers would add minutes of C to every build.
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let (auth, authorities) = (access::login(&reference), access::authorities(registry, flags.ca_file.clone())?);
+    let (auth, authorities) = (
+        access::login(&reference),
+        access::authorities(registry, flags.ca_file.clone())?,
+    );
     let attempt = |protocol| {
         let config = ClientConfig {
             protocol,
@@ -102,10 +129,23 @@ fn with_registry<T>(
             user_agent: concat!("oc-noderoles/", env!("CARGO_PKG_VERSION")),
             ..ClientConfig::default()
         };
-        runtime::get().block_on(async { work(&oci_client::Client::try_from(config)?.into(), &reference, &auth).await })
+        runtime::get().block_on(async {
+            work(
+                &oci_client::Client::try_from(config)?.into(),
+                &reference,
+                &auth,
+            )
+            .await
+        })
     };
-    let outcome = match attempt(if flags.plain_http { ClientProtocol::Http } else { ClientProtocol::Https }) {
-        Err(error) if is_loopback(registry) && speaks_no_tls(&error) => attempt(ClientProtocol::Http),
+    let outcome = match attempt(if flags.plain_http {
+        ClientProtocol::Http
+    } else {
+        ClientProtocol::Https
+    }) {
+        Err(error) if is_loopback(registry) && speaks_no_tls(&error) => {
+            attempt(ClientProtocol::Http)
+        }
         outcome => outcome,
     };
     outcome.map_err(|error| match error.downcast_ref() {
@@ -140,5 +180,9 @@ fn speaks_no_tls(error: &anyhow::Error) -> bool {
 
 fn is_loopback(registry: &str) -> bool {
     let host = registry.rsplit_once(':').map_or(registry, |(host, _)| host);
-    host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    host == "localhost"
+        || host
+            .trim_matches(['[', ']'])
+            .parse()
+            .is_ok_and(|address: IpAddr| address.is_loopback())
 }

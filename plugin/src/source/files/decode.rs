@@ -20,8 +20,14 @@ pub fn decompress<'a>(stream: impl Read + 'a) -> io::Result<(bool, Stream<'a>)> 
     Ok(match head[..] {
         [0x1f, 0x8b, ..] => (true, Box::new(flate2::read::MultiGzDecoder::new(stream))),
         [0xfd, b'7', b'z', b'X', b'Z', 0] => {
-            let decoder = liblzma::stream::Stream::new_stream_decoder(MAX_XZ_MEMORY, liblzma::stream::CONCATENATED)?;
-            (true, Box::new(liblzma::read::XzDecoder::new_stream(stream, decoder)))
+            let decoder = liblzma::stream::Stream::new_stream_decoder(
+                MAX_XZ_MEMORY,
+                liblzma::stream::CONCATENATED,
+            )?;
+            (
+                true,
+                Box::new(liblzma::read::XzDecoder::new_stream(stream, decoder)),
+            )
         }
         _ => (false, stream),
     })
@@ -36,7 +42,12 @@ pub fn to_utf8<'a>(stream: impl Read + 'a) -> io::Result<Stream<'a>> {
         [0, 1..0x80, 0, 1..0x80] => b"\xfe\xff",
         _ => return Ok(stream),
     };
-    Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(missing_mark.chain(stream))))
+    Ok(Box::new(
+        DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(missing_mark.chain(stream)),
+    ))
 }
 
 /// Fails, rather than ends, at its limit, so that a part is never taken for the whole.
@@ -48,7 +59,11 @@ pub struct Limited<R> {
 
 impl<R> Limited<R> {
     pub fn new(stream: R, limit: u64) -> Self {
-        Self { stream, limit, read: 0 }
+        Self {
+            stream,
+            limit,
+            read: 0,
+        }
     }
 }
 
@@ -57,7 +72,10 @@ impl<R: Read> Read for Limited<R> {
         let length = self.stream.read(buffer)?;
         self.read += length as u64;
         if self.read > self.limit {
-            return Err(io::Error::other(format!("it is larger than the limit of {} GiB", self.limit >> 30)));
+            return Err(io::Error::other(format!(
+                "it is larger than the limit of {} GiB",
+                self.limit >> 30
+            )));
         }
         Ok(length)
     }

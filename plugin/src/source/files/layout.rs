@@ -16,8 +16,9 @@ pub enum Expectation {
 
 const DATA_EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
 const FOREIGN_EXTENSIONS: [&str; 28] = [
-    "adoc", "backup", "bak", "crt", "go", "html", "ign", "j2", "key", "log", "md", "old", "orig", "pem", "png", "py",
-    "rst", "sh", "stderr", "swp", "tar", "template", "tf", "tgz", "tmpl", "tpl", "wasm", "zip",
+    "adoc", "backup", "bak", "crt", "go", "html", "ign", "j2", "key", "log", "md", "old", "orig",
+    "pem", "png", "py", "rst", "sh", "stderr", "swp", "tar", "template", "tf", "tgz", "tmpl",
+    "tpl", "wasm", "zip",
 ];
 const FOREIGN_FOLDERS: [&str; 4] = ["auth", ".git", "__MACOSX", "node_modules"];
 
@@ -43,7 +44,9 @@ const INSPECTED_PLURALS: [&str; 17] = [
 ];
 
 pub fn is_never_entered(folder: &str) -> bool {
-    folder.split('/').any(|name| FOREIGN_FOLDERS.contains(&name))
+    folder
+        .split('/')
+        .any(|name| FOREIGN_FOLDERS.contains(&name))
 }
 
 /// `path` starts at the folder or archive that the user named.
@@ -54,19 +57,32 @@ pub fn expect(path: &str, demand: &Demand) -> Expectation {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let is_data = DATA_EXTENSIONS.contains(&extension);
     let mut parts: Vec<&str> = folder.split('/').collect();
-    if is_never_entered(folder) || name.starts_with('.') || stem == "secrets" || name.starts_with("kubeconfig") {
+    if is_never_entered(folder)
+        || name.starts_with('.')
+        || stem == "secrets"
+        || name.starts_with("kubeconfig")
+    {
         return Expectation::Skip("hidden, or may hold credentials");
     }
     if name == "timestamp" {
         return Expectation::Time;
     }
     if !is_data {
-        let is_log = name.contains(".log.") || parts.iter().any(|part| *part == "logs" || part.ends_with("_logs"));
+        let is_log = name.contains(".log.")
+            || parts
+                .iter()
+                .any(|part| *part == "logs" || part.ends_with("_logs"));
         let foreign = is_log || name.ends_with('~') || FOREIGN_EXTENSIONS.contains(&extension);
-        return if foreign { Expectation::Skip("not YAML or JSON") } else { Expectation::Unknown };
+        return if foreign {
+            Expectation::Skip("not YAML or JSON")
+        } else {
+            Expectation::Unknown
+        };
     }
     parts.push(stem);
-    let Some(shelf) = (0..parts.len()).find_map(|start| Shelf::of(&parts[start..])) else { return Expectation::Data };
+    let Some(shelf) = (0..parts.len()).find_map(|start| Shelf::of(&parts[start..])) else {
+        return Expectation::Data;
+    };
     match demand.queries().find(|query| shelf.may_answer(query)) {
         Some(query) => Expectation::Kind(query.resource.kind.clone()),
         None => Expectation::Skip("holds no kind that a policy reads"),
@@ -83,13 +99,16 @@ struct Shelf<'a> {
 impl<'a> Shelf<'a> {
     fn of(parts: &[&'a str]) -> Option<Self> {
         let (namespace, group, plural) = match *parts {
-            ["cluster-scoped-resources", group, plural] | ["cluster-scoped-resources", group, plural, _] => {
-                (None, group, plural)
+            ["cluster-scoped-resources", group, plural]
+            | ["cluster-scoped-resources", group, plural, _] => (None, group, plural),
+            ["namespaces", namespace, "pods", folder, pod] if folder == pod => {
+                (Some(namespace), "core", "pods")
             }
-            ["namespaces", namespace, "pods", folder, pod] if folder == pod => (Some(namespace), "core", "pods"),
-            ["namespaces", namespace, group, plural] | ["namespaces", namespace, group, plural, _] => {
-                let api_group =
-                    group.ends_with(".openshift.io") || group.ends_with(".k8s.io") || group.ends_with(".coreos.com");
+            ["namespaces", namespace, group, plural]
+            | ["namespaces", namespace, group, plural, _] => {
+                let api_group = group.ends_with(".openshift.io")
+                    || group.ends_with(".k8s.io")
+                    || group.ends_with(".coreos.com");
                 let built_in = ["core", "apps", "batch", "policy", "autoscaling"].contains(&group);
                 if !(api_group || built_in && INSPECTED_PLURALS.contains(&plural)) {
                     return None;
@@ -98,14 +117,20 @@ impl<'a> Shelf<'a> {
             }
             _ => return None,
         };
-        Some(Self { namespace, group: if group == "core" { "" } else { group }, plural })
+        Some(Self {
+            namespace,
+            group: if group == "core" { "" } else { group },
+            plural,
+        })
     }
 
     fn may_answer(&self, query: &Query) -> bool {
         supplied::stored_as(query).is_some_and(|stored| {
             stored.resource.group == self.group
                 && stored.resource.plural == self.plural
-                && stored.namespace.is_none_or(|namespace| self.namespace.is_none_or(|ours| ours == namespace))
+                && stored
+                    .namespace
+                    .is_none_or(|namespace| self.namespace.is_none_or(|ours| ours == namespace))
         })
     }
 }

@@ -20,13 +20,17 @@ use std::path::{Path, PathBuf};
 
 pub fn read(paths: &[PathBuf], demand: &Demand) -> Result<Reading> {
     let mut reading = assemble(harvest_paths(paths, demand)?, demand);
-    reading.source.files = paths.iter().map(|path| path.display().to_string()).collect();
+    reading.source.files = paths
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect();
     Ok(reading)
 }
 
 /// Reads files that are embedded in the binary.
 pub fn read_embedded(files: &[(&str, &str)], demand: &Demand) -> Result<Reading> {
-    let harvest = |(name, text): &(&str, &str)| harvest::member(name, name, &mut text.as_bytes(), demand);
+    let harvest =
+        |(name, text): &(&str, &str)| harvest::member(name, name, &mut text.as_bytes(), demand);
     Ok(assemble(files.iter().map(harvest).collect(), demand))
 }
 
@@ -57,8 +61,13 @@ fn harvest_paths(paths: &[PathBuf], demand: &Demand) -> Result<Vec<Harvest>> {
 }
 
 fn assemble(harvests: Vec<Harvest>, demand: &Demand) -> Reading {
-    let taken =
-        harvests.iter().filter_map(|harvest| if let Fate::Time(time) = harvest.fate { Some(time) } else { None });
+    let taken = harvests.iter().filter_map(|harvest| {
+        if let Fate::Time(time) = harvest.fate {
+            Some(time)
+        } else {
+            None
+        }
+    });
     let mut snapshot = Snapshot::new(taken.max().unwrap_or_else(Timestamp::now));
     let (mut problems, mut passed_over) = (Vec::new(), 0);
     let (mut seen_kinds, mut broken_kinds) = (BTreeSet::new(), BTreeSet::new());
@@ -70,7 +79,11 @@ fn assemble(harvests: Vec<Harvest>, demand: &Demand) -> Reading {
                 }
                 let listing = supplied::source_file(&file, &found.documents, demand);
                 seen_kinds.extend(found.kinds);
-                found.objects.into_iter().chain(listing).for_each(|object| insert_once(&mut snapshot, object));
+                found
+                    .objects
+                    .into_iter()
+                    .chain(listing)
+                    .for_each(|object| insert_once(&mut snapshot, object));
             }
             Fate::PassedOver(reason) | Fate::Unparsable(reason) => {
                 terminal::trace(format_args!("passed over {file}: {reason}"));
@@ -95,8 +108,15 @@ fn assemble(harvests: Vec<Harvest>, demand: &Demand) -> Reading {
         };
         snapshot.set_coverage(query.clone(), coverage);
     }
-    let source = SourceInfo { passed_over, ..SourceInfo::at(snapshot.time) };
-    Reading { snapshot, source, problems }
+    let source = SourceInfo {
+        passed_over,
+        ..SourceInfo::at(snapshot.time)
+    };
+    Reading {
+        snapshot,
+        source,
+        problems,
+    }
 }
 
 /// Of two objects with one name the later is kept, as `oc apply` would keep it.
@@ -108,10 +128,17 @@ fn insert_once(snapshot: &mut Snapshot, object: Object) {
         }
         if !supplied::is_outranked(earlier, &object) {
             let place = |object: &Object| {
-                object.origin.as_ref().map(|at| format!("{}:{}", at.file, at.line)).unwrap_or_default()
+                object
+                    .origin
+                    .as_ref()
+                    .map(|at| format!("{}:{}", at.file, at.line))
+                    .unwrap_or_default()
             };
             let (first, second) = (place(earlier), place(&object));
-            terminal::warn(format_args!("{} differs between {first} and {second}; the second is used", object.id));
+            terminal::warn(format_args!(
+                "{} differs between {first} and {second}; the second is used",
+                object.id
+            ));
         }
     }
     snapshot.insert(object);

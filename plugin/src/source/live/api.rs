@@ -48,13 +48,15 @@ impl Failure {
 
     /// Whether a write that failed like this certainly changed nothing.
     pub fn is_definite(&self) -> bool {
-        matches!(self, Self::Unreachable(_)) || matches!(self, Self::Status { code, .. } if code.is_client_error())
+        matches!(self, Self::Unreachable(_))
+            || matches!(self, Self::Status { code, .. } if code.is_client_error())
     }
 
     fn may_pass(&self, method: &Method) -> bool {
         match self {
             Self::Status { code, .. } | Self::Foreign(code) => {
-                *code == StatusCode::TOO_MANY_REQUESTS || (code.is_server_error() && method == Method::GET)
+                *code == StatusCode::TOO_MANY_REQUESTS
+                    || (code.is_server_error() && method == Method::GET)
             }
             Self::Cut(_) => method == Method::GET,
             Self::Unreachable(_) | Self::TimedOut(_) | Self::Garbled(_) => false,
@@ -92,19 +94,36 @@ pub struct Api {
 impl Api {
     pub fn new(mut config: kube::Config, timeout: Duration) -> Result<Self> {
         let url = &config.cluster_url;
-        let host = url.authority().and_then(|authority| authority.as_str().rsplit('@').next()).unwrap_or_default();
-        let server = format!("{}://{host}{}", url.scheme_str().unwrap_or("https"), url.path().trim_end_matches('/'));
+        let host = url
+            .authority()
+            .and_then(|authority| authority.as_str().rsplit('@').next())
+            .unwrap_or_default();
+        let server = format!(
+            "{}://{host}{}",
+            url.scheme_str().unwrap_or("https"),
+            url.path().trim_end_matches('/')
+        );
         // kube's own retries are silent, last minutes and resend writes.
         config.default_retry = false;
         config.connect_timeout = Some(CONNECT_TIMEOUT);
-        config.headers.push((header::USER_AGENT, concat!("oc-noderoles/", env!("CARGO_PKG_VERSION")).parse()?));
+        config.headers.push((
+            header::USER_AGENT,
+            concat!("oc-noderoles/", env!("CARGO_PKG_VERSION")).parse()?,
+        ));
         let _inside = crate::runtime::get().enter();
         let client = kube::Client::try_from(config).map_err(|error| match error {
             // Its own message holds the proxy's URL, and so perhaps a password.
-            kube::Error::ProxyProtocolUnsupported { .. } => anyhow!("the proxy must be http, https or socks5"),
+            kube::Error::ProxyProtocolUnsupported { .. } => {
+                anyhow!("the proxy must be http, https or socks5")
+            }
             other => anyhow!("cannot set up a connection to {server}: {other}"),
         })?;
-        Ok(Self { client, timeout, server, announced: Mutex::default() })
+        Ok(Self {
+            client,
+            timeout,
+            server,
+            announced: Mutex::default(),
+        })
     }
 
     pub async fn get(&self, path: &str, accept: &str) -> Result<Bytes, Failure> {
@@ -112,31 +131,57 @@ impl Api {
     }
 
     pub async fn json_patch(&self, path: &str, patch: &Value) -> Result<Bytes, Failure> {
-        self.send(&Method::PATCH, path, JSON, patch.to_string().into()).await
+        self.send(&Method::PATCH, path, JSON, patch.to_string().into())
+            .await
     }
 
-    async fn send(&self, method: &Method, path: &str, accept: &str, body: Bytes) -> Result<Bytes, Failure> {
-        let limit = if self.timeout.is_zero() { Duration::MAX } else { self.timeout };
+    async fn send(
+        &self,
+        method: &Method,
+        path: &str,
+        accept: &str,
+        body: Bytes,
+    ) -> Result<Bytes, Failure> {
+        let limit = if self.timeout.is_zero() {
+            Duration::MAX
+        } else {
+            self.timeout
+        };
         let (start, mut attempt) = (Instant::now(), 1);
         loop {
             let (sent, left) = (Instant::now(), limit.saturating_sub(start.elapsed()));
-            let outcome = tokio::time::timeout(left, self.send_once(method, path, accept, body.clone())).await;
+            let outcome =
+                tokio::time::timeout(left, self.send_once(method, path, accept, body.clone()))
+                    .await;
             let outcome = outcome.unwrap_or(Err(Failure::TimedOut(limit)));
-            let summary = outcome.as_ref().map_or_else(Failure::to_string, |answer| format!("{} bytes", answer.len()));
-            terminal::trace(format_args!("{method} {}{path} in {:.0?}: {summary}", self.server, sent.elapsed()));
+            let summary = outcome.as_ref().map_or_else(Failure::to_string, |answer| {
+                format!("{} bytes", answer.len())
+            });
+            terminal::trace(format_args!(
+                "{method} {}{path} in {:.0?}: {summary}",
+                self.server,
+                sent.elapsed()
+            ));
             let failure = match outcome {
                 Err(failure) if failure.may_pass(method) && attempt < ATTEMPTS => failure,
                 outcome => return outcome,
             };
             let wait = match failure {
-                Failure::Status { retry_after: Some(wait), .. } => wait,
+                Failure::Status {
+                    retry_after: Some(wait),
+                    ..
+                } => wait,
                 _ => FIRST_WAIT * 2u32.pow(attempt - 1),
             };
             if wait > LONGEST_WAIT || start.elapsed() + wait >= limit {
                 return Err(failure);
             }
             attempt += 1;
-            if self.announced.lock().is_ok_and(|mut announced| announced.insert((summary, attempt))) {
+            if self
+                .announced
+                .lock()
+                .is_ok_and(|mut announced| announced.insert((summary, attempt)))
+            {
                 terminal::warn(format_args!(
                     "{}: {failure}; retrying in {wait:?} (attempt {attempt} of {ATTEMPTS})",
                     self.server
@@ -146,18 +191,48 @@ impl Api {
         }
     }
 
-    async fn send_once(&self, method: &Method, path: &str, accept: &str, body: Bytes) -> Result<Bytes, Failure> {
-        let mut request = Request::builder().method(method).uri(path).header(header::ACCEPT, accept);
+    async fn send_once(
+        &self,
+        method: &Method,
+        path: &str,
+        accept: &str,
+        body: Bytes,
+    ) -> Result<Bytes, Failure> {
+        let mut request = Request::builder()
+            .method(method)
+            .uri(path)
+            .header(header::ACCEPT, accept);
         if method == Method::PATCH {
             request = request.header(header::CONTENT_TYPE, "application/json-patch+json");
         }
-        let request = request.body(body.into()).map_err(|error| Failure::Unreachable(error.to_string()))?;
-        let (head, body) = self.client.send(request).await.map_err(|error| transport_failure(&error))?.into_parts();
+        let request = request
+            .body(body.into())
+            .map_err(|error| Failure::Unreachable(error.to_string()))?;
+        let (head, body) = self
+            .client
+            .send(request)
+            .await
+            .map_err(|error| transport_failure(&error))?
+            .into_parts();
         let body = Limited::new(body, MAX_ANSWER_BYTES).collect().await;
-        let body = body.map_err(|error| Failure::Cut(root_cause(error.as_ref())))?.to_bytes();
-        for warning in head.headers.get_all(header::WARNING).iter().filter_map(|value| value.to_str().ok()) {
-            if self.announced.lock().is_ok_and(|mut announced| announced.insert((warning.into(), 0))) {
-                terminal::warn(format_args!("the server says: {}", warning.trim_start_matches("299 - ")));
+        let body = body
+            .map_err(|error| Failure::Cut(root_cause(error.as_ref())))?
+            .to_bytes();
+        for warning in head
+            .headers
+            .get_all(header::WARNING)
+            .iter()
+            .filter_map(|value| value.to_str().ok())
+        {
+            if self
+                .announced
+                .lock()
+                .is_ok_and(|mut announced| announced.insert((warning.into(), 0)))
+            {
+                terminal::warn(format_args!(
+                    "the server says: {}",
+                    warning.trim_start_matches("299 - ")
+                ));
             }
         }
         if body.trim_ascii_start().starts_with(b"<") {
@@ -167,10 +242,18 @@ impl Api {
             return Ok(body);
         }
         let status: Value = serde_json::from_slice(&body).unwrap_or_default();
-        let retry_after = head.headers.get(header::RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
+        let retry_after = head
+            .headers
+            .get(header::RETRY_AFTER)
+            .and_then(|value| value.to_str().ok()?.parse().ok());
         Err(Failure::Status {
             code: head.status,
-            message: status["message"].as_str().unwrap_or_default().chars().take(500).collect(),
+            message: status["message"]
+                .as_str()
+                .unwrap_or_default()
+                .chars()
+                .take(500)
+                .collect(),
             retry_after: retry_after.map(Duration::from_secs),
         })
     }
@@ -178,15 +261,22 @@ impl Api {
 
 fn transport_failure(error: &kube::Error) -> Failure {
     let is_connect = |cause: &(dyn Error + 'static)| {
-        cause.downcast_ref::<hyper_util::client::legacy::Error>().is_some_and(|error| error.is_connect())
+        cause
+            .downcast_ref::<hyper_util::client::legacy::Error>()
+            .is_some_and(|error| error.is_connect())
     };
     let is_reset = |cause: &(dyn Error + 'static)| {
-        cause
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| matches!(error.kind(), io::ErrorKind::ConnectionReset | io::ErrorKind::UnexpectedEof))
+        cause.downcast_ref::<io::Error>().is_some_and(|error| {
+            matches!(
+                error.kind(),
+                io::ErrorKind::ConnectionReset | io::ErrorKind::UnexpectedEof
+            )
+        })
     };
     let cause = root_cause(error);
-    if matches!(error, kube::Error::Auth(_)) || (causes(error).any(is_connect) && !causes(error).any(is_reset)) {
+    if matches!(error, kube::Error::Auth(_))
+        || (causes(error).any(is_connect) && !causes(error).any(is_reset))
+    {
         Failure::Unreachable(cause)
     } else {
         Failure::Cut(cause)
@@ -207,14 +297,28 @@ pub fn escape(text: &str) -> String {
 }
 
 pub fn group_path(resource: &Resource) -> String {
-    format!("/{}/{}", if resource.group.is_empty() { "api" } else { "apis" }, resource.api_version())
+    format!(
+        "/{}/{}",
+        if resource.group.is_empty() {
+            "api"
+        } else {
+            "apis"
+        },
+        resource.api_version()
+    )
 }
 
 pub fn list_path(resource: &Resource, namespace: Option<&str>) -> String {
-    let scope = namespace.map(|namespace| format!("/namespaces/{}", escape(namespace))).unwrap_or_default();
+    let scope = namespace
+        .map(|namespace| format!("/namespaces/{}", escape(namespace)))
+        .unwrap_or_default();
     format!("{}{scope}/{}", group_path(resource), resource.plural)
 }
 
 pub fn object_path(resource: &Resource, id: &ObjectRef) -> String {
-    format!("{}/{}", list_path(resource, id.namespace.as_deref()), escape(&id.name))
+    format!(
+        "{}/{}",
+        list_path(resource, id.namespace.as_deref()),
+        escape(&id.name)
+    )
 }

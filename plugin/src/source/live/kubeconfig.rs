@@ -5,7 +5,8 @@ use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use clap::Args;
 use kube::Config;
 use kube::config::{
-    AuthInfo, Cluster, Context, Kubeconfig, KubeconfigError, NamedAuthInfo, NamedCluster, NamedContext,
+    AuthInfo, Cluster, Context, Kubeconfig, KubeconfigError, NamedAuthInfo, NamedCluster,
+    NamedContext,
 };
 use std::env;
 use std::path::{Path, PathBuf};
@@ -78,7 +79,11 @@ pub fn parse_duration(text: &str) -> Result<Duration> {
     let invalid = || anyhow!("expected a duration such as 30s or 2m");
     match text.parse() {
         Ok(seconds) => Ok(Duration::from_secs(u32::into(seconds))),
-        Err(_) => text.parse::<jiff::SignedDuration>().map_err(|_| invalid())?.try_into().map_err(|_| invalid()),
+        Err(_) => text
+            .parse::<jiff::SignedDuration>()
+            .map_err(|_| invalid())?
+            .try_into()
+            .map_err(|_| invalid()),
     }
 }
 
@@ -90,43 +95,91 @@ impl ConnectionFlags {
         }
         let paths: Vec<PathBuf> = match env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
             Some(list) => env::split_paths(&list).collect(),
-            None => env::home_dir().map(|home| home.join(".kube").join("config")).into_iter().collect(),
+            None => env::home_dir()
+                .map(|home| home.join(".kube").join("config"))
+                .into_iter()
+                .collect(),
         };
         paths
             .iter()
             .filter(|path| path.exists())
-            .try_fold(Kubeconfig::default(), |merged, path| Ok(merged.merge(read(path)?)?))
+            .try_fold(Kubeconfig::default(), |merged, path| {
+                Ok(merged.merge(read(path)?)?)
+            })
     }
 
     /// The name of the context, if there is one, and the settings with every flag laid over them.
-    pub(super) fn resolve(&self, kubeconfig: &Kubeconfig, context: Option<&str>) -> Result<(Option<String>, Config)> {
+    pub(super) fn resolve(
+        &self,
+        kubeconfig: &Kubeconfig,
+        context: Option<&str>,
+    ) -> Result<(Option<String>, Config)> {
         let name = context.or(kubeconfig.current_context.as_deref());
-        let context = name.map(|name| find("context", name, kubeconfig.contexts.iter().map(|c| (&c.name, &c.context))));
+        let context = name.map(|name| {
+            find(
+                "context",
+                name,
+                kubeconfig.contexts.iter().map(|c| (&c.name, &c.context)),
+            )
+        });
         let context: Context = context.transpose()?.unwrap_or_default();
-        let cluster = match self.cluster.as_deref().or(Some(context.cluster.as_str()).filter(|name| !name.is_empty())) {
-            Some(name) => find("cluster", name, kubeconfig.clusters.iter().map(|c| (&c.name, &c.cluster)))?,
+        let cluster = match self
+            .cluster
+            .as_deref()
+            .or(Some(context.cluster.as_str()).filter(|name| !name.is_empty()))
+        {
+            Some(name) => find(
+                "cluster",
+                name,
+                kubeconfig.clusters.iter().map(|c| (&c.name, &c.cluster)),
+            )?,
             None => Cluster::default(),
         };
-        let users = || kubeconfig.auth_infos.iter().map(|user| (&user.name, &user.auth_info));
+        let users = || {
+            kubeconfig
+                .auth_infos
+                .iter()
+                .map(|user| (&user.name, &user.auth_info))
+        };
         let user = match (&self.user, &context.user) {
             (Some(name), _) => find("user", name, users())?,
             // `oc logout` leaves a context whose user is gone.
-            (None, name) => name.as_ref().and_then(|name| find("user", name, users()).ok()).unwrap_or_default(),
+            (None, name) => name
+                .as_ref()
+                .and_then(|name| find("user", name, users()).ok())
+                .unwrap_or_default(),
         };
         let (cluster, user) = (self.override_cluster(cluster)?, self.override_user(user)?);
         if cluster.server.is_none() {
             return Ok((None, self.in_cluster(user)?));
         }
         let only = String::from("only");
-        let context = Context { cluster: only.clone(), user: Some(only.clone()), ..context };
+        let context = Context {
+            cluster: only.clone(),
+            user: Some(only.clone()),
+            ..context
+        };
         let resolved = Kubeconfig {
-            clusters: vec![NamedCluster { name: only.clone(), cluster: Some(cluster), other: Default::default() }],
-            auth_infos: vec![NamedAuthInfo { name: only.clone(), auth_info: Some(user), other: Default::default() }],
-            contexts: vec![NamedContext { name: only.clone(), context: Some(context), other: Default::default() }],
+            clusters: vec![NamedCluster {
+                name: only.clone(),
+                cluster: Some(cluster),
+                other: Default::default(),
+            }],
+            auth_infos: vec![NamedAuthInfo {
+                name: only.clone(),
+                auth_info: Some(user),
+                other: Default::default(),
+            }],
+            contexts: vec![NamedContext {
+                name: only.clone(),
+                context: Some(context),
+                other: Default::default(),
+            }],
             current_context: Some(only),
             ..Kubeconfig::default()
         };
-        let config = Config::try_from(resolved).map_err(|error| anyhow!("cannot use the kubeconfig: {error}"))?;
+        let config = Config::try_from(resolved)
+            .map_err(|error| anyhow!("cannot use the kubeconfig: {error}"))?;
         Ok((name.map(Into::into), config))
     }
 
@@ -136,9 +189,13 @@ impl ConnectionFlags {
                 "no kubeconfig names a cluster. Log in with `oc login`, set KUBECONFIG, check files with `-f PATH`, or try `--demo`"
             );
         }
-        let mut config = Config::incluster()
-            .map_err(|error| anyhow!("no kubeconfig, and the pod's service account cannot be used: {error}"))?;
-        config.auth_info = AuthInfo { token_file: config.auth_info.token_file, ..user };
+        let mut config = Config::incluster().map_err(|error| {
+            anyhow!("no kubeconfig, and the pod's service account cannot be used: {error}")
+        })?;
+        config.auth_info = AuthInfo {
+            token_file: config.auth_info.token_file,
+            ..user
+        };
         Ok(config)
     }
 
@@ -156,9 +213,21 @@ impl ConnectionFlags {
         if self.server.is_some() || self.tls_server_name.is_some() {
             cluster.tls_server_name = self.tls_server_name.clone();
         }
-        let server = self.server.clone().or(cluster.server).filter(|server| !server.is_empty());
-        cluster.server = server.map(|server| if server.contains("://") { server } else { format!("https://{server}") });
-        cluster.insecure_skip_tls_verify = self.insecure_skip_tls_verify.or(cluster.insecure_skip_tls_verify);
+        let server = self
+            .server
+            .clone()
+            .or(cluster.server)
+            .filter(|server| !server.is_empty());
+        cluster.server = server.map(|server| {
+            if server.contains("://") {
+                server
+            } else {
+                format!("https://{server}")
+            }
+        });
+        cluster.insecure_skip_tls_verify = self
+            .insecure_skip_tls_verify
+            .or(cluster.insecure_skip_tls_verify);
         cluster.disable_compression = self.disable_compression.or(cluster.disable_compression);
         Ok(cluster)
     }
@@ -166,10 +235,14 @@ impl ConnectionFlags {
     fn override_user(&self, mut user: AuthInfo) -> Result<AuthInfo> {
         if let Some(token) = &self.token {
             // A client certificate would win over the token, and the user asked to be someone else.
-            user = AuthInfo { token: Some(token.as_str().into()), ..AuthInfo::default() };
+            user = AuthInfo {
+                token: Some(token.as_str().into()),
+                ..AuthInfo::default()
+            };
         }
         if self.client_certificate.is_some() {
-            (user.client_certificate, user.client_certificate_data) = (self.client_certificate.clone(), None);
+            (user.client_certificate, user.client_certificate_data) =
+                (self.client_certificate.clone(), None);
         }
         if self.client_key.is_some() {
             (user.client_key, user.client_key_data) = (self.client_key.clone(), None);
@@ -180,13 +253,22 @@ impl ConnectionFlags {
             user.impersonate_groups = Some(self.as_group.clone());
         }
         for extra in &self.as_user_extra {
-            let (key, value) = extra.split_once('=').context("--as-user-extra takes KEY=VALUE")?;
-            user.impersonate_user_extra.get_or_insert_default().entry(key.into()).or_default().push(value.into());
+            let (key, value) = extra
+                .split_once('=')
+                .context("--as-user-extra takes KEY=VALUE")?;
+            user.impersonate_user_extra
+                .get_or_insert_default()
+                .entry(key.into())
+                .or_default()
+                .push(value.into());
         }
         let has_details = user.impersonate_uid.is_some()
             || user.impersonate_groups.is_some()
             || user.impersonate_user_extra.is_some();
-        ensure!(user.impersonate.is_some() || !has_details, "impersonating a group, uid or extra needs --as");
+        ensure!(
+            user.impersonate.is_some() || !has_details,
+            "impersonating a group, uid or extra needs --as"
+        );
         Ok(user)
     }
 }
@@ -195,10 +277,18 @@ fn read(path: &Path) -> Result<Kubeconfig> {
     let mut kubeconfig = Kubeconfig::read_from(path).map_err(|error| match error {
         // The parser's own message quotes the text, which holds credentials.
         KubeconfigError::Parse(error) => {
-            let position = error.location().map(|at| format!(":{}:{}", at.line(), at.column())).unwrap_or_default();
-            anyhow!("{}{position}: this is not a valid kubeconfig", path.display())
+            let position = error
+                .location()
+                .map(|at| format!(":{}:{}", at.line(), at.column()))
+                .unwrap_or_default();
+            anyhow!(
+                "{}{position}: this is not a valid kubeconfig",
+                path.display()
+            )
         }
-        KubeconfigError::ReadConfig(cause, _) => anyhow!("cannot read the kubeconfig {}: {cause}", path.display()),
+        KubeconfigError::ReadConfig(cause, _) => {
+            anyhow!("cannot read the kubeconfig {}: {cause}", path.display())
+        }
         other => anyhow!("cannot use the kubeconfig {}: {other}", path.display()),
     })?;
     // kubectl writes "" for none, and that must not hide a later file's.

@@ -11,7 +11,8 @@ use std::collections::HashSet;
 
 const PAGE_SIZE: usize = 500;
 const RESTARTS: usize = 2;
-const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+const METADATA_ONLY: &str =
+    "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
 pub struct Answer {
     pub objects: Vec<Object>,
@@ -29,35 +30,66 @@ pub struct Lister<'a> {
 
 impl Lister<'_> {
     pub async fn answer(&self, query: &Query) -> Answer {
-        let not_served = Answer { objects: Vec::new(), coverage: Coverage::NotServed, failure: None };
-        let Some(stored) = supplied::stored_as(query) else { return not_served };
+        let not_served = Answer {
+            objects: Vec::new(),
+            coverage: Coverage::NotServed,
+            failure: None,
+        };
+        let Some(stored) = supplied::stored_as(query) else {
+            return not_served;
+        };
         let failure = match self.list(query, &stored).await {
-            Ok(objects) => return Answer { objects, coverage: Coverage::Whole, failure: None },
+            Ok(objects) => {
+                return Answer {
+                    objects,
+                    coverage: Coverage::Whole,
+                    failure: None,
+                };
+            }
             Err(failure) => failure,
         };
         // Every API server has the core group, so a 404 there means that this is not one.
         let is_optional = !stored.resource.group.is_empty();
         let forbidden = failure.is(StatusCode::FORBIDDEN);
-        if is_optional && (failure.is(StatusCode::NOT_FOUND) || (forbidden && self.is_unserved(&stored).await)) {
+        if is_optional
+            && (failure.is(StatusCode::NOT_FOUND) || (forbidden && self.is_unserved(&stored).await))
+        {
             return not_served;
         }
         if forbidden && stored.resource.namespaced && stored.namespace.is_none() {
-            let at_home = Query { namespace: Some(self.home_namespace.into()), ..stored };
+            let at_home = Query {
+                namespace: Some(self.home_namespace.into()),
+                ..stored
+            };
             if let Ok(objects) = self.list(query, &at_home).await {
-                return Answer { objects, coverage: Coverage::Partial, failure: Some(failure) };
+                return Answer {
+                    objects,
+                    coverage: Coverage::Partial,
+                    failure: Some(failure),
+                };
             }
         }
-        Answer { objects: Vec::new(), coverage: Coverage::Refused, failure: Some(failure) }
+        Answer {
+            objects: Vec::new(),
+            coverage: Coverage::Refused,
+            failure: Some(failure),
+        }
     }
 
     /// The server authorises before it routes, so it also forbids kinds that it does not have.
     async fn is_unserved(&self, query: &Query) -> bool {
-        match self.api.get(&api::group_path(&query.resource), api::JSON).await {
+        match self
+            .api
+            .get(&api::group_path(&query.resource), api::JSON)
+            .await
+        {
             Ok(body) => {
                 let discovery: Value = serde_json::from_slice(&body).unwrap_or_default();
-                discovery["resources"]
-                    .as_array()
-                    .is_some_and(|served| served.iter().all(|one| one["name"] != query.resource.plural))
+                discovery["resources"].as_array().is_some_and(|served| {
+                    served
+                        .iter()
+                        .all(|one| one["name"] != query.resource.plural)
+                })
             }
             Err(failure) => failure.is(StatusCode::NOT_FOUND),
         }
@@ -72,17 +104,26 @@ impl Lister<'_> {
                 Ok(page) => page,
                 // The pages so far belong to a state that the server has forgotten.
                 Err(failure) if failure.is(StatusCode::GONE) && restarts < RESTARTS => {
-                    terminal::warn(format_args!("the list of {stored} expired while it was read; starting it again"));
-                    (objects, token, restarts, used_tokens) = (Vec::new(), None, restarts + 1, HashSet::new());
+                    terminal::warn(format_args!(
+                        "the list of {stored} expired while it was read; starting it again"
+                    ));
+                    (objects, token, restarts, used_tokens) =
+                        (Vec::new(), None, restarts + 1, HashSet::new());
                     continue;
                 }
                 Err(failure) if failure.is(StatusCode::NOT_FOUND) && token.is_some() => {
-                    return Err(Failure::Garbled("the list vanished between two pages".into()));
+                    return Err(Failure::Garbled(
+                        "the list vanished between two pages".into(),
+                    ));
                 }
                 Err(failure) => return Err(failure),
             };
             self.progress.advance(page.objects.len());
-            objects.extend(page.objects.into_iter().filter(|object| query.resource.holds(&object.id)));
+            objects.extend(
+                page.objects
+                    .into_iter()
+                    .filter(|object| query.resource.holds(&object.id)),
+            );
             token = page.list.and_then(|(_, token)| token);
             match &token {
                 None => return Ok(objects),
@@ -94,27 +135,56 @@ impl Lister<'_> {
         }
     }
 
-    async fn page(&self, query: &Query, stored: &Query, token: Option<&str>) -> Result<Found, Failure> {
-        let mut path = format!("{}?limit={PAGE_SIZE}", api::list_path(&stored.resource, stored.namespace.as_deref()));
-        let by_name = stored.name.iter().map(|name| format!("metadata.name={name}"));
-        let selector: Vec<String> = by_name.chain(stored.field_selector.iter().map(ToString::to_string)).collect();
+    async fn page(
+        &self,
+        query: &Query,
+        stored: &Query,
+        token: Option<&str>,
+    ) -> Result<Found, Failure> {
+        let mut path = format!(
+            "{}?limit={PAGE_SIZE}",
+            api::list_path(&stored.resource, stored.namespace.as_deref())
+        );
+        let by_name = stored
+            .name
+            .iter()
+            .map(|name| format!("metadata.name={name}"));
+        let selector: Vec<String> = by_name
+            .chain(stored.field_selector.iter().map(ToString::to_string))
+            .collect();
         if !selector.is_empty() {
             path += &format!("&fieldSelector={}", api::escape(&selector.join(",")));
         }
         if let Some(token) = token {
             path += &format!("&continue={}", api::escape(token));
         }
-        let kind = self.demand.kind_of(&stored.resource.object(None, "")).filter(|_| stored.resource == query.resource);
-        let accept = if kind.is_some_and(|kind| kind.is_metadata_only()) { METADATA_ONLY } else { api::JSON };
+        let kind = self
+            .demand
+            .kind_of(&stored.resource.object(None, ""))
+            .filter(|_| stored.resource == query.resource);
+        let accept = if kind.is_some_and(|kind| kind.is_metadata_only()) {
+            METADATA_ONLY
+        } else {
+            api::JSON
+        };
         let body = self.api.get(&path, accept).await?;
 
         let mut collector = Collector::new(self.demand, None).expecting(kind);
         let parsed = tokio::task::block_in_place(|| parse::json(body.as_ref(), 1, &mut collector));
         parsed.map_err(|error| Failure::Garbled(format!("the answer cannot be read: {error}")))?;
         let page = collector.finish();
-        match page.list.as_ref().and_then(|(kind, _)| kind.strip_suffix("List")) {
-            Some(listed) if listed == stored.resource.kind || listed == "PartialObjectMetadata" => Ok(page),
-            _ => Err(Failure::Garbled(format!("the answer is not a list of {}", stored.resource.plural))),
+        match page
+            .list
+            .as_ref()
+            .and_then(|(kind, _)| kind.strip_suffix("List"))
+        {
+            Some(listed) if listed == stored.resource.kind || listed == "PartialObjectMetadata" => {
+                Ok(page)
+            }
+            _ => Err(Failure::Garbled(format!(
+                "the answer is not a list of {}",
+                stored.resource.plural
+            ))),
         }
     }
 }

@@ -30,11 +30,22 @@ pub struct Cluster {
 
 impl Cluster {
     /// Nothing is sent yet.
-    pub fn connect(flags: &ConnectionFlags, kubeconfig: &Kubeconfig, context: Option<&str>) -> Result<Self> {
+    pub fn connect(
+        flags: &ConnectionFlags,
+        kubeconfig: &Kubeconfig,
+        context: Option<&str>,
+    ) -> Result<Self> {
         let (context, mut config) = flags.resolve(kubeconfig, context)?;
         credentials::prepare(&mut config.auth_info)?;
-        let home_namespace = flags.namespace.clone().unwrap_or_else(|| config.default_namespace.clone());
-        Ok(Self { api: Api::new(config, flags.request_timeout)?.into(), context, home_namespace })
+        let home_namespace = flags
+            .namespace
+            .clone()
+            .unwrap_or_else(|| config.default_namespace.clone());
+        Ok(Self {
+            api: Api::new(config, flags.request_timeout)?.into(),
+            context,
+            home_namespace,
+        })
     }
 
     pub fn info(&self) -> SourceInfo {
@@ -47,30 +58,52 @@ impl Cluster {
 
     pub fn read(&self, demand: &Demand) -> Result<Reading> {
         let progress = Progress::start(format!("Reading {}", self.api.server), "objects");
-        let lister = Lister { api: &self.api, demand, home_namespace: &self.home_namespace, progress: &progress };
-        let answers = runtime::get().block_on(join_all(demand.queries().map(|query| lister.answer(query))));
+        let lister = Lister {
+            api: &self.api,
+            demand,
+            home_namespace: &self.home_namespace,
+            progress: &progress,
+        };
+        let answers =
+            runtime::get().block_on(join_all(demand.queries().map(|query| lister.answer(query))));
         self.require_a_working_server(&answers)?;
 
         let source = self.info();
         let (mut snapshot, mut problems) = (Snapshot::new(source.time), Vec::new());
         for (query, answer) in demand.queries().zip(answers) {
-            problems.extend(answer.failure.map(|failure| self.problem(query, &failure, answer.coverage)));
+            problems.extend(
+                answer
+                    .failure
+                    .map(|failure| self.problem(query, &failure, answer.coverage)),
+            );
             snapshot.set_coverage(query.clone(), answer.coverage);
-            answer.objects.into_iter().for_each(|object| snapshot.insert(object));
+            answer
+                .objects
+                .into_iter()
+                .for_each(|object| snapshot.insert(object));
         }
-        Ok(Reading { snapshot, source, problems })
+        Ok(Reading {
+            snapshot,
+            source,
+            problems,
+        })
     }
 
     /// When nothing could be read there is one cause, and one message serves better than twenty.
     fn require_a_working_server(&self, answers: &[Answer]) -> Result<()> {
         let server = &self.api.server;
         let mut failures = answers.iter().filter_map(|answer| answer.failure.as_ref());
-        if answers.iter().any(|answer| matches!(answer.coverage, Coverage::Whole | Coverage::Partial)) {
+        if answers
+            .iter()
+            .any(|answer| matches!(answer.coverage, Coverage::Whole | Coverage::Partial))
+        {
             return Ok(());
         }
         match failures.next() {
             Some(failure) if failure.is(StatusCode::UNAUTHORIZED) => {
-                bail!("{server} does not accept your credentials: the login has probably expired. Run `oc login`")
+                bail!(
+                    "{server} does not accept your credentials: the login has probably expired. Run `oc login`"
+                )
             }
             Some(Failure::Status { message, .. }) if message.contains("\"system:anonymous\"") => {
                 bail!("you are not logged in to {server}. Run `oc login`")
@@ -91,41 +124,56 @@ impl Cluster {
     fn problem(&self, query: &Query, failure: &Failure, coverage: Coverage) -> Problem {
         let stored = supplied::stored_as(query).unwrap_or_else(|| query.clone());
         match (failure.is(StatusCode::FORBIDDEN), coverage) {
-            (true, Coverage::Partial) => {
-                Problem::new(ProblemCode::Refused, format!("you may list {stored} only in {}", self.home_namespace))
-            }
+            (true, Coverage::Partial) => Problem::new(
+                ProblemCode::Refused,
+                format!("you may list {stored} only in {}", self.home_namespace),
+            ),
             (true, _) => Problem::new(ProblemCode::Refused, format!("you may not list {stored}")),
             (false, _) if failure.is(StatusCode::UNAUTHORIZED) => Problem::new(
                 ProblemCode::Unreadable,
                 format!("cannot list {stored}: the login has expired. Run `oc login`"),
             ),
-            (false, _) => Problem::new(ProblemCode::Unreadable, format!("cannot list {stored}: {failure}")),
+            (false, _) => Problem::new(
+                ProblemCode::Unreadable,
+                format!("cannot list {stored}: {failure}"),
+            ),
         }
     }
 
     /// The whole object as it is now; none if it is gone.
     pub fn get(&self, resource: &Resource, id: &ObjectRef) -> Result<Option<Value>, Failure> {
         match runtime::get().block_on(self.api.get(&api::object_path(resource, id), api::JSON)) {
-            Ok(body) => serde_json::from_slice(&body).map_err(|_| Failure::Garbled("the answer is not JSON".into())),
+            Ok(body) => serde_json::from_slice(&body)
+                .map_err(|_| Failure::Garbled("the answer is not JSON".into())),
             Err(failure) if failure.is(StatusCode::NOT_FOUND) => Ok(None),
             Err(failure) => Err(failure),
         }
     }
 
     /// Sends a JSON Patch. It is never sent twice, unless the server said that it was too busy to look at it.
-    pub fn patch(&self, resource: &Resource, id: &ObjectRef, patch: &Value, dry_run: bool) -> Result<(), Failure> {
+    pub fn patch(
+        &self,
+        resource: &Resource,
+        id: &ObjectRef,
+        patch: &Value,
+        dry_run: bool,
+    ) -> Result<(), Failure> {
         let path = format!(
             "{}?fieldManager=oc-noderoles{}",
             api::object_path(resource, id),
             if dry_run { "&dryRun=All" } else { "" }
         );
-        runtime::get().block_on(self.api.json_patch(&path, patch)).map(drop)
+        runtime::get()
+            .block_on(self.api.json_patch(&path, patch))
+            .map(drop)
     }
 
     /// Tells this cluster from another one at the same address, if the user may see it.
     pub fn identity(&self) -> Option<String> {
         let namespaces = Resource::core("Namespace", "namespaces", false);
-        let namespace = self.get(&namespaces, &namespaces.object(None, "kube-system")).ok()??;
+        let namespace = self
+            .get(&namespaces, &namespaces.object(None, "kube-system"))
+            .ok()??;
         namespace["metadata"]["uid"].as_str().map(Into::into)
     }
 }

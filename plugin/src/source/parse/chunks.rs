@@ -11,7 +11,8 @@ pub type Chunks<'a> = &'a mut dyn Iterator<Item = io::Result<String>>;
 /// Hands the text to `consume`. If there is much, that runs on another thread while this one reads and decompresses.
 pub fn feed<T: Send>(mut stream: impl Read, consume: impl FnOnce(Chunks) -> T + Send) -> T {
     let mut cut_character = Vec::new();
-    let mut chunks = std::iter::from_fn(|| next(&mut stream, &mut cut_character).transpose()).fuse();
+    let mut chunks =
+        std::iter::from_fn(|| next(&mut stream, &mut cut_character).transpose()).fuse();
     let head: Vec<_> = chunks.by_ref().take(2).collect();
     if head.len() < 2 {
         return consume(&mut head.into_iter());
@@ -22,7 +23,9 @@ pub fn feed<T: Send>(mut stream: impl Read, consume: impl FnOnce(Chunks) -> T + 
         // A consumer that has met an error hangs up.
         chunks.try_for_each(|chunk| sender.send(chunk).ok());
         drop(sender);
-        consumer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        consumer
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
@@ -39,5 +42,6 @@ fn next(stream: impl Read, cut_character: &mut Vec<u8>) -> io::Result<Option<Str
 
 /// A comment saved in a legacy code page must not cost the file. Valid text is not copied.
 pub fn lossy_text(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+    String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

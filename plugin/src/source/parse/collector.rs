@@ -29,7 +29,11 @@ impl Found {
     }
 
     fn pass_over(&mut self, id: ObjectRef) {
-        if self.unwanted.iter().all(|known| (&known.kind, known.group()) != (&id.kind, id.group())) {
+        if self
+            .unwanted
+            .iter()
+            .all(|known| (&known.kind, known.group()) != (&id.kind, id.group()))
+        {
             self.unwanted.push(id);
         }
     }
@@ -46,7 +50,13 @@ pub struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub fn new(demand: &'a Demand, file: Option<&str>) -> Self {
-        Self { demand, file: file.map(Into::into), listed_kind: None, found: Found::default(), scratch: String::new() }
+        Self {
+            demand,
+            file: file.map(Into::into),
+            listed_kind: None,
+            found: Found::default(),
+            scratch: String::new(),
+        }
     }
 
     pub fn expecting(mut self, kind: Option<&'a KindDemand>) -> Self {
@@ -66,19 +76,29 @@ impl<'a> Collector<'a> {
     pub(super) fn join(&mut self, part: Self) {
         self.found.objects.extend(part.found.objects);
         self.found.kinds.extend(part.found.kinds);
-        part.found.unwanted.into_iter().for_each(|id| self.found.pass_over(id));
+        part.found
+            .unwanted
+            .into_iter()
+            .for_each(|id| self.found.pass_over(id));
         self.found.documents.extend(part.found.documents);
         self.found.list = part.found.list.or(self.found.list.take());
     }
 
     pub(super) fn list(&mut self, list: &Fields) {
-        let (kind, api_version) = (list.text("kind").unwrap_or_default(), list.text("apiVersion"));
-        if let Some(wanted) =
-            self.demand.kind(api_version.as_deref().map(recognise::group_of), kind.trim_end_matches("List"))
-        {
+        let (kind, api_version) = (
+            list.text("kind").unwrap_or_default(),
+            list.text("apiVersion"),
+        );
+        if let Some(wanted) = self.demand.kind(
+            api_version.as_deref().map(recognise::group_of),
+            kind.trim_end_matches("List"),
+        ) {
             self.found.kinds.insert(wanted.resource.kind.clone());
         }
-        self.found.list = Some((kind.into_owned(), list.child("metadata").text("continue").map(Into::into)));
+        self.found.list = Some((
+            kind.into_owned(),
+            list.child("metadata").text("continue").map(Into::into),
+        ));
     }
 
     /// How `object` will cut one of the two large fields, if the fields before it already tell.
@@ -86,11 +106,21 @@ impl<'a> Collector<'a> {
         if !matches!(key, "spec" | "status") {
             return None;
         }
-        let named = || self.demand.kind(Some(recognise::group_of(&before.text("apiVersion")?)), &before.text("kind")?);
+        let named = || {
+            self.demand.kind(
+                Some(recognise::group_of(&before.text("apiVersion")?)),
+                &before.text("kind")?,
+            )
+        };
         self.listed_kind.or_else(named)?.common_mask()?.child(key)
     }
 
-    pub(super) fn object(&mut self, fields: &Fields, list: Option<&Fields>, line: usize) -> Result<(), SyntaxError> {
+    pub(super) fn object(
+        &mut self,
+        fields: &Fields,
+        list: Option<&Fields>,
+        line: usize,
+    ) -> Result<(), SyntaxError> {
         if self.listed_kind.is_none() && recognise::is_install_config(fields) {
             return self.install_config(fields, line);
         }
@@ -99,16 +129,29 @@ impl<'a> Collector<'a> {
             Some(kind) => Some(recognise::Type::of(&kind.resource)),
             None => recognise::type_of(fields, &metadata, list, self.file.as_deref(), self.demand),
         };
-        let Some(recognise::Type { api_version, kind }) = kind else { return Ok(()) };
-        let wanted = self.demand.kind(api_version.as_deref().map(recognise::group_of), &kind);
-        let name = metadata.text("name").or_else(|| fields.text("name")).or_else(|| metadata.text("generateName"));
-        let namespace = metadata.text("namespace").filter(|_| wanted.is_none_or(|kind| kind.resource.namespaced));
+        let Some(recognise::Type { api_version, kind }) = kind else {
+            return Ok(());
+        };
+        let wanted = self
+            .demand
+            .kind(api_version.as_deref().map(recognise::group_of), &kind);
+        let name = metadata
+            .text("name")
+            .or_else(|| fields.text("name"))
+            .or_else(|| metadata.text("generateName"));
+        let namespace = metadata
+            .text("namespace")
+            .filter(|_| wanted.is_none_or(|kind| kind.resource.namespaced));
         let id = ObjectRef {
             api_version: api_version
                 .map(Into::into)
                 .or(wanted.map(|kind| kind.resource.api_version()))
                 .unwrap_or_default(),
-            name: name.as_deref().or(supplied::default_name(&kind)).unwrap_or_default().into(),
+            name: name
+                .as_deref()
+                .or(supplied::default_name(&kind))
+                .unwrap_or_default()
+                .into(),
             namespace: namespace.map(Into::into),
             kind: kind.into_owned(),
         };
@@ -118,17 +161,25 @@ impl<'a> Collector<'a> {
         if supplied::holds_install_config(&id)
             && let Some(text) = fields.child("data").text("install-config")
         {
-            let config = super::yaml_value(&text)
-                .map_err(|error| SyntaxError::at(line, format!("its install-config is broken: {error}")))?;
+            let config = super::yaml_value(&text).map_err(|error| {
+                SyntaxError::at(line, format!("its install-config is broken: {error}"))
+            })?;
             self.keep_install_config(&config, true, self.origin(line));
         }
         match wanted {
-            Some(_) if id.name.is_empty() => Err(SyntaxError::at(line, format!("a {} has no name", id.kind))),
-            Some(kind) => self.keep(kind, id, fields, &metadata, line).ok_or_else(|| SyntaxError::too_deep(line)),
+            Some(_) if id.name.is_empty() => {
+                Err(SyntaxError::at(line, format!("a {} has no name", id.kind)))
+            }
+            Some(kind) => self
+                .keep(kind, id, fields, &metadata, line)
+                .ok_or_else(|| SyntaxError::too_deep(line)),
             None => match recognise::misspelt(&id, self.demand) {
                 Some(kind) => {
                     self.found.kinds.insert(kind.into());
-                    Err(SyntaxError::at(line, format!("the kind must be spelt `{kind}`")))
+                    Err(SyntaxError::at(
+                        line,
+                        format!("the kind must be spelt `{kind}`"),
+                    ))
                 }
                 None => {
                     self.found.pass_over(id);
@@ -171,11 +222,17 @@ impl<'a> Collector<'a> {
             json.push_str(",\"namespace\":");
             push_string(json, namespace);
         }
-        mask.child("metadata").map_or(Some(()), |mask| push_fields(json, metadata, mask, &["name", "namespace"]))?;
+        mask.child("metadata").map_or(Some(()), |mask| {
+            push_fields(json, metadata, mask, &["name", "namespace"])
+        })?;
         json.push('}');
         push_fields(json, fields, mask, &["apiVersion", "kind", "metadata"])?;
         json.push('}');
-        let object = Object { id: id.into(), json: json.as_str().into(), origin };
+        let object = Object {
+            id: id.into(),
+            json: json.as_str().into(),
+            origin,
+        };
         if kind.queries.iter().any(|query| query.selects(&object)) {
             self.found.objects.push(object);
         }
@@ -186,13 +243,19 @@ impl<'a> Collector<'a> {
         let mut config = serde_json::Map::new();
         for field in &fields.0 {
             let line = field.line.unwrap_or(line);
-            let value = serde_json::from_str(&field.json).map_err(|error| SyntaxError::at(line, json_cause(&error)))?;
+            let value = serde_json::from_str(&field.json)
+                .map_err(|error| SyntaxError::at(line, json_cause(&error)))?;
             if config.insert(field.key.to_string(), value).is_some() {
-                return Err(SyntaxError::at(line, "this key appears twice, which the installer refuses"));
+                return Err(SyntaxError::at(
+                    line,
+                    "this key appears twice, which the installer refuses",
+                ));
             }
         }
-        let origin =
-            self.origin(line).map(|origin| Origin { field_lines: field_lines(fields, &Mask::whole()), ..origin });
+        let origin = self.origin(line).map(|origin| Origin {
+            field_lines: field_lines(fields, &Mask::whole()),
+            ..origin
+        });
         self.keep_install_config(
             &config.into(),
             supplied::is_record_path(self.file.as_deref().unwrap_or_default()),
@@ -212,12 +275,20 @@ impl<'a> Collector<'a> {
     }
 
     fn origin(&self, line: usize) -> Option<Origin> {
-        self.file.clone().map(|file| Origin { file, line, field_lines: Vec::new() })
+        self.file.clone().map(|file| Origin {
+            file,
+            line,
+            field_lines: Vec::new(),
+        })
     }
 }
 
 fn push_fields(json: &mut String, fields: &Fields, mask: &Mask, written: &[&str]) -> Option<()> {
-    for field in fields.0.iter().filter(|field| !written.contains(&field.key.as_ref())) {
+    for field in fields
+        .0
+        .iter()
+        .filter(|field| !written.contains(&field.key.as_ref()))
+    {
         if let Some(mask) = mask.child(&field.key) {
             json.push(',');
             push_string(json, &field.key);
@@ -230,7 +301,9 @@ fn push_fields(json: &mut String, fields: &Fields, mask: &Mask, written: &[&str]
 
 pub(super) fn push_string(json: &mut String, text: &str) {
     // Folding without a branch lets the compiler check many bytes at once.
-    if text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+    if text.bytes().fold(false, |found, byte| {
+        found | (byte < b' ') | (byte == b'"') | (byte == b'\\')
+    }) {
         json.push_str(&Value::from(text).to_string());
     } else {
         json.extend(["\"", text, "\""]);
@@ -240,17 +313,32 @@ pub(super) fn push_string(json: &mut String, text: &str) {
 /// The line of each kept field of a top-level document.
 fn field_lines(fields: &Fields, mask: &Mask) -> Vec<(FieldPath, usize)> {
     const DEEPEST: usize = 12;
-    fn descend(path: FieldPath, json: &str, mut line: usize, mask: &Mask, lines: &mut Vec<(FieldPath, usize)>) {
+    fn descend(
+        path: FieldPath,
+        json: &str,
+        mut line: usize,
+        mask: &Mask,
+        lines: &mut Vec<(FieldPath, usize)>,
+    ) {
         lines.push((path.clone(), line));
         if path.keys().len() == DEEPEST {
             return;
         }
-        let (fields, items) = (Fields::of(json), serde_json::from_str::<Vec<&RawValue>>(json).unwrap_or_default());
-        let named = fields
-            .0
+        let (fields, items) = (
+            Fields::of(json),
+            serde_json::from_str::<Vec<&RawValue>>(json).unwrap_or_default(),
+        );
+        let named = fields.0.iter().filter_map(|field| {
+            Some((
+                field.key.to_string(),
+                field.json.as_ref(),
+                mask.child(&field.key)?,
+            ))
+        });
+        let numbered = items
             .iter()
-            .filter_map(|field| Some((field.key.to_string(), field.json.as_ref(), mask.child(&field.key)?)));
-        let numbered = items.iter().enumerate().map(|(index, item)| (index.to_string(), item.get(), mask));
+            .enumerate()
+            .map(|(index, item)| (index.to_string(), item.get(), mask));
         let mut counted = 0;
         for (key, inner, mask) in named.chain(numbered) {
             let offset = inner.as_ptr().addr() - json.as_ptr().addr();
@@ -262,7 +350,13 @@ fn field_lines(fields: &Fields, mask: &Mask) -> Vec<(FieldPath, usize)> {
     let mut lines = Vec::new();
     for field in &fields.0 {
         if let (Some(line), Some(mask)) = (field.line, mask.child(&field.key)) {
-            descend(FieldPath::of([field.key.as_ref()]), &field.json, line, mask, &mut lines);
+            descend(
+                FieldPath::of([field.key.as_ref()]),
+                &field.json,
+                line,
+                mask,
+                &mut lines,
+            );
         }
     }
     lines

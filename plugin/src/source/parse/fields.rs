@@ -24,12 +24,16 @@ impl<'a> Fields<'a> {
     /// The fields of each item, if this is an array.
     pub fn of_items(json: &'a str) -> Option<Vec<Self>> {
         let mut items = Vec::new();
-        Scanner::new(json).items(|scanner| Self::read(scanner, |_, _| None).map(|item| items.push(item)))?;
+        Scanner::new(json)
+            .items(|scanner| Self::read(scanner, |_, _| None).map(|item| items.push(item)))?;
         Some(items)
     }
 
     /// Cuts a value down while it is read, if `mask` can tell from the fields before it how. That saves a second pass.
-    pub fn read<'m>(scanner: &mut Scanner<'a>, mask: impl Fn(&Fields, &str) -> Option<&'m Mask>) -> Option<Self> {
+    pub fn read<'m>(
+        scanner: &mut Scanner<'a>,
+        mask: impl Fn(&Fields, &str) -> Option<&'m Mask>,
+    ) -> Option<Self> {
         let mut fields = Self(Vec::with_capacity(8));
         if scanner.peek()? != b'{' {
             return scanner.skip().map(|()| fields);
@@ -42,14 +46,22 @@ impl<'a> Fields<'a> {
                 }
                 None => scanner.value()?.into(),
             };
-            fields.0.push(Field { key, json, line: None });
+            fields.0.push(Field {
+                key,
+                json,
+                line: None,
+            });
             Some(())
         })?;
         Some(fields)
     }
 
     pub fn json(&self, key: &str) -> Option<&str> {
-        self.0.iter().rfind(|field| field.key == key).map(|field| field.json.as_ref()).filter(|json| *json != "null")
+        self.0
+            .iter()
+            .rfind(|field| field.key == key)
+            .map(|field| field.json.as_ref())
+            .filter(|json| *json != "null")
     }
 
     /// A string, or a number that stands for one. An empty string counts as absent.

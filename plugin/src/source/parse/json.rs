@@ -15,9 +15,20 @@ const MAX_OBJECT_BYTES: usize = 64 << 20;
 /// Few objects are larger. One that the window cuts has to be read twice.
 const USUAL_OBJECT_BYTES: usize = 48 << 10;
 
-pub fn parse(stream: impl Read, first_line: usize, collector: &mut Collector) -> Result<(), SyntaxError> {
+pub fn parse(
+    stream: impl Read,
+    first_line: usize,
+    collector: &mut Collector,
+) -> Result<(), SyntaxError> {
     chunks::feed(stream, |chunks| {
-        Window { chunks, text: String::new(), at: 0, line: first_line, ended: false }.documents(collector)
+        Window {
+            chunks,
+            text: String::new(),
+            at: 0,
+            line: first_line,
+            ended: false,
+        }
+        .documents(collector)
     })
 }
 
@@ -47,7 +58,10 @@ impl Window<'_> {
         if self.peek()? != Some(b'"') {
             return Err(self.unexpected("a key"));
         }
-        let key = Scanner::new(&self.value()?).string().unwrap_or_default().into_owned();
+        let key = Scanner::new(&self.value()?)
+            .string()
+            .unwrap_or_default()
+            .into_owned();
         if !self.take(b':')? {
             return Err(self.unexpected("`:`"));
         }
@@ -60,13 +74,17 @@ impl Window<'_> {
 
     fn items(&mut self, document: &mut Document) -> Result<(), SyntaxError> {
         document.start_items();
-        self.each(b']', |window| window.next(|text, line| document.item_at(text, line)))
+        self.each(b']', |window| {
+            window.next(|text, line| document.item_at(text, line))
+        })
     }
 
     fn value(&mut self) -> Result<String, SyntaxError> {
         let mut value = String::new();
         self.next(|text, _| {
-            let json = Scanner::new(text).value().filter(|json| json.len() < text.len());
+            let json = Scanner::new(text)
+                .value()
+                .filter(|json| json.len() < text.len());
             Ok(json.inspect(|json| value.push_str(json)).map(str::len))
         })?;
         Ok(value)
@@ -89,10 +107,15 @@ impl Window<'_> {
             }
             let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
             // A number that touches the edge may go on beyond it.
-            let is_cut = |error: &serde_json::Error| error.is_eof() || error.line() > count_lines(rest);
+            let is_cut =
+                |error: &serde_json::Error| error.is_eof() || error.line() > count_lines(rest);
             match values.next() {
-                Some(Ok(_)) if values.byte_offset() < rest.len() => return Err(SyntaxError::too_deep(self.line)),
-                Some(Err(error)) if self.ended || !is_cut(&error) => return Err(self.invalid(&error)),
+                Some(Ok(_)) if values.byte_offset() < rest.len() => {
+                    return Err(SyntaxError::too_deep(self.line));
+                }
+                Some(Err(error)) if self.ended || !is_cut(&error) => {
+                    return Err(self.invalid(&error));
+                }
                 _ if self.ended => return Err(SyntaxError::at(self.line, "the text is cut short")),
                 _ => self.widen()?,
             }
@@ -150,7 +173,10 @@ impl Window<'_> {
         if self.text.len() >= MAX_OBJECT_BYTES {
             return Err(SyntaxError::at(
                 self.line,
-                format!("an object is larger than the limit of {} MiB", MAX_OBJECT_BYTES >> 20),
+                format!(
+                    "an object is larger than the limit of {} MiB",
+                    MAX_OBJECT_BYTES >> 20
+                ),
             ));
         }
         let wanted = 2 * self.text.len();
@@ -164,12 +190,20 @@ impl Window<'_> {
     }
 
     fn unexpected(&self, wanted: &str) -> SyntaxError {
-        let cut_short = if self.at == self.text.len() { "the text is cut short: " } else { "" };
+        let cut_short = if self.at == self.text.len() {
+            "the text is cut short: "
+        } else {
+            ""
+        };
         SyntaxError::at(self.line, format!("{cut_short}expected {wanted}"))
     }
 
     fn invalid(&self, error: &serde_json::Error) -> SyntaxError {
-        let message = if error.is_eof() { "the text is cut short".into() } else { json_cause(error) };
+        let message = if error.is_eof() {
+            "the text is cut short".into()
+        } else {
+            json_cause(error)
+        };
         SyntaxError {
             line: Some(self.line + error.line().saturating_sub(1)),
             column: (error.line() > 1).then(|| error.column()),
@@ -193,17 +227,32 @@ mod tests {
             r#"{{"n":1234,"items":[{{"kind":"Node","metadata":{{"name":"a"}},"spec":{spec}}}],"kind":"List"}}"#
         );
         // With padding inside the item, the edge lies beyond what is read in advance.
-        for (inside, padded) in (0..=list.len()).flat_map(|inside| [0, 20].map(|padded| (inside, padded))) {
+        for (inside, padded) in
+            (0..=list.len()).flat_map(|inside| [0, 20].map(|padded| (inside, padded)))
+        {
             let padding = "\n".repeat(CHUNK_BYTES - inside);
             let text = [&list[..padded], &padding, &list[padded..]].concat();
             let mut collector = Collector::new(&demand, Some("file"));
             parse(text.as_bytes(), 1, &mut collector).unwrap();
-            let [node] = &collector.finish().objects[..] else { panic!("not one object when cut at {inside}") };
+            let [node] = &collector.finish().objects[..] else {
+                panic!("not one object when cut at {inside}")
+            };
             assert!(node.json.contains(spec), "{}", node.json);
-            assert_eq!(node.origin.as_ref().unwrap().line, if padded == 20 { 1 } else { padding.len() + 1 });
+            assert_eq!(
+                node.origin.as_ref().unwrap().line,
+                if padded == 20 { 1 } else { padding.len() + 1 }
+            );
         }
         for length in 1..list.len() {
-            assert!(parse(&list.as_bytes()[..length], 1, &mut Collector::new(&demand, None)).is_err(), "{length}");
+            assert!(
+                parse(
+                    &list.as_bytes()[..length],
+                    1,
+                    &mut Collector::new(&demand, None)
+                )
+                .is_err(),
+                "{length}"
+            );
         }
     }
 }

@@ -27,22 +27,39 @@ pub struct SyntaxError {
 
 impl SyntaxError {
     fn at(line: usize, message: impl Into<String>) -> Self {
-        Self { line: Some(line), column: None, message: message.into() }
+        Self {
+            line: Some(line),
+            column: None,
+            message: message.into(),
+        }
     }
 
     fn too_deep(line: usize) -> Self {
-        Self::at(line, format!("nested more than {} levels deep", crate::snapshot::MAX_DEPTH))
+        Self::at(
+            line,
+            format!(
+                "nested more than {} levels deep",
+                crate::snapshot::MAX_DEPTH
+            ),
+        )
     }
 
     pub fn in_file(&self, file: &str) -> String {
-        let position: String = self.line.iter().chain(&self.column).map(|number| format!(":{number}")).collect();
+        let position: String = self
+            .line
+            .iter()
+            .chain(&self.column)
+            .map(|number| format!(":{number}"))
+            .collect();
         format!("{file}{position}: {}", self.message)
     }
 }
 
 impl fmt::Display for SyntaxError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.line.iter().try_for_each(|line| write!(f, "line {line}: "))?;
+        self.line
+            .iter()
+            .try_for_each(|line| write!(f, "line {line}: "))?;
         f.write_str(&self.message)
     }
 }
@@ -51,7 +68,11 @@ impl std::error::Error for SyntaxError {}
 
 impl From<io::Error> for SyntaxError {
     fn from(error: io::Error) -> Self {
-        Self { line: None, column: None, message: error.to_string() }
+        Self {
+            line: None,
+            column: None,
+            message: error.to_string(),
+        }
     }
 }
 
@@ -62,5 +83,8 @@ fn count_lines(text: &str) -> usize {
 /// serde_json's message without the position that it appends, which counts from the start of a fragment.
 fn json_cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
-    message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).to_owned()
+    message
+        .rsplit_once(" at line ")
+        .map_or(message.as_str(), |(cause, _)| cause)
+        .to_owned()
 }

@@ -11,7 +11,10 @@ pub struct Type<'a> {
 
 impl<'a> Type<'a> {
     pub fn of(resource: &'a Resource) -> Self {
-        Self { api_version: Some(resource.api_version().into()), kind: resource.kind.as_str().into() }
+        Self {
+            api_version: Some(resource.api_version().into()),
+            kind: resource.kind.as_str().into(),
+        }
     }
 }
 
@@ -21,7 +24,12 @@ pub fn group_of(api_version: &str) -> &str {
 
 /// The installer goes by these keys, in any case, and not by a kind.
 pub fn is_install_config(fields: &Fields) -> bool {
-    let has = |key: &str| fields.0.iter().any(|field| field.key.eq_ignore_ascii_case(key));
+    let has = |key: &str| {
+        fields
+            .0
+            .iter()
+            .any(|field| field.key.eq_ignore_ascii_case(key))
+    };
     has("baseDomain") && has("platform")
 }
 
@@ -34,13 +42,22 @@ pub fn type_of<'a>(
     demand: &'a Demand,
 ) -> Option<Type<'a>> {
     if let Some(kind) = fields.text("kind") {
-        return Some(Type { api_version: fields.text("apiVersion"), kind });
+        return Some(Type {
+            api_version: fields.text("apiVersion"),
+            kind,
+        });
     }
     if let Some(list) = list
-        && let Some(kind) =
-            list.text("kind").as_deref().and_then(|kind| kind.strip_suffix("List")).filter(|kind| !kind.is_empty())
+        && let Some(kind) = list
+            .text("kind")
+            .as_deref()
+            .and_then(|kind| kind.strip_suffix("List"))
+            .filter(|kind| !kind.is_empty())
     {
-        return Some(Type { api_version: list.text("apiVersion"), kind: kind.to_owned().into() });
+        return Some(Type {
+            api_version: list.text("apiVersion"),
+            kind: kind.to_owned().into(),
+        });
     }
     metadata.json("name")?;
     let by_shape = || Some(&demand.kind(None, kind_by_shape(fields)?)?.resource);
@@ -55,7 +72,8 @@ pub fn type_of<'a>(
 pub fn misspelt<'a>(id: &ObjectRef, demand: &'a Demand) -> Option<&'a str> {
     let bare = id.kind.trim_matches(|c: char| !c.is_alphanumeric());
     let resources = demand.kinds().iter().map(|kind| &kind.resource);
-    let mut alike = resources.filter(|it| it.kind.eq_ignore_ascii_case(bare) && it.api_version() == id.api_version);
+    let mut alike = resources
+        .filter(|it| it.kind.eq_ignore_ascii_case(bare) && it.api_version() == id.api_version);
     alike.next().map(|resource| resource.kind.as_str())
 }
 
@@ -82,18 +100,24 @@ fn kind_by_shape(fields: &Fields) -> Option<&'static str> {
         ("spec", "providerSpec", "Machine"),
         ("spec", "mastersSchedulable", "Scheduler"),
     ];
-    marks.into_iter().find(|(parent, key, _)| fields.child(parent).json(key).is_some()).map(|(.., kind)| kind)
+    marks
+        .into_iter()
+        .find(|(parent, key, _)| fields.child(parent).json(key).is_some())
+        .map(|(.., kind)| kind)
 }
 
 /// `config/node/NAME.json`, `machines/NAMESPACE/NAME.json` or `Nodes.json`: the nearest name of a kind wins.
 fn by_path<'a>(file: &str, demand: &'a Demand) -> Option<&'a Resource> {
     let named = |name: &str| {
         let mut resources = demand.kinds().iter().map(|kind| &kind.resource);
-        resources
-            .find(|resource| name.eq_ignore_ascii_case(&resource.plural) || name.eq_ignore_ascii_case(&resource.kind))
+        resources.find(|resource| {
+            name.eq_ignore_ascii_case(&resource.plural) || name.eq_ignore_ascii_case(&resource.kind)
+        })
     };
     let mut parts = file.rsplit('/');
     let stem = parts.next()?.split('.').next()?;
     let (parent, grandparent) = (parts.next().and_then(named), parts.next().and_then(named));
-    parent.or(grandparent.filter(|resource| resource.namespaced)).or_else(|| named(stem))
+    parent
+        .or(grandparent.filter(|resource| resource.namespaced))
+        .or_else(|| named(stem))
 }

@@ -30,10 +30,13 @@ pub fn parse(text: &str, first_line: usize, collector: &mut Collector) -> Result
 /// The first document of a small text, as a tree.
 pub fn to_value(text: &str) -> Result<Value, SyntaxError> {
     let mut yaml = Transcoder::new(text, 1);
-    let Some(event) = yaml.next_document()? else { return Ok(Value::Null) };
+    let Some(event) = yaml.next_document()? else {
+        return Ok(Value::Null);
+    };
     yaml.value(event)?;
     yaml.next()?;
-    serde_json::from_str(&yaml.json).map_err(|error| SyntaxError::at(error.line(), json_cause(&error)))
+    serde_json::from_str(&yaml.json)
+        .map_err(|error| SyntaxError::at(error.line(), json_cause(&error)))
 }
 
 struct Transcoder<'a> {
@@ -81,7 +84,9 @@ impl<'a> Transcoder<'a> {
         loop {
             match self.next()? {
                 Event::StreamEnd => return Ok(None),
-                Event::StreamStart | Event::DocumentStart(..) | Event::DocumentEnd => self.anchors.clear(),
+                Event::StreamStart | Event::DocumentStart(..) | Event::DocumentEnd => {
+                    self.anchors.clear()
+                }
                 event => return Ok(Some(event)),
             }
         }
@@ -99,10 +104,9 @@ impl<'a> Transcoder<'a> {
             self.value(event)?;
             if key == "<<" {
                 let merged = Fields::of(&self.json);
-                merged
-                    .0
-                    .into_iter()
-                    .for_each(|field| document.default_field(field.key.into(), field.json.into(), line));
+                merged.0.into_iter().for_each(|field| {
+                    document.default_field(field.key.into(), field.json.into(), line)
+                });
             } else {
                 document.field(key.into(), self.json.clone(), line)?;
             }
@@ -122,7 +126,9 @@ impl<'a> Transcoder<'a> {
             self.value(event)?;
             // Without something after it, a scalar would be taken to be cut short.
             self.json.push(',');
-            document.item_at(&self.json, line)?.ok_or_else(|| SyntaxError::too_deep(line))?;
+            document
+                .item_at(&self.json, line)?
+                .ok_or_else(|| SyntaxError::too_deep(line))?;
         }
     }
 
@@ -136,13 +142,18 @@ impl<'a> Transcoder<'a> {
             Event::MappingEnd => Ok(None),
             Event::Scalar(key, _, anchor, _) => {
                 if anchor != 0 {
-                    self.anchors.insert(anchor, Value::from(key.as_ref()).to_string());
+                    self.anchors
+                        .insert(anchor, Value::from(key.as_ref()).to_string());
                 }
                 Ok(Some(key))
             }
             Event::Alias(anchor) => {
-                let key = self.anchors.get(&anchor).and_then(|json| serde_json::from_str::<String>(json).ok());
-                key.map(|key| Some(key.into())).ok_or_else(|| self.error("a key is not text"))
+                let key = self
+                    .anchors
+                    .get(&anchor)
+                    .and_then(|json| serde_json::from_str::<String>(json).ok());
+                key.map(|key| Some(key.into()))
+                    .ok_or_else(|| self.error("a key is not text"))
             }
             _ => Err(self.error("a key is not text; is this a template?")),
         }
@@ -159,8 +170,8 @@ impl<'a> Transcoder<'a> {
         let start = self.json.len();
         let anchor = match event {
             Event::Scalar(text, style, anchor, tag) => {
-                let is_string =
-                    style != ScalarStyle::Plain || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+                let is_string = style != ScalarStyle::Plain
+                    || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
                 match literal(&text).filter(|_| !is_string) {
                     Some(literal) => self.json.push_str(literal),
                     None => push_string(&mut self.json, &text),
@@ -170,8 +181,10 @@ impl<'a> Transcoder<'a> {
             Event::SequenceStart(_, anchor, _) => self.sequence(depth).map(|()| anchor)?,
             Event::MappingStart(_, anchor, _) => self.mapping(depth).map(|()| anchor)?,
             Event::Alias(anchor) => {
-                let json =
-                    self.anchors.get(&anchor).ok_or_else(|| self.error("an alias lies inside its own anchor"))?;
+                let json = self
+                    .anchors
+                    .get(&anchor)
+                    .ok_or_else(|| self.error("an alias lies inside its own anchor"))?;
                 self.json.push_str(json);
                 return self.charge(start);
             }
@@ -179,7 +192,8 @@ impl<'a> Transcoder<'a> {
         };
         if anchor != 0 {
             self.charge(start)?;
-            self.anchors.insert(anchor, self.json[start..].replace('\n', ""));
+            self.anchors
+                .insert(anchor, self.json[start..].replace('\n', ""));
         }
         Ok(())
     }
@@ -219,12 +233,17 @@ impl<'a> Transcoder<'a> {
         let mapping = self.json.split_off(start);
         let own = Fields::of(&mapping);
         let merges = own.0.iter().filter(|field| field.key == "<<");
-        let inherited =
-            merges.flat_map(|field| Fields::of_items(&field.json).unwrap_or_else(|| vec![Fields::of(&field.json)]));
+        let inherited = merges.flat_map(|field| {
+            Fields::of_items(&field.json).unwrap_or_else(|| vec![Fields::of(&field.json)])
+        });
         let inherited: Vec<Fields> = inherited.collect();
         let mut written = std::collections::HashSet::from(["<<"]);
         self.json.push('{');
-        for field in own.0.iter().chain(inherited.iter().flat_map(|fields| &fields.0)) {
+        for field in own
+            .0
+            .iter()
+            .chain(inherited.iter().flat_map(|fields| &fields.0))
+        {
             if written.insert(&field.key) {
                 self.json.push_str(if written.len() > 2 { "," } else { "" });
                 push_string(&mut self.json, &field.key);
@@ -249,8 +268,12 @@ impl<'a> Transcoder<'a> {
     /// Counts the text from `start` on as copied.
     fn charge(&mut self, start: usize) -> Result<(), SyntaxError> {
         let left = self.alias_budget.checked_sub(self.json.len() - start);
-        self.alias_budget =
-            left.ok_or_else(|| self.error(format!("aliases expand past the limit of {} MiB", MAX_ALIAS_BYTES >> 20)))?;
+        self.alias_budget = left.ok_or_else(|| {
+            self.error(format!(
+                "aliases expand past the limit of {} MiB",
+                MAX_ALIAS_BYTES >> 20
+            ))
+        })?;
         Ok(())
     }
 
@@ -262,8 +285,10 @@ impl<'a> Transcoder<'a> {
 /// A plain scalar as a JSON literal. What JSON spells otherwise (`True`, `yes`, `010`) stays text, so that a label or a
 /// condition keeps its spelling.
 fn literal(text: &str) -> Option<&str> {
-    let is_number =
-        || text.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && text.parse::<serde_json::Number>().is_ok();
+    let is_number = || {
+        text.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+            && text.parse::<serde_json::Number>().is_ok()
+    };
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Some("null"),
         "true" | "false" => Some(text),
@@ -278,20 +303,35 @@ mod tests {
 
     #[test]
     fn own_keys_beat_merged_ones_and_earlier_merges_beat_later() {
-        let text = "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc:\n  x: 3\n  <<: [*a, *b]\nd: {<<: *b}\n";
+        let text =
+            "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc:\n  x: 3\n  <<: [*a, *b]\nd: {<<: *b}\n";
         let value = to_value(text).unwrap();
-        assert_eq!((&value["c"], &value["d"]), (&json!({"x": 3, "y": 1, "z": 2}), &value["b"]));
+        assert_eq!(
+            (&value["c"], &value["d"]),
+            (&json!({"x": 3, "y": 1, "z": 2}), &value["b"])
+        );
     }
 
     #[test]
     fn scalars_keep_their_spelling() {
-        let value = to_value("[True, yes, 010, '1', !!str 2, 3, true, ~, 1e999, \"a\\tb\"]").unwrap();
-        assert_eq!(value, json!(["True", "yes", "010", "1", "2", 3, true, null, "1e999", "a\tb"]));
+        let value =
+            to_value("[True, yes, 010, '1', !!str 2, 3, true, ~, 1e999, \"a\\tb\"]").unwrap();
+        assert_eq!(
+            value,
+            json!([
+                "True", "yes", "010", "1", "2", 3, true, null, "1e999", "a\tb"
+            ])
+        );
     }
 
     #[test]
     fn an_alias_bomb_is_refused() {
-        let levels = (1..12).map(|level| format!("l{level}: &l{level} [{}]\n", format!("*l{}, ", level - 1).repeat(9)));
+        let levels = (1..12).map(|level| {
+            format!(
+                "l{level}: &l{level} [{}]\n",
+                format!("*l{}, ", level - 1).repeat(9)
+            )
+        });
         let error = to_value(&format!("l0: &l0 text\n{}", levels.collect::<String>())).unwrap_err();
         assert!(error.to_string().contains("aliases expand"), "{error}");
     }

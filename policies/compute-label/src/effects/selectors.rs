@@ -6,14 +6,20 @@ const MESSAGE: &str = "Only pods created from now on get the changed node select
 than a DaemonSet's.";
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
-    if let (Ok(was), Ok(default)) = (ProjectSelector::cluster_default(before), ProjectSelector::cluster_default(after))
-        && was.text != default.text
+    if let (Ok(was), Ok(default)) = (
+        ProjectSelector::cluster_default(before),
+        ProjectSelector::cluster_default(after),
+    ) && was.text != default.text
     {
         consequences.effect(default.holder, Disruption::No, MESSAGE);
     }
     for change in Change::all(before, after, kinds::NAMESPACE) {
-        if let Change::Edited { before: was, after: namespace } = change
-            && ProjectSelector::of_namespace(before, was) != ProjectSelector::of_namespace(after, namespace)
+        if let Change::Edited {
+            before: was,
+            after: namespace,
+        } = change
+            && ProjectSelector::of_namespace(before, was)
+                != ProjectSelector::of_namespace(after, namespace)
         {
             consequences.effect(namespace, Disruption::No, MESSAGE);
         }

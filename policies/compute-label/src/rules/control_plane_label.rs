@@ -1,4 +1,6 @@
-use noderoles_sdk::{Cluster, Finding, Node, NotRun, Profile, Relabel, Rule, Severity, Verdict, Version, keys};
+use noderoles_sdk::{
+    Cluster, Finding, Node, NotRun, Profile, Relabel, Rule, Severity, Verdict, Version, keys,
+};
 
 pub const RULE: Rule = Rule {
     id: "control-plane-label",
@@ -21,15 +23,25 @@ fn check(cluster: &Cluster) -> Verdict {
     let nodes = Node::all(cluster)?;
     let profile = Profile::of(cluster);
     if !profile.is_at_least(Version(4, 12)) || profile.is_hosted() {
-        return Err(NotRun::not_applicable("only masters of OpenShift 4.12 or later have that label"));
+        return Err(NotRun::not_applicable(
+            "only masters of OpenShift 4.12 or later have that label",
+        ));
     }
     let finding = |node: Node| {
         let change = Relabel::default().set(keys::CONTROL_PLANE, "");
-        Finding::new(node, "This master lacks the control-plane label, so pods that select it do not run here.")
-            .field("metadata.labels")
-            .help("Add the label, and keep the master label.")
-            .fix(change.fix(cluster, &[node], format!("Set the label {}=", keys::CONTROL_PLANE)))
+        Finding::new(
+            node,
+            "This master lacks the control-plane label, so pods that select it do not run here.",
+        )
+        .field("metadata.labels")
+        .help("Add the label, and keep the master label.")
+        .fix(change.fix(
+            cluster,
+            &[node],
+            format!("Set the label {}=", keys::CONTROL_PLANE),
+        ))
     };
-    let lacks_label = |node: &Node| node.labels().has(keys::MASTER) && !node.labels().has(keys::CONTROL_PLANE);
+    let lacks_label =
+        |node: &Node| node.labels().has(keys::MASTER) && !node.labels().has(keys::CONTROL_PLANE);
     Ok(nodes.into_iter().filter(lacks_label).map(finding).collect())
 }

@@ -21,19 +21,35 @@ Rewrite it as pairs. A role needs its equals sign: `node-role.kubernetes.io/work
 
 fn check(cluster: &Cluster) -> Verdict {
     let default = ProjectSelector::cluster_default(cluster);
-    let own =
-        selectors::namespace_selectors(cluster).or_else(|why| default.as_ref().map(|_| Vec::new()).or(Err(why)))?;
-    Ok(default.into_iter().chain(own.into_iter().map(|(_, selector)| selector)).filter_map(finding).collect())
+    let own = selectors::namespace_selectors(cluster)
+        .or_else(|why| default.as_ref().map(|_| Vec::new()).or(Err(why)))?;
+    Ok(default
+        .into_iter()
+        .chain(own.into_iter().map(|(_, selector)| selector))
+        .filter_map(finding)
+        .collect())
 }
 
 fn finding(selector: ProjectSelector) -> Option<Finding> {
     let reason = selector.parsed.as_ref().err()?;
     let (subject, scope) = match selector.is_default() {
-        true => ("The default node selector", "in any namespace that inherits it"),
+        true => (
+            "The default node selector",
+            "in any namespace that inherits it",
+        ),
         false => ("Its node selector", "in it"),
     };
-    let message = format!("{subject} \"{}\" cannot be parsed: {reason}. No pod can be created {scope}.", selector.text);
-    let help = selectors::help("Write it as key=value pairs joined by commas.", &selector, "KEY=VALUE");
-    let finding = Finding::new(selector.holder, message).field(selector.field).help(help);
+    let message = format!(
+        "{subject} \"{}\" cannot be parsed: {reason}. No pod can be created {scope}.",
+        selector.text
+    );
+    let help = selectors::help(
+        "Write it as key=value pairs joined by commas.",
+        &selector,
+        "KEY=VALUE",
+    );
+    let finding = Finding::new(selector.holder, message)
+        .field(selector.field)
+        .help(help);
     Some(finding.fix(Fix::manual("Rewrite the selector")))
 }

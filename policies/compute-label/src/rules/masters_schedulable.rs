@@ -1,8 +1,8 @@
 use super::no_compute_node::is_compute;
 use crate::MASTERS_SCHEDULABLE;
 use noderoles_sdk::{
-    Cluster, Distribution, Finding, Fix, InstallConfig, Node, NotRun, Profile, Rule, Severity, Topology, Verdict,
-    kinds, text,
+    Cluster, Distribution, Finding, Fix, InstallConfig, Node, NotRun, Profile, Rule, Severity,
+    Topology, Verdict, kinds, text,
 };
 
 pub const RULE: Rule = Rule {
@@ -31,36 +31,50 @@ fn check(cluster: &Cluster) -> Verdict {
     let scheduler = cluster.named(kinds::SCHEDULER, "cluster").ok().flatten();
     let nodes = match Node::all(cluster) {
         Err(_) if scheduler.is_none() && !InstallConfig::seen(cluster).is_empty() => {
-            return Ok(InstallConfig::seen(cluster).into_iter().filter_map(without_workers).collect());
+            return Ok(InstallConfig::seen(cluster)
+                .into_iter()
+                .filter_map(without_workers)
+                .collect());
         }
         nodes => nodes?,
     };
     let profile = Profile::of(cluster);
     if profile.distribution != Distribution::OpenShift4 || profile.is_hosted() {
-        return Err(NotRun::not_applicable("the cluster has no OpenShift 4 masters"));
+        return Err(NotRun::not_applicable(
+            "the cluster has no OpenShift 4 masters",
+        ));
     }
-    let (masters, workers): (Vec<_>, Vec<_>) =
-        nodes.into_iter().filter(|it| is_compute(*it)).partition(|it| it.is_control_plane());
+    let (masters, workers): (Vec<_>, Vec<_>) = nodes
+        .into_iter()
+        .filter(|it| is_compute(*it))
+        .partition(|it| it.is_control_plane());
     // A single-node cluster keeps its schedulable master when workers are added.
-    let Some(&first) =
-        masters.first().filter(|_| !workers.is_empty() && profile.control_plane != Topology::SingleReplica)
+    let Some(&first) = masters
+        .first()
+        .filter(|_| !workers.is_empty() && profile.control_plane != Topology::SingleReplica)
     else {
         return Ok(Vec::new());
     };
-    let message =
-        format!("The masters take ordinary pods although the cluster has {}.", text::count(workers.len(), "worker"));
-    let finding = match scheduler.filter(|scheduler| scheduler.get(MASTERS_SCHEDULABLE).bool() == Some(true)) {
+    let message = format!(
+        "The masters take ordinary pods although the cluster has {}.",
+        text::count(workers.len(), "worker")
+    );
+    let finding = match scheduler
+        .filter(|scheduler| scheduler.get(MASTERS_SCHEDULABLE).bool() == Some(true))
+    {
         Some(scheduler) => Finding::new(scheduler, message).field(MASTERS_SCHEDULABLE),
         None => Finding::new(first, message).field("spec.taints"),
     };
-    Ok(vec![
-        finding.help(HELP).related(masters).fix(Fix::manual("Make the masters unschedulable, unless this is intended")),
-    ])
+    Ok(vec![finding.help(HELP).related(masters).fix(Fix::manual(
+        "Make the masters unschedulable, unless this is intended",
+    ))])
 }
 
 fn without_workers(config: InstallConfig) -> Option<Finding> {
     let pools = config.pools();
-    let has_compute = pools.iter().any(|pool| pool.path.starts_with("compute") && pool.replicas > 0);
+    let has_compute = pools
+        .iter()
+        .any(|pool| pool.path.starts_with("compute") && pool.replicas > 0);
     (!has_compute && pools[0].replicas > 1).then(|| {
         Finding::new(config, "It has no compute replicas, so the installer makes the masters take ordinary pods.")
             .field("compute")

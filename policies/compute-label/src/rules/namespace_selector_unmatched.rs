@@ -1,7 +1,7 @@
 use crate::selectors;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Fleet, Object, Placement, ProjectSelector, Prospect, Rule, Severity, Toleration, Verdict,
-    text,
+    Cluster, Finding, Fix, Fleet, Object, Placement, ProjectSelector, Prospect, Rule, Severity,
+    Toleration, Verdict, text,
 };
 
 pub const RULE: Rule = Rule {
@@ -24,31 +24,56 @@ even the default one.",
 
 fn check(cluster: &Cluster) -> Verdict {
     let mut namespaces = selectors::namespace_selectors(cluster)?;
-    namespaces.retain(|(_, project)| project.parsed.as_ref().is_ok_and(|selector| !selector.is_empty()));
+    namespaces.retain(|(_, project)| {
+        project
+            .parsed
+            .as_ref()
+            .is_ok_and(|selector| !selector.is_empty())
+    });
     if namespaces.is_empty() {
         return Ok(Vec::new());
     }
     let fleet = Fleet::of(cluster)?;
-    Ok(namespaces.iter().filter_map(|(namespace, project)| finding(cluster, fleet, *namespace, project)).collect())
+    Ok(namespaces
+        .iter()
+        .filter_map(|(namespace, project)| finding(cluster, fleet, *namespace, project))
+        .collect())
 }
 
-fn finding(cluster: &Cluster, fleet: &Fleet, namespace: Object, project: &ProjectSelector) -> Option<Finding> {
+fn finding(
+    cluster: &Cluster,
+    fleet: &Fleet,
+    namespace: Object,
+    project: &ProjectSelector,
+) -> Option<Finding> {
     let selector = project.parsed.as_ref().ok()?;
     let mut placement = Placement::from(selector.clone());
     placement.tolerations.push(Toleration::exists("", ""));
     if fleet.can_place(&placement) {
         return None;
     }
-    let unknown: Vec<_> = selector.requirements.iter().filter(|wanted| fleet.meeting(wanted).is_empty()).collect();
+    let unknown: Vec<_> = selector
+        .requirements
+        .iter()
+        .filter(|wanted| fleet.meeting(wanted).is_empty())
+        .collect();
     let detail = match unknown.len() {
         _ if selector.requirements.len() == 1 => String::new(),
         0 => " Each label is on some node, but no node has them all.".into(),
         _ => format!(" No node has {}.", text::list(unknown)),
     };
-    let message = format!("No node satisfies its node selector {selector}, so its new pods stay Pending.{detail}");
+    let message = format!(
+        "No node satisfies its node selector {selector}, so its new pods stay Pending.{detail}"
+    );
     let finding = Finding::new(namespace, message)
         .field(project.field)
-        .help(selectors::help("Label the nodes that it should use, or correct the selector.", project, "KEY=VALUE"))
-        .fix(Fix::manual("Label the intended nodes, or change the namespace's selector"));
+        .help(selectors::help(
+            "Label the nodes that it should use, or correct the selector.",
+            project,
+            "KEY=VALUE",
+        ))
+        .fix(Fix::manual(
+            "Label the intended nodes, or change the namespace's selector",
+        ));
     Prospect::temper(cluster, &placement, 1, finding)
 }

@@ -1,4 +1,6 @@
-use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Node, Placement, Prospect, Rule, Severity, Verdict, text};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Fleet, Node, Placement, Prospect, Rule, Severity, Verdict, text,
+};
 
 pub const RULE: Rule = Rule {
     id: "no-compute-node",
@@ -27,17 +29,33 @@ fn check(cluster: &Cluster) -> Verdict {
     if fleet.nodes(fleet.all()).any(is_compute) {
         return Ok(Vec::new());
     }
-    let barriers =
-        fleet.barriers().iter().map(|(taint, nodes)| format!("{taint} closes {}", text::count(nodes.len(), "node")));
-    let why = if fleet.barriers().is_empty() { "there is no Linux node".into() } else { text::list(barriers) };
+    let barriers = fleet
+        .barriers()
+        .iter()
+        .map(|(taint, nodes)| format!("{taint} closes {}", text::count(nodes.len(), "node")));
+    let why = if fleet.barriers().is_empty() {
+        "there is no Linux node".into()
+    } else {
+        text::list(barriers)
+    };
     // The fault is the cluster's, which is no object, so the first node stands for it.
     let finding = fleet.nodes(fleet.all()).next().map(|node| {
-        Finding::new(node, format!("No node of the cluster accepts an ordinary pod, so new pods stay Pending: {why}."))
-            .field("spec.taints")
-            .help(HELP)
-            .fix(Fix::manual("Add a worker, open a node, or make the masters schedulable"))
+        Finding::new(
+            node,
+            format!(
+                "No node of the cluster accepts an ordinary pod, so new pods stay Pending: {why}."
+            ),
+        )
+        .field("spec.taints")
+        .help(HELP)
+        .fix(Fix::manual(
+            "Add a worker, open a node, or make the masters schedulable",
+        ))
     });
-    Ok(finding.and_then(|it| Prospect::temper(cluster, &Placement::default(), 1, it)).into_iter().collect())
+    Ok(finding
+        .and_then(|it| Prospect::temper(cluster, &Placement::default(), 1, it))
+        .into_iter()
+        .collect())
 }
 
 pub fn is_compute(node: Node) -> bool {

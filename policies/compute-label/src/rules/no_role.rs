@@ -1,6 +1,6 @@
 use noderoles_sdk::{
-    Cluster, Distribution, Finding, Fix, Machine, Node, NotRun, Pools, Profile, Relabel, Rule, Severity, Verdict,
-    Version, keys, text,
+    Cluster, Distribution, Finding, Fix, Machine, Node, NotRun, Pools, Profile, Relabel, Rule,
+    Severity, Verdict, Version, keys, text,
 };
 
 pub const COMPUTE: &str = "node-role.kubernetes.io/compute";
@@ -33,12 +33,18 @@ fn check(cluster: &Cluster) -> Verdict {
         return Err(NotRun::not_applicable("this is not OpenShift"));
     }
     if !has_roles(profile) {
-        return Err(NotRun::not_applicable("nodes have roles only from OpenShift 3.9"));
+        return Err(NotRun::not_applicable(
+            "nodes have roles only from OpenShift 3.9",
+        ));
     }
     // On 3.9 the label `region=infra` was all that an infra node had.
     let is_exempt = |node: Node| profile.version == Some(Version(3, 9)) && is_legacy_infra(node);
     let lacks_role = |node: &Node| !node.labels().has_role() && !is_exempt(*node);
-    Ok(nodes.into_iter().filter(lacks_role).map(|node| finding(cluster, profile, node)).collect())
+    Ok(nodes
+        .into_iter()
+        .filter(lacks_role)
+        .map(|node| finding(cluster, profile, node))
+        .collect())
 }
 
 pub fn has_roles(profile: &Profile) -> bool {
@@ -51,27 +57,52 @@ pub fn is_legacy_infra(node: Node) -> bool {
 
 fn finding(cluster: &Cluster, profile: &Profile, node: Node) -> Finding {
     let (subject, help) = match node.is_windows() {
-        true => {
-            ("This Windows node", "Give it the worker role, in its MachineSet too if it has one. It will not reboot.")
-        }
+        true => (
+            "This Windows node",
+            "Give it the worker role, in its MachineSet too if it has one. It will not reboot.",
+        ),
         false => ("It", "Give it the role that it is meant to have."),
     };
     let fix = role_labels(cluster, profile, node).map(|labels| {
-        let change = labels.iter().fold(Relabel::default(), |change, (key, value)| change.set(key, value));
-        let change = if node.is_windows() { change.through_machine() } else { change };
+        let change = labels
+            .iter()
+            .fold(Relabel::default(), |change, (key, value)| {
+                change.set(key, value)
+            });
+        let change = if node.is_windows() {
+            change.through_machine()
+        } else {
+            change
+        };
         let labels = text::list(labels.iter().map(|(key, value)| format!("{key}={value}")));
         change.fix(cluster, &[node], format!("Set the label {labels}"))
     });
-    Finding::new(node, format!("{subject} has no role, so pods that select nodes by role never land on it."))
-        .field("metadata.labels")
-        .help(help)
-        .fix(fix.unwrap_or_else(|| Fix::manual("Give the node the role of the pool that it belongs in")))
+    Finding::new(
+        node,
+        format!("{subject} has no role, so pods that select nodes by role never land on it."),
+    )
+    .field("metadata.labels")
+    .help(help)
+    .fix(
+        fix.unwrap_or_else(|| Fix::manual("Give the node the role of the pool that it belongs in")),
+    )
 }
 
 /// None where `worker` might be wrong and nothing shows what is right.
-fn role_labels(cluster: &Cluster, profile: &Profile, node: Node) -> Option<Vec<(&'static str, &'static str)>> {
+fn role_labels(
+    cluster: &Cluster,
+    profile: &Profile,
+    node: Node,
+) -> Option<Vec<(&'static str, &'static str)>> {
     if profile.distribution == Distribution::OpenShift3 {
-        return Some(vec![(if is_legacy_infra(node) { INFRA } else { COMPUTE }, "true")]);
+        return Some(vec![(
+            if is_legacy_infra(node) {
+                INFRA
+            } else {
+                COMPUTE
+            },
+            "true",
+        )]);
     }
     let worker = vec![(keys::WORKER, "")];
     match node.desired_config().and_then(|config| config.pool()) {
@@ -82,9 +113,12 @@ fn role_labels(cluster: &Cluster, profile: &Profile, node: Node) -> Option<Vec<(
         Some("master") => Some(vec![(keys::MASTER, "")]),
         Some(custom) => {
             let (_, selector) = Pools::of(cluster).ok()?.named(custom)?;
-            let roles = selector.unmet(node.labels()).filter(|wanted| wanted.key.starts_with(keys::ROLE_PREFIX));
-            let roles: Vec<_> =
-                roles.map(|wanted| (wanted.key, wanted.values.first().copied().unwrap_or(""))).collect();
+            let roles = selector
+                .unmet(node.labels())
+                .filter(|wanted| wanted.key.starts_with(keys::ROLE_PREFIX));
+            let roles: Vec<_> = roles
+                .map(|wanted| (wanted.key, wanted.values.first().copied().unwrap_or("")))
+                .collect();
             Some(if roles.is_empty() { worker } else { roles })
         }
         None => {

@@ -25,13 +25,20 @@ fn check(cluster: &Cluster) -> Verdict {
             && !set.is_templated(MachineSet::NODE_LABELS)
             && !set.is_deleting()
     };
-    Ok(MachineSet::all(cluster)?.into_iter().filter(lacks_role).map(finding).collect())
+    Ok(MachineSet::all(cluster)?
+        .into_iter()
+        .filter(lacks_role)
+        .map(finding)
+        .collect())
 }
 
 fn finding(set: MachineSet) -> Finding {
     let patch = Patch::of(set).set(format!("{}[{}]", MachineSet::NODE_LABELS, keys::WORKER), "");
-    Finding::new(set, "Its template sets no role label, so each Windows node that it makes joins with no role.")
-        .field(MachineSet::NODE_LABELS)
-        .help("Add the worker role to the template. Machines that exist already are not touched.")
-        .fix(Fix::safe(format!("Add the label {}= to the template", keys::WORKER)).patch(patch))
+    Finding::new(
+        set,
+        "Its template sets no role label, so each Windows node that it makes joins with no role.",
+    )
+    .field(MachineSet::NODE_LABELS)
+    .help("Add the worker role to the template. Machines that exist already are not touched.")
+    .fix(Fix::safe(format!("Add the label {}= to the template", keys::WORKER)).patch(patch))
 }

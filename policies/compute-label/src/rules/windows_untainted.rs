@@ -1,5 +1,6 @@
 use noderoles_sdk::{
-    Cluster, Distribution, Finding, Fix, Node, NotRun, Patch, Profile, ProjectSelector, Rule, Severity, Verdict, keys,
+    Cluster, Distribution, Finding, Fix, Node, NotRun, Patch, Profile, ProjectSelector, Rule,
+    Severity, Verdict, keys,
 };
 
 pub const RULE: Rule = Rule {
@@ -26,20 +27,27 @@ fn check(cluster: &Cluster) -> Verdict {
     if Profile::of(cluster).distribution == Distribution::Kubernetes {
         return Err(NotRun::not_applicable("this is not OpenShift"));
     }
-    let default =
-        ProjectSelector::cluster_default(cluster).ok().and_then(|default| default.parsed.ok()).unwrap_or_default();
+    let default = ProjectSelector::cluster_default(cluster)
+        .ok()
+        .and_then(|default| default.parsed.ok())
+        .unwrap_or_default();
     let is_exposed = |node: &Node| {
         node.is_windows()
             && node.barriers().all(|taint| taint.is_automatic())
-            && default.unmet(node.labels()).all(|wanted| wanted.key != keys::OS)
+            && default
+                .unmet(node.labels())
+                .all(|wanted| wanted.key != keys::OS)
     };
     Ok(nodes.into_iter().filter(is_exposed).map(finding).collect())
 }
 
 fn finding(node: Node) -> Finding {
     let patch = Patch::of(node).add_item("spec.taints", Node::WINDOWS_TAINT.to_json());
-    Finding::new(node, "This Windows node has no taint, so Linux pods can land on it and fail to start.")
-        .field("spec.taints")
-        .help("Taint it, and give Windows workloads a matching toleration. Running pods stay.")
-        .fix(Fix::safe(format!("Add the taint {}", Node::WINDOWS_TAINT)).patch(patch))
+    Finding::new(
+        node,
+        "This Windows node has no taint, so Linux pods can land on it and fail to start.",
+    )
+    .field("spec.taints")
+    .help("Taint it, and give Windows workloads a matching toleration. Running pods stay.")
+    .fix(Fix::safe(format!("Add the taint {}", Node::WINDOWS_TAINT)).patch(patch))
 }

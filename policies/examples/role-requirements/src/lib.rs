@@ -10,21 +10,33 @@
 //! ```
 
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Json, Machine, MachineSet, Node, NotRun, Patch, Policy, Relabel, Rule, Setting, Severity,
-    Taint, Verdict,
+    Cluster, Finding, Fix, Json, Machine, MachineSet, Node, NotRun, Patch, Policy, Relabel, Rule,
+    Setting, Severity, Taint, Verdict,
 };
 
 noderoles_sdk::export_policy!(policy);
 
 pub fn policy() -> Policy {
-    Policy::new("role-requirements", env!("CARGO_PKG_VERSION"), "Each role carries its required labels and taints")
-        .needs([Node::need().fields(&["spec.taints"]).patches(&["spec.taints"])])
-        .needs(Relabel::needs(&[MISSING_LABEL.id]))
-        .settings([
-            Setting::object("labels", "For each role, the labels that its nodes must have"),
-            Setting::object("taints", "For each role, a list of the taints that its nodes must have"),
-        ])
-        .rules([MISSING_LABEL, MISSING_TAINT])
+    Policy::new(
+        "role-requirements",
+        env!("CARGO_PKG_VERSION"),
+        "Each role carries its required labels and taints",
+    )
+    .needs([Node::need()
+        .fields(&["spec.taints"])
+        .patches(&["spec.taints"])])
+    .needs(Relabel::needs(&[MISSING_LABEL.id]))
+    .settings([
+        Setting::object(
+            "labels",
+            "For each role, the labels that its nodes must have",
+        ),
+        Setting::object(
+            "taints",
+            "For each role, a list of the taints that its nodes must have",
+        ),
+    ])
+    .rules([MISSING_LABEL, MISSING_TAINT])
 }
 
 const MISSING_LABEL: Rule = Rule {
@@ -55,9 +67,16 @@ fn missing_label(cluster: &Cluster) -> Verdict {
                     relabel = relabel.sparing_machine_set();
                 }
                 findings.push(
-                    Finding::new(node, format!("The role {role} requires the label {key}={value}."))
-                        .discriminator(format!("{role} {key}"))
-                        .fix(relabel.fix(cluster, &[node], format!("Set {key}={value}"))),
+                    Finding::new(
+                        node,
+                        format!("The role {role} requires the label {key}={value}."),
+                    )
+                    .discriminator(format!("{role} {key}"))
+                    .fix(relabel.fix(
+                        cluster,
+                        &[node],
+                        format!("Set {key}={value}"),
+                    )),
                 );
             }
         }
@@ -67,7 +86,8 @@ fn missing_label(cluster: &Cluster) -> Verdict {
 
 /// A role that one node was given by hand says nothing about the others of its set.
 fn is_from_machine_set(cluster: &Cluster, node: Node, role: &str) -> bool {
-    let set = Machine::of_node(cluster, node).and_then(|machine| MachineSet::of_machine(cluster, machine));
+    let set = Machine::of_node(cluster, node)
+        .and_then(|machine| MachineSet::of_machine(cluster, machine));
     set.is_some_and(|set| role == "worker" || set.node_labels().roles().contains(&role))
 }
 
@@ -79,14 +99,18 @@ fn missing_taint(cluster: &Cluster) -> Verdict {
                 Some(taint) if taint == wanted => continue,
                 Some(taint) => Fix::manual(format!("Replace the taint {taint}")),
                 // The built-in policies raise the grade if the taint would evict pods.
-                None => {
-                    Fix::safe(format!("Add {wanted}")).patch(Patch::of(node).add_item("spec.taints", wanted.to_json()))
-                }
+                None => Fix::safe(format!("Add {wanted}"))
+                    .patch(Patch::of(node).add_item("spec.taints", wanted.to_json())),
             };
             findings.push(
-                Finding::new(node, format!("The role {role} requires the taint {wanted}, so any pod can land here."))
-                    .discriminator(format!("{role} {wanted}"))
-                    .fix(fix),
+                Finding::new(
+                    node,
+                    format!(
+                        "The role {role} requires the taint {wanted}, so any pod can land here."
+                    ),
+                )
+                .discriminator(format!("{role} {wanted}"))
+                .fix(fix),
             );
         }
     }
@@ -94,11 +118,21 @@ fn missing_taint(cluster: &Cluster) -> Verdict {
 }
 
 /// Each node with each of its roles, and what the setting asks of that role.
-fn requirements(cluster: &Cluster, setting: &str) -> Result<Vec<(Node, &'static str, Json)>, NotRun> {
+fn requirements(
+    cluster: &Cluster,
+    setting: &str,
+) -> Result<Vec<(Node, &'static str, Json)>, NotRun> {
     let by_role = cluster.setting(setting);
     if by_role.is_null() {
-        return Err(NotRun::needs_setting(format!("the setting role-requirements.{setting} is not given")));
+        return Err(NotRun::needs_setting(format!(
+            "the setting role-requirements.{setting} is not given"
+        )));
     }
-    let of_node = |node: Node| node.labels().roles().into_iter().map(move |role| (node, role, by_role.key(role)));
+    let of_node = |node: Node| {
+        node.labels()
+            .roles()
+            .into_iter()
+            .map(move |role| (node, role, by_role.key(role)))
+    };
     Ok(Node::all(cluster)?.into_iter().flat_map(of_node).collect())
 }

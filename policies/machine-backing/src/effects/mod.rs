@@ -12,7 +12,12 @@ pub const GENERATION: &str = "metadata.generation";
 
 pub fn effects(before: &Cluster, after: &Cluster) -> Consequences {
     let mut consequences = Consequences::default();
-    for foresee in [node_link::foresee, machine_set::foresee, control_plane_set::foresee, deletion::foresee] {
+    for foresee in [
+        node_link::foresee,
+        machine_set::foresee,
+        control_plane_set::foresee,
+        deletion::foresee,
+    ] {
         foresee(before, after, &mut consequences);
     }
     consequences

@@ -29,11 +29,14 @@ replacement.";
 
 fn check(cluster: &Cluster) -> Verdict {
     let strays = Stray::among_every_node(cluster)?;
-    let is_hand_built = strays.iter().any(|stray| stray.machine.is_control_plane()) && has_hand_built_masters(cluster);
+    let is_hand_built = strays.iter().any(|stray| stray.machine.is_control_plane())
+        && has_hand_built_masters(cluster);
     let finding = |stray: &Stray| {
         let machine = stray.machine;
-        let is_leftover = is_hand_built && machine.is_control_plane() && !stray.is_on_bare_metal(cluster);
-        let is_reported = cluster.runs(&stalled_machineset::RULE) && MachineSet::of_machine(cluster, machine).is_some();
+        let is_leftover =
+            is_hand_built && machine.is_control_plane() && !stray.is_on_bare_metal(cluster);
+        let is_reported = cluster.runs(&stalled_machineset::RULE)
+            && MachineSet::of_machine(cluster, machine).is_some();
         let mut message = String::from(if is_leftover {
             "This master Machine stands for no node, while the control plane is Ready without Machines. It is probably \
              a leftover of a user-provisioned install."
@@ -43,18 +46,35 @@ fn check(cluster: &Cluster) -> Verdict {
             return None;
         });
         message.extend(strays::error_of(machine).map(|error| format!(" It reports {error}.")));
-        let severity = if stray.is_on_bare_metal(cluster) { Severity::Note } else { RULE.severity };
-        let finding = Finding::new(machine, message).severity(severity).field("status.nodeRef").help(HELP);
-        Some(
-            finding
-                .fix(Fix::manual("Check the provider for an instance of this name, then delete the Machine by hand")),
-        )
+        let severity = if stray.is_on_bare_metal(cluster) {
+            Severity::Note
+        } else {
+            RULE.severity
+        };
+        let finding = Finding::new(machine, message)
+            .severity(severity)
+            .field("status.nodeRef")
+            .help(HELP);
+        Some(finding.fix(Fix::manual(
+            "Check the provider for an instance of this name, then delete the Machine by hand",
+        )))
     };
-    Ok(strays.iter().filter(|stray| stray.likely_host.is_none()).filter_map(finding).collect())
+    Ok(strays
+        .iter()
+        .filter(|stray| stray.likely_host.is_none())
+        .filter_map(finding)
+        .collect())
 }
 
 fn has_hand_built_masters(cluster: &Cluster) -> bool {
-    let masters: Vec<_> = Node::seen(cluster).into_iter().filter(|node| node.is_control_plane()).collect();
-    let has_machine = |node: &Node| node.machine_name().is_some() || Machine::of_node(cluster, *node).is_some();
-    !masters.is_empty() && masters.iter().all(|node| node.is_ready() == Some(true) && !has_machine(node))
+    let masters: Vec<_> = Node::seen(cluster)
+        .into_iter()
+        .filter(|node| node.is_control_plane())
+        .collect();
+    let has_machine =
+        |node: &Node| node.machine_name().is_some() || Machine::of_node(cluster, *node).is_some();
+    !masters.is_empty()
+        && masters
+            .iter()
+            .all(|node| node.is_ready() == Some(true) && !has_machine(node))
 }

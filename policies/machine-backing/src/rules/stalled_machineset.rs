@@ -27,29 +27,53 @@ exist, look for certificate requests that wait for approval:\n$ oc get csr";
 fn check(cluster: &Cluster) -> Verdict {
     let sets = MachineSet::all(cluster)?;
     let has_failed = |machine: &Machine| machine.phase() == Some("Failed");
-    let is_waiting = |stray: &&Stray| stray.is_overdue && stray.likely_host.is_none() && !has_failed(&stray.machine);
-    let waiting = Stray::all(cluster)?.iter().filter(is_waiting).map(|it| (it.machine, it.is_on_bare_metal(cluster)));
-    let failed =
-        Machine::all(cluster)?.into_iter().filter(|it| has_failed(it) && !it.is_deleting()).map(|it| (it, false));
+    let is_waiting = |stray: &&Stray| {
+        stray.is_overdue && stray.likely_host.is_none() && !has_failed(&stray.machine)
+    };
+    let waiting = Stray::all(cluster)?
+        .iter()
+        .filter(is_waiting)
+        .map(|it| (it.machine, it.is_on_bare_metal(cluster)));
+    let failed = Machine::all(cluster)?
+        .into_iter()
+        .filter(|it| has_failed(it) && !it.is_deleting())
+        .map(|it| (it, false));
     let mut stalled: HashMap<_, Vec<_>> = HashMap::new();
     for (machine, may_wait) in failed.chain(waiting) {
         if let Some(set) = MachineSet::of_machine(cluster, machine) {
-            stalled.entry(set.name()).or_default().push((machine, may_wait));
+            stalled
+                .entry(set.name())
+                .or_default()
+                .push((machine, may_wait));
         }
     }
-    Ok(sets.into_iter().filter_map(|set| finding(set, &stalled.remove(set.name()).unwrap_or_default())).collect())
+    Ok(sets
+        .into_iter()
+        .filter_map(|set| finding(set, &stalled.remove(set.name()).unwrap_or_default()))
+        .collect())
 }
 
 fn finding(set: MachineSet, stalled: &[(Machine, bool)]) -> Option<Finding> {
     let own_error = set.known("status.errorMessage").map(text::excerpt);
     let mut message = match stalled.len() {
-        0 => own_error.as_ref().map(|_| String::from("It cannot make Machines, so the cluster is short of nodes."))?,
-        count => format!("{count} of its Machines failed or never became a node, so the cluster is short of nodes."),
+        0 => own_error
+            .as_ref()
+            .map(|_| String::from("It cannot make Machines, so the cluster is short of nodes."))?,
+        count => format!(
+            "{count} of its Machines failed or never became a node, so the cluster is short of nodes."
+        ),
     };
     let is_only_waiting = own_error.is_none() && stalled.iter().all(|(_, may_wait)| *may_wait);
-    let error = stalled.iter().find_map(|(machine, _)| strays::error_of(*machine)).or(own_error);
+    let error = stalled
+        .iter()
+        .find_map(|(machine, _)| strays::error_of(*machine))
+        .or(own_error);
     message.extend(error.map(|error| format!(" The error is {error}.")));
-    let finding = Finding::new(set, message).severity(if is_only_waiting { Severity::Note } else { RULE.severity });
+    let finding = Finding::new(set, message).severity(if is_only_waiting {
+        Severity::Note
+    } else {
+        RULE.severity
+    });
     Some(
         finding
             .help(HELP)

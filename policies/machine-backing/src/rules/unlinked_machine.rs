@@ -26,10 +26,27 @@ $ oc -n openshift-machine-api logs deployment/machine-api-controllers -c nodelin
 fn check(cluster: &Cluster) -> Verdict {
     let finding = |stray: &Stray| {
         let (node, clue) = stray.likely_host.filter(|_| stray.is_overdue)?;
-        let message = format!("It is linked to no node, although node {} has the same {clue}.", node.name());
-        let severity = if stray.is_on_bare_metal(cluster) { Severity::Note } else { RULE.severity };
-        let finding = Finding::new(stray.machine, message).severity(severity).field("status.nodeRef").related([node]);
-        Some(finding.help(HELP).fix(Fix::manual("Repair the link, and keep the Machine")))
+        let message = format!(
+            "It is linked to no node, although node {} has the same {clue}.",
+            node.name()
+        );
+        let severity = if stray.is_on_bare_metal(cluster) {
+            Severity::Note
+        } else {
+            RULE.severity
+        };
+        let finding = Finding::new(stray.machine, message)
+            .severity(severity)
+            .field("status.nodeRef")
+            .related([node]);
+        Some(
+            finding
+                .help(HELP)
+                .fix(Fix::manual("Repair the link, and keep the Machine")),
+        )
     };
-    Ok(Stray::among_every_node(cluster)?.iter().filter_map(finding).collect())
+    Ok(Stray::among_every_node(cluster)?
+        .iter()
+        .filter_map(finding)
+        .collect())
 }

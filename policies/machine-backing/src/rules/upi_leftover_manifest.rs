@@ -1,6 +1,8 @@
 use crate::UPI;
 use crate::installer_folder::InstallerFolder;
-use noderoles_sdk::{Cluster, Finding, Fix, NotRun, Object, Platform, Rule, Severity, Verdict, text};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, NotRun, Object, Platform, Rule, Severity, Verdict, text,
+};
 
 pub const RULE: Rule = Rule {
     id: "upi-leftover-manifest",
@@ -28,12 +30,21 @@ secrets: without them the installer brings the Machines back.",
 fn check(cluster: &Cluster) -> Verdict {
     let folders = InstallerFolder::all(cluster)?;
     let user_provisioned: Vec<_> = match cluster.setting(UPI).bool() {
-        Some(false) => return Err(NotRun::not_applicable("the install is not user-provisioned")),
+        Some(false) => {
+            return Err(NotRun::not_applicable(
+                "the install is not user-provisioned",
+            ));
+        }
         Some(true) => folders.iter().collect(),
-        None => folders.iter().filter(|folder| folder.is_half_cleaned() || !folder.renders_machines()).collect(),
+        None => folders
+            .iter()
+            .filter(|folder| folder.is_half_cleaned() || !folder.renders_machines())
+            .collect(),
     };
     if user_provisioned.is_empty() {
-        return Err(NotRun::needs_setting("for a user-provisioned install, pass --set machine-backing.upi=true"));
+        return Err(NotRun::needs_setting(
+            "for a user-provisioned install, pass --set machine-backing.upi=true",
+        ));
     }
     Ok(user_provisioned.into_iter().flat_map(findings).collect())
 }
@@ -41,18 +52,31 @@ fn check(cluster: &Cluster) -> Verdict {
 fn findings(folder: &InstallerFolder) -> Vec<Finding> {
     let mut leftovers = [&folder.masters[..], &folder.control_plane_sets].concat();
     // Elsewhere the workers may be left to the Machine API.
-    let has_shared_vpc = folder.config.is_some_and(|config| config.known("platform.gcp.networkProjectID").is_some());
-    if matches!(folder.platform, Platform::Aws | Platform::Azure) || has_shared_vpc || lacks_machine_api(folder) {
+    let has_shared_vpc = folder
+        .config
+        .is_some_and(|config| config.known("platform.gcp.networkProjectID").is_some());
+    if matches!(folder.platform, Platform::Aws | Platform::Azure)
+        || has_shared_vpc
+        || lacks_machine_api(folder)
+    {
         leftovers.extend(folder.machine_sets.iter().chain(&folder.other_machines));
     }
     let files = text::sorted(leftovers.iter().filter_map(|object| object.file()));
-    let (whole, mixed): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| folder.holds_only_machines(file));
-    let mut help =
-        String::from("Delete these manifests before you create the Ignition configs. Keep the user-data secrets.");
+    let (whole, mixed): (Vec<_>, Vec<_>) = files
+        .into_iter()
+        .partition(|file| folder.holds_only_machines(file));
+    let mut help = String::from(
+        "Delete these manifests before you create the Ignition configs. Keep the user-data secrets.",
+    );
     if !mixed.is_empty() {
-        help += &format!(" Take only the machine objects out of {}.", text::list(mixed));
+        help += &format!(
+            " Take only the machine objects out of {}.",
+            text::list(mixed)
+        );
     }
-    whole.iter().for_each(|file| help += &format!("\n$ rm -- {}", text::quote(file)));
+    whole
+        .iter()
+        .for_each(|file| help += &format!("\n$ rm -- {}", text::quote(file)));
     let finding = |object: &Object| {
         Finding::new(
             *object,
@@ -66,8 +90,12 @@ fn findings(folder: &InstallerFolder) -> Vec<Finding> {
 
 fn lacks_machine_api(folder: &InstallerFolder) -> bool {
     folder.config.is_some_and(|config| {
-        let added = config.get("capabilities.additionalEnabledCapabilities").items();
+        let added = config
+            .get("capabilities.additionalEnabledCapabilities")
+            .items();
         config.known("capabilities.baselineCapabilitySet") == Some("None")
-            && added.iter().all(|capability| capability.text() != Some("MachineAPI"))
+            && added
+                .iter()
+                .all(|capability| capability.text() != Some("MachineAPI"))
     })
 }

@@ -25,7 +25,10 @@ fn check(cluster: &Cluster) -> Verdict {
             && !folder.is_half_cleaned()
             && !matches!(folder.platform, Platform::BareMetal | Platform::None)
     };
-    let firsts = InstallerFolder::all(cluster)?.iter().filter(is_open_question).filter_map(|it| it.masters.first());
+    let firsts = InstallerFolder::all(cluster)?
+        .iter()
+        .filter(is_open_question)
+        .filter_map(|it| it.masters.first());
     let finding = |machine| {
         Finding::new(
             machine,

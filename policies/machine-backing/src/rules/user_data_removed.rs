@@ -28,23 +28,48 @@ const HELP: &str = "Create the manifests again from the install-config. Then del
 worker-machineset-* files and the ControlPlaneMachineSet.";
 
 fn check(cluster: &Cluster) -> Verdict {
-    let folders: Vec<_> = InstallerFolder::all(cluster)?.iter().filter(|folder| folder.is_whole()).collect();
+    let folders: Vec<_> = InstallerFolder::all(cluster)?
+        .iter()
+        .filter(|folder| folder.is_whole())
+        .collect();
     if folders.is_empty() {
-        return Err(NotRun::partial("the input holds only some of the installer's manifests"));
+        return Err(NotRun::partial(
+            "the input holds only some of the installer's manifests",
+        ));
     }
     let mut findings = Vec::new();
     for folder in folders.iter().filter(|folder| folder.renders_machines()) {
-        let roles = [("master", "Machines", &folder.masters), ("worker", "MachineSets", &folder.machine_sets)];
-        let is_cleaned =
-            |left: &[_]| left.is_empty() || cluster.setting(UPI).bool() == Some(true) || folder.is_half_cleaned();
-        for (role, kind, _) in roles.iter().filter(|(role, _, left)| is_cleaned(left) && !folder.has_user_data(role)) {
+        let roles = [
+            ("master", "Machines", &folder.masters),
+            ("worker", "MachineSets", &folder.machine_sets),
+        ];
+        let is_cleaned = |left: &[_]| {
+            left.is_empty() || cluster.setting(UPI).bool() == Some(true) || folder.is_half_cleaned()
+        };
+        for (role, kind, _) in roles
+            .iter()
+            .filter(|(role, _, left)| is_cleaned(left) && !folder.has_user_data(role))
+        {
             let secret = SECRET.object(&format!("{role}-user-data"));
-            let secret = ObjectRef { namespace: Some("openshift-machine-api".into()), ..secret };
-            let file = format!("{}99_openshift-cluster-api_{role}-user-data-secret.yaml", folder.path);
-            let message =
-                format!("The file {file} was deleted too, so the installer will bring the {role} {kind} back.");
-            let finding = Finding::new(secret, message).discriminator(if folders.len() > 1 { folder.path } else { "" });
-            findings.push(finding.help(HELP).fix(Fix::manual("Create the manifests again, and keep the secret")));
+            let secret = ObjectRef {
+                namespace: Some("openshift-machine-api".into()),
+                ..secret
+            };
+            let file = format!(
+                "{}99_openshift-cluster-api_{role}-user-data-secret.yaml",
+                folder.path
+            );
+            let message = format!(
+                "The file {file} was deleted too, so the installer will bring the {role} {kind} back."
+            );
+            let finding = Finding::new(secret, message).discriminator(if folders.len() > 1 {
+                folder.path
+            } else {
+                ""
+            });
+            findings.push(finding.help(HELP).fix(Fix::manual(
+                "Create the manifests again, and keep the secret",
+            )));
         }
     }
     Ok(findings)

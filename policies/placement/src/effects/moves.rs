@@ -3,13 +3,22 @@
 use crate::components::Components;
 use crate::routers;
 use crate::service::Service;
-use noderoles_sdk::{Change, Cluster, Consequences, Disruption, Fleet, Node, Workload, kinds, text};
+use noderoles_sdk::{
+    Change, Cluster, Consequences, Disruption, Fleet, Node, Workload, kinds, text,
+};
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
-    let services = |cluster| [routers::services(cluster), Components::of(cluster).services.clone()].concat();
+    let services = |cluster| {
+        [
+            routers::services(cluster),
+            Components::of(cluster).services.clone(),
+        ]
+        .concat()
+    };
     let (earlier, later) = (services(before), services(after));
-    let is_same =
-        |a: &Service, b: &Service| (a.namespace, a.object.name(), a.part) == (b.namespace, b.object.name(), b.part);
+    let is_same = |a: &Service, b: &Service| {
+        (a.namespace, a.object.name(), a.part) == (b.namespace, b.object.name(), b.part)
+    };
     for service in &later {
         let was = earlier.iter().find(|was| is_same(was, service));
         consequences_for(before, after, was, service, consequences);
@@ -17,16 +26,32 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
     // Routers whose selector is refused stay as they are. A monitoring component that loses its selector moves.
     let wanting_routers = routers::controllers(after).unwrap_or_default();
     let is_refused = |was: &Service| {
-        wanting_routers.iter().any(|it| (it.kind(), it.name()) == (was.object.kind(), was.object.name()))
+        wanting_routers
+            .iter()
+            .any(|it| (it.kind(), it.name()) == (was.object.kind(), was.object.name()))
     };
-    for was in earlier.iter().filter(|was| !is_refused(was) && later.iter().all(|service| !is_same(was, service))) {
-        consequences.effect(was.object, Disruption::Yes, format!("This removes or replaces {}.", was.pods));
+    for was in earlier
+        .iter()
+        .filter(|was| !is_refused(was) && later.iter().all(|service| !is_same(was, service)))
+    {
+        consequences.effect(
+            was.object,
+            Disruption::Yes,
+            format!("This removes or replaces {}.", was.pods),
+        );
     }
-    for kind in [kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET, kinds::NAMESPACE] {
+    for kind in [
+        kinds::DEPLOYMENT,
+        kinds::STATEFUL_SET,
+        kinds::DAEMON_SET,
+        kinds::NAMESPACE,
+    ] {
         for change in Change::all(before, after, kind) {
             let message = match change {
                 Change::Deleted(_) => "Its pods are deleted with it.",
-                Change::Edited { before, after } if Workload(before).placement() != Workload(after).placement() => {
+                Change::Edited { before, after }
+                    if Workload(before).placement() != Workload(after).placement() =>
+                {
                     "Its placement changes, so its pods are replaced."
                 }
                 _ => continue,
@@ -53,25 +78,50 @@ fn consequences_for(
     let (disruption, change) = match was {
         None if service.part.is_empty() => (Disruption::No, format!("This starts {pods}.")),
         Some(was) if was.demand.own == service.demand.own => {
-            let Some(earlier) = fitting(before, was).filter(|earlier| nodes.as_ref().is_some_and(|now| now != earlier))
+            let Some(earlier) = fitting(before, was)
+                .filter(|earlier| nodes.as_ref().is_some_and(|now| now != earlier))
             else {
                 return;
             };
-            let evicts =
-                |node: &Node| node.taints().any(|taint| taint.evicts() && !service.demand.own.tolerates(taint));
-            match Node::seen(after).into_iter().filter(evicts).any(|node| earlier.contains(&node.name())) {
-                true => (Disruption::Yes, format!("This evicts {pods} from the tainted nodes at once.")),
-                false => {
-                    (Disruption::No, format!("This changes which nodes suit {pods}, but does not by itself move them."))
-                }
+            let evicts = |node: &Node| {
+                node.taints()
+                    .any(|taint| taint.evicts() && !service.demand.own.tolerates(taint))
+            };
+            match Node::seen(after)
+                .into_iter()
+                .filter(evicts)
+                .any(|node| earlier.contains(&node.name()))
+            {
+                true => (
+                    Disruption::Yes,
+                    format!("This evicts {pods} from the tainted nodes at once."),
+                ),
+                false => (
+                    Disruption::No,
+                    format!(
+                        "This changes which nodes suit {pods}, but does not by itself move them."
+                    ),
+                ),
             }
         }
-        _ => (Disruption::Yes, format!("This replaces {pods} in a rolling update.")),
+        _ => (
+            Disruption::Yes,
+            format!("This replaces {pods} in a rolling update."),
+        ),
     };
-    consequences.effect(service.object, disruption, format!("{change} {destination}"));
+    consequences.effect(
+        service.object,
+        disruption,
+        format!("{change} {destination}"),
+    );
 }
 
 fn fitting(cluster: &Cluster, service: &Service) -> Option<Vec<&'static str>> {
     let fleet = Fleet::of(cluster).ok()?;
-    Some(fleet.nodes(&fleet.fitting(&service.demand.own)).map(|node| node.name()).collect())
+    Some(
+        fleet
+            .nodes(&fleet.fitting(&service.demand.own))
+            .map(|node| node.name())
+            .collect(),
+    )
 }

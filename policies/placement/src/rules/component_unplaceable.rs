@@ -22,17 +22,26 @@ Label the nodes, or correct the selector. If the nodes are tainted, each compone
 };
 
 fn check(cluster: &Cluster) -> Verdict {
-    if STACKS.iter().all(|stack| !matches!(cluster.named(kinds::CONFIG_MAP, stack.config_map), Ok(Some(_)))) {
+    if STACKS.iter().all(|stack| {
+        !matches!(
+            cluster.named(kinds::CONFIG_MAP, stack.config_map),
+            Ok(Some(_))
+        )
+    }) {
         // The kind's own plural, `configs`, would tell the user nothing.
-        let named = Kind { plural: "image registry configs", ..kinds::IMAGE_REGISTRY_CONFIG };
+        let named = Kind {
+            plural: "image registry configs",
+            ..kinds::IMAGE_REGISTRY_CONFIG
+        };
         cluster.objects(named)?;
     }
     let components = Components::of(cluster);
     let findings = Service::check_all(cluster, &components.services)?;
     match components.unreadable {
-        Some(config) if findings.is_empty() => {
-            Err(NotRun::partial(format!("{} does not hold valid YAML", config.name())))
-        }
+        Some(config) if findings.is_empty() => Err(NotRun::partial(format!(
+            "{} does not hold valid YAML",
+            config.name()
+        ))),
         _ => Ok(findings),
     }
 }

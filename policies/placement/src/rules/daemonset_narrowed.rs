@@ -25,7 +25,10 @@ fn check(cluster: &Cluster) -> Verdict {
     for daemon_set in workloads::active(cluster, &[kinds::DAEMON_SET])? {
         blind_spot = blind_spot.or_else(|| workloads::blind_spot(cluster, daemon_set));
         let demand = workloads::demand(cluster, daemon_set);
-        let Some(default) = demand.project.filter(|it| it.is_default() && !demand.inherited().is_empty()) else {
+        let Some(default) = demand
+            .project
+            .filter(|it| it.is_default() && !demand.inherited().is_empty())
+        else {
             continue;
         };
         let fleet = Fleet::of(cluster)?;
@@ -43,9 +46,16 @@ fn check(cluster: &Cluster) -> Verdict {
             "Opt its namespace out of the default:\n$ oc annotate namespace {} openshift.io/node-selector=",
             text::quote(daemon_set.namespace().unwrap_or_default())
         );
-        let finding = Finding::new(daemon_set, message).field(daemon_set.spec_path()).help(help);
-        findings
-            .push(finding.related([default.holder.clone()]).fix(Fix::manual("Opt the namespace out of the default")));
+        let finding = Finding::new(daemon_set, message)
+            .field(daemon_set.spec_path())
+            .help(help);
+        findings.push(
+            finding
+                .related([default.holder.clone()])
+                .fix(Fix::manual("Opt the namespace out of the default")),
+        );
     }
-    blind_spot.filter(|_| findings.is_empty()).map_or(Ok(findings), Err)
+    blind_spot
+        .filter(|_| findings.is_empty())
+        .map_or(Ok(findings), Err)
 }

@@ -1,6 +1,8 @@
 use crate::demand::Demand;
 use crate::workloads;
-use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Rule, SelectorOrigin, Severity, Verdict, Workload, kinds};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Fleet, Rule, SelectorOrigin, Severity, Verdict, Workload, kinds,
+};
 
 pub const RULE: Rule = Rule {
     id: "selector-conflict",
@@ -25,10 +27,22 @@ default.",
 };
 
 fn check(cluster: &Cluster) -> Verdict {
-    let mut placed = workloads::active(cluster, &[kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET])?;
-    placed.retain(|it| !it.pod_spec().key("nodeSelector").entries().is_empty() || workloads::node_name(*it).is_some());
-    let findings: Vec<_> = placed.iter().filter_map(|&workload| finding(cluster, workload)).collect();
-    match placed.iter().find_map(|&workload| workloads::blind_spot(cluster, workload)) {
+    let mut placed = workloads::active(
+        cluster,
+        &[kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET],
+    )?;
+    placed.retain(|it| {
+        !it.pod_spec().key("nodeSelector").entries().is_empty()
+            || workloads::node_name(*it).is_some()
+    });
+    let findings: Vec<_> = placed
+        .iter()
+        .filter_map(|&workload| finding(cluster, workload))
+        .collect();
+    match placed
+        .iter()
+        .find_map(|&workload| workloads::blind_spot(cluster, workload))
+    {
         Some(why) if findings.is_empty() => Err(why),
         _ => Ok(findings),
     }
@@ -38,13 +52,21 @@ fn finding(cluster: &Cluster, workload: Workload) -> Option<Finding> {
     let demand = workloads::demand(cluster, workload);
     let source = demand.project_source();
     let (field, fault) = match demand.conflict() {
-        Some((own, inherited)) => ("nodeSelector", format!("It selects {own}, but {source} has {inherited}")),
-        None => {
-            ("nodeName", format!("It names the node {}, which fails {source}", stray_node(cluster, workload, &demand)?))
-        }
+        Some((own, inherited)) => (
+            "nodeSelector",
+            format!("It selects {own}, but {source} has {inherited}"),
+        ),
+        None => (
+            "nodeName",
+            format!(
+                "It names the node {}, which fails {source}",
+                stray_node(cluster, workload, &demand)?
+            ),
+        ),
     };
     // A DaemonSet for hardware that the cluster lacks tries to make no pod.
-    if workload.kind() == kinds::DAEMON_SET.name && Fleet::of(cluster).is_ok_and(|fleet| !fleet.can_place(&demand.own))
+    if workload.kind() == kinds::DAEMON_SET.name
+        && Fleet::of(cluster).is_ok_and(|fleet| !fleet.can_place(&demand.own))
     {
         return None;
     }
@@ -58,7 +80,13 @@ fn finding(cluster: &Cluster, workload: Workload) -> Option<Finding> {
 /// The node that the template names, if OpenShift's admission would refuse it.
 fn stray_node(cluster: &Cluster, workload: Workload, demand: &Demand) -> Option<&'static str> {
     let name = workloads::node_name(workload).filter(|_| !demand.inherited().is_empty())?;
-    demand.project.filter(|project| project.origin != SelectorOrigin::KubernetesAnnotation)?;
+    demand
+        .project
+        .filter(|project| project.origin != SelectorOrigin::KubernetesAnnotation)?;
     let node = cluster.named(kinds::NODE, name).ok()??;
-    demand.inherited().iter().any(|requirement| !requirement.matches(node.labels())).then_some(name)
+    demand
+        .inherited()
+        .iter()
+        .any(|requirement| !requirement.matches(node.labels()))
+        .then_some(name)
 }

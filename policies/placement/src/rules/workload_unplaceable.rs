@@ -3,7 +3,9 @@ use crate::components::Components;
 use crate::demand::Demand;
 use crate::service::Service;
 use crate::{routers, workloads};
-use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Prospect, Rule, Severity, Verdict, Workload, kinds};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Fleet, Prospect, Rule, Severity, Verdict, Workload, kinds,
+};
 use std::collections::HashSet;
 
 pub const RULE: Rule = Rule {
@@ -31,7 +33,10 @@ its annotation `openshift.io/node-selector` to the empty value.",
 };
 
 fn check(cluster: &Cluster) -> Verdict {
-    let mut candidates = workloads::active(cluster, &[kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::POD])?;
+    let mut candidates = workloads::active(
+        cluster,
+        &[kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::POD],
+    )?;
     candidates.retain(|workload| awaits_scheduler(*workload));
     if candidates.is_empty() {
         return Ok(Vec::new());
@@ -48,10 +53,18 @@ fn check(cluster: &Cluster) -> Verdict {
         }
         judged.insert((workload.namespace(), workload.kind(), workload.name()));
         let is_reported = (cluster.runs(&selector_conflict::RULE) && demand.conflict().is_some())
-            || services.iter().any(|service| service.is_run_by(workload, &demand))
-            || owner(workload).is_some_and(|(kind, name)| judged.contains(&(workload.namespace(), kind, name)));
+            || services
+                .iter()
+                .any(|service| service.is_run_by(workload, &demand))
+            || owner(workload)
+                .is_some_and(|(kind, name)| judged.contains(&(workload.namespace(), kind, name)));
         if !is_reported {
-            findings.extend(Prospect::temper(cluster, &admitted, 1, finding(fleet, workload, &demand)));
+            findings.extend(Prospect::temper(
+                cluster,
+                &admitted,
+                1,
+                finding(fleet, workload, &demand),
+            ));
         }
     }
     Ok(findings)
@@ -61,7 +74,10 @@ fn check(cluster: &Cluster) -> Verdict {
 fn awaits_scheduler(workload: Workload) -> bool {
     let spec = workload.pod_spec();
     workloads::node_name(workload).is_none()
-        && matches!(spec.key("schedulerName").text(), None | Some("" | "default-scheduler"))
+        && matches!(
+            spec.key("schedulerName").text(),
+            None | Some("" | "default-scheduler")
+        )
         && spec.key("schedulingGates").items().is_empty()
         && owner(workload).is_none_or(|(kind, _)| kind != kinds::DAEMON_SET.name)
 }
@@ -98,7 +114,9 @@ fn finding(fleet: &Fleet, workload: Workload, demand: &Demand) -> Finding {
             "Without the inherited selector it would have a node. Change that, or give the namespace a selector of \
              its own, which may be empty."
         }
-        None => "Change the term that shuts out the intended nodes, tolerate their taint, or label them.",
+        None => {
+            "Change the term that shuts out the intended nodes, tolerate their taint, or label them."
+        }
     };
     Finding::new(workload, format!("{fault} {}", demand.explain(fleet)))
         .field(workload.spec_path())

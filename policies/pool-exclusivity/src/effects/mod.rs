@@ -17,7 +17,15 @@ pub fn effects(before: &Cluster, after: &Cluster) -> Consequences {
 /// What a new config does to a node of this pool.
 fn reboot(cluster: &Cluster, pool: Pool) -> String {
     let is_alone = Profile::of(cluster).control_plane == Topology::SingleReplica;
-    let cost = if is_alone { "rebooted" } else { "drained and rebooted" };
-    let wait = if crate::members::is_paused(pool) { " once the pool is unpaused" } else { "" };
+    let cost = if is_alone {
+        "rebooted"
+    } else {
+        "drained and rebooted"
+    };
+    let wait = if crate::members::is_paused(pool) {
+        " once the pool is unpaused"
+    } else {
+        ""
+    };
     format!("{cost}{wait}")
 }

@@ -7,12 +7,17 @@ use noderoles_sdk::{Cluster, Consequences, Disruption, Pool, Pools, evidence, ki
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
     for pool in Pool::seen(after) {
-        let Ok(Some(was)) = before.named(kinds::MACHINE_CONFIG_POOL, pool.name()) else { continue };
-        let is_unblocked = || rollout_blocked::holds(before, Pool(was)) && !rollout_blocked::holds(after, pool);
+        let Ok(Some(was)) = before.named(kinds::MACHINE_CONFIG_POOL, pool.name()) else {
+            continue;
+        };
+        let is_unblocked =
+            || rollout_blocked::holds(before, Pool(was)) && !rollout_blocked::holds(after, pool);
         match (members::is_paused(Pool(was)), members::is_paused(pool)) {
-            (false, true) => {
-                consequences.effect(pool, Disruption::No, "Its nodes take no new config until it is unpaused.")
-            }
+            (false, true) => consequences.effect(
+                pool,
+                Disruption::No,
+                "Its nodes take no new config until it is unpaused.",
+            ),
             (true, false) => resume(after, pool, consequences),
             (false, false) if is_unblocked() => resume(after, pool, consequences),
             _ => {}
@@ -30,10 +35,24 @@ fn resume(cluster: &Cluster, pool: Pool, consequences: &mut Consequences) {
     };
     for node in Member::of(cluster, pool) {
         let (disruption, outcome) = match pools.joining_reboots(cluster, node, pool) {
-            Some(true) => (Disruption::Yes, format!("It takes the waiting config, and is {}.", reboot(cluster, pool))),
+            Some(true) => (
+                Disruption::Yes,
+                format!(
+                    "It takes the waiting config, and is {}.",
+                    reboot(cluster, pool)
+                ),
+            ),
             Some(false) => continue,
-            None => (Disruption::Unknown, "Whether a config is waiting for it cannot be known.".into()),
+            None => (
+                Disruption::Unknown,
+                "Whether a config is waiting for it cannot be known.".into(),
+            ),
         };
-        consequences.effect_of(vec![pool.into()], node, disruption, format!("Pool {} resumes. {outcome}", pool.name()));
+        consequences.effect_of(
+            vec![pool.into()],
+            node,
+            disruption,
+            format!("Pool {} resumes. {outcome}", pool.name()),
+        );
     }
 }

@@ -22,15 +22,25 @@ fn check(cluster: &Cluster) -> Verdict {
     let nodes = evidence::every_node(cluster)?;
     let finding = |pool: Pool| {
         let message = match pool.node_selector().ok()? {
-            Some(selector) if nodes.iter().any(|node| selector.matches(node.labels()) && !node.is_windows()) => {
+            Some(selector)
+                if nodes
+                    .iter()
+                    .any(|node| selector.matches(node.labels()) && !node.is_windows()) =>
+            {
                 return None;
             }
             Some(selector) => format!("No node has {selector}, so its config is applied nowhere."),
             None => "Its node selector is empty, which for a pool selects no node.".into(),
         };
         let help = "Label the nodes that belong in it, or delete the pool if it is no longer used.";
-        Some(Finding::new(pool, message).field(Pool::NODE_SELECTOR).help(help))
+        Some(
+            Finding::new(pool, message)
+                .field(Pool::NODE_SELECTOR)
+                .help(help),
+        )
     };
-    let custom = pools.into_iter().filter(|pool| pool.is_custom() && !pool.is_templated(Pool::NODE_SELECTOR));
+    let custom = pools
+        .into_iter()
+        .filter(|pool| pool.is_custom() && !pool.is_templated(Pool::NODE_SELECTOR));
     Ok(custom.filter_map(finding).collect())
 }

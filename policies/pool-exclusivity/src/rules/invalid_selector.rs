@@ -20,20 +20,37 @@ Correct the selector. The operators are `In`, `NotIn`, `Exists` and `DoesNotExis
 };
 
 const SELECTORS: [(&str, &str, &str); 2] = [
-    (Pool::NODE_SELECTOR, "node", "The operator cannot find the pool of any node, so no node is updated."),
-    (CONFIG_SELECTOR, "config", "The pool cannot render a config, so its nodes are not updated."),
+    (
+        Pool::NODE_SELECTOR,
+        "node",
+        "The operator cannot find the pool of any node, so no node is updated.",
+    ),
+    (
+        CONFIG_SELECTOR,
+        "config",
+        "The pool cannot render a config, so its nodes are not updated.",
+    ),
 ];
 
 fn check(cluster: &Cluster) -> Verdict {
     let mut findings = Vec::new();
     for pool in Pool::all(cluster)? {
-        for (field, noun, outcome) in SELECTORS.into_iter().filter(|(field, ..)| !pool.is_templated(field)) {
+        for (field, noun, outcome) in SELECTORS
+            .into_iter()
+            .filter(|(field, ..)| !pool.is_templated(field))
+        {
             if let Err(reason) = Selector::from_label_selector(pool.get(field)) {
-                let finding = Finding::new(pool, format!("Its {noun} selector is invalid: {reason}. {outcome}"))
-                    .discriminator(field)
-                    .field(field)
-                    .help(format!("$ oc edit machineconfigpool {}", text::quote(pool.name())))
-                    .fix(Fix::manual(format!("Correct {field}")));
+                let finding = Finding::new(
+                    pool,
+                    format!("Its {noun} selector is invalid: {reason}. {outcome}"),
+                )
+                .discriminator(field)
+                .field(field)
+                .help(format!(
+                    "$ oc edit machineconfigpool {}",
+                    text::quote(pool.name())
+                ))
+                .fix(Fix::manual(format!("Correct {field}")));
                 findings.push(finding);
             }
         }

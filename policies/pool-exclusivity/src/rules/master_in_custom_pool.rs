@@ -1,6 +1,8 @@
 use crate::configs::{self, OperatorSelector};
 use crate::members::{self, Member};
-use noderoles_sdk::{Cluster, Finding, Fix, Object, Pools, Profile, Rule, Severity, Verdict, Version, keys, text};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Object, Pools, Profile, Rule, Severity, Verdict, Version, keys, text,
+};
 
 pub const RULE: Rule = Rule {
     id: "master-in-custom-pool",
@@ -30,7 +32,11 @@ NodeNetworkConfigurationPolicy that selects it by kubernetes.io/hostname.";
 
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pools::of(cluster)?;
-    Ok(Member::all(cluster)?.iter().filter(|member| applies(member)).map(|it| finding(cluster, pools, it)).collect())
+    Ok(Member::all(cluster)?
+        .iter()
+        .filter(|member| applies(member))
+        .map(|it| finding(cluster, pools, it))
+        .collect())
 }
 
 pub fn applies(member: &Member) -> bool {
@@ -44,10 +50,16 @@ fn finding(cluster: &Cluster, pools: &Pools, member: &Member) -> Finding {
             "That leaves it in no pool, so it misses config changes and upgrades.".into()
         }
         Some(version) if version < Version(4, 14) => {
-            format!("On {version} that leaves it in no pool, so it misses config changes and upgrades.")
+            format!(
+                "On {version} that leaves it in no pool, so it misses config changes and upgrades."
+            )
         }
-        Some(version) => format!("On {version} it stays in pool master, and the custom config is ignored."),
-        None => "Up to 4.13 that leaves it in no pool; from 4.14 the custom config is ignored.".into(),
+        Some(version) => {
+            format!("On {version} it stays in pool master, and the custom config is ignored.")
+        }
+        None => {
+            "Up to 4.13 that leaves it in no pool; from 4.14 the custom config is ignored.".into()
+        }
     };
     let lost = lost_configs(cluster, pools, member);
     let never = match text::list(lost.iter().map(|config| config.name())) {
@@ -55,10 +67,13 @@ fn finding(cluster: &Cluster, pools: &Pools, member: &Member) -> Finding {
         names if lost.len() > 1 => format!(" MachineConfigs {names} never arrive."),
         _ => String::new(),
     };
-    let finding = Finding::new(member.node, format!("This master also matches the custom {custom}. {outcome}{never}"))
-        .help(HELP)
-        .related(member.custom_pools.iter().copied())
-        .related(lost);
+    let finding = Finding::new(
+        member.node,
+        format!("This master also matches the custom {custom}. {outcome}{never}"),
+    )
+    .help(HELP)
+    .related(member.custom_pools.iter().copied())
+    .related(lost);
     match member.way_out(pools, &member.custom_pools) {
         Some((change, removed)) => finding.field(format!("metadata.labels[{}]", removed[0])).fix(change.fix(
             cluster,
@@ -73,11 +88,22 @@ fn finding(cluster: &Cluster, pools: &Pools, member: &Member) -> Finding {
 
 /// The custom pools' own configs: not those that masters get anyway, nor the ones inherited from `worker`.
 fn lost_configs(cluster: &Cluster, pools: &Pools, member: &Member) -> Vec<Object> {
-    let built_in = ["master", "worker"].map(|name| pools.named(name).and_then(|it| OperatorSelector::of_pool(it.0)));
+    let built_in = ["master", "worker"].map(|name| {
+        pools
+            .named(name)
+            .and_then(|it| OperatorSelector::of_pool(it.0))
+    });
     let mut lost = Vec::new();
-    for config in member.custom_pools.iter().flat_map(|&pool| configs::taken_by(cluster, pool)) {
+    for config in member
+        .custom_pools
+        .iter()
+        .flat_map(|&pool| configs::taken_by(cluster, pool))
+    {
         let is_built_in = matches!(config.label(keys::CONFIG_ROLE), Some("master" | "worker"))
-            || built_in.iter().flatten().any(|selector| selector.selects(config));
+            || built_in
+                .iter()
+                .flatten()
+                .any(|selector| selector.selects(config));
         if !is_built_in && config.get(configs::GENERATED_BY).is_null() && !lost.contains(&config) {
             lost.push(config);
         }

@@ -1,7 +1,8 @@
 use super::master_in_custom_pool;
 use crate::members::{self, Member};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Machine, MachineSet, Pool, Pools, Requirement, Rule, Severity, Verdict, keys, text,
+    Cluster, Finding, Fix, Machine, MachineSet, Pool, Pools, Requirement, Rule, Severity, Verdict,
+    keys, text,
 };
 use std::collections::{HashMap, HashSet};
 
@@ -25,11 +26,22 @@ configs of both takes a third pool whose `machineConfigSelector` lists both role
 
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pools::of(cluster)?;
-    let mut faulty_sets: Vec<_> =
-        MachineSet::seen(cluster).into_iter().filter(|set| rivals(pools, *set).len() > 1).collect();
-    let members = if faulty_sets.is_empty() { Member::all(cluster)? } else { Member::all(cluster).unwrap_or_default() };
-    let is_reported = |member| cluster.runs(&master_in_custom_pool::RULE) && master_in_custom_pool::applies(member);
-    let contested: Vec<_> = members.iter().filter(|it| it.custom_pools.len() > 1 && !is_reported(it)).collect();
+    let mut faulty_sets: Vec<_> = MachineSet::seen(cluster)
+        .into_iter()
+        .filter(|set| rivals(pools, *set).len() > 1)
+        .collect();
+    let members = if faulty_sets.is_empty() {
+        Member::all(cluster)?
+    } else {
+        Member::all(cluster).unwrap_or_default()
+    };
+    let is_reported = |member| {
+        cluster.runs(&master_in_custom_pool::RULE) && master_in_custom_pool::applies(member)
+    };
+    let contested: Vec<_> = members
+        .iter()
+        .filter(|it| it.custom_pools.len() > 1 && !is_reported(it))
+        .collect();
 
     // Nodes of one MachineSet that would keep different pools would strip its template of both labels.
     let mut kept_in_set = HashMap::new();
@@ -39,8 +51,9 @@ fn check(cluster: &Cluster) -> Verdict {
             *agreed = agreed.filter(|name| *name == kept.name());
         }
     }
-    let is_agreed =
-        |member| labelling_set(cluster, member).is_none_or(|set| kept_in_set.get(set.name()) != Some(&None));
+    let is_agreed = |member| {
+        labelling_set(cluster, member).is_none_or(|set| kept_in_set.get(set.name()) != Some(&None))
+    };
 
     let finding = |member: &'static Member| {
         let kept = running_pool(member).filter(|_| is_agreed(member));
@@ -56,8 +69,11 @@ fn check(cluster: &Cluster) -> Verdict {
             .fix(fix.unwrap_or_else(|| Fix::manual("Choose one pool, and remove the labels that the others select")))
     };
     // The fix for a set's nodes mends its template too.
-    let blamed: HashSet<_> =
-        contested.iter().filter_map(|member| labelling_set(cluster, member)).map(|set| set.name()).collect();
+    let blamed: HashSet<_> = contested
+        .iter()
+        .filter_map(|member| labelling_set(cluster, member))
+        .map(|set| set.name())
+        .collect();
     faulty_sets.retain(|set| !blamed.contains(set.name()));
     Ok(contested
         .iter()
@@ -70,9 +86,15 @@ fn check(cluster: &Cluster) -> Verdict {
 /// The custom pools that are sure to select a set's new nodes, whatever labels those get from their hardware.
 fn rivals(pools: &Pools, set: MachineSet) -> Vec<Pool> {
     let labels = set.labels_at_birth();
-    let is_sure = |it: &Requirement| it.matches(labels) && (labels.has(it.key) || keys::is_administrators(it.key));
-    let sure = pools.selectors().filter(|(_, selector)| !set.is_windows() && selector.requirements.iter().all(is_sure));
-    sure.map(|(pool, _)| pool).filter(|pool| pool.is_custom()).collect()
+    let is_sure = |it: &Requirement| {
+        it.matches(labels) && (labels.has(it.key) || keys::is_administrators(it.key))
+    };
+    let sure = pools
+        .selectors()
+        .filter(|(_, selector)| !set.is_windows() && selector.requirements.iter().all(is_sure));
+    sure.map(|(pool, _)| pool)
+        .filter(|pool| pool.is_custom())
+        .collect()
 }
 
 fn of_template(pools: &Pools, set: MachineSet) -> Finding {
@@ -91,7 +113,11 @@ fn of_template(pools: &Pools, set: MachineSet) -> Finding {
 
 fn running_pool(member: &Member) -> Option<Pool> {
     let name = member.node.desired_config()?.pool()?;
-    member.custom_pools.iter().copied().find(|pool| pool.name() == name && !member.is_master)
+    member
+        .custom_pools
+        .iter()
+        .copied()
+        .find(|pool| pool.name() == name && !member.is_master)
 }
 
 /// The MachineSet that gives the node labels, if one does.
@@ -101,11 +127,20 @@ fn labelling_set(cluster: &Cluster, member: &Member) -> Option<MachineSet> {
 }
 
 fn keep(cluster: &Cluster, pools: &Pools, member: &Member, kept: Pool) -> Option<Fix> {
-    let others: Vec<_> = member.custom_pools.iter().copied().filter(|pool| *pool != kept).collect();
+    let others: Vec<_> = member
+        .custom_pools
+        .iter()
+        .copied()
+        .filter(|pool| *pool != kept)
+        .collect();
     let (mut change, removed) = member.way_out(pools, &others)?;
     if labelling_set(cluster, member).is_some_and(|set| rivals(pools, set).len() < 2) {
         change = change.sparing_machine_set();
     }
-    let summary = format!("Keep pool {}, whose config it runs: remove the label {}", kept.name(), text::list(removed));
+    let summary = format!(
+        "Keep pool {}, whose config it runs: remove the label {}",
+        kept.name(),
+        text::list(removed)
+    );
     Some(change.fix(cluster, &[member.node], summary))
 }

@@ -1,7 +1,7 @@
 use crate::members::Member;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Membership, Node, NotRun, Pool, Pools, Relabel, Requirement, Rule, Selector, Severity,
-    Verdict, keys, text,
+    Cluster, Finding, Fix, Membership, Node, NotRun, Pool, Pools, Relabel, Requirement, Rule,
+    Selector, Severity, Verdict, keys, text,
 };
 
 pub const RULE: Rule = Rule {
@@ -28,7 +28,10 @@ fn check(cluster: &Cluster) -> Verdict {
     for member in Member::all(cluster)? {
         match member.membership {
             Membership::Halted(pool) => {
-                return Err(NotRun::partial(format!("the node selector of pool {} is invalid", pool.name())));
+                return Err(NotRun::partial(format!(
+                    "the node selector of pool {} is invalid",
+                    pool.name()
+                )));
             }
             Membership::Unmatched => findings.push(finding(cluster, pools, member.node)),
             _ => {}
@@ -38,27 +41,36 @@ fn check(cluster: &Cluster) -> Verdict {
 }
 
 fn finding(cluster: &Cluster, pools: &Pools, node: Node) -> Finding {
-    let near = pools.selectors().find_map(|(pool, selector)| Some((pool, near_miss(node, pool, selector)?)));
+    let near = pools
+        .selectors()
+        .find_map(|(pool, selector)| Some((pool, near_miss(node, pool, selector)?)));
     let mut message = String::from("It matches no pool, so it misses config changes and upgrades.");
     message.extend(near.as_ref().map(|(_, miss)| miss.as_str()));
 
-    let running = node.desired_config().and_then(|config| pools.named(config.pool()?));
+    let running = node
+        .desired_config()
+        .and_then(|config| pools.named(config.pool()?));
     // Only the config that it runs can prove that a node is a master, and a master must never become a worker.
     let guessed = || {
         let name = near.as_ref().map_or("worker", |(pool, _)| pool.name());
-        pools.named(name).filter(|_| !node.is_control_plane() && !matches!(name, "master" | "arbiter"))
+        pools
+            .named(name)
+            .filter(|_| !node.is_control_plane() && !matches!(name, "master" | "arbiter"))
     };
     let fix = running.or_else(guessed).and_then(|(pool, selector)| {
         let labels = text::list(selector.unmet(node.labels()));
-        let summary = format!("Set the label {labels}, which puts it in pool {}", pool.name());
+        let summary = format!(
+            "Set the label {labels}, which puts it in pool {}",
+            pool.name()
+        );
         Some(Relabel::to_match(selector, node.labels())?.fix(cluster, &[node], summary))
     });
     Finding::new(node, message)
         .field("metadata.labels")
         .help("Give the node the labels that its pool selects, with exactly the same values.")
-        .fix(
-            fix.unwrap_or_else(|| Fix::manual("Decide which pool the node belongs in, and give it that pool's labels")),
-        )
+        .fix(fix.unwrap_or_else(|| {
+            Fix::manual("Decide which pool the node belongs in, and give it that pool's labels")
+        }))
 }
 
 /// A sentence about the label that almost puts the node in this pool.
@@ -71,6 +83,12 @@ fn near_miss(node: Node, pool: Pool, selector: &Selector) -> Option<String> {
             || (key == keys::LEGACY_ROLE && value == role)
             || (key == keys::CONTROL_PLANE && wanted.key == keys::MASTER)
     };
-    let (key, value) = labels.iter().find(stands_in).filter(|_| !wanted.accepts(None))?;
-    Some(format!(" It has {key}={value}, but pool {} selects {wanted}.", pool.name()))
+    let (key, value) = labels
+        .iter()
+        .find(stands_in)
+        .filter(|_| !wanted.accepts(None))?;
+    Some(format!(
+        " It has {key}={value}, but pool {} selects {wanted}.",
+        pool.name()
+    ))
 }

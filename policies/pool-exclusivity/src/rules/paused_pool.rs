@@ -19,19 +19,32 @@ Unpause the pool once its nodes may reboot.",
 };
 
 fn check(cluster: &Cluster) -> Verdict {
-    Ok(Pool::all(cluster)?.into_iter().filter(|pool| members::is_paused(*pool)).map(finding).collect())
+    Ok(Pool::all(cluster)?
+        .into_iter()
+        .filter(|pool| members::is_paused(*pool))
+        .map(finding)
+        .collect())
 }
 
 fn finding(pool: Pool) -> Finding {
     let finding = match pool.name() {
-        "master" => Finding::new(pool, "It is paused, so the masters take no new config and no upgrade can finish.")
-            .severity(Severity::Warning),
-        _ => Finding::new(pool, "It is paused, so its nodes take no new config and are not upgraded."),
+        "master" => Finding::new(
+            pool,
+            "It is paused, so the masters take no new config and no upgrade can finish.",
+        )
+        .severity(Severity::Warning),
+        _ => Finding::new(
+            pool,
+            "It is paused, so its nodes take no new config and are not upgraded.",
+        ),
     };
     let help = format!(
         "Unpause it once its nodes may reboot:\n$ oc patch machineconfigpool {} --type merge -p '{}'",
         text::quote(pool.name()),
         r#"{"spec":{"paused":false}}"#
     );
-    finding.field(PAUSED).help(help).fix(Fix::manual("Unpause the pool"))
+    finding
+        .field(PAUSED)
+        .help(help)
+        .fix(Fix::manual("Unpause the pool"))
 }

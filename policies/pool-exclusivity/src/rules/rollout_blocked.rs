@@ -1,5 +1,7 @@
 use crate::members::Member;
-use noderoles_sdk::{Cluster, Finding, Fix, Json, Node, Pool, Pools, Rule, Severity, Verdict, text};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Json, Node, Pool, Pools, Rule, Severity, Verdict, text,
+};
 
 pub const MAX_UNAVAILABLE: &str = "spec.maxUnavailable";
 
@@ -25,7 +27,10 @@ Raise `maxUnavailable` only if the workloads can bear it, and never for masters.
 fn check(cluster: &Cluster) -> Verdict {
     Pools::whole(cluster)?;
     Member::all(cluster)?;
-    Ok(Pool::all(cluster)?.into_iter().filter_map(|pool| finding(cluster, pool)).collect())
+    Ok(Pool::all(cluster)?
+        .into_iter()
+        .filter_map(|pool| finding(cluster, pool))
+        .collect())
 }
 
 pub fn holds(cluster: &Cluster, pool: Pool) -> bool {
@@ -34,20 +39,31 @@ pub fn holds(cluster: &Cluster, pool: Pool) -> bool {
 
 fn finding(cluster: &Cluster, pool: Pool) -> Option<Finding> {
     let nodes: Vec<_> = Member::of(cluster, pool).collect();
-    let Some(budget) = budget(pool.get(MAX_UNAVAILABLE), nodes.len().max(pool.machine_count().unwrap_or(0))) else {
+    let Some(budget) = budget(
+        pool.get(MAX_UNAVAILABLE),
+        nodes.len().max(pool.machine_count().unwrap_or(0)),
+    ) else {
         let message = format!(
             "Its maxUnavailable of {} is neither an integer nor a percentage, so no node will be updated.",
             pool.get(MAX_UNAVAILABLE)
         );
-        let finding =
-            Finding::new(pool, message).field(MAX_UNAVAILABLE).help("Write it like 2, without quotes, or \"10%\".");
-        return (!pool.is_templated(MAX_UNAVAILABLE)).then(|| finding.fix(Fix::manual("Correct spec.maxUnavailable")));
+        let finding = Finding::new(pool, message)
+            .field(MAX_UNAVAILABLE)
+            .help("Write it like 2, without quotes, or \"10%\".");
+        return (!pool.is_templated(MAX_UNAVAILABLE))
+            .then(|| finding.fix(Fix::manual("Correct spec.maxUnavailable")));
     };
-    let idle: Vec<_> = nodes.into_iter().filter_map(|node| Some((node, trouble(node)?))).collect();
+    let idle: Vec<_> = nodes
+        .into_iter()
+        .filter_map(|node| Some((node, trouble(node)?)))
+        .collect();
     if idle.len() < budget {
         return None;
     }
-    let which = text::list(idle.iter().map(|(node, trouble)| format!("{} is {trouble}", node.name())));
+    let which = text::list(
+        idle.iter()
+            .map(|(node, trouble)| format!("{} is {trouble}", node.name())),
+    );
     let mut help = String::from("Bring the nodes back into service, or remove them.");
     for (node, _) in idle.iter().filter(|(node, _)| node.is_cordoned()).take(5) {
         help += &format!("\n$ oc adm uncordon {}", text::quote(node.name()));
@@ -56,15 +72,26 @@ fn finding(cluster: &Cluster, pool: Pool) -> Option<Finding> {
         "It may have {} unavailable, and {which}. The next config change or upgrade would hang.",
         text::count(budget, "node")
     );
-    let finding = Finding::new(pool, message).field(MAX_UNAVAILABLE).help(help).related(idle.iter().map(|it| it.0));
-    Some(finding.fix(Fix::manual("Uncordon, repair or remove the unavailable nodes")))
+    let finding = Finding::new(pool, message)
+        .field(MAX_UNAVAILABLE)
+        .help(help)
+        .related(idle.iter().map(|it| it.0));
+    Some(finding.fix(Fix::manual(
+        "Uncordon, repair or remove the unavailable nodes",
+    )))
 }
 
 /// None if the value is malformed.
 fn budget(max_unavailable: Json, pool_size: usize) -> Option<usize> {
     let budget = match max_unavailable {
         Json::Null => 1,
-        Json::Text(text) => text.strip_suffix('%')?.parse::<usize>().ok()?.saturating_mul(pool_size) / 100,
+        Json::Text(text) => {
+            text.strip_suffix('%')?
+                .parse::<usize>()
+                .ok()?
+                .saturating_mul(pool_size)
+                / 100
+        }
         number => number.count()?,
     };
     Some(budget.max(1))
@@ -72,7 +99,10 @@ fn budget(max_unavailable: Json, pool_size: usize) -> Option<usize> {
 
 /// Why a node that is not in the middle of an update counts as unavailable.
 fn trouble(node: Node) -> Option<&'static str> {
-    let has = |condition| node.condition(condition).is_some_and(|it| it.key("status").bool() == Some(true));
+    let has = |condition| {
+        node.condition(condition)
+            .is_some_and(|it| it.key("status").bool() == Some(true))
+    };
     let trouble = if node.is_cordoned() {
         "cordoned"
     } else if node.is_ready() == Some(false) {
@@ -85,7 +115,7 @@ fn trouble(node: Node) -> Option<&'static str> {
     } else {
         return None;
     };
-    let is_settled =
-        node.current_config() == node.desired_config() && matches!(node.config_state(), None | Some("Done"));
+    let is_settled = node.current_config() == node.desired_config()
+        && matches!(node.config_state(), None | Some("Done"));
     is_settled.then_some(trouble)
 }

@@ -1,5 +1,7 @@
 use crate::configs::{self, GENERATED_BY, OperatorSelector, POOL_SELECTOR};
-use noderoles_sdk::{Cluster, Finding, Fix, NotRun, Object, Pool, Pools, Rule, Severity, Verdict, keys, kinds, text};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, NotRun, Object, Pool, Pools, Rule, Severity, Verdict, keys, kinds, text,
+};
 
 pub const RULE: Rule = Rule {
     id: "unselected-config",
@@ -24,21 +26,41 @@ has only the labels that its author gave it.",
 fn check(cluster: &Cluster) -> Verdict {
     Pools::whole(cluster)?;
     let pools = Pool::all(cluster)?;
-    let tunings = [kinds::KUBELET_CONFIG, kinds::CONTAINER_RUNTIME_CONFIG].map(|kind| cluster.seen(kind)).concat();
-    let configs =
-        cluster.objects(kinds::MACHINE_CONFIG).or_else(|why| if tunings.is_empty() { Err(why) } else { Ok(&[]) })?;
-    let selectors: Option<Vec<_>> = pools.iter().map(|&pool| OperatorSelector::of_pool(pool)).collect();
-    let selectors = selectors.ok_or_else(|| NotRun::partial("a pool's config selector is invalid or templated"))?;
+    let tunings = [kinds::KUBELET_CONFIG, kinds::CONTAINER_RUNTIME_CONFIG]
+        .map(|kind| cluster.seen(kind))
+        .concat();
+    let configs = cluster.objects(kinds::MACHINE_CONFIG).or_else(|why| {
+        if tunings.is_empty() {
+            Err(why)
+        } else {
+            Ok(&[])
+        }
+    })?;
+    let selectors: Option<Vec<_>> = pools
+        .iter()
+        .map(|&pool| OperatorSelector::of_pool(pool))
+        .collect();
+    let selectors = selectors
+        .ok_or_else(|| NotRun::partial("a pool's config selector is invalid or templated"))?;
 
     let is_orphan = |config: &Object| {
         let is_written = !configs::is_rendered(*config) && config.get(GENERATED_BY).is_null();
-        is_written && !config.is_templated("metadata.labels") && !selectors.iter().any(|it| it.selects(*config))
+        is_written
+            && !config.is_templated("metadata.labels")
+            && !selectors.iter().any(|it| it.selects(*config))
     };
     let is_aimless = |tuning: &Object| {
-        !tuning.is_templated(POOL_SELECTOR) && !pools.iter().any(|&pool| configs::tunes(*tuning, pool))
+        !tuning.is_templated(POOL_SELECTOR)
+            && !pools.iter().any(|&pool| configs::tunes(*tuning, pool))
     };
-    let orphans = configs.iter().copied().filter(is_orphan).map(|config| orphan(config, &pools));
-    Ok(orphans.chain(tunings.into_iter().filter(is_aimless).map(aimless)).collect())
+    let orphans = configs
+        .iter()
+        .copied()
+        .filter(is_orphan)
+        .map(|config| orphan(config, &pools));
+    Ok(orphans
+        .chain(tunings.into_iter().filter(is_aimless).map(aimless))
+        .collect())
 }
 
 fn orphan(config: Object, pools: &[Pool]) -> Finding {
@@ -49,8 +71,13 @@ fn orphan(config: Object, pools: &[Pool]) -> Finding {
     let names = text::list(pools.iter().map(|pool| pool.name()));
     Finding::new(config, message)
         .field("metadata.labels")
-        .help(format!("Set {} to a role that a pool takes. The pools are {names}.", keys::CONFIG_ROLE))
-        .fix(Fix::manual("Correct the role label, which reboots that pool's nodes, or delete the config"))
+        .help(format!(
+            "Set {} to a role that a pool takes. The pools are {names}.",
+            keys::CONFIG_ROLE
+        ))
+        .fix(Fix::manual(
+            "Correct the role label, which reboots that pool's nodes, or delete the config",
+        ))
 }
 
 fn aimless(tuning: Object) -> Finding {

@@ -1,6 +1,9 @@
 //! All the nodes, indexed so that a selector is answered without visiting them.
 
-use crate::{Cluster, Need, Node, NodeSet, NotRun, Operator, Placement, Requirement, Selector, Taint, Term, evidence};
+use crate::{
+    Cluster, Need, Node, NodeSet, NotRun, Operator, Placement, Requirement, Selector, Taint, Term,
+    evidence,
+};
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
@@ -34,13 +37,23 @@ impl Fleet {
 
     /// Fails unless there are nodes and they can be taken to be all of them.
     pub fn of(cluster: &Cluster) -> Result<&'static Self, NotRun> {
-        cluster.derived(|cluster| evidence::every_node(cluster).map(Self::new)).as_ref().map_err(Clone::clone)
+        cluster
+            .derived(|cluster| evidence::every_node(cluster).map(Self::new))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     fn new(nodes: Vec<Node>) -> Self {
         let all = NodeSet::new(nodes.len(), 0..nodes.len());
         let (groups, answers, barriers, witnesses) = Default::default();
-        Self { nodes, all, groups, answers, barriers, witnesses }
+        Self {
+            nodes,
+            all,
+            groups,
+            answers,
+            barriers,
+            witnesses,
+        }
     }
 
     pub fn all(&self) -> &NodeSet {
@@ -53,15 +66,21 @@ impl Fleet {
 
     /// Whether any node would take such pods. Usually this takes no longer on a large cluster than on a small one.
     pub fn can_place(&self, placement: &Placement) -> bool {
-        let takes = |node: Node| placement.selects(node) && node.barriers().all(|taint| placement.tolerates(taint));
+        let takes = |node: Node| {
+            placement.selects(node) && node.barriers().all(|taint| placement.tolerates(taint))
+        };
         if let Some(pinned) = self.pinned(placement) {
-            return pinned.into_iter().any(|position| takes(self.nodes[position]));
+            return pinned
+                .into_iter()
+                .any(|position| takes(self.nodes[position]));
         }
         let mut witnesses = self.witnesses.borrow_mut();
         if witnesses.iter().copied().any(takes) {
             return true;
         }
-        let Some(found) = self.nodes(&self.fitting(placement)).next() else { return false };
+        let Some(found) = self.nodes(&self.fitting(placement)).next() else {
+            return false;
+        };
         witnesses.insert(0, found);
         witnesses.truncate(FEW);
         true
@@ -86,7 +105,10 @@ impl Fleet {
 
     pub fn matching(&self, selector: &Selector) -> NodeSet {
         let mut set = self.all.clone();
-        selector.requirements.iter().for_each(|requirement| set.keep(&self.meeting(requirement)));
+        selector
+            .requirements
+            .iter()
+            .for_each(|requirement| set.keep(&self.meeting(requirement)));
         set
     }
 
@@ -95,7 +117,9 @@ impl Fleet {
         let mut any = self.none();
         for term in terms {
             let mut set = self.matching(&term.labels);
-            term.names.iter().for_each(|name| set.keep(&self.answer(None, name)));
+            term.names
+                .iter()
+                .for_each(|name| set.keep(&self.answer(None, name)));
             any.add(&set);
         }
         any
@@ -125,18 +149,40 @@ impl Fleet {
     /// The only nodes that can fit, if a requirement leaves few, as one on the hostname does.
     fn pinned(&self, placement: &Placement) -> Option<Vec<usize>> {
         let few = |key: Key, requirement: &Requirement| {
-            let groups = (requirement.operator == Operator::In).then(|| self.exceptions(key, requirement))?;
+            let groups = (requirement.operator == Operator::In)
+                .then(|| self.exceptions(key, requirement))?;
             (size(&groups) <= FEW).then(|| groups.concat())
         };
-        let by_label = |selector: &Selector| selector.requirements.iter().find_map(|it| few(Some(it.key), it));
-        let by_term = |term: &Term| by_label(&term.labels).or_else(|| term.names.iter().find_map(|it| few(None, it)));
-        let by_affinity =
-            || Some(placement.affinity.as_ref()?.iter().map(by_term).collect::<Option<Vec<_>>>()?.concat());
+        let by_label = |selector: &Selector| {
+            selector
+                .requirements
+                .iter()
+                .find_map(|it| few(Some(it.key), it))
+        };
+        let by_term = |term: &Term| {
+            by_label(&term.labels).or_else(|| term.names.iter().find_map(|it| few(None, it)))
+        };
+        let by_affinity = || {
+            Some(
+                placement
+                    .affinity
+                    .as_ref()?
+                    .iter()
+                    .map(by_term)
+                    .collect::<Option<Vec<_>>>()?
+                    .concat(),
+            )
+        };
         by_label(&placement.selector).or_else(by_affinity)
     }
 
     fn answer(&self, key: Key, requirement: &Requirement) -> NodeSet {
-        if let Some(known) = self.answers.borrow().get(requirement).filter(|_| key.is_some()) {
+        if let Some(known) = self
+            .answers
+            .borrow()
+            .get(requirement)
+            .filter(|_| key.is_some())
+        {
             return known.clone();
         }
         let exceptions = self.exceptions(key, requirement);
@@ -146,7 +192,9 @@ impl Fleet {
             set.remove(&failing);
         }
         if size(&exceptions) > FEW && key.is_some() {
-            self.answers.borrow_mut().insert(requirement.clone(), set.clone());
+            self.answers
+                .borrow_mut()
+                .insert(requirement.clone(), set.clone());
         }
         set
     }
@@ -155,10 +203,16 @@ impl Fleet {
     fn exceptions(&self, key: Key, requirement: &Requirement) -> Vec<&'static [usize]> {
         let groups = self.groups_by(key);
         if matches!(requirement.operator, Operator::In | Operator::NotIn) {
-            return requirement.values.iter().filter_map(|value| groups.get(value)).map(Vec::as_slice).collect();
+            return requirement
+                .values
+                .iter()
+                .filter_map(|value| groups.get(value))
+                .map(Vec::as_slice)
+                .collect();
         }
-        let differing =
-            groups.iter().filter(|(value, _)| requirement.accepts(Some(value)) != requirement.accepts(None));
+        let differing = groups
+            .iter()
+            .filter(|(value, _)| requirement.accepts(Some(value)) != requirement.accepts(None));
         differing.map(|(_, group)| group.as_slice()).collect()
     }
 

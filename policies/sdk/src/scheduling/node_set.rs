@@ -7,7 +7,9 @@ pub struct NodeSet(Vec<u64>);
 impl NodeSet {
     pub(crate) fn new(fleet_size: usize, members: impl IntoIterator<Item = usize>) -> Self {
         let mut set = Self(vec![0; fleet_size.div_ceil(64)]);
-        members.into_iter().for_each(|position| set.insert(position));
+        members
+            .into_iter()
+            .for_each(|position| set.insert(position));
         set
     }
 
@@ -17,8 +19,11 @@ impl NodeSet {
 
     pub(crate) fn positions(&self) -> impl Iterator<Item = usize> {
         let occupied = self.0.iter().enumerate().filter(|(_, word)| **word != 0);
-        occupied
-            .flat_map(|(index, word)| (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| index * 64 + bit))
+        occupied.flat_map(|(index, word)| {
+            (0..64)
+                .filter(move |bit| word >> bit & 1 == 1)
+                .map(move |bit| index * 64 + bit)
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -31,14 +36,23 @@ impl NodeSet {
 
     /// Keeps the nodes that are also in the other set.
     pub fn keep(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| *ours &= theirs);
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .for_each(|(ours, theirs)| *ours &= theirs);
     }
 
     pub fn remove(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| *ours &= !theirs);
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .for_each(|(ours, theirs)| *ours &= !theirs);
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| *ours |= theirs);
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .for_each(|(ours, theirs)| *ours |= theirs);
     }
 }

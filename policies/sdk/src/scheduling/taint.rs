@@ -15,20 +15,37 @@ impl Taint {
     pub const CORDON: Self = Self::no_schedule("node.kubernetes.io/unschedulable", "");
 
     pub const fn no_schedule(key: &'static str, value: &'static str) -> Self {
-        Self { key, value, effect: "NoSchedule" }
+        Self {
+            key,
+            value,
+            effect: "NoSchedule",
+        }
     }
 
     /// An item of `spec.taints`.
     pub fn new(taint: Json) -> Self {
         let text = |key| taint.key(key).text().unwrap_or_default();
-        Self { key: text("key"), value: text("value"), effect: text("effect") }
+        Self {
+            key: text("key"),
+            value: text("value"),
+            effect: text("effect"),
+        }
     }
 
     /// As an item of `spec.taints`, for a patch.
     pub fn to_json(self) -> Json {
-        let entries = [("key", self.key), ("value", self.value), ("effect", self.effect)];
+        let entries = [
+            ("key", self.key),
+            ("value", self.value),
+            ("effect", self.effect),
+        ];
         let given = entries.into_iter().filter(|(_, text)| !text.is_empty());
-        Json::Map(given.map(|(key, text)| (key, Json::Text(text))).collect::<Vec<_>>().leak())
+        Json::Map(
+            given
+                .map(|(key, text)| (key, Json::Text(text)))
+                .collect::<Vec<_>>()
+                .leak(),
+        )
     }
 
     /// Whether it keeps off new pods that do not tolerate it.
@@ -55,7 +72,14 @@ impl Taint {
 /// As `oc adm taint` takes it.
 impl fmt::Display for Taint {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}{}:{}", self.key, if self.value.is_empty() { "" } else { "=" }, self.value, self.effect)
+        write!(
+            f,
+            "{}{}{}:{}",
+            self.key,
+            if self.value.is_empty() { "" } else { "=" },
+            self.value,
+            self.effect
+        )
     }
 }
 
@@ -70,13 +94,23 @@ pub struct Toleration {
 impl Toleration {
     /// Covers every value. An empty key or effect stands for any.
     pub const fn exists(key: &'static str, effect: &'static str) -> Self {
-        Self { key, operator: "Exists", value: "", effect }
+        Self {
+            key,
+            operator: "Exists",
+            value: "",
+            effect,
+        }
     }
 
     /// An item of `tolerations`.
     pub fn new(toleration: Json) -> Self {
         let Taint { key, value, effect } = Taint::new(toleration);
-        Self { key, operator: toleration.key("operator").text().unwrap_or_default(), value, effect }
+        Self {
+            key,
+            operator: toleration.key("operator").text().unwrap_or_default(),
+            value,
+            effect,
+        }
     }
 
     pub fn covers(self, taint: Taint) -> bool {

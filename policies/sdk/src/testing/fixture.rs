@@ -38,15 +38,27 @@ impl Fixture {
 
     /// Adds objects.
     pub fn with(&self, yaml: &str) -> Self {
-        self.changed(|fixture| fixture.objects.extend(read::documents(yaml, "fixture.yaml")))
+        self.changed(|fixture| {
+            fixture
+                .objects
+                .extend(read::documents(yaml, "fixture.yaml"))
+        })
     }
 
     /// Removes an object, or with a bare `Kind` all of that kind. Removing a `SourceFile` removes its objects too.
     pub fn without(&self, name: &str) -> Self {
         let file = name.strip_prefix("SourceFile/");
-        let is_in_file = |object: &Value| file.is_some() && object["_origin"]["file"].as_str() == file;
-        let rest = self.changed(|fixture| fixture.objects.retain(|it| !is_named(it, name) && !is_in_file(it)));
-        assert!(rest.objects.len() < self.objects.len(), "the fixture has no {name}");
+        let is_in_file =
+            |object: &Value| file.is_some() && object["_origin"]["file"].as_str() == file;
+        let rest = self.changed(|fixture| {
+            fixture
+                .objects
+                .retain(|it| !is_named(it, name) && !is_in_file(it))
+        });
+        assert!(
+            rest.objects.len() < self.objects.len(),
+            "the fixture has no {name}"
+        );
         rest
     }
 
@@ -61,7 +73,10 @@ impl Fixture {
             Some((key, value)) => json!({ key: value }),
             None => json!({ label.strip_suffix('-').expect("a label is key=value or key-"): null }),
         };
-        self.merge(&format!("Node/{node}"), &json!({ "metadata": { "labels": labels } }))
+        self.merge(
+            &format!("Node/{node}"),
+            &json!({ "metadata": { "labels": labels } }),
+        )
     }
 
     pub fn setting(&self, key: &str, value: impl Into<Value>) -> Self {
@@ -85,7 +100,11 @@ impl Fixture {
     /// The value at a path of an object, or null.
     pub fn get(&self, name: &str, path: &str) -> Value {
         let object = self.objects.iter().find(|object| is_named(object, name));
-        edit::get(object.unwrap_or_else(|| panic!("the fixture has no {name}")), path).clone()
+        edit::get(
+            object.unwrap_or_else(|| panic!("the fixture has no {name}")),
+            path,
+        )
+        .clone()
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -95,7 +114,11 @@ impl Fixture {
     fn merge(&self, name: &str, patch: &Value) -> Self {
         assert!(self.has(name), "the fixture has no {name}");
         self.changed(|fixture| {
-            for object in fixture.objects.iter_mut().filter(|object| is_named(object, name)) {
+            for object in fixture
+                .objects
+                .iter_mut()
+                .filter(|object| is_named(object, name))
+            {
                 edit::bumping_generation(object, |object| edit::merge(object, patch));
             }
         })

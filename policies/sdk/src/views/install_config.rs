@@ -21,7 +21,13 @@ pub struct InstallPool {
 
 impl InstallConfig {
     pub fn need() -> Need {
-        Need::of(kinds::INSTALL_CONFIG).fields(&["recorded", "platform", "controlPlane", "arbiter", "compute"])
+        Need::of(kinds::INSTALL_CONFIG).fields(&[
+            "recorded",
+            "platform",
+            "controlPlane",
+            "arbiter",
+            "compute",
+        ])
     }
 
     /// Whether it is the installer's copy from `cluster-config-v1`, which describes install day only.
@@ -31,16 +37,22 @@ impl InstallConfig {
 
     /// The key under `platform`, such as `aws`.
     pub fn platform_key(self) -> Option<&'static str> {
-        self.get("platform").entries().iter().map(|(key, _)| *key).find(|key| *key != "zones")
+        self.get("platform")
+            .entries()
+            .iter()
+            .map(|(key, _)| *key)
+            .find(|key| *key != "zones")
     }
 
     pub fn platform(self) -> Platform {
-        self.platform_key().map_or(Platform::Unknown, Platform::named)
+        self.platform_key()
+            .map_or(Platform::Unknown, Platform::named)
     }
 
     /// The block under the platform's key.
     pub fn platform_block(self) -> Json {
-        self.get("platform").key(self.platform_key().unwrap_or_default())
+        self.get("platform")
+            .key(self.platform_key().unwrap_or_default())
     }
 
     pub fn region(self) -> Option<&'static str> {
@@ -61,7 +73,11 @@ impl InstallConfig {
         let compute = self.get("compute").items();
         for (index, item) in compute.iter().enumerate() {
             let name = item.key("name").text().unwrap_or("worker");
-            pools.push(pool(format!("compute[{index}]"), name, if name == "edge" { 0 } else { 3 }));
+            pools.push(pool(
+                format!("compute[{index}]"),
+                name,
+                if name == "edge" { 0 } else { 3 },
+            ));
         }
         if pools.iter().all(|pool| pool.name != "worker") {
             pools.push(pool(format!("compute[{}]", compute.len()), "worker", 3));

@@ -17,7 +17,9 @@ impl Machine {
 
     /// With its phase and the name of its Node.
     pub fn need() -> Need {
-        Need::of(kinds::MACHINE).in_namespace(MACHINE_API_NAMESPACE).fields(&["status.nodeRef.name", "status.phase"])
+        Need::of(kinds::MACHINE)
+            .in_namespace(MACHINE_API_NAMESPACE)
+            .fields(&["status.nodeRef.name", "status.phase"])
     }
 
     /// The Machine that is linked to a node.
@@ -25,7 +27,10 @@ impl Machine {
         struct ByNode(HashMap<&'static str, Machine>);
         let index = cluster.derived(|cluster| {
             ByNode(
-                Self::seen(cluster).into_iter().filter_map(|machine| Some((machine.node_name()?, machine))).collect(),
+                Self::seen(cluster)
+                    .into_iter()
+                    .filter_map(|machine| Some((machine.node_name()?, machine)))
+                    .collect(),
             )
         });
         index.0.get(node.name()).copied()
@@ -47,11 +52,15 @@ impl Machine {
     /// Whether it has had the hour that the platform's own alerts give it to become a node. Reads
     /// [`Machine::CREATED`].
     pub fn is_overdue(self, cluster: &Cluster) -> bool {
-        self.created().is_some_and(|created| cluster.time() - created > 3600)
+        self.created()
+            .is_some_and(|created| cluster.time() - created > 3600)
     }
 
     pub fn is_control_plane(self) -> bool {
-        matches!(self.label("machine.openshift.io/cluster-api-machine-role"), Some("master" | "control-plane"))
+        matches!(
+            self.label("machine.openshift.io/cluster-api-machine-role"),
+            Some("master" | "control-plane")
+        )
     }
 
     /// The labels that are copied to its Node, again and again. Reads [`Machine::NODE_LABELS`].
@@ -61,7 +70,11 @@ impl Machine {
 
     /// Reads [`Machine::NODE_TAINTS`].
     pub fn node_taints(self) -> impl Iterator<Item = Taint> {
-        self.get(Self::NODE_TAINTS).items().iter().copied().map(Taint::new)
+        self.get(Self::NODE_TAINTS)
+            .items()
+            .iter()
+            .copied()
+            .map(Taint::new)
     }
 
     /// Reads what [`ProviderSpec::add_to`] adds for [`Machine::PROVIDER_SPEC`].

@@ -16,20 +16,34 @@ view! {
 impl MachineSet {
     pub const NODE_LABELS: &str = "spec.template.spec.metadata.labels";
     pub const NODE_TEMPLATE: &[&str] = &[Self::NODE_LABELS, NODE_TAINTS, OS_LABEL];
-    pub const SCALE: &[&str] =
-        &["spec.replicas", "status.readyReplicas", AUTOSCALER_MAXIMUM, "metadata.deletionTimestamp"];
+    pub const SCALE: &[&str] = &[
+        "spec.replicas",
+        "status.readyReplicas",
+        AUTOSCALER_MAXIMUM,
+        "metadata.deletionTimestamp",
+    ];
     pub const PROVIDER_SPEC: &str = "spec.template.spec.providerSpec.value";
 
     /// With its selector.
     pub fn need() -> Need {
-        Need::of(kinds::MACHINE_SET).in_namespace(MACHINE_API_NAMESPACE).fields(&["spec.selector"])
+        Need::of(kinds::MACHINE_SET)
+            .in_namespace(MACHINE_API_NAMESPACE)
+            .fields(&["spec.selector"])
     }
 
     /// The set that a Machine belongs to.
     pub fn of_machine(cluster: &Cluster, machine: Machine) -> Option<Self> {
         let sets = cluster.derived(|cluster| {
-            let with_selector = |set: Self| (set, Selector::from_label_selector(set.get("spec.selector")).ok());
-            Self::seen(cluster).into_iter().map(with_selector).collect::<Vec<_>>()
+            let with_selector = |set: Self| {
+                (
+                    set,
+                    Selector::from_label_selector(set.get("spec.selector")).ok(),
+                )
+            };
+            Self::seen(cluster)
+                .into_iter()
+                .map(with_selector)
+                .collect::<Vec<_>>()
         });
         let labels = machine.labels();
         let owner = match labels.get("machine.openshift.io/cluster-api-machineset") {
@@ -37,7 +51,12 @@ impl MachineSet {
             None => None,
         };
         let selects = |selector: &Selector| !selector.is_empty() && selector.matches(labels);
-        owner.or_else(|| sets.iter().find(|(_, selector)| selector.as_ref().is_some_and(selects))).map(|(set, _)| *set)
+        owner
+            .or_else(|| {
+                sets.iter()
+                    .find(|(_, selector)| selector.as_ref().is_some_and(selects))
+            })
+            .map(|(set, _)| *set)
     }
 
     /// The labels that new Machines will put on their nodes. Reads [`MachineSet::NODE_LABELS`].
@@ -49,13 +68,19 @@ impl MachineSet {
     /// provider block if that is there.
     pub fn labels_at_birth(self) -> Labels {
         let mut labels = self.node_labels();
-        let (os, os_id) = if self.is_windows() { ("windows", "Windows") } else { ("linux", "rhcos") };
+        let (os, os_id) = if self.is_windows() {
+            ("windows", "Windows")
+        } else {
+            ("linux", "rhcos")
+        };
         if !self.is_windows() && !labels.has(keys::WORKER) {
             labels = labels.with(keys::WORKER, Some(""));
         }
         let provider = self.provider_spec();
         if matches!(provider.platform(), Platform::Aws | Platform::Gcp) {
-            labels = labels.with(keys::ZONE, provider.zone()).with(keys::REGION, provider.region());
+            labels = labels
+                .with(keys::ZONE, provider.zone())
+                .with(keys::REGION, provider.region());
         }
         labels
             .with(keys::OS, Some(os))
@@ -65,12 +90,17 @@ impl MachineSet {
 
     /// Reads [`MachineSet::NODE_TEMPLATE`].
     pub fn node_taints(self) -> impl Iterator<Item = Taint> {
-        self.get(NODE_TAINTS).items().iter().copied().map(Taint::new)
+        self.get(NODE_TAINTS)
+            .items()
+            .iter()
+            .copied()
+            .map(Taint::new)
     }
 
     /// Reads [`MachineSet::NODE_TEMPLATE`].
     pub fn is_windows(self) -> bool {
-        self.known(OS_LABEL).is_some_and(|os| os.eq_ignore_ascii_case("windows"))
+        self.known(OS_LABEL)
+            .is_some_and(|os| os.eq_ignore_ascii_case("windows"))
     }
 
     /// Reads [`MachineSet::SCALE`].
@@ -100,13 +130,18 @@ view! {
 }
 
 impl ControlPlaneMachineSet {
-    pub const FAILURE_DOMAINS: &str = "spec.template.machines_v1beta1_machine_openshift_io.failureDomains";
-    const PROVIDER_SPEC: &str = "spec.template.machines_v1beta1_machine_openshift_io.spec.providerSpec.value";
+    pub const FAILURE_DOMAINS: &str =
+        "spec.template.machines_v1beta1_machine_openshift_io.failureDomains";
+    const PROVIDER_SPEC: &str =
+        "spec.template.machines_v1beta1_machine_openshift_io.spec.providerSpec.value";
 
     /// With its state, failure domains and provider block.
     pub fn need() -> Need {
         let need = Need::of(kinds::CONTROL_PLANE_MACHINE_SET).in_namespace(MACHINE_API_NAMESPACE);
-        ProviderSpec::add_to(need.fields(&["spec.state", Self::FAILURE_DOMAINS]), Self::PROVIDER_SPEC)
+        ProviderSpec::add_to(
+            need.fields(&["spec.state", Self::FAILURE_DOMAINS]),
+            Self::PROVIDER_SPEC,
+        )
     }
 
     /// Only an active one replaces Machines.

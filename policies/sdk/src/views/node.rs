@@ -41,16 +41,22 @@ impl Node {
     }
 
     pub fn zone(self) -> Option<&'static str> {
-        self.known_label(keys::ZONE).or_else(|| self.known_label(keys::LEGACY_ZONE))
+        self.known_label(keys::ZONE)
+            .or_else(|| self.known_label(keys::LEGACY_ZONE))
     }
 
     pub fn region(self) -> Option<&'static str> {
-        self.known_label(keys::REGION).or_else(|| self.known_label(keys::LEGACY_REGION))
+        self.known_label(keys::REGION)
+            .or_else(|| self.known_label(keys::LEGACY_REGION))
     }
 
     /// Reads [`Node::SCHEDULING`].
     pub fn taints(self) -> impl Iterator<Item = Taint> {
-        self.get("spec.taints").items().iter().copied().map(Taint::new)
+        self.get("spec.taints")
+            .items()
+            .iter()
+            .copied()
+            .map(Taint::new)
     }
 
     /// Reads [`Node::SCHEDULING`].
@@ -71,9 +77,11 @@ impl Node {
     /// The taints that a new pod must tolerate, a cordon included. Those that an update brings and takes away again
     /// are left out. Reads [`Node::SCHEDULING`].
     pub fn barriers(self) -> impl Iterator<Item = Taint> {
-        let cordon =
-            (self.is_cordoned() && !self.taints().any(|taint| taint == Taint::CORDON)).then_some(Taint::CORDON);
-        self.taints().chain(cordon).filter(move |taint| taint.blocks() && !(taint.is_automatic() && self.is_updating()))
+        let cordon = (self.is_cordoned() && !self.taints().any(|taint| taint == Taint::CORDON))
+            .then_some(Taint::CORDON);
+        self.taints()
+            .chain(cordon)
+            .filter(move |taint| taint.blocks() && !(taint.is_automatic() && self.is_updating()))
     }
 
     /// Whether a pod with no tolerations can land on it. Reads [`Node::SCHEDULING`].
@@ -88,12 +96,15 @@ impl Node {
 
     /// The config that it runs or is on its way to. Reads [`Node::CONFIG`].
     pub fn desired_config(self) -> Option<RenderedConfig> {
-        self.annotation(DESIRED_CONFIG).and_then(RenderedConfig::new).or_else(|| self.current_config())
+        self.annotation(DESIRED_CONFIG)
+            .and_then(RenderedConfig::new)
+            .or_else(|| self.current_config())
     }
 
     /// The OS image that it runs or is on its way to, if its pool builds one. Reads [`Node::CONFIG`].
     pub fn desired_image(self) -> Option<&'static str> {
-        self.annotation("machineconfiguration.openshift.io/desiredImage").filter(|image| !image.is_empty())
+        self.annotation("machineconfiguration.openshift.io/desiredImage")
+            .filter(|image| !image.is_empty())
     }
 
     /// None if it reports no such condition. Reads [`Node::CONDITIONS`].
@@ -108,6 +119,9 @@ impl Node {
 
     /// The Machine that its annotation names. Reads [`Node::MACHINE`].
     pub fn machine_name(self) -> Option<&'static str> {
-        self.annotation("machine.openshift.io/machine")?.rsplit('/').next().filter(|name| !name.is_empty())
+        self.annotation("machine.openshift.io/machine")?
+            .rsplit('/')
+            .next()
+            .filter(|name| !name.is_empty())
     }
 }

@@ -24,7 +24,8 @@ impl Pool {
 
     /// None for a missing or empty selector, which here selects no node. Reads [`Pool::NODE_SELECTOR`].
     pub fn node_selector(self) -> Result<Option<Selector>, String> {
-        Selector::from_label_selector(self.get(Self::NODE_SELECTOR)).map(|it| Some(it).filter(|it| !it.is_empty()))
+        Selector::from_label_selector(self.get(Self::NODE_SELECTOR))
+            .map(|it| Some(it).filter(|it| !it.is_empty()))
     }
 
     /// The config that its nodes are to run; none until one is rendered. Reads [`Pool::TARGET`].
@@ -58,7 +59,11 @@ impl RenderedConfig {
 
     /// The hash covers only the content, so two pools can render the same thing.
     pub fn has_content_of(self, other: Self) -> bool {
-        self == other || self.parts().zip(other.parts()).is_some_and(|(ours, theirs)| ours.1 == theirs.1)
+        self == other
+            || self
+                .parts()
+                .zip(other.parts())
+                .is_some_and(|(ours, theirs)| ours.1 == theirs.1)
     }
 
     fn parts(self) -> Option<(&'static str, &'static str)> {

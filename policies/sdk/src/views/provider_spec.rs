@@ -3,7 +3,12 @@
 use crate::{Json, Need, Object, Platform};
 
 const REGION_FIELDS: [&str; 3] = ["placement.region", "region", "location"];
-const ZONE_FIELDS: [&str; 4] = ["placement.availabilityZone", "zone", "availabilityZone", "failureDomain.name"];
+const ZONE_FIELDS: [&str; 4] = [
+    "placement.availabilityZone",
+    "zone",
+    "availabilityZone",
+    "failureDomain.name",
+];
 
 /// Where a Machine is to run.
 #[derive(Clone, Copy, Debug)]
@@ -17,29 +22,47 @@ impl ProviderSpec {
     /// Adds to a need the fields of the provider block at this path.
     pub fn add_to(need: Need, path: &str) -> Need {
         let fields = ["kind"].iter().chain(&REGION_FIELDS).chain(&ZONE_FIELDS);
-        fields.fold(need, |need, field| need.fields(&[&format!("{path}.{field}")]))
+        fields.fold(need, |need, field| {
+            need.fields(&[&format!("{path}.{field}")])
+        })
     }
 
     pub(crate) fn new(object: Object, path: &'static str) -> Self {
-        Self { object, path, block: object.get(path) }
+        Self {
+            object,
+            path,
+            block: object.get(path),
+        }
     }
 
     pub fn platform(self) -> Platform {
-        self.block.key("kind").text().map_or(Platform::Unknown, Platform::named)
+        self.block
+            .key("kind")
+            .text()
+            .map_or(Platform::Unknown, Platform::named)
     }
 
     pub fn region(self) -> Option<&'static str> {
-        REGION_FIELDS.iter().find_map(|field| self.object.trusted(self.block.get(field)))
+        REGION_FIELDS
+            .iter()
+            .find_map(|field| self.object.trusted(self.block.get(field)))
     }
 
     /// The zone as this platform's Machines spell it. On Nutanix it is the name of a failure domain.
     pub fn zone(self) -> Option<&'static str> {
-        ZONE_FIELDS.iter().find_map(|field| self.object.trusted(self.block.get(field)))
+        ZONE_FIELDS
+            .iter()
+            .find_map(|field| self.object.trusted(self.block.get(field)))
     }
 
     /// The path of the zone in its object.
     pub fn zone_field(self) -> String {
-        let field = ZONE_FIELDS.iter().find(|field| !self.block.get(field).is_null());
-        field.map_or_else(|| self.path.into(), |field| format!("{}.{field}", self.path))
+        let field = ZONE_FIELDS
+            .iter()
+            .find(|field| !self.block.get(field).is_null());
+        field.map_or_else(
+            || self.path.into(),
+            |field| format!("{}.{field}", self.path),
+        )
     }
 }

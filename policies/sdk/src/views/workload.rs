@@ -2,8 +2,12 @@
 
 use crate::{Json, Kind, Need, Placement, Toleration, kinds};
 
-const SPEC_FIELDS: [&str; 4] =
-    ["affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution", "nodeName", "nodeSelector", "tolerations"];
+const SPEC_FIELDS: [&str; 4] = [
+    "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution",
+    "nodeName",
+    "nodeSelector",
+    "tolerations",
+];
 
 view! {
     /// A Pod, Deployment, StatefulSet or DaemonSet.
@@ -14,7 +18,9 @@ impl Workload {
     /// With the fields that place its pods.
     pub fn need(kind: Kind) -> Need {
         let path = spec_path(kind.name);
-        SPEC_FIELDS.iter().fold(Need::of(kind), |need, field| need.fields(&[&format!("{path}.{field}")]))
+        SPEC_FIELDS.iter().fold(Need::of(kind), |need, field| {
+            need.fields(&[&format!("{path}.{field}")])
+        })
     }
 
     /// The path of the pod's spec.
@@ -30,8 +36,13 @@ impl Workload {
     pub fn placement(self) -> Placement {
         let mut placement = Placement::new(self.pod_spec());
         if self.kind() != kinds::POD.name {
-            let passing = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
-            placement.tolerations.extend(passing.map(|key| Toleration::exists(key, "NoExecute")));
+            let passing = [
+                "node.kubernetes.io/not-ready",
+                "node.kubernetes.io/unreachable",
+            ];
+            placement
+                .tolerations
+                .extend(passing.map(|key| Toleration::exists(key, "NoExecute")));
         }
         if self.kind() == kinds::DAEMON_SET.name {
             let strained = [
@@ -40,12 +51,18 @@ impl Workload {
                 "node.kubernetes.io/pid-pressure",
                 "node.kubernetes.io/unschedulable",
             ];
-            placement.tolerations.extend(strained.map(|key| Toleration::exists(key, "NoSchedule")));
+            placement
+                .tolerations
+                .extend(strained.map(|key| Toleration::exists(key, "NoSchedule")));
         }
         placement
     }
 }
 
 fn spec_path(kind: &str) -> &'static str {
-    if kind == kinds::POD.name { "spec" } else { "spec.template.spec" }
+    if kind == kinds::POD.name {
+        "spec"
+    } else {
+        "spec.template.spec"
+    }
 }

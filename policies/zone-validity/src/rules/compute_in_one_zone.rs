@@ -19,19 +19,25 @@ List more zones for the `worker` pool, or leave its list out and let the install
 };
 
 fn check(cluster: &Cluster) -> Verdict {
-    let planned = InstallConfig::all(cluster)?.into_iter().filter(|config| !mentions::is_history(cluster, *config));
+    let planned = InstallConfig::all(cluster)?
+        .into_iter()
+        .filter(|config| !mentions::is_history(cluster, *config));
     Ok(planned.filter_map(finding).collect())
 }
 
 fn finding(config: InstallConfig) -> Option<Finding> {
     let pools = config.pools();
-    let workers = pools.iter().find(|pool| pool.name == "worker" && pool.replicas > 1)?;
+    let workers = pools
+        .iter()
+        .find(|pool| pool.name == "worker" && pool.replicas > 1)?;
     let (field, zones) = pool_zones::effective(config, workers);
     let is_spread = text::sorted(pool_zones::effective(config, &pools[0]).1).len() > 1;
     match text::sorted(zones)[..] {
         [zone] if is_spread => {
-            let message =
-                format!("All {} workers would be in {zone}, so losing it stops every workload.", workers.replicas);
+            let message = format!(
+                "All {} workers would be in {zone}, so losing it stops every workload.",
+                workers.replicas
+            );
             Some(
                 Finding::new(config, message)
                     .field(field)

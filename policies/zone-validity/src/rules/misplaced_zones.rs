@@ -20,21 +20,41 @@ Move the list to the place that the finding names.",
 };
 
 fn check(cluster: &Cluster) -> Verdict {
-    Ok(InstallConfig::all(cluster)?.into_iter().flat_map(findings).collect())
+    Ok(InstallConfig::all(cluster)?
+        .into_iter()
+        .flat_map(findings)
+        .collect())
 }
 
 fn findings(config: InstallConfig) -> Vec<Finding> {
-    let Some(platform) = config.platform_key() else { return Vec::new() };
+    let Some(platform) = config.platform_key() else {
+        return Vec::new();
+    };
     let default = format!("platform.{platform}.defaultMachinePlatform");
     // Each block that may hold a list by mistake, with the block where the list belongs.
-    let mut blocks: Vec<_> = ["", "platform.", &format!("platform.{platform}."), &format!("{default}.")]
-        .map(|block| (block.to_owned(), default.clone()))
-        .into();
+    let mut blocks: Vec<_> = [
+        "",
+        "platform.",
+        &format!("platform.{platform}."),
+        &format!("{default}."),
+    ]
+    .map(|block| (block.to_owned(), default.clone()))
+    .into();
     for pool in config.pools() {
         let home = format!("{}.platform.{platform}", pool.path);
-        blocks
-            .extend([format!("{}.", pool.path), format!("{}.platform.", pool.path)].map(|block| (block, home.clone())));
-        let keys = config.get(&pool.path).key("platform").entries().iter().map(|(key, _)| *key);
+        blocks.extend(
+            [
+                format!("{}.", pool.path),
+                format!("{}.platform.", pool.path),
+            ]
+            .map(|block| (block, home.clone())),
+        );
+        let keys = config
+            .get(&pool.path)
+            .key("platform")
+            .entries()
+            .iter()
+            .map(|(key, _)| *key);
         let keys = keys.filter(|key| (platform, *key) != ("powervc", "openstack"));
         blocks.extend(keys.map(|key| (format!("{}.platform.{key}.", pool.path), home.clone())));
     }
@@ -44,11 +64,19 @@ fn findings(config: InstallConfig) -> Vec<Finding> {
         if config.get(&path).items().is_empty() || right.as_ref() == Some(&path) {
             return None;
         }
-        let help =
-            right.map_or(format!("Remove it: pools on {platform} have no zones."), |it| format!("Move it to {it}."));
-        let message = format!("The installer does not read {path}. It will ignore the list, or refuse the file.");
+        let help = right.map_or(
+            format!("Remove it: pools on {platform} have no zones."),
+            |it| format!("Move it to {it}."),
+        );
+        let message = format!(
+            "The installer does not read {path}. It will ignore the list, or refuse the file."
+        );
         Some(
-            Finding::new(config, message).discriminator(&path).field(path).help(help).fix(Fix::manual("Move the list")),
+            Finding::new(config, message)
+                .discriminator(&path)
+                .field(path)
+                .help(help)
+                .fix(Fix::manual("Move the list")),
         )
     };
     blocks.into_iter().filter_map(finding).collect()

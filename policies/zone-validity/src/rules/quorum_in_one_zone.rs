@@ -1,6 +1,7 @@
 use crate::{grammar, pool_zones};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, InstallConfig, Node, NotRun, Profile, Rule, Severity, Verdict, evidence, keys, kinds, text,
+    Cluster, Finding, Fix, InstallConfig, Node, NotRun, Profile, Rule, Severity, Verdict, evidence,
+    keys, kinds, text,
 };
 
 pub const RULE: Rule = Rule {
@@ -30,31 +31,56 @@ fn check(cluster: &Cluster) -> Verdict {
     let nodes = evidence::every_node(cluster)?;
     let profile = Profile::of(cluster);
     if profile.is_hosted() {
-        return Err(NotRun::not_applicable("the control plane is hosted elsewhere"));
+        return Err(NotRun::not_applicable(
+            "the control plane is hosted elsewhere",
+        ));
     }
     Ok(running(profile, &nodes).into_iter().collect())
 }
 
 fn running(profile: &Profile, nodes: &[Node]) -> Option<Finding> {
-    let zone_of = |node: &Node| grammar::configured_zone(*node, grammar::platform_of(*node, profile)).and(node.zone());
-    let voters: Vec<_> =
-        nodes.iter().filter(|node| node.is_control_plane() || node.labels().has(keys::ARBITER)).collect();
-    let zones: Vec<_> = voters.iter().map(|node| zone_of(node)).collect::<Option<_>>()?;
+    let zone_of = |node: &Node| {
+        grammar::configured_zone(*node, grammar::platform_of(*node, profile)).and(node.zone())
+    };
+    let voters: Vec<_> = nodes
+        .iter()
+        .filter(|node| node.is_control_plane() || node.labels().has(keys::ARBITER))
+        .collect();
+    let zones: Vec<_> = voters
+        .iter()
+        .map(|node| zone_of(node))
+        .collect::<Option<_>>()?;
     let (zone, message) = crowded(&zones, "are")?;
-    let core = nodes.iter().filter(|node| !node.labels().has("node-role.kubernetes.io/edge"));
+    let core = nodes
+        .iter()
+        .filter(|node| !node.labels().has("node-role.kubernetes.io/edge"));
     core.filter_map(zone_of).find(|other| *other != zone)?;
-    let crowd: Vec<_> = voters.into_iter().copied().filter(|node| node.zone() == Some(zone)).collect();
-    let finding = Finding::new(crowd[0], message).field("metadata.labels").related(crowd[1..].iter().copied());
+    let crowd: Vec<_> = voters
+        .into_iter()
+        .copied()
+        .filter(|node| node.zone() == Some(zone))
+        .collect();
+    let finding = Finding::new(crowd[0], message)
+        .field("metadata.labels")
+        .related(crowd[1..].iter().copied());
     Some(advised(finding))
 }
 
 fn planned(config: InstallConfig) -> Option<Finding> {
     let pools = config.pools();
     let (field, zones) = pool_zones::dealt_from(config, &pools[0]);
-    let dealt: Vec<_> = zones.iter().copied().cycle().take(pools[0].replicas.min(MOST_VOTERS)).collect();
+    let dealt: Vec<_> = zones
+        .iter()
+        .copied()
+        .cycle()
+        .take(pools[0].replicas.min(MOST_VOTERS))
+        .collect();
     let (zone, message) = crowded(&dealt, "would be")?;
-    let core = pools.iter().filter(|pool| pool.name != "edge" && pool.replicas > 0);
-    core.flat_map(|pool| pool_zones::dealt_from(config, pool).1).find(|other| *other != zone)?;
+    let core = pools
+        .iter()
+        .filter(|pool| pool.name != "edge" && pool.replicas > 0);
+    core.flat_map(|pool| pool_zones::dealt_from(config, pool).1)
+        .find(|other| *other != zone)?;
     Some(advised(Finding::new(config, message).field(field)))
 }
 
@@ -71,7 +97,9 @@ fn crowded(zones: &[&'static str], verb: &str) -> Option<(&'static str, String)>
     let (share, all) = (share(zone), zones.len());
     Some((
         zone,
-        format!("{share} of {all} control-plane nodes {verb} in {zone}, so losing that zone loses etcd quorum."),
+        format!(
+            "{share} of {all} control-plane nodes {verb} in {zone}, so losing that zone loses etcd quorum."
+        ),
     ))
 }
 

@@ -2,8 +2,10 @@ use crate::mentions::Mention;
 use noderoles_sdk::{Cluster, Fix, InstallConfig, Platform, Rule, Severity, Verdict, kinds, text};
 
 /// Where a running cluster defines its failure domains.
-pub const DEFINITIONS: [&str; 2] =
-    ["spec.platformSpec.vsphere.failureDomains[*].name", "spec.platformSpec.nutanix.failureDomains[*].name"];
+pub const DEFINITIONS: [&str; 2] = [
+    "spec.platformSpec.vsphere.failureDomains[*].name",
+    "spec.platformSpec.nutanix.failureDomains[*].name",
+];
 
 pub const RULE: Rule = Rule {
     id: "undefined-failure-domain",
@@ -25,31 +27,62 @@ Use the `name` of a failure domain. On vSphere a pool's `zones` list holds those
 fn check(cluster: &Cluster) -> Verdict {
     let finding = |mention: &Mention| {
         let defined = defined(cluster, mention).filter(|names| !names.contains(&mention.zone))?;
-        let known =
-            if defined.is_empty() { "None is defined.".into() } else { format!("Defined: {}.", text::list(defined)) };
-        let message =
-            format!("The failure domain {} is not defined, so no host can be made in it. {known}", mention.zone);
+        let known = if defined.is_empty() {
+            "None is defined.".into()
+        } else {
+            format!("Defined: {}.", text::list(defined))
+        };
+        let message = format!(
+            "The failure domain {} is not defined, so no host can be made in it. {known}",
+            mention.zone
+        );
         let help = "Use the name of a failure domain, not its zone, or define the domain.";
-        Some(mention.finding(message).help(help).fix(Fix::manual("Correct the name, or define the failure domain")))
+        Some(mention.finding(message).help(help).fix(Fix::manual(
+            "Correct the name, or define the failure domain",
+        )))
     };
     let on_premises = |mention: &&Mention| {
         matches!(mention.platform, Platform::VSphere | Platform::Nutanix)
             && mention.object.kind() != kinds::NODE.name
             && !mention.is_history(cluster)
     };
-    Ok(Mention::all(cluster)?.iter().filter(on_premises).filter_map(finding).collect())
+    Ok(Mention::all(cluster)?
+        .iter()
+        .filter(on_premises)
+        .filter_map(finding)
+        .collect())
 }
 
 /// The names that the mention may use; none if they are not all known.
 fn defined(cluster: &Cluster, mention: &Mention) -> Option<Vec<&'static str>> {
     let (holder, domains) = if mention.object.kind() == kinds::INSTALL_CONFIG.name {
-        (mention.object, InstallConfig(mention.object).platform_block().key("failureDomains").items())
+        (
+            mention.object,
+            InstallConfig(mention.object)
+                .platform_block()
+                .key("failureDomains")
+                .items(),
+        )
     } else {
         let infrastructure = *cluster.seen(kinds::INFRASTRUCTURE).first()?;
-        let key = if mention.platform == Platform::VSphere { "vsphere" } else { "nutanix" };
-        let domains = infrastructure.get("spec.platformSpec").key(key).key("failureDomains").items();
+        let key = if mention.platform == Platform::VSphere {
+            "vsphere"
+        } else {
+            "nutanix"
+        };
+        let domains = infrastructure
+            .get("spec.platformSpec")
+            .key(key)
+            .key("failureDomains")
+            .items();
         // A cluster from before failure domains has an implicit one.
-        (infrastructure, Some(domains).filter(|domains| !domains.is_empty())?)
+        (
+            infrastructure,
+            Some(domains).filter(|domains| !domains.is_empty())?,
+        )
     };
-    domains.iter().map(|domain| holder.trusted(domain.key("name"))).collect()
+    domains
+        .iter()
+        .map(|domain| holder.trusted(domain.key("name")))
+        .collect()
 }

@@ -22,8 +22,9 @@ Ask the cloud for the region's zones. If the zone is real, waive the finding.",
 };
 
 fn check(cluster: &Cluster) -> Verdict {
-    let (labels, configs): (Vec<_>, Vec<_>) =
-        Mention::all(cluster)?.iter().partition(|it| it.spelling() == Spelling::NodeLabel);
+    let (labels, configs): (Vec<_>, Vec<_>) = Mention::all(cluster)?
+        .iter()
+        .partition(|it| it.spelling() == Spelling::NodeLabel);
     let inhabited: HashSet<_> = labels.iter().map(|mention| mention.zone).collect();
     let finding = |mention: &Mention| {
         let known = public_zones::instead_of(mention.platform, mention.zone, mention.region)?;
@@ -32,9 +33,13 @@ fn check(cluster: &Cluster) -> Verdict {
             mention.zone,
             text::list(known)
         );
-        let finding = mention.finding(message).help("Ask the cloud for the region's zones, and use one of them.");
+        let finding = mention
+            .finding(message)
+            .help("Ask the cloud for the region's zones, and use one of them.");
         Some(finding.fix(Fix::manual("Correct the zone, or waive this if it is real")))
     };
-    let unproven = configs.into_iter().filter(|it| !inhabited.contains(it.zone) && !it.is_history(cluster));
+    let unproven = configs
+        .into_iter()
+        .filter(|it| !inhabited.contains(it.zone) && !it.is_history(cluster));
     Ok(unproven.filter_map(finding).collect())
 }

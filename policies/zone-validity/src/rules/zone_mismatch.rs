@@ -1,7 +1,9 @@
 use super::zone_outside_region;
 use crate::grammar;
 use crate::mentions::Mention;
-use noderoles_sdk::{Cluster, Finding, Fix, Machine, Node, Platform, Profile, Rule, Severity, Verdict, text};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Machine, Node, Platform, Profile, Rule, Severity, Verdict, text,
+};
 use std::collections::HashSet;
 
 pub const RULE: Rule = Rule {
@@ -26,24 +28,40 @@ fn check(cluster: &Cluster) -> Verdict {
     let nodes = Node::all(cluster)?;
     let mut reported = HashSet::new();
     if cluster.runs(&zone_outside_region::RULE) {
-        let outside = Mention::all(cluster)?.iter().filter(|mention| mention.is_outside());
+        let outside = Mention::all(cluster)?
+            .iter()
+            .filter(|mention| mention.is_outside());
         reported.extend(outside.map(|mention| mention.zone));
     }
-    Ok(nodes.into_iter().filter_map(|node| finding(cluster, node, &reported)).collect())
+    Ok(nodes
+        .into_iter()
+        .filter_map(|node| finding(cluster, node, &reported))
+        .collect())
 }
 
 fn finding(cluster: &Cluster, node: Node, reported: &HashSet<&str>) -> Option<Finding> {
     let platform = grammar::platform_of(node, Profile::of(cluster));
-    if !matches!(platform, Platform::Aws | Platform::Azure | Platform::Gcp | Platform::IbmCloud | Platform::PowerVs) {
+    if !matches!(
+        platform,
+        Platform::Aws | Platform::Azure | Platform::Gcp | Platform::IbmCloud | Platform::PowerVs
+    ) {
         return None;
     }
     let machine = Machine::of_node(cluster, node);
     let claims = [
         ("its label", grammar::configured_zone(node, platform)),
-        ("its provider ID", node.provider_id().and_then(grammar::zone_in_provider_id)),
-        ("its Machine", machine.and_then(|machine| machine.provider_spec().zone())),
+        (
+            "its provider ID",
+            node.provider_id().and_then(grammar::zone_in_provider_id),
+        ),
+        (
+            "its Machine",
+            machine.and_then(|machine| machine.provider_spec().zone()),
+        ),
     ];
-    let claims = claims.iter().filter_map(|&(source, zone)| Some((source, zone.filter(|it| !reported.contains(it))?)));
+    let claims = claims
+        .iter()
+        .filter_map(|&(source, zone)| Some((source, zone.filter(|it| !reported.contains(it))?)));
     let (_, first) = claims.clone().next()?;
     if claims.clone().all(|(_, zone)| zone == first) {
         return None;

@@ -32,11 +32,21 @@ Correct the zone, or the region. A Machine cannot move: correct its set, and rep
 };
 
 fn check(cluster: &Cluster) -> Verdict {
-    Ok(Mention::all(cluster)?.iter().filter(|mention| mention.is_outside()).map(|it| finding(cluster, it)).collect())
+    Ok(Mention::all(cluster)?
+        .iter()
+        .filter(|mention| mention.is_outside())
+        .map(|it| finding(cluster, it))
+        .collect())
 }
 
 fn finding(cluster: &Cluster, mention: &Mention) -> Finding {
-    let Mention { platform, zone, region, object, .. } = *mention;
+    let Mention {
+        platform,
+        zone,
+        region,
+        object,
+        ..
+    } = *mention;
     let fault = match platform {
         Platform::Aws if grammar::is_aws_zone_id(zone) => {
             format!("{zone} is a zone ID, but this field takes a zone name.")
@@ -44,7 +54,10 @@ fn finding(cluster: &Cluster, mention: &Mention) -> Finding {
         Platform::Azure if mention.spelling() == Spelling::Config => {
             format!("Azure takes a bare number here, not {zone}.")
         }
-        _ => format!("{zone} is not a zone of the region {}.", region.unwrap_or_default()),
+        _ => format!(
+            "{zone} is not a zone of the region {}.",
+            region.unwrap_or_default()
+        ),
     };
     let has_host = object.kind() == kinds::MACHINE.name && Machine(object).node_name().is_some();
     let (outcome, help) = match object.kind() {
@@ -65,12 +78,17 @@ fn finding(cluster: &Cluster, mention: &Mention) -> Finding {
             "Machines will fail, or come up elsewhere.",
             "Name zones of the region, or leave the list out and let the installer choose.",
         ),
-        _ => ("No host can be made there.", "Name a zone of the region, and a subnet that lies in it."),
+        _ => (
+            "No host can be made there.",
+            "Name a zone of the region, and a subnet that lies in it.",
+        ),
     };
     // A host that exists is where it is, so a guess from the spelling would mislead.
-    let likely =
-        grammar::likely(platform, zone, region).filter(|_| mention.spelling() == Spelling::Config && !has_host);
-    let suggestion = likely.map(|zone| format!(" Did you mean {zone}?")).unwrap_or_default();
+    let likely = grammar::likely(platform, zone, region)
+        .filter(|_| mention.spelling() == Spelling::Config && !has_host);
+    let suggestion = likely
+        .map(|zone| format!(" Did you mean {zone}?"))
+        .unwrap_or_default();
     mention
         .finding(format!("{fault} {outcome}{suggestion}"))
         .help(help)

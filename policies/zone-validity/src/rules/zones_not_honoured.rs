@@ -1,7 +1,8 @@
 use crate::mentions::Mention;
 use crate::{grammar, pool_zones};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, InstallConfig, Node, NotRun, Platform, Profile, Rule, Severity, Verdict, kinds, text,
+    Cluster, Finding, Fix, InstallConfig, Node, NotRun, Platform, Profile, Rule, Severity, Verdict,
+    kinds, text,
 };
 
 pub const RULE: Rule = Rule {
@@ -26,15 +27,30 @@ ControlPlaneMachineSet, or install again.",
 fn check(cluster: &Cluster) -> Verdict {
     let configs = InstallConfig::all(cluster)?;
     if configs.is_empty() {
-        return Err(NotRun::not_applicable("the cluster has no install-config on record"));
+        return Err(NotRun::not_applicable(
+            "the cluster has no install-config on record",
+        ));
     }
-    let masters: Vec<_> = Node::all(cluster)?.into_iter().filter(|node| node.is_control_plane()).collect();
+    let masters: Vec<_> = Node::all(cluster)?
+        .into_iter()
+        .filter(|node| node.is_control_plane())
+        .collect();
     if Profile::of(cluster).is_hosted() {
-        return Err(NotRun::not_applicable("the control plane is hosted elsewhere"));
+        return Err(NotRun::not_applicable(
+            "the control plane is hosted elsewhere",
+        ));
     }
-    let in_set = |mention: &&Mention| mention.object.kind() == kinds::CONTROL_PLANE_MACHINE_SET.name;
-    let moved_to: Vec<_> = Mention::all(cluster)?.iter().filter(in_set).map(|mention| mention.zone).collect();
-    Ok(configs.into_iter().filter_map(|config| finding(config, &masters, &moved_to)).collect())
+    let in_set =
+        |mention: &&Mention| mention.object.kind() == kinds::CONTROL_PLANE_MACHINE_SET.name;
+    let moved_to: Vec<_> = Mention::all(cluster)?
+        .iter()
+        .filter(in_set)
+        .map(|mention| mention.zone)
+        .collect();
+    Ok(configs
+        .into_iter()
+        .filter_map(|config| finding(config, &masters, &moved_to))
+        .collect())
 }
 
 fn finding(config: InstallConfig, masters: &[Node], moved_to: &[&str]) -> Option<Finding> {
@@ -54,8 +70,12 @@ fn finding(config: InstallConfig, masters: &[Node], moved_to: &[&str]) -> Option
         text::list(asked),
         text::list(text::sorted(astray.iter().filter_map(|node| node.zone())))
     );
-    let help =
-        "Decide whether the real zones will do. If not, move the control plane one node at a time, or install again.";
-    let finding = Finding::new(config, message).field(field).help(help).related(astray);
-    Some(finding.fix(Fix::manual("Accept the real zones, or move the control plane")))
+    let help = "Decide whether the real zones will do. If not, move the control plane one node at a time, or install again.";
+    let finding = Finding::new(config, message)
+        .field(field)
+        .help(help)
+        .related(astray);
+    Some(finding.fix(Fix::manual(
+        "Accept the real zones, or move the control plane",
+    )))
 }
