@@ -9,6 +9,8 @@ mod config;
 mod digest;
 mod evaluate;
 mod forecast;
+mod home;
+mod invocation;
 mod policy;
 mod problem;
 mod repair;

@@ -1,6 +1,6 @@
 //! `policy build`: cargo, and then the step that makes a component of a core module.
 
-use crate::config::home;
+use crate::home;
 use crate::policy::{Code, Provenance, load};
 use crate::sandbox::Sandbox;
 use anyhow::{Context, Result, ensure};

@@ -1,7 +1,8 @@
 //! `policy test`: each folder in `tests/` holds objects, and an `expected.yaml` with what the policy should find.
 
 use super::{TARGET, build};
-use crate::config::{self, Config, Waivers, home};
+use crate::config::{self, Config, Waivers};
+use crate::home;
 use crate::policy::load::{self, Loaded};
 use crate::policy::{Catalog, Code, PolicyFlags, Provenance, Purpose};
 use crate::problem::ProblemCode;

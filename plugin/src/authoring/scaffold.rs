@@ -1,6 +1,6 @@
 //! `policy new`: the template under its new name, with the SDK and the interface written out beside it.
 
-use crate::cli::invocation;
+use crate::invocation;
 use crate::policy::manifest;
 use crate::repair::commands::quote;
 use crate::{embedded, terminal};

@@ -1,8 +1,8 @@
 //! Completion: for shells directly, and through `oc` and `kubectl`.
 
-use super::invocation;
 use crate::commands::Exit;
 use crate::config::Config;
+use crate::invocation;
 use crate::policy::{Catalog, PolicyFlags};
 use crate::source::live::ConnectionFlags;
 use crate::terminal;

@@ -1,10 +1,10 @@
 //! The command line.
 
-pub mod completion;
-pub mod invocation;
+mod completion;
+mod word_order;
 
 use crate::commands::{Exit, check, explain, fix, map, policy, rbac, undo, what_if};
-use crate::{sandbox, terminal};
+use crate::{invocation, sandbox, terminal};
 use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -85,7 +85,7 @@ pub fn run() -> Result<Exit> {
         return Ok(Exit::Clean);
     }
     let command = command();
-    let arguments = invocation::with_verbs_first(&command, std::env::args_os().collect());
+    let arguments = word_order::with_verbs_first(&command, std::env::args_os().collect());
     let cli = Cli::from_arg_matches(&command.get_matches_from(arguments))?;
     terminal::set_verbose(cli.verbose > 0);
     match cli.color {

@@ -2,7 +2,8 @@
 
 use super::session::{Session, SessionFlags};
 use super::{Exit, Gate, fleet, warn_of};
-use crate::config::{self, Config, home};
+use crate::config::{self, Config};
+use crate::home;
 use crate::policy::Purpose;
 use crate::report::data::{self, Items, document};
 use crate::report::{Report, junit, policy_report, sarif, text};

@@ -7,7 +7,7 @@ use crate::repair::journal::Journal;
 use crate::repair::{Choice, Plan, Status, Writer};
 use crate::report::plan::{self, Applied, DryRun, PlanReport, Write};
 use crate::snapshot::Resource;
-use crate::source::live::{Cluster, parse_duration};
+use crate::source::live::{Connection, parse_duration};
 use crate::source::{Reading, Source};
 use crate::terminal;
 use anyhow::{Context, Result, bail, ensure};
@@ -37,7 +37,7 @@ impl Consent {
         &self,
         source: &'a Source,
         session: &Session,
-    ) -> Result<Option<&'a Cluster>> {
+    ) -> Result<Option<&'a Connection>> {
         match source {
             _ if self.dry_run == DryRun::Client => Ok(None),
             Source::Live(cluster) if !session.overlay.pretends() => Ok(Some(cluster)),

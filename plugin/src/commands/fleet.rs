@@ -2,7 +2,7 @@
 
 use super::session::Session;
 use crate::report::Report;
-use crate::source::live::Cluster;
+use crate::source::live::Connection;
 use crate::source::{Source, SourceInfo};
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
@@ -37,7 +37,7 @@ pub fn check(
             context: Some(context.into()),
             ..SourceInfo::at(Timestamp::now())
         };
-        let cluster = Cluster::connect(flags, &kubeconfig, Some(context))
+        let cluster = Connection::connect(flags, &kubeconfig, Some(context))
             .inspect(|cluster| info = cluster.info());
         match cluster.and_then(|cluster| session.read(&Source::Live(cluster))) {
             Ok(reading) => session.report(&reading, Some(context)),

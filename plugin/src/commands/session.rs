@@ -1,14 +1,14 @@
 //! What every command that looks at a cluster starts with.
 
-use crate::cli::invocation;
 use crate::config::{Config, Waivers};
 use crate::evaluate::{self, Verdict};
+use crate::invocation;
 use crate::policy::{Catalog, PolicyFlags, Purpose};
 use crate::repair::commands::Shell;
 use crate::report::Report;
 use crate::sandbox::Finding;
 use crate::snapshot::{Demand, Resource, Snapshot};
-use crate::source::live::{Cluster, ConnectionFlags};
+use crate::source::live::{Connection, ConnectionFlags};
 use crate::source::overlay::Overlay;
 use crate::source::{Reading, Source};
 use crate::terminal;
@@ -97,7 +97,7 @@ impl<'a> Session<'a> {
         );
         Ok(match &self.flags.from[..] {
             _ if self.flags.demo => Source::Demo,
-            [] => Source::Live(Cluster::connect(
+            [] => Source::Live(Connection::connect(
                 connection,
                 &connection.kubeconfig()?,
                 self.context(),

@@ -13,7 +13,7 @@ use crate::report::plan::{self, DryRun, UndoReport, Write};
 use crate::sandbox::Disruption;
 use crate::snapshot::Coverage;
 use crate::source::Source;
-use crate::source::live::{Cluster, ConnectionFlags};
+use crate::source::live::{Connection, ConnectionFlags};
 use crate::terminal;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
@@ -171,7 +171,7 @@ fn reverse(
 }
 
 /// None if there is nothing left to undo.
-fn choose(id: Option<&str>, cluster: &Cluster) -> Result<Option<History>> {
+fn choose(id: Option<&str>, cluster: &Connection) -> Result<Option<History>> {
     let (server, identity) = (
         cluster.info().server.unwrap_or_default(),
         cluster.identity(),

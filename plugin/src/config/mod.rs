@@ -1,6 +1,5 @@
 //! The user's configuration file.
 
-pub mod home;
 mod waiver;
 
 pub use waiver::{Waiver, Waivers, baseline};
@@ -8,7 +7,7 @@ pub use waiver::{Waiver, Waivers, baseline};
 use crate::policy::Grant;
 use crate::sandbox::Severity;
 use crate::source::files;
-use crate::{API_VERSION, terminal};
+use crate::{API_VERSION, home, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

@@ -2,7 +2,8 @@
 
 use super::{Code, Grant};
 use crate::API_VERSION;
-use crate::config::{self, home};
+use crate::config;
+use crate::home;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::fs;

@@ -2,8 +2,9 @@
 
 use super::installed::{self, Record};
 use super::{Code, Grant, Policy, Provenance, grants, manifest, registry, settings};
-use crate::config::{Config, home};
+use crate::config::Config;
 use crate::embedded;
+use crate::home;
 use crate::problem::Problem;
 use crate::sandbox::Sandbox;
 use anyhow::{Context, Result, anyhow, ensure};

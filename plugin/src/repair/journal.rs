@@ -1,8 +1,9 @@
 //! The record of an applied plan: JSON Lines, a header and then events, each on disk before the write that it announces.
 
-use crate::config::{self, home};
+use crate::config;
+use crate::home;
 use crate::snapshot::{FieldPath, ObjectRef, Patch, Resource};
-use crate::source::live::Cluster;
+use crate::source::live::Connection;
 use crate::{API_VERSION, digest};
 use anyhow::{Context, Result};
 use jiff::Timestamp;
@@ -81,7 +82,7 @@ fn folder() -> Result<PathBuf> {
 }
 
 impl Journal {
-    pub fn start(cluster: &Cluster, allow_disruptive: bool) -> Result<Self> {
+    pub fn start(cluster: &Connection, allow_disruptive: bool) -> Result<Self> {
         let (time, info, folder) = (Timestamp::now(), cluster.info(), folder()?);
         let suffix = digest::sha256(format!("{time} {}", std::process::id()).as_bytes());
         let header = Header {

@@ -4,7 +4,7 @@ use super::commands;
 use super::journal::{Entry, Event, FieldChange, Journal};
 use super::step::{Step, Writes};
 use crate::snapshot::{Demand, FieldPath, ObjectRef, Snapshot};
-use crate::source::live::Cluster;
+use crate::source::live::Connection;
 use crate::source::supplied;
 use crate::terminal::Progress;
 use anyhow::{Context, Result, bail, ensure};
@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 const ATTEMPTS: usize = 4;
 
 pub struct Writer<'a> {
-    pub cluster: &'a Cluster,
+    pub cluster: &'a Connection,
     pub demand: &'a Demand,
     pub writes: &'a Writes,
 }

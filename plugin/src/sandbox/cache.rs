@@ -3,7 +3,7 @@
 //! An entry runs with the plugin's own rights, so it is read only from a folder that nobody else can write to, and
 //! only if the seal at its end still fits its name and content. Any trouble just means compiling again.
 
-use crate::config::home;
+use crate::home;
 use crate::terminal;
 use anyhow::{Result, ensure};
 use std::fs::{self, File};

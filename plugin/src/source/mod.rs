@@ -18,7 +18,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 pub enum Source {
-    Live(live::Cluster),
+    Live(live::Connection),
     Files(Vec<PathBuf>),
     Demo,
 }

@@ -6,8 +6,8 @@ mod rules;
 mod selectors;
 
 use noderoles_sdk::{
-    Fleet, InstallConfig, Need, Node, Policy, ProjectSelector, Prospect, Relabel, export_policy,
-    kinds,
+    InstallConfig, Need, Node, NodeIndex, Policy, ProjectSelector, Prospect, Relabel,
+    export_policy, kinds,
 };
 use rules::*;
 
@@ -27,7 +27,7 @@ pub fn policy() -> Policy {
         "Every node has a role, and ordinary pods can land",
     )
     .settings([ProjectSelector::setting()])
-    .needs(Fleet::needs())
+    .needs(NodeIndex::needs())
     .needs(ProjectSelector::needs())
     .needs(Prospect::needs())
     .needs(Relabel::needs(&relabelling))

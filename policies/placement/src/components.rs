@@ -125,7 +125,7 @@ impl Components {
                 pods: format!("the {name} pods"),
                 field: CONFIG_TEXT,
                 namespace: stack.namespace,
-                demand: placement.into(),
+                constraints: placement.into(),
                 nodes_needed: if has_pairs && matches!(name, "prometheusK8s" | "alertmanagerMain") {
                     2
                 } else {
@@ -181,7 +181,7 @@ fn registry(config: Object) -> Option<Service> {
         pods: "the image registry's pods".into(),
         field: "spec.nodeSelector",
         namespace: "openshift-image-registry",
-        demand: placement.into(),
+        constraints: placement.into(),
         // The operator keeps a pair apart, unless it is given an affinity.
         nodes_needed: if replicas == Some(2) && config.get("spec.affinity").is_null() {
             2

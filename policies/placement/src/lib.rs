@@ -1,7 +1,7 @@
 //! Routers, platform components and workloads have nodes that they can run on.
 
 mod components;
-mod demand;
+mod constraints;
 mod effects;
 mod namespaces;
 mod routers;
@@ -10,7 +10,7 @@ mod service;
 mod workloads;
 mod yaml;
 
-use noderoles_sdk::{Fleet, Policy, ProjectSelector, Prospect, export_policy};
+use noderoles_sdk::{NodeIndex, Policy, ProjectSelector, Prospect, export_policy};
 use rules::*;
 
 export_policy!(policy);
@@ -22,7 +22,7 @@ pub fn policy() -> Policy {
         "Routers, components and workloads have nodes to run on",
     )
     .settings([ProjectSelector::setting()])
-    .needs(Fleet::needs())
+    .needs(NodeIndex::needs())
     .needs(Prospect::needs())
     .needs(namespaces::needs())
     .needs(routers::needs().map(|need| need.for_rules(&[router_unplaceable::RULE.id])))

@@ -1,6 +1,6 @@
 //! Where the ingress operator puts routers.
 
-use crate::demand::Demand;
+use crate::constraints::Constraints;
 use crate::service::Service;
 use noderoles_sdk::{
     Cluster, Need, NotRun, Object, Operator, Placement, Profile, Requirement, Selector, Term,
@@ -69,22 +69,22 @@ pub fn service(cluster: &Cluster, controller: Object) -> Result<Service, String>
     };
 
     let placement = controller.get(NODE_PLACEMENT);
-    let mut demand = Demand::from(Placement::new(placement));
+    let mut constraints = Constraints::from(Placement::new(placement));
     if placement.key("nodeSelector").is_null() {
         let role = if on_control_plane {
             keys::MASTER
         } else {
             keys::WORKER
         };
-        demand.own.selector.requirements = vec![
+        constraints.own.selector.requirements = vec![
             Requirement::equals(keys::OS, "linux"),
             Requirement::equals(role, ""),
         ];
-        demand.own_source = "the default for routers";
+        constraints.own_source = "the default for routers";
     } else {
-        demand.own.selector = Selector::from_label_selector(placement.key("nodeSelector"))?;
+        constraints.own.selector = Selector::from_label_selector(placement.key("nodeSelector"))?;
         let is_plain = |it: &&Requirement| it.operator == Operator::In && it.values.len() == 1;
-        if let Some(other) = demand
+        if let Some(other) = constraints
             .own
             .selector
             .requirements
@@ -102,7 +102,7 @@ pub fn service(cluster: &Cluster, controller: Object) -> Result<Service, String>
             operator: Operator::NotIn,
             values: vec![""],
         };
-        demand.own.affinity = Some(vec![Term {
+        constraints.own.affinity = Some(vec![Term {
             labels: Selector {
                 requirements: vec![not_remote],
             },
@@ -127,7 +127,7 @@ pub fn service(cluster: &Cluster, controller: Object) -> Result<Service, String>
         pods: "its routers".into(),
         field: NODE_PLACEMENT,
         namespace: "openshift-ingress",
-        demand,
+        constraints,
         nodes_needed: if topology == Topology::SingleReplica && !binds_ports {
             1
         } else {

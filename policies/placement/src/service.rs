@@ -1,8 +1,8 @@
 //! Pods that an operator runs, placed by a setting of its own.
 
-use crate::demand::Demand;
+use crate::constraints::Constraints;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Fleet, Object, Prospect, Severity, Verdict, Workload, text,
+    Cluster, Finding, Fix, NodeIndex, Object, Prospect, Severity, Verdict, Workload, text,
 };
 
 /// The routers of one IngressController, the image registry, or one monitoring component.
@@ -17,7 +17,7 @@ pub struct Service {
     pub field: &'static str,
     /// Where the operator runs the pods.
     pub namespace: &'static str,
-    pub demand: Demand,
+    pub constraints: Constraints,
     /// How many nodes it needs, since replicas that repel each other take one each.
     pub nodes_needed: usize,
     /// What is lost while no pod runs.
@@ -29,19 +29,19 @@ impl Service {
         if services.is_empty() {
             return Ok(Vec::new());
         }
-        let fleet = Fleet::of(cluster)?;
+        let node_index = NodeIndex::of(cluster)?;
         Ok(services
             .iter()
-            .filter_map(|service| service.finding(cluster, fleet))
+            .filter_map(|service| service.finding(cluster, node_index))
             .collect())
     }
 
     /// Whether this is the workload that the operator made of it, or one of its pods.
-    pub fn is_run_by(&self, workload: Workload, demand: &Demand) -> bool {
-        let theirs = &demand.own.selector.requirements;
+    pub fn is_run_by(&self, workload: Workload, constraints: &Constraints) -> bool {
+        let theirs = &constraints.own.selector.requirements;
         workload.namespace() == Some(self.namespace)
             && self
-                .demand
+                .constraints
                 .own
                 .selector
                 .requirements
@@ -49,8 +49,8 @@ impl Service {
                 .all(|requirement| theirs.contains(requirement))
     }
 
-    fn finding(&self, cluster: &Cluster, fleet: &Fleet) -> Option<Finding> {
-        let (fitting, pods) = (fleet.fitting(&self.demand.own).len(), &self.pods);
+    fn finding(&self, cluster: &Cluster, node_index: &NodeIndex) -> Option<Finding> {
+        let (fitting, pods) = (node_index.fitting(&self.constraints.own).len(), &self.pods);
         let (severity, fault) = match fitting {
             0 => (
                 Severity::Error,
@@ -72,7 +72,7 @@ impl Service {
         };
         let finding = Finding::new(
             self.object,
-            format!("{fault} {}", self.demand.explain(fleet)),
+            format!("{fault} {}", self.constraints.explain(node_index)),
         )
         .severity(severity)
         .discriminator(self.part)
@@ -82,9 +82,9 @@ impl Service {
             self.field
         ))
         .fix(Fix::manual("Provide the nodes, or change the placement"));
-        Prospect::temper(
+        Prospect::allow_for_new_nodes(
             cluster,
-            &self.demand.own,
+            &self.constraints.own,
             if fitting == 0 {
                 1
             } else {

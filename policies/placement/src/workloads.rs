@@ -1,6 +1,6 @@
 //! Workloads, and what their pods will ask for once they are admitted.
 
-use crate::demand::Demand;
+use crate::constraints::Constraints;
 use crate::namespaces::Admission;
 use crate::rules::{daemonset_narrowed, selector_conflict, workload_unplaceable};
 use noderoles_sdk::{Cluster, Kind, Need, NotRun, Toleration, Workload, kinds};
@@ -54,15 +54,15 @@ pub fn active(cluster: &Cluster, of_kinds: &[Kind]) -> Result<Vec<Workload>, Not
         .collect())
 }
 
-pub fn demand(cluster: &Cluster, workload: Workload) -> Demand {
-    let mut demand = Demand::from(workload.placement());
+pub fn constraints(cluster: &Cluster, workload: Workload) -> Constraints {
+    let mut constraints = Constraints::from(workload.placement());
     // A pod has been through admission, and shows the result.
     if workload.kind() == kinds::POD.name {
-        return demand;
+        return constraints;
     }
     if let Some(admission) = admission(cluster, workload) {
-        demand.project = admission.selector.as_ref().ok().and_then(Option::as_ref);
-        demand
+        constraints.project = admission.selector.as_ref().ok().and_then(Option::as_ref);
+        constraints
             .own
             .tolerations
             .extend_from_slice(&admission.tolerations);
@@ -74,9 +74,9 @@ pub fn demand(cluster: &Cluster, workload: Workload) -> Demand {
         .text()
         .is_some_and(|name| !name.is_empty())
     {
-        demand.own.tolerations.push(Toleration::exists("", ""));
+        constraints.own.tolerations.push(Toleration::exists("", ""));
     }
-    demand
+    constraints
 }
 
 /// Why it is not known which selector admission adds to a workload's pods, if it is not.

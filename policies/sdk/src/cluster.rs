@@ -1,58 +1,8 @@
 //! Everything that one call is given.
 
-use crate::{Coverage, Json, Kind, Need, Object, Rule, wire};
+use crate::{Coverage, Json, Kind, Need, NotRun, Object, Rule, wire};
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
-
-/// Why a rule could not run. Returning it says "not checked", where no findings would say "all clear".
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NotRun {
-    pub code: &'static str,
-    pub reason: String,
-}
-
-impl NotRun {
-    /// The rule means nothing on this kind of cluster.
-    pub fn not_applicable(reason: impl Into<String>) -> Self {
-        Self {
-            code: "not-applicable",
-            reason: reason.into(),
-        }
-    }
-
-    /// The rule rests on something being absent, and the input may not be whole.
-    pub fn partial(reason: impl Into<String>) -> Self {
-        Self {
-            code: "partial",
-            reason: reason.into(),
-        }
-    }
-
-    /// The user can supply what is missing; the reason should show how.
-    pub fn needs_setting(reason: impl Into<String>) -> Self {
-        Self {
-            code: "needs-setting",
-            reason: reason.into(),
-        }
-    }
-
-    /// What a kind's coverage means for a rule that cannot do without it; none if it was read.
-    pub fn lacking(kind: Kind, coverage: Coverage) -> Option<Self> {
-        let (code, reason) = match coverage {
-            Coverage::Whole | Coverage::Partial => return None,
-            Coverage::NotServed => (
-                "not-served",
-                format!("the cluster does not serve the kind {}", kind.title()),
-            ),
-            Coverage::NotCollected => (
-                "not-collected",
-                format!("the input holds no {}", kind.title()),
-            ),
-            Coverage::Refused => ("refused", format!("{} could not be read", kind.plural)),
-        };
-        Some(Self { code, reason })
-    }
-}
 
 struct Collection {
     need: Need,

@@ -25,7 +25,7 @@
 //! ```
 //!
 //! A policy sees only the fields that it declares. Views such as [`Node`] have a `need()` to start from, and analyses
-//! such as [`Profile`], [`Pools`] and [`Fleet`] list theirs in `needs()`.
+//! such as [`Profile`], [`Pools`] and [`NodeIndex`] list theirs in `needs()`.
 //!
 //! Everything here also runs natively: with the feature `testing`, rules are tested by plain `cargo test`.
 #![deny(unsafe_code)]
@@ -41,10 +41,12 @@ mod change;
 mod cluster;
 mod finding;
 mod forecast;
+mod former_names;
 mod guest;
 mod json;
 mod labels;
 mod need;
+mod not_run;
 mod object;
 mod parser;
 mod platform;
@@ -52,24 +54,28 @@ mod policy;
 mod pools;
 mod profile;
 mod relabel;
+mod rule;
 mod scheduling;
 mod time;
 mod views;
 
 pub use change::Change;
-pub use cluster::{Cluster, NotRun};
+pub use cluster::Cluster;
 pub use finding::{Finding, Fix, Patch};
 pub use forecast::{Consequences, Fact};
+pub use former_names::Fleet;
 pub use guest::log;
 pub use json::Json;
 pub use labels::Labels;
 pub use need::{Kind, Need};
+pub use not_run::{NotRun, NotRunCode};
 pub use object::Object;
 pub use platform::Platform;
-pub use policy::{FactKey, Policy, Rule, Setting, Verdict};
+pub use policy::{FactKey, Policy, Setting};
 pub use pools::{Membership, Pools};
 pub use profile::{Distribution, Profile, Topology, Version};
 pub use relabel::Relabel;
+pub use rule::{Rule, RuleWithNeeds, Verdict};
 pub use scheduling::*;
 pub use serde_json::json;
 pub use views::*;

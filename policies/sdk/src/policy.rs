@@ -1,23 +1,8 @@
 //! A policy's definition, and running it on one input.
 
 use crate::finding::to_json;
-use crate::{Cluster, Consequences, Fact, Finding, Need, NotRun, Severity, wire};
+use crate::{Cluster, Consequences, Fact, Finding, Need, NotRun, Rule, RuleWithNeeds, wire};
 use serde::Serialize;
-
-/// What a rule found, or why it could not look.
-pub type Verdict = Result<Vec<Finding>, NotRun>;
-
-#[derive(Clone, Copy)]
-pub struct Rule {
-    /// Lower-case letters, digits and dashes. Users see it as `POLICY/ID`.
-    pub id: &'static str,
-    pub severity: Severity,
-    /// One line.
-    pub summary: &'static str,
-    /// Markdown, printed by `explain`.
-    pub documentation: &'static str,
-    pub check: fn(&Cluster) -> Verdict,
-}
 
 /// A value that users give with `--set POLICY.KEY=VALUE` or in their configuration.
 #[derive(Clone, Debug)]
@@ -87,6 +72,7 @@ pub struct Policy {
     needs: Vec<Need>,
     settings: Vec<Setting>,
     rules: Vec<Rule>,
+    rules_with_needs: Vec<RuleWithNeeds>,
     fact_keys: Vec<FactKey>,
     facts: Option<fn(&Cluster) -> Vec<Fact>>,
     effects: Option<fn(&Cluster, &Cluster) -> Consequences>,
@@ -122,6 +108,31 @@ impl Policy {
     pub fn rules(mut self, rules: impl IntoIterator<Item = Rule>) -> Self {
         self.rules.extend(rules);
         self
+    }
+
+    /// Adds rules, and what each reads. A plain `check` reads that only while the rule is on.
+    pub fn rules_with_needs(mut self, rules: &[RuleWithNeeds]) -> Self {
+        for rule in rules {
+            self = self.rules([**rule]).needs(rule.needs());
+            self.rules_with_needs.push(*rule);
+        }
+        self
+    }
+
+    /// Adds needs of the facts and effects alone, which a plain `check` does not read.
+    pub fn needs_beyond_rules(self, needs: impl IntoIterator<Item = Need>) -> Self {
+        self.needs(needs.into_iter().map(|need| need.for_rules(&[])))
+    }
+
+    /// The policy cut down to one rule and that rule's own needs, to test that they are enough.
+    /// None if no rule of that id declares its needs.
+    pub fn alone(&self, rule: &str) -> Option<Self> {
+        let rule = self
+            .rules_with_needs
+            .iter()
+            .find(|known| known.id == rule)?;
+        let bare = Self::new(self.name, self.version, self.summary).settings(self.settings.clone());
+        Some(bare.rules_with_needs(&[*rule]))
     }
 
     pub fn facts(

@@ -1,6 +1,6 @@
 //! The logins and certificate authorities that podman and docker have for a registry.
 
-use crate::config::home;
+use crate::home;
 use anyhow::{Context, Result};
 use docker_credential::DockerCredential;
 use oci_client::Reference;

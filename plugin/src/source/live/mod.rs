@@ -22,13 +22,13 @@ use kube::config::Kubeconfig;
 use list::{Answer, Lister};
 use serde_json::Value;
 
-pub struct Cluster {
+pub struct Connection {
     api: Box<Api>,
     context: Option<String>,
     home_namespace: String,
 }
 
-impl Cluster {
+impl Connection {
     /// Nothing is sent yet.
     pub fn connect(
         flags: &ConnectionFlags,

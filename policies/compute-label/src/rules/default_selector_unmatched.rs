@@ -1,7 +1,7 @@
 use super::{no_compute_node, no_role};
 use crate::selectors;
 use noderoles_sdk::{
-    Cluster, Distribution, Finding, Fix, Fleet, Grade, Node, NotRun, Patch, Profile,
+    Cluster, Distribution, Finding, Fix, Grade, Node, NodeIndex, NotRun, Patch, Profile,
     ProjectSelector, Prospect, Relabel, Requirement, Rule, Selector, SelectorOrigin, Severity,
     Verdict, keys, text,
 };
@@ -32,14 +32,14 @@ fn check(cluster: &Cluster) -> Verdict {
         Ok(selector) => selector,
         Err(_) => return Err(NotRun::partial("the default node selector is invalid")),
     };
-    let fleet = Fleet::of(cluster)?;
-    let matching = fleet.matching(selector);
-    let matching: Vec<_> = fleet.nodes(&matching).collect();
+    let node_index = NodeIndex::of(cluster)?;
+    let matching = node_index.matching(selector);
+    let matching: Vec<_> = node_index.nodes(&matching).collect();
     if matching.iter().any(|node| node.is_open()) {
         return Ok(Vec::new());
     }
-    let open: Vec<_> = fleet
-        .nodes(fleet.all())
+    let open: Vec<_> = node_index
+        .nodes(node_index.all())
         .filter(|&node| no_compute_node::is_compute(node))
         .collect();
     if open.is_empty() && !matching.is_empty() && cluster.runs(&no_compute_node::RULE) {
@@ -61,7 +61,7 @@ fn check(cluster: &Cluster) -> Verdict {
         "No schedulable node satisfies the default node selector {selector}, so new pods stay Pending.{detail}"
     );
     let fix = respell(&default, selector, &open, grade)
-        .or_else(|| label_nodes(cluster, fleet, selector, &open));
+        .or_else(|| label_nodes(cluster, node_index, selector, &open));
     let advice = "Label the nodes that should run ordinary pods, or correct the selector.";
     let (help, fix) = match fix {
         Some(fix) => (advice.into(), fix),
@@ -74,7 +74,7 @@ fn check(cluster: &Cluster) -> Verdict {
         .field(default.field)
         .help(help)
         .fix(fix);
-    Ok(Prospect::temper(
+    Ok(Prospect::allow_for_new_nodes(
         cluster,
         &selector.clone().into(),
         1,
@@ -151,13 +151,13 @@ fn respell(
 /// while others have theirs.
 fn label_nodes(
     cluster: &Cluster,
-    fleet: &Fleet,
+    node_index: &NodeIndex,
     selector: &Selector,
     open: &[Node],
 ) -> Option<Fix> {
     let profile = Profile::of(cluster);
     let is_for_compute = selector.requirements == [Requirement::equals(no_role::COMPUTE, "true")];
-    let intended: Vec<_> = if fleet.all().len() == 1 {
+    let intended: Vec<_> = if node_index.all().len() == 1 {
         open.to_vec()
     } else if profile.distribution == Distribution::OpenShift3
         && is_for_compute

@@ -1,6 +1,6 @@
 use crate::selectors;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Fleet, Object, Placement, ProjectSelector, Prospect, Rule, Severity,
+    Cluster, Finding, Fix, NodeIndex, Object, Placement, ProjectSelector, Prospect, Rule, Severity,
     Toleration, Verdict, text,
 };
 
@@ -33,29 +33,29 @@ fn check(cluster: &Cluster) -> Verdict {
     if namespaces.is_empty() {
         return Ok(Vec::new());
     }
-    let fleet = Fleet::of(cluster)?;
+    let node_index = NodeIndex::of(cluster)?;
     Ok(namespaces
         .iter()
-        .filter_map(|(namespace, project)| finding(cluster, fleet, *namespace, project))
+        .filter_map(|(namespace, project)| finding(cluster, node_index, *namespace, project))
         .collect())
 }
 
 fn finding(
     cluster: &Cluster,
-    fleet: &Fleet,
+    node_index: &NodeIndex,
     namespace: Object,
     project: &ProjectSelector,
 ) -> Option<Finding> {
     let selector = project.parsed.as_ref().ok()?;
     let mut placement = Placement::from(selector.clone());
     placement.tolerations.push(Toleration::exists("", ""));
-    if fleet.can_place(&placement) {
+    if node_index.can_place(&placement) {
         return None;
     }
     let unknown: Vec<_> = selector
         .requirements
         .iter()
-        .filter(|wanted| fleet.meeting(wanted).is_empty())
+        .filter(|wanted| node_index.meeting(wanted).is_empty())
         .collect();
     let detail = match unknown.len() {
         _ if selector.requirements.len() == 1 => String::new(),
@@ -75,5 +75,5 @@ fn finding(
         .fix(Fix::manual(
             "Label the intended nodes, or change the namespace's selector",
         ));
-    Prospect::temper(cluster, &placement, 1, finding)
+    Prospect::allow_for_new_nodes(cluster, &placement, 1, finding)
 }

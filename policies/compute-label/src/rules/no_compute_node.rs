@@ -1,5 +1,5 @@
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Fleet, Node, Placement, Prospect, Rule, Severity, Verdict, text,
+    Cluster, Finding, Fix, Node, NodeIndex, Placement, Prospect, Rule, Severity, Verdict, text,
 };
 
 pub const RULE: Rule = Rule {
@@ -25,21 +25,21 @@ const HELP: &str = "Add workers, or lift a taint or a cordon. If the masters of 
 run workloads:\n$ oc patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":true}}'";
 
 fn check(cluster: &Cluster) -> Verdict {
-    let fleet = Fleet::of(cluster)?;
-    if fleet.nodes(fleet.all()).any(is_compute) {
+    let node_index = NodeIndex::of(cluster)?;
+    if node_index.nodes(node_index.all()).any(is_compute) {
         return Ok(Vec::new());
     }
-    let barriers = fleet
+    let barriers = node_index
         .barriers()
         .iter()
         .map(|(taint, nodes)| format!("{taint} closes {}", text::count(nodes.len(), "node")));
-    let why = if fleet.barriers().is_empty() {
+    let why = if node_index.barriers().is_empty() {
         "there is no Linux node".into()
     } else {
         text::list(barriers)
     };
     // The fault is the cluster's, which is no object, so the first node stands for it.
-    let finding = fleet.nodes(fleet.all()).next().map(|node| {
+    let finding = node_index.nodes(node_index.all()).next().map(|node| {
         Finding::new(
             node,
             format!(
@@ -53,7 +53,7 @@ fn check(cluster: &Cluster) -> Verdict {
         ))
     });
     Ok(finding
-        .and_then(|it| Prospect::temper(cluster, &Placement::default(), 1, it))
+        .and_then(|it| Prospect::allow_for_new_nodes(cluster, &Placement::default(), 1, it))
         .into_iter()
         .collect())
 }

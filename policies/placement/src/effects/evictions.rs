@@ -67,8 +67,8 @@ fn daemon_sets(
             continue;
         };
         let (old, new) = (
-            workloads::demand(before, was),
-            workloads::demand(after, daemons),
+            workloads::constraints(before, was),
+            workloads::constraints(after, daemons),
         );
         let name = format!(
             "{}/{}",

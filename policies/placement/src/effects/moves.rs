@@ -4,7 +4,7 @@ use crate::components::Components;
 use crate::routers;
 use crate::service::Service;
 use noderoles_sdk::{
-    Change, Cluster, Consequences, Disruption, Fleet, Node, Workload, kinds, text,
+    Change, Cluster, Consequences, Disruption, Node, NodeIndex, Workload, kinds, text,
 };
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
@@ -77,7 +77,7 @@ fn consequences_for(
     let pods = &service.pods;
     let (disruption, change) = match was {
         None if service.part.is_empty() => (Disruption::No, format!("This starts {pods}.")),
-        Some(was) if was.demand.own == service.demand.own => {
+        Some(was) if was.constraints.own == service.constraints.own => {
             let Some(earlier) = fitting(before, was)
                 .filter(|earlier| nodes.as_ref().is_some_and(|now| now != earlier))
             else {
@@ -85,7 +85,7 @@ fn consequences_for(
             };
             let evicts = |node: &Node| {
                 node.taints()
-                    .any(|taint| taint.evicts() && !service.demand.own.tolerates(taint))
+                    .any(|taint| taint.evicts() && !service.constraints.own.tolerates(taint))
             };
             match Node::seen(after)
                 .into_iter()
@@ -117,10 +117,10 @@ fn consequences_for(
 }
 
 fn fitting(cluster: &Cluster, service: &Service) -> Option<Vec<&'static str>> {
-    let fleet = Fleet::of(cluster).ok()?;
+    let node_index = NodeIndex::of(cluster).ok()?;
     Some(
-        fleet
-            .nodes(&fleet.fitting(&service.demand.own))
+        node_index
+            .nodes(&node_index.fitting(&service.constraints.own))
             .map(|node| node.name())
             .collect(),
     )

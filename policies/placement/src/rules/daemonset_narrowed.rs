@@ -1,6 +1,6 @@
 use super::selector_conflict;
 use crate::workloads;
-use noderoles_sdk::{Cluster, Finding, Fix, Fleet, Rule, Severity, Verdict, kinds, text};
+use noderoles_sdk::{Cluster, Finding, Fix, NodeIndex, Rule, Severity, Verdict, kinds, text};
 
 pub const RULE: Rule = Rule {
     id: "daemonset-narrowed",
@@ -24,22 +24,26 @@ fn check(cluster: &Cluster) -> Verdict {
     let (mut findings, mut blind_spot) = (Vec::new(), None);
     for daemon_set in workloads::active(cluster, &[kinds::DAEMON_SET])? {
         blind_spot = blind_spot.or_else(|| workloads::blind_spot(cluster, daemon_set));
-        let demand = workloads::demand(cluster, daemon_set);
-        let Some(default) = demand
+        let constraints = workloads::constraints(cluster, daemon_set);
+        let Some(default) = constraints
             .project
-            .filter(|it| it.is_default() && !demand.inherited().is_empty())
+            .filter(|it| it.is_default() && !constraints.inherited().is_empty())
         else {
             continue;
         };
-        let fleet = Fleet::of(cluster)?;
+        let node_index = NodeIndex::of(cluster)?;
 
-        let is_reported = cluster.runs(&selector_conflict::RULE) && demand.conflict().is_some();
-        if is_reported || fleet.can_place(&demand.admitted()) || !fleet.can_place(&demand.own) {
+        let is_reported =
+            cluster.runs(&selector_conflict::RULE) && constraints.conflict().is_some();
+        if is_reported
+            || node_index.can_place(&constraints.admitted())
+            || !node_index.can_place(&constraints.own)
+        {
             continue;
         }
         let message = format!(
             "It targets {}, but the default node selector {} shuts out each of them, so it runs nowhere.",
-            text::count(fleet.fitting(&demand.own).len(), "node"),
+            text::count(node_index.fitting(&constraints.own).len(), "node"),
             default.text
         );
         let help = format!(

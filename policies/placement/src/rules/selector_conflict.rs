@@ -1,7 +1,7 @@
-use crate::demand::Demand;
+use crate::constraints::Constraints;
 use crate::workloads;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Fleet, Rule, SelectorOrigin, Severity, Verdict, Workload, kinds,
+    Cluster, Finding, Fix, NodeIndex, Rule, SelectorOrigin, Severity, Verdict, Workload, kinds,
 };
 
 pub const RULE: Rule = Rule {
@@ -49,9 +49,9 @@ fn check(cluster: &Cluster) -> Verdict {
 }
 
 fn finding(cluster: &Cluster, workload: Workload) -> Option<Finding> {
-    let demand = workloads::demand(cluster, workload);
-    let source = demand.project_source();
-    let (field, fault) = match demand.conflict() {
+    let constraints = workloads::constraints(cluster, workload);
+    let source = constraints.project_source();
+    let (field, fault) = match constraints.conflict() {
         Some((own, inherited)) => (
             "nodeSelector",
             format!("It selects {own}, but {source} has {inherited}"),
@@ -60,31 +60,35 @@ fn finding(cluster: &Cluster, workload: Workload) -> Option<Finding> {
             "nodeName",
             format!(
                 "It names the node {}, which fails {source}",
-                stray_node(cluster, workload, &demand)?
+                stray_node(cluster, workload, &constraints)?
             ),
         ),
     };
     // A DaemonSet for hardware that the cluster lacks tries to make no pod.
     if workload.kind() == kinds::DAEMON_SET.name
-        && Fleet::of(cluster).is_ok_and(|fleet| !fleet.can_place(&demand.own))
+        && NodeIndex::of(cluster).is_ok_and(|node_index| !node_index.can_place(&constraints.own))
     {
         return None;
     }
     let finding = Finding::new(workload, format!("{fault}, so its pods are refused."))
         .field(format!("{}.{field}", workload.spec_path()))
         .help("Change the workload, or its namespace's annotation. An empty selector there opts out of the default.")
-        .related(demand.project.map(|project| project.holder.clone()));
+        .related(constraints.project.map(|project| project.holder.clone()));
     Some(finding.fix(Fix::manual("Make the two selectors agree")))
 }
 
 /// The node that the template names, if OpenShift's admission would refuse it.
-fn stray_node(cluster: &Cluster, workload: Workload, demand: &Demand) -> Option<&'static str> {
-    let name = workloads::node_name(workload).filter(|_| !demand.inherited().is_empty())?;
-    demand
+fn stray_node(
+    cluster: &Cluster,
+    workload: Workload,
+    constraints: &Constraints,
+) -> Option<&'static str> {
+    let name = workloads::node_name(workload).filter(|_| !constraints.inherited().is_empty())?;
+    constraints
         .project
         .filter(|project| project.origin != SelectorOrigin::KubernetesAnnotation)?;
     let node = cluster.named(kinds::NODE, name).ok()??;
-    demand
+    constraints
         .inherited()
         .iter()
         .any(|requirement| !requirement.matches(node.labels()))

@@ -1,10 +1,10 @@
 use super::{component_unplaceable, router_unplaceable, selector_conflict};
 use crate::components::Components;
-use crate::demand::Demand;
+use crate::constraints::Constraints;
 use crate::service::Service;
 use crate::{routers, workloads};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Fleet, Prospect, Rule, Severity, Verdict, Workload, kinds,
+    Cluster, Finding, Fix, NodeIndex, Prospect, Rule, Severity, Verdict, Workload, kinds,
 };
 use std::collections::HashSet;
 
@@ -41,29 +41,30 @@ fn check(cluster: &Cluster) -> Verdict {
     if candidates.is_empty() {
         return Ok(Vec::new());
     }
-    let fleet = Fleet::of(cluster)?;
-    let services = reported_services(cluster, fleet);
+    let node_index = NodeIndex::of(cluster)?;
+    let services = reported_services(cluster, node_index);
     // Pods come last, so that by then their owners are known to have been judged.
     let (mut findings, mut judged) = (Vec::new(), HashSet::new());
     for workload in candidates {
-        let demand = workloads::demand(cluster, workload);
-        let admitted = demand.admitted();
-        if fleet.can_place(&admitted) {
+        let constraints = workloads::constraints(cluster, workload);
+        let admitted = constraints.admitted();
+        if node_index.can_place(&admitted) {
             continue;
         }
         judged.insert((workload.namespace(), workload.kind(), workload.name()));
-        let is_reported = (cluster.runs(&selector_conflict::RULE) && demand.conflict().is_some())
+        let is_reported = (cluster.runs(&selector_conflict::RULE)
+            && constraints.conflict().is_some())
             || services
                 .iter()
-                .any(|service| service.is_run_by(workload, &demand))
+                .any(|service| service.is_run_by(workload, &constraints))
             || owner(workload)
                 .is_some_and(|(kind, name)| judged.contains(&(workload.namespace(), kind, name)));
         if !is_reported {
-            findings.extend(Prospect::temper(
+            findings.extend(Prospect::allow_for_new_nodes(
                 cluster,
                 &admitted,
                 1,
-                finding(fleet, workload, &demand),
+                finding(node_index, workload, &constraints),
             ));
         }
     }
@@ -91,7 +92,7 @@ fn owner(pod: Workload) -> Option<(&'static str, &'static str)> {
     }
 }
 
-fn reported_services(cluster: &Cluster, fleet: &Fleet) -> Vec<Service> {
+fn reported_services(cluster: &Cluster, node_index: &NodeIndex) -> Vec<Service> {
     let mut services = Vec::new();
     if cluster.runs(&router_unplaceable::RULE) {
         services.extend(routers::services(cluster));
@@ -99,16 +100,18 @@ fn reported_services(cluster: &Cluster, fleet: &Fleet) -> Vec<Service> {
     if cluster.runs(&component_unplaceable::RULE) {
         services.extend_from_slice(&Components::of(cluster).services);
     }
-    services.retain(|service| !fleet.can_place(&service.demand.own));
+    services.retain(|service| !node_index.can_place(&service.constraints.own));
     services
 }
 
-fn finding(fleet: &Fleet, workload: Workload, demand: &Demand) -> Finding {
+fn finding(node_index: &NodeIndex, workload: Workload, constraints: &Constraints) -> Finding {
     let fault = match workload.kind() == kinds::POD.name {
         true => "No node can take this pod, so it stays Pending.",
         false => "No node can take its pods, so new ones stay Pending.",
     };
-    let blamed_project = demand.project.filter(|_| fleet.can_place(&demand.own));
+    let blamed_project = constraints
+        .project
+        .filter(|_| node_index.can_place(&constraints.own));
     let help = match blamed_project {
         Some(_) => {
             "Without the inherited selector it would have a node. Change that, or give the namespace a selector of \
@@ -118,9 +121,12 @@ fn finding(fleet: &Fleet, workload: Workload, demand: &Demand) -> Finding {
             "Change the term that shuts out the intended nodes, tolerate their taint, or label them."
         }
     };
-    Finding::new(workload, format!("{fault} {}", demand.explain(fleet)))
-        .field(workload.spec_path())
-        .help(help)
-        .related(blamed_project.map(|project| project.holder.clone()))
-        .fix(Fix::manual("Change the placement, or provide a node"))
+    Finding::new(
+        workload,
+        format!("{fault} {}", constraints.explain(node_index)),
+    )
+    .field(workload.spec_path())
+    .help(help)
+    .related(blamed_project.map(|project| project.holder.clone()))
+    .fix(Fix::manual("Change the placement, or provide a node"))
 }

@@ -1,6 +1,6 @@
 //! Which pods may run on which nodes.
 
-mod fleet;
+mod node_index;
 mod node_set;
 mod placement;
 mod project;
@@ -8,7 +8,7 @@ mod prospect;
 mod selector;
 mod taint;
 
-pub use fleet::Fleet;
+pub use node_index::NodeIndex;
 pub use node_set::NodeSet;
 pub use placement::{Placement, Term};
 pub use project::{ProjectSelector, SelectorOrigin};

@@ -1,12 +1,12 @@
 //! A set of nodes, one bit each.
 
-/// Some of the nodes of a [`Fleet`](crate::Fleet).
+/// Some of the nodes of a [`NodeIndex`](crate::NodeIndex).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NodeSet(Vec<u64>);
 
 impl NodeSet {
-    pub(crate) fn new(fleet_size: usize, members: impl IntoIterator<Item = usize>) -> Self {
-        let mut set = Self(vec![0; fleet_size.div_ceil(64)]);
+    pub(crate) fn new(node_count: usize, members: impl IntoIterator<Item = usize>) -> Self {
+        let mut set = Self(vec![0; node_count.div_ceil(64)]);
         members
             .into_iter()
             .for_each(|position| set.insert(position));

@@ -42,7 +42,7 @@ impl Prospect {
 
     /// The finding for pods with this placement that have too few nodes, given how many more they need. It becomes a
     /// note while those nodes are on their way, and goes away where an autoscaler would make them.
-    pub fn temper(
+    pub fn allow_for_new_nodes(
         cluster: &Cluster,
         placement: &Placement,
         lacking: usize,

@@ -17,7 +17,7 @@ type Groups = HashMap<&'static str, Vec<usize>>;
 type Key = Option<&'static str>;
 
 /// Every node of the cluster. Nodes are grouped by a label the first time that anything selects on it.
-pub struct Fleet {
+pub struct NodeIndex {
     nodes: Vec<Node>,
     all: NodeSet,
     groups: RefCell<Vec<(Key, &'static Groups)>>,
@@ -28,7 +28,7 @@ pub struct Fleet {
     witnesses: RefCell<Vec<Node>>,
 }
 
-impl Fleet {
+impl NodeIndex {
     pub fn needs() -> Vec<Need> {
         let mut needs = evidence::needs();
         needs.push(Node::need().fields(Node::SCHEDULING));

@@ -1,42 +1,6 @@
-//! How the plugin was called.
+//! Lets flags stand anywhere on the command line.
 
-use std::env;
-use std::ffi::{OsStr, OsString};
-use std::path::Path;
-
-fn stem(path: impl AsRef<OsStr>) -> String {
-    Path::new(&path)
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
-}
-
-/// The name of the file that was run.
-pub fn program() -> String {
-    env::args_os().next().map(stem).unwrap_or_default()
-}
-
-/// What the shell ran. `oc` and `kubectl` replace themselves with the plugin, and leave this as it was.
-fn typed() -> String {
-    env::var_os("_").map(stem).unwrap_or_default()
-}
-
-pub fn client() -> &'static str {
-    if typed() != "oc" && program().starts_with("kubectl") {
-        "kubectl"
-    } else {
-        "oc"
-    }
-}
-
-pub fn name() -> String {
-    if typed() == program() {
-        program()
-    } else {
-        format!("{} noderoles", client())
-    }
-}
+use std::ffi::OsString;
 
 /// Moves flags behind the verbs, so that they may stand anywhere, as with `oc`. Before a `what-if` verb, `-f` is the
 /// source; behind it, the change.

@@ -1,9 +1,11 @@
 //! Everything that narrows down where some pods can run, and which part is to blame when nothing is left.
 
-use noderoles_sdk::{Fleet, Node, NodeSet, Placement, ProjectSelector, Requirement, Taint, text};
+use noderoles_sdk::{
+    Node, NodeIndex, NodeSet, Placement, ProjectSelector, Requirement, Taint, text,
+};
 
 #[derive(Clone, PartialEq)]
-pub struct Demand {
+pub struct Constraints {
     pub own: Placement,
     /// Where the own selector came from, as messages put it.
     pub own_source: &'static str,
@@ -11,7 +13,7 @@ pub struct Demand {
     pub project: Option<&'static ProjectSelector>,
 }
 
-impl From<Placement> for Demand {
+impl From<Placement> for Constraints {
     fn from(own: Placement) -> Self {
         Self {
             own,
@@ -21,7 +23,7 @@ impl From<Placement> for Demand {
     }
 }
 
-impl Demand {
+impl Constraints {
     /// The requirements that admission adds. An invalid selector is another policy's to report.
     pub fn inherited(&self) -> &'static [Requirement] {
         self.project
@@ -70,8 +72,8 @@ impl Demand {
     }
 
     /// A sentence on how many nodes each term shuts out, of those that the terms before it left.
-    pub fn explain(&self, fleet: &Fleet) -> String {
-        let mut left = fleet.all().clone();
+    pub fn explain(&self, node_index: &NodeIndex) -> String {
+        let mut left = node_index.all().clone();
         let mut steps = Vec::new();
         let mut narrow =
             |nodes: &NodeSet, narrowing: fn(&mut NodeSet, &NodeSet), term: &dyn Fn() -> String| {
@@ -86,7 +88,7 @@ impl Demand {
             (self.inherited(), self.project_source()),
         ] {
             for requirement in requirements {
-                narrow(&fleet.meeting(requirement), NodeSet::keep, &|| {
+                narrow(&node_index.meeting(requirement), NodeSet::keep, &|| {
                     format!("{requirement} from {source}")
                 });
             }
@@ -106,11 +108,11 @@ impl Demand {
                     spelled()
                 }
             };
-            narrow(&fleet.matching_any(terms), NodeSet::keep, &|| {
+            narrow(&node_index.matching_any(terms), NodeSet::keep, &|| {
                 format!("its node affinity ({})", spelled())
             });
         }
-        for (taint, nodes) in fleet
+        for (taint, nodes) in node_index
             .barriers()
             .iter()
             .filter(|(taint, _)| !self.own.tolerates(*taint))
@@ -124,7 +126,7 @@ impl Demand {
             };
             narrow(nodes, NodeSet::remove, &term);
         }
-        match text::count(fleet.all().len(), "node") {
+        match text::count(node_index.all().len(), "node") {
             all if steps.is_empty() => format!("The cluster has only {all}."),
             all => format!("Of {all}, {}.", text::list(steps)),
         }

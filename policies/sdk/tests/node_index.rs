@@ -1,9 +1,9 @@
-//! The fleet's index and its short cuts, held against trying every node.
+//! The node_index's index and its short cuts, held against trying every node.
 #![cfg(feature = "testing")]
 
 use noderoles_sdk::testing::Fixture;
 use noderoles_sdk::{
-    Cluster, Finding, Fleet, Json, Node, Placement, Policy, Rule, Severity, Verdict, json,
+    Cluster, Finding, Json, Node, NodeIndex, Placement, Policy, Rule, Severity, Verdict, json,
 };
 use serde_json::Value;
 
@@ -73,7 +73,7 @@ impl Dice {
 
 /// One finding for each pod that can be placed.
 fn compare(cluster: &Cluster) -> Verdict {
-    let (fleet, nodes, mut dice) = (Fleet::of(cluster)?, Node::all(cluster)?, Dice(2));
+    let (node_index, nodes, mut dice) = (NodeIndex::of(cluster)?, Node::all(cluster)?, Dice(2));
     let mut placed = Vec::new();
     for placement in (0..PODS).map(|_| dice.placement()) {
         let takes = |node: &Node| {
@@ -81,12 +81,14 @@ fn compare(cluster: &Cluster) -> Verdict {
         };
         let expected: Vec<_> = nodes.iter().copied().filter(takes).collect();
         assert_eq!(
-            fleet.nodes(&fleet.fitting(&placement)).collect::<Vec<_>>(),
+            node_index
+                .nodes(&node_index.fitting(&placement))
+                .collect::<Vec<_>>(),
             expected,
             "{placement:?}"
         );
         assert_eq!(
-            fleet.can_place(&placement),
+            node_index.can_place(&placement),
             !expected.is_empty(),
             "{placement:?}"
         );
@@ -112,7 +114,7 @@ fn the_index_agrees_with_trying_every_node() {
         check: compare,
     };
     let policy = Policy::new("example", "1.0.0", "")
-        .needs(Fleet::needs())
+        .needs(NodeIndex::needs())
         .rules([rule]);
     let placed = Fixture::yaml(&nodes.to_string())
         .check(&policy)
