@@ -14,8 +14,24 @@ pub struct Relabel {
 }
 
 impl Relabel {
-    /// DaemonSets decide the grade, and are read only for the given rules.
+    /// All that [`Relabel::fix`] reads and patches, for a rule that declares its own needs.
+    pub fn fix_needs() -> Vec<Need> {
+        let mut needs = Self::label_needs();
+        needs.extend(Self::daemon_set_needs());
+        needs
+    }
+
+    /// The same, for [`Policy::needs`](crate::Policy::needs). DaemonSets decide the grade, and are read only for the
+    /// given rules.
     pub fn needs(rules: &[&str]) -> Vec<Need> {
+        let mut needs = Self::label_needs();
+        for need in Self::daemon_set_needs() {
+            needs.push(need.for_rules(rules));
+        }
+        needs
+    }
+
+    fn label_needs() -> Vec<Need> {
         let mut needs = Pools::needs();
         needs.extend([
             Node::need()
@@ -23,13 +39,13 @@ impl Relabel {
                 .patches(&["metadata.labels"]),
             Machine::need().patches(&[Machine::NODE_LABELS]),
             MachineSet::need().patches(&[MachineSet::NODE_LABELS]),
-            Workload::need(kinds::DAEMON_SET).for_rules(rules),
         ]);
-        needs.extend(
-            ProjectSelector::needs()
-                .into_iter()
-                .map(|need| need.for_rules(rules)),
-        );
+        needs
+    }
+
+    fn daemon_set_needs() -> Vec<Need> {
+        let mut needs = vec![Workload::need(kinds::DAEMON_SET)];
+        needs.extend(ProjectSelector::needs());
         needs
     }
 
