@@ -1,9 +1,15 @@
 //! Each node's roles, and whether ordinary pods can land on it.
 
-use noderoles_sdk::{Cluster, Fact, FactKey, Node, ProjectSelector, Selector, keys, text};
+use noderoles_sdk::{Cluster, Fact, FactKey, Need, Node, ProjectSelector, Selector, keys, text};
 
 const ROLES: &str = "roles";
 const SCHEDULABLE: &str = "schedulable";
+
+pub fn needs() -> Vec<Need> {
+    let mut needs = ProjectSelector::needs();
+    needs.push(Node::need().fields(Node::SCHEDULING));
+    needs
+}
 
 pub fn keys() -> [FactKey; 2] {
     [

@@ -1,6 +1,12 @@
 //! The selectors that namespaces impose on their pods.
 
-use noderoles_sdk::{Cluster, NotRun, Object, ProjectSelector, kinds};
+use noderoles_sdk::{Cluster, Need, NotRun, Object, ProjectSelector, kinds};
+
+pub fn needs() -> Vec<Need> {
+    let mut needs = ProjectSelector::needs();
+    needs.push(Need::of(kinds::NAMESPACE).fields(&["metadata.deletionTimestamp"]));
+    needs
+}
 
 /// Each Namespace that sets a selector of its own and is not being deleted.
 pub fn namespace_selectors(cluster: &Cluster) -> Result<Vec<(Object, ProjectSelector)>, NotRun> {

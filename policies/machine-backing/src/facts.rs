@@ -1,8 +1,16 @@
 //! Each node's Machine.
 
-use noderoles_sdk::{Cluster, Coverage, Fact, FactKey, Machine, MachineSet, Node, kinds};
+use noderoles_sdk::{Cluster, Coverage, Fact, FactKey, Machine, MachineSet, Need, Node, kinds};
 
 const MACHINE: &str = "machine";
+
+pub fn needs() -> Vec<Need> {
+    vec![
+        Node::need().fields(Node::MACHINE),
+        Machine::need(),
+        MachineSet::need(),
+    ]
+}
 
 pub fn keys() -> [FactKey; 1] {
     [FactKey::new(

@@ -1,9 +1,12 @@
 //! What `openshift-install create manifests` wrote, and what is left of it.
 
 use noderoles_sdk::{
-    Cluster, Coverage, InstallConfig, Machine, MachineSet, NotRun, Object, Platform, Profile,
-    kinds, text,
+    Cluster, ControlPlaneMachineSet, Coverage, InstallConfig, Machine, MachineSet, Need, NotRun,
+    Object, Platform, Profile, ProviderSpec, Setting, kinds, text,
 };
+
+/// The key of the setting that says whether the install is user-provisioned.
+pub const UPI: &str = "upi";
 
 /// Files of the `openshift` folder that are about machines.
 const MACHINE_FILES: [&str; 2] = ["99_openshift-cluster-api_", "99_openshift-machine-api_"];
@@ -12,6 +15,26 @@ const LANDMARKS: [&str; 2] = [
     "openshift-install-manifests.",
     "99_kubeadmin-password-secret.",
 ];
+
+pub fn upi_setting() -> Setting {
+    Setting::boolean(
+        UPI,
+        "Whether installer manifests are for user-provisioned infrastructure",
+    )
+}
+
+pub fn needs() -> Vec<Need> {
+    let mut needs = Profile::needs();
+    needs.push(Machine::need());
+    needs.push(ProviderSpec::add_to(
+        MachineSet::need(),
+        MachineSet::PROVIDER_SPEC,
+    ));
+    needs.push(ControlPlaneMachineSet::need());
+    needs.push(InstallConfig::need());
+    needs.push(Need::of(kinds::SOURCE_FILE).fields(&["objects"]));
+    needs
+}
 
 /// An `openshift` folder together with the `manifests` folder beside it.
 pub struct InstallerFolder {

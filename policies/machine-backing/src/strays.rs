@@ -10,25 +10,27 @@ use std::collections::{HashMap, HashSet};
 const ADDRESSES: &str = "status.addresses[*].address";
 const BARE_METAL_HOST: &str = "metadata.annotations[metal3.io/BareMetalHost]";
 
-pub fn needs() -> [Need; 2] {
-    [
+pub fn needs() -> Vec<Need> {
+    let mut needs = Profile::needs();
+    needs.extend(evidence::needs());
+    needs.push(
         Node::need()
-            .fields(Node::CONDITIONS)
             .fields(Node::MACHINE)
             .fields(Node::PROVIDER_ID)
             .fields(&[ADDRESSES]),
-        Machine::need().fields(&[
-            Machine::CREATED,
-            "metadata.deletionTimestamp",
-            "spec.providerID",
-            "status.authoritativeAPI",
-            "status.errorMessage",
-            "status.providerStatus.conditions[*].message",
-            "status.providerStatus.conditions[*].status",
-            ADDRESSES,
-            BARE_METAL_HOST,
-        ]),
-    ]
+    );
+    needs.push(Machine::need().fields(&[
+        Machine::CREATED,
+        "metadata.deletionTimestamp",
+        "spec.providerID",
+        "status.authoritativeAPI",
+        "status.errorMessage",
+        "status.providerStatus.conditions[*].message",
+        "status.providerStatus.conditions[*].status",
+        ADDRESSES,
+        BARE_METAL_HOST,
+    ]));
+    needs
 }
 
 /// A Machine with no Node, which is neither being deleted nor left to the Cluster API.

@@ -44,25 +44,22 @@ pub const STACKS: [Stack; 2] = [
     },
 ];
 
-pub fn needs() -> [Need; 3] {
-    let registry = [
+pub fn needs() -> Vec<Need> {
+    let mut needs = Profile::needs();
+    needs.push(Need::of(kinds::IMAGE_REGISTRY_CONFIG).fields(&[
         "spec.affinity",
         "spec.managementState",
         "spec.nodeSelector",
         "spec.replicas",
         "spec.tolerations",
-    ];
-    let config_map = |it: &Stack| {
-        Need::of(kinds::CONFIG_MAP)
-            .in_namespace(it.namespace)
-            .named(it.config_map)
-            .fields(&[CONFIG_TEXT])
-    };
-    [
-        Need::of(kinds::IMAGE_REGISTRY_CONFIG).fields(&registry),
-        config_map(&STACKS[0]),
-        config_map(&STACKS[1]),
-    ]
+    ]));
+    for stack in &STACKS {
+        let config_map = Need::of(kinds::CONFIG_MAP)
+            .in_namespace(stack.namespace)
+            .named(stack.config_map);
+        needs.push(config_map.fields(&[CONFIG_TEXT]));
+    }
+    needs
 }
 
 pub struct Components {

@@ -10,8 +10,7 @@ mod service;
 mod workloads;
 mod yaml;
 
-use noderoles_sdk::{NodeIndex, Policy, ProjectSelector, Prospect, export_policy};
-use rules::*;
+use noderoles_sdk::{Policy, ProjectSelector, export_policy};
 
 export_policy!(policy);
 
@@ -22,18 +21,7 @@ pub fn policy() -> Policy {
         "Routers, components and workloads have nodes to run on",
     )
     .settings([ProjectSelector::setting()])
-    .needs(NodeIndex::needs())
-    .needs(Prospect::needs())
-    .needs(namespaces::needs())
-    .needs(routers::needs().map(|need| need.for_rules(&[router_unplaceable::RULE.id])))
-    .needs(components::needs().map(|need| need.for_rules(&[component_unplaceable::RULE.id])))
-    .needs(workloads::needs())
-    .rules([
-        router_unplaceable::RULE,
-        component_unplaceable::RULE,
-        selector_conflict::RULE,
-        workload_unplaceable::RULE,
-        daemonset_narrowed::RULE,
-    ])
+    .rules_with_needs(rules::ALL)
+    .needs_beyond_rules(effects::needs())
     .effects(effects::effects)
 }

@@ -14,19 +14,19 @@ const STRATEGY_FIELDS: [&str; 2] = [
     "spec.endpointPublishingStrategy.type",
 ];
 
-pub fn needs() -> [Need; 2] {
-    let controllers =
-        Need::of(kinds::INGRESS_CONTROLLER).in_namespace("openshift-ingress-operator");
-    [
-        controllers
-            .fields(&[
-                NODE_PLACEMENT,
-                "spec.replicas",
-                "metadata.deletionTimestamp",
-            ])
-            .fields(&STRATEGY_FIELDS),
-        Need::of(kinds::INGRESS_CONFIG).fields(&[DEFAULT_PLACEMENT]),
-    ]
+pub fn needs() -> Vec<Need> {
+    let controllers = Need::of(kinds::INGRESS_CONTROLLER)
+        .in_namespace("openshift-ingress-operator")
+        .fields(&[
+            NODE_PLACEMENT,
+            "spec.replicas",
+            "metadata.deletionTimestamp",
+        ])
+        .fields(&STRATEGY_FIELDS);
+    let mut needs = Profile::needs();
+    needs.push(controllers);
+    needs.push(Need::of(kinds::INGRESS_CONFIG).fields(&[DEFAULT_PLACEMENT]));
+    needs
 }
 
 /// The IngressControllers that want routers.

@@ -2,8 +2,15 @@
 
 use crate::constraints::Constraints;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, NodeIndex, Object, Prospect, Severity, Verdict, Workload, text,
+    Cluster, Finding, Fix, Need, NodeIndex, Object, Prospect, Severity, Verdict, Workload, text,
 };
+
+/// For finding nodes for a service.
+pub fn needs() -> Vec<Need> {
+    let mut needs = NodeIndex::needs();
+    needs.extend(Prospect::needs());
+    needs
+}
 
 /// The routers of one IngressController, the image registry, or one monitoring component.
 #[derive(Clone)]

@@ -1,38 +1,32 @@
 //! Workloads, and what their pods will ask for once they are admitted.
 
 use crate::constraints::Constraints;
-use crate::namespaces::Admission;
-use crate::rules::{daemonset_narrowed, selector_conflict, workload_unplaceable};
+use crate::namespaces::{self, Admission};
 use noderoles_sdk::{Cluster, Kind, Need, NotRun, Toleration, Workload, kinds};
 
-const DELETION: &str = "metadata.deletionTimestamp";
+/// For workloads of these kinds, and for what their namespaces add to them.
+pub fn needs(of_kinds: &[Kind]) -> Vec<Need> {
+    let mut needs = namespaces::needs();
+    needs.extend(of_kinds.iter().copied().map(need));
+    needs
+}
 
-pub fn needs() -> [Need; 4] {
-    let templated =
-        |kind| Workload::need(kind).fields(&[DELETION, "spec.template.spec.runtimeClassName"]);
-    let replicated = |kind| {
-        let rules = [selector_conflict::RULE.id, workload_unplaceable::RULE.id];
-        templated(kind)
-            .fields(&["spec.replicas", "spec.template.spec.schedulerName"])
-            .for_rules(&rules)
-    };
-    let pod_fields = [
-        DELETION,
-        "metadata.ownerReferences[*].kind",
-        "metadata.ownerReferences[*].name",
-        "spec.schedulerName",
-        "spec.schedulingGates",
-    ];
-    [
-        replicated(kinds::DEPLOYMENT),
-        replicated(kinds::STATEFUL_SET),
-        templated(kinds::DAEMON_SET)
-            .for_rules(&[selector_conflict::RULE.id, daemonset_narrowed::RULE.id]),
-        Workload::need(kinds::POD)
-            .matching("status.phase=Pending")
-            .fields(&pod_fields)
-            .for_rules(&[workload_unplaceable::RULE.id]),
-    ]
+fn need(kind: Kind) -> Need {
+    let need = Workload::need(kind).fields(&["metadata.deletionTimestamp"]);
+    match kind {
+        kinds::POD => need.matching("status.phase=Pending").fields(&[
+            "metadata.ownerReferences[*].kind",
+            "metadata.ownerReferences[*].name",
+            "spec.schedulerName",
+            "spec.schedulingGates",
+        ]),
+        kinds::DAEMON_SET => need.fields(&["spec.template.spec.runtimeClassName"]),
+        _ => need.fields(&[
+            "spec.template.spec.runtimeClassName",
+            "spec.replicas",
+            "spec.template.spec.schedulerName",
+        ]),
+    }
 }
 
 /// The workloads of these kinds that want pods. Fails if none of the kinds was read.

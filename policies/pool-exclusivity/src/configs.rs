@@ -1,6 +1,6 @@
 //! Which MachineConfigs a pool takes, and which pools a KubeletConfig or ContainerRuntimeConfig tunes.
 
-use noderoles_sdk::{Cluster, Labels, Object, Pool, Selector, keys, kinds};
+use noderoles_sdk::{Cluster, Labels, Need, Object, Pool, Selector, keys, kinds};
 
 pub const CONFIG_SELECTOR: &str = "spec.machineConfigSelector";
 pub const POOL_SELECTOR: &str = "spec.machineConfigPoolSelector";
@@ -8,6 +8,22 @@ pub const GENERATED_BY: &str =
     "metadata.annotations[machineconfiguration.openshift.io/generated-by-controller-version]";
 /// The only sign of a change to a config's contents, which no policy may read.
 pub const GENERATION: &str = "metadata.generation";
+
+/// For matching MachineConfigs to pools.
+pub fn needs() -> Vec<Need> {
+    vec![
+        Pool::need().fields(&[CONFIG_SELECTOR]),
+        Need::of(kinds::MACHINE_CONFIG).fields(&[GENERATED_BY]),
+    ]
+}
+
+/// For matching KubeletConfigs and ContainerRuntimeConfigs to pools.
+pub fn tuning_needs() -> Vec<Need> {
+    vec![
+        Need::of(kinds::KUBELET_CONFIG).fields(&[POOL_SELECTOR]),
+        Need::of(kinds::CONTAINER_RUNTIME_CONFIG).fields(&[POOL_SELECTOR]),
+    ]
+}
 
 /// A label selector as the machine-config operator reads it: a missing or empty one selects nothing.
 pub struct OperatorSelector(Selector);

@@ -1,10 +1,14 @@
 //! Each node's pool, and the config that it will run.
 
 use crate::members::{self, Member};
-use noderoles_sdk::{Cluster, Fact, FactKey, Membership, Pools};
+use noderoles_sdk::{Cluster, Fact, FactKey, Membership, Need, Pools};
 
 const POOL: &str = "pool";
 const CONFIG: &str = "config";
+
+pub fn needs() -> Vec<Need> {
+    members::needs()
+}
 
 pub fn keys() -> [FactKey; 2] {
     [

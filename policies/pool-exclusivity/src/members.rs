@@ -1,8 +1,14 @@
 //! Each node with the pools that it matches, worked out once for all rules.
 
-use noderoles_sdk::{Cluster, Membership, Node, NotRun, Pool, Pools, Relabel, keys, text};
+use noderoles_sdk::{Cluster, Membership, Need, Node, NotRun, Pool, Pools, Relabel, keys, text};
 
 pub const PAUSED: &str = "spec.paused";
+
+pub fn needs() -> Vec<Need> {
+    let mut needs = Pools::needs();
+    needs.push(Pool::need().fields(&[PAUSED]));
+    needs
+}
 
 pub struct Member {
     pub node: Node,

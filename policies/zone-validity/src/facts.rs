@@ -1,9 +1,13 @@
 //! Each node's zone and region.
 
-use noderoles_sdk::{Cluster, Fact, FactKey, Node, keys};
+use noderoles_sdk::{Cluster, Fact, FactKey, Need, Node, keys};
 
 const ZONE: &str = "zone";
 const REGION: &str = "region";
+
+pub fn needs() -> Vec<Need> {
+    vec![Node::need()]
+}
 
 pub fn keys() -> [FactKey; 2] {
     [

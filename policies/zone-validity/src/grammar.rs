@@ -1,7 +1,14 @@
 //! How each cloud spells its zones. A name can prove that a zone is outside a region, never that it exists.
 
 use crate::public_zones;
-use noderoles_sdk::{Node, Platform, Profile};
+use noderoles_sdk::{Need, Node, Platform, Profile};
+
+/// For telling a node's platform.
+pub fn needs() -> Vec<Need> {
+    let mut needs = Profile::needs();
+    needs.push(Node::need().fields(Node::PROVIDER_ID));
+    needs
+}
 
 /// Azure and IBM Cloud spell one place differently from field to field.
 #[derive(Clone, Copy, PartialEq)]

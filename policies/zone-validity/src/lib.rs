@@ -7,11 +7,7 @@ mod pool_zones;
 mod public_zones;
 mod rules;
 
-use noderoles_sdk::{
-    ControlPlaneMachineSet, InstallConfig, Machine, MachineSet, Need, Node, Policy, Profile,
-    ProviderSpec, evidence, export_policy, kinds,
-};
-use rules::*;
+use noderoles_sdk::{Policy, export_policy};
 
 export_policy!(policy);
 
@@ -21,25 +17,7 @@ pub fn policy() -> Policy {
         env!("CARGO_PKG_VERSION"),
         "Zones lie in their region, and are the ones asked for",
     )
-    .needs(Profile::needs())
-    .needs(evidence::needs())
-    .needs([
-        Node::need().fields(Node::PROVIDER_ID),
-        InstallConfig::need().fields(&["zones"]),
-        ProviderSpec::add_to(Machine::need(), Machine::PROVIDER_SPEC),
-        ProviderSpec::add_to(MachineSet::need(), MachineSet::PROVIDER_SPEC),
-        ControlPlaneMachineSet::need(),
-        Need::of(kinds::INFRASTRUCTURE).fields(&undefined_failure_domain::DEFINITIONS),
-    ])
-    .rules([
-        zone_outside_region::RULE,
-        undefined_failure_domain::RULE,
-        zones_not_honoured::RULE,
-        zone_mismatch::RULE,
-        unknown_zone::RULE,
-        misplaced_zones::RULE,
-        quorum_in_one_zone::RULE,
-        compute_in_one_zone::RULE,
-    ])
+    .rules_with_needs(rules::ALL)
+    .needs_beyond_rules(facts::needs())
     .facts(facts::keys(), facts::facts)
 }

@@ -3,9 +3,25 @@
 use crate::grammar::{self, Spelling};
 use crate::pool_zones;
 use noderoles_sdk::{
-    Cluster, ControlPlaneMachineSet, Finding, InstallConfig, Machine, MachineSet, Node, NotRun,
-    Object, Platform, Profile, ProviderSpec, keys, kinds,
+    Cluster, ControlPlaneMachineSet, Finding, InstallConfig, Machine, MachineSet, Need, Node,
+    NotRun, Object, Platform, Profile, ProviderSpec, keys, kinds,
 };
+
+pub fn needs() -> Vec<Need> {
+    let mut needs = Profile::needs();
+    needs.extend(grammar::needs());
+    needs.push(InstallConfig::need());
+    needs.push(ProviderSpec::add_to(
+        Machine::need(),
+        Machine::PROVIDER_SPEC,
+    ));
+    needs.push(ProviderSpec::add_to(
+        MachineSet::need(),
+        MachineSet::PROVIDER_SPEC,
+    ));
+    needs.push(ControlPlaneMachineSet::need());
+    needs
+}
 
 /// One field that names zones, or on vSphere and Nutanix failure domains.
 pub struct Mention {

@@ -1,6 +1,6 @@
 //! How the machine-config operator keeps the labels and taints of masters in line with the Scheduler.
 
-use crate::MASTERS_SCHEDULABLE;
+use crate::scheduler::MASTERS_SCHEDULABLE;
 use noderoles_sdk::{
     Change, Cluster, Consequences, Coverage, Disruption, Distribution, Node, Patch, Profile, Taint,
     Version, keys, kinds, text,

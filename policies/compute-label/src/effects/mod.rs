@@ -1,7 +1,10 @@
 //! What follows from a change to masters, to the Scheduler or to a namespace's selector.
 
 mod masters;
+mod needs;
 mod selectors;
+
+pub use needs::needs;
 
 use noderoles_sdk::{Cluster, Consequences};
 

@@ -1,8 +1,9 @@
 use noderoles_sdk::{
-    Cluster, Finding, Node, NotRun, Profile, Relabel, Rule, Severity, Verdict, Version, keys,
+    Cluster, Finding, Need, Node, NotRun, Profile, Relabel, Rule, RuleWithNeeds, Severity, Verdict,
+    Version, keys,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "control-plane-label",
     severity: Severity::Note,
     summary: "A master lacks the control-plane label",
@@ -17,7 +18,13 @@ that select it do not run on them.
 ## What to do
 Add the label, and keep `node-role.kubernetes.io/master`, which the master pool selects.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = Profile::needs();
+    needs.extend(Relabel::fix_needs());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let nodes = Node::all(cluster)?;

@@ -1,12 +1,12 @@
 use super::{no_compute_node, no_role};
 use crate::selectors;
 use noderoles_sdk::{
-    Cluster, Distribution, Finding, Fix, Grade, Node, NodeIndex, NotRun, Patch, Profile,
-    ProjectSelector, Prospect, Relabel, Requirement, Rule, Selector, SelectorOrigin, Severity,
-    Verdict, keys, text,
+    Cluster, Distribution, Finding, Fix, Grade, Need, Node, NodeIndex, NotRun, Patch, Profile,
+    ProjectSelector, Prospect, Relabel, Requirement, Rule, RuleWithNeeds, Selector, SelectorOrigin,
+    Severity, Verdict, keys, kinds, text,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "default-selector-unmatched",
     severity: Severity::Error,
     summary: "No schedulable node satisfies the default node selector",
@@ -23,7 +23,16 @@ The default is added to every new pod in each namespace that has no selector of 
 Label the nodes that should run ordinary pods, or correct the selector. Role labels have the value `true` on OpenShift
 3 and the empty value on OpenShift 4, where the role `compute` means nothing.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = NodeIndex::needs();
+    needs.extend(ProjectSelector::needs());
+    needs.extend(Prospect::needs());
+    needs.extend(Relabel::fix_needs());
+    needs.push(Need::of(kinds::SCHEDULER).patches(&["spec.defaultNodeSelector"]));
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let default = ProjectSelector::cluster_default(cluster)?;

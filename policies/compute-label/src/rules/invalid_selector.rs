@@ -1,7 +1,9 @@
 use crate::selectors;
-use noderoles_sdk::{Cluster, Finding, Fix, ProjectSelector, Rule, Severity, Verdict};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Need, ProjectSelector, Rule, RuleWithNeeds, Severity, Verdict,
+};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "invalid-selector",
     severity: Severity::Error,
     summary: "A default or namespace node selector cannot be parsed",
@@ -17,7 +19,11 @@ Nothing checks the text when it is stored. It is parsed when a pod is created, a
 ## What to do
 Rewrite it as pairs. A role needs its equals sign: `node-role.kubernetes.io/worker=`.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    selectors::needs()
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let default = ProjectSelector::cluster_default(cluster);

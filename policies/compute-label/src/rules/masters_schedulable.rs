@@ -1,11 +1,11 @@
 use super::no_compute_node::is_compute;
-use crate::MASTERS_SCHEDULABLE;
+use crate::scheduler::{self, MASTERS_SCHEDULABLE};
 use noderoles_sdk::{
-    Cluster, Distribution, Finding, Fix, InstallConfig, Node, NotRun, Profile, Rule, Severity,
-    Topology, Verdict, kinds, text,
+    Cluster, Distribution, Finding, Fix, InstallConfig, Need, Node, NotRun, Profile, Rule,
+    RuleWithNeeds, Severity, Topology, Verdict, kinds, text,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "masters-schedulable",
     severity: Severity::Note,
     summary: "Masters take workloads although there are workers",
@@ -22,10 +22,18 @@ reach. For a compact cluster it is intended. On a user-provisioned one it is oft
 If the masters should run only the control plane, set `spec.mastersSchedulable: false` in the Scheduler `cluster`.
 Running pods stay where they are.",
     check,
-};
+}.needing(needs);
 
 const HELP: &str = "If the masters should run only the control plane:\n\
 $ oc patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":false}}'";
+
+fn needs() -> Vec<Need> {
+    let mut needs = Profile::needs();
+    needs.extend(scheduler::needs());
+    needs.push(Node::need().fields(Node::SCHEDULING));
+    needs.push(InstallConfig::need());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let scheduler = cluster.named(kinds::SCHEDULER, "cluster").ok().flatten();

@@ -1,11 +1,25 @@
 //! One file per rule.
 
-pub mod control_plane_label;
-pub mod default_selector_unmatched;
-pub mod invalid_selector;
-pub mod masters_schedulable;
-pub mod namespace_selector_unmatched;
-pub mod no_compute_node;
-pub mod no_role;
-pub mod template_without_role;
-pub mod windows_untainted;
+mod control_plane_label;
+mod default_selector_unmatched;
+mod invalid_selector;
+mod masters_schedulable;
+mod namespace_selector_unmatched;
+mod no_compute_node;
+mod no_role;
+mod template_without_role;
+mod windows_untainted;
+
+use noderoles_sdk::RuleWithNeeds;
+
+pub const ALL: &[RuleWithNeeds] = &[
+    default_selector_unmatched::RULE,
+    no_role::RULE,
+    no_compute_node::RULE,
+    invalid_selector::RULE,
+    namespace_selector_unmatched::RULE,
+    template_without_role::RULE,
+    windows_untainted::RULE,
+    masters_schedulable::RULE,
+    control_plane_label::RULE,
+];

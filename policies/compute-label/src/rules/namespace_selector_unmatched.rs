@@ -1,10 +1,10 @@
 use crate::selectors;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, NodeIndex, Object, Placement, ProjectSelector, Prospect, Rule, Severity,
-    Toleration, Verdict, text,
+    Cluster, Finding, Fix, Need, NodeIndex, Object, Placement, ProjectSelector, Prospect, Rule,
+    RuleWithNeeds, Severity, Toleration, Verdict, text,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "namespace-selector-unmatched",
     severity: Severity::Warning,
     summary: "No node satisfies a namespace's node selector",
@@ -20,7 +20,14 @@ The selector is added to every new pod of the namespace, and each of them stays 
 Label the nodes that the namespace should use, or correct its annotation. The empty value means no selector at all, not
 even the default one.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = selectors::needs();
+    needs.extend(NodeIndex::needs());
+    needs.extend(Prospect::needs());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let mut namespaces = selectors::namespace_selectors(cluster)?;

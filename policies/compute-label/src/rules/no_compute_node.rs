@@ -1,8 +1,9 @@
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Node, NodeIndex, Placement, Prospect, Rule, Severity, Verdict, text,
+    Cluster, Finding, Fix, Need, Node, NodeIndex, Placement, Prospect, Rule, RuleWithNeeds,
+    Severity, Verdict, text,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "no-compute-node",
     severity: Severity::Error,
     summary: "No node accepts an ordinary pod",
@@ -19,10 +20,16 @@ this state never finishes.
 Add workers, or lift a taint or a cordon. A cluster that is meant to have no workers needs `mastersSchedulable: true`
 in the Scheduler `cluster`.",
     check,
-};
+}.needing(needs);
 
 const HELP: &str = "Add workers, or lift a taint or a cordon. If the masters of an OpenShift 4 cluster are meant to \
 run workloads:\n$ oc patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":true}}'";
+
+fn needs() -> Vec<Need> {
+    let mut needs = NodeIndex::needs();
+    needs.extend(Prospect::needs());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let node_index = NodeIndex::of(cluster)?;

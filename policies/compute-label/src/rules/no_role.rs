@@ -1,12 +1,12 @@
 use noderoles_sdk::{
-    Cluster, Distribution, Finding, Fix, Machine, Node, NotRun, Pools, Profile, Relabel, Rule,
-    Severity, Verdict, Version, keys, text,
+    Cluster, Distribution, Finding, Fix, Machine, Need, Node, NotRun, Pools, Profile, Relabel,
+    Rule, RuleWithNeeds, Severity, Verdict, Version, keys, text,
 };
 
 pub const COMPUTE: &str = "node-role.kubernetes.io/compute";
 const INFRA: &str = "node-role.kubernetes.io/infra";
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "no-role",
     severity: Severity::Error,
     summary: "An OpenShift node has no role",
@@ -24,7 +24,16 @@ Add the role: `node-role.kubernetes.io/worker=` on OpenShift 4, or `node-role.ku
 3. A node that runs another pool's config gets that pool's label back instead. For a Windows node the fix also labels
 its MachineSet and Machine, so that a replacement has the role too.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = Profile::needs();
+    needs.extend(Pools::needs());
+    needs.extend(Relabel::fix_needs());
+    needs.push(Node::need().fields(&["spec.taints"]));
+    needs.push(Machine::need());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let nodes = Node::all(cluster)?;

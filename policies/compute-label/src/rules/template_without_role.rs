@@ -1,6 +1,8 @@
-use noderoles_sdk::{Cluster, Finding, Fix, MachineSet, Patch, Rule, Severity, Verdict, keys};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, MachineSet, Need, Patch, Rule, RuleWithNeeds, Severity, Verdict, keys,
+};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "template-without-role",
     severity: Severity::Warning,
     summary: "A Windows MachineSet would make nodes with no role",
@@ -16,7 +18,16 @@ A Linux kubelet registers as a worker by itself, but a Windows one does not. The
 Add `node-role.kubernetes.io/worker: \"\"` to the template. That reaches only Machines made afterwards; `no-role`
 repairs the nodes that exist.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    vec![
+        MachineSet::need()
+            .fields(MachineSet::NODE_TEMPLATE)
+            .fields(&["metadata.deletionTimestamp"])
+            .patches(&[MachineSet::NODE_LABELS]),
+    ]
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let lacks_role = |set: &MachineSet| {

@@ -1,9 +1,9 @@
 use noderoles_sdk::{
-    Cluster, Distribution, Finding, Fix, Node, NotRun, Patch, Profile, ProjectSelector, Rule,
-    Severity, Verdict, keys,
+    Cluster, Distribution, Finding, Fix, Need, Node, NotRun, Patch, Profile, ProjectSelector, Rule,
+    RuleWithNeeds, Severity, Verdict, keys,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "windows-untainted",
     severity: Severity::Warning,
     summary: "Linux pods can land on a Windows node",
@@ -20,7 +20,18 @@ never start.
 Put back the taint `os=Windows:NoSchedule`, which these nodes register with. Running pods stay. Windows workloads need
 a matching toleration, usually from a RuntimeClass.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = Profile::needs();
+    needs.extend(ProjectSelector::needs());
+    needs.push(
+        Node::need()
+            .fields(Node::SCHEDULING)
+            .patches(&["spec.taints"]),
+    );
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let nodes = Node::all(cluster)?;

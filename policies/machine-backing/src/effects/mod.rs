@@ -3,7 +3,10 @@
 mod control_plane_set;
 mod deletion;
 mod machine_set;
+mod needs;
 mod node_link;
+
+pub use needs::needs;
 
 use noderoles_sdk::{Cluster, Consequences};
 

@@ -1,8 +1,10 @@
 use super::stalled_machineset;
 use crate::strays::{self, Stray};
-use noderoles_sdk::{Cluster, Finding, Fix, Machine, MachineSet, Node, Rule, Severity, Verdict};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Machine, MachineSet, Need, Node, Rule, RuleWithNeeds, Severity, Verdict,
+};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "phantom-machine",
     severity: Severity::Warning,
     summary: "A Machine stands for no node",
@@ -21,11 +23,18 @@ Find out whether an instance exists, and whether it should. Deleting a Machine t
 provider finds under its name, even if the Machine has failed and has no Node. For a master that can cost etcd its
 quorum. This plugin never deletes one.",
     check,
-};
+}.needing(needs);
 
 const HELP: &str = "Before deleting a Machine, make sure that no instance carries its name. The provider looks the \
 host up by name and destroys it, even a running master. An active ControlPlaneMachineSet or a MachineSet makes a \
 replacement.";
+
+fn needs() -> Vec<Need> {
+    let mut needs = strays::needs();
+    needs.push(Node::need().fields(Node::CONDITIONS).fields(Node::MACHINE));
+    needs.push(MachineSet::need());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let strays = Stray::among_every_node(cluster)?;

@@ -1,8 +1,10 @@
 use crate::strays::{self, Stray};
-use noderoles_sdk::{Cluster, Finding, Fix, Machine, MachineSet, Rule, Severity, Verdict, text};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Machine, MachineSet, Need, Rule, RuleWithNeeds, Severity, Verdict, text,
+};
 use std::collections::HashMap;
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "stalled-machineset",
     severity: Severity::Warning,
     summary: "A MachineSet's Machines fail or never become nodes",
@@ -19,10 +21,16 @@ Correct the template according to the quoted error. That reaches only new Machin
 you are sure that they have no host worth keeping. If an instance exists but no node, look for certificate requests that
 wait for approval.",
     check,
-};
+}.needing(needs);
 
 const HELP: &str = "Correct the template, then replace the Machines: edits reach only new ones. If their instances \
 exist, look for certificate requests that wait for approval:\n$ oc get csr";
+
+fn needs() -> Vec<Need> {
+    let mut needs = strays::needs();
+    needs.push(MachineSet::need().fields(&["status.errorMessage"]));
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let sets = MachineSet::all(cluster)?;

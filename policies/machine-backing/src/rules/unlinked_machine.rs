@@ -1,7 +1,7 @@
-use crate::strays::Stray;
-use noderoles_sdk::{Cluster, Finding, Fix, Rule, Severity, Verdict};
+use crate::strays::{self, Stray};
+use noderoles_sdk::{Cluster, Finding, Fix, Need, Rule, RuleWithNeeds, Severity, Verdict};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "unlinked-machine",
     severity: Severity::Warning,
     summary: "A Machine is not linked to the node that looks like its host",
@@ -17,11 +17,15 @@ like a phantom, but deleting it would destroy a working host.
 ## What to do
 Do not delete it. The two are linked by provider ID, or else by internal IP: find out why neither matches.",
     check,
-};
+}.needing(needs);
 
 const HELP: &str = "Do not delete it: that would destroy the host. The two are linked by provider ID, or else by \
 internal IP. To see why neither matches:\n\
 $ oc -n openshift-machine-api logs deployment/machine-api-controllers -c nodelink-controller";
+
+fn needs() -> Vec<Need> {
+    strays::needs()
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let finding = |stray: &Stray| {

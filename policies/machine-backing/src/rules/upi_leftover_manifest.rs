@@ -1,10 +1,10 @@
-use crate::UPI;
-use crate::installer_folder::InstallerFolder;
+use crate::installer_folder::{self, InstallerFolder, UPI};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, NotRun, Object, Platform, Rule, Severity, Verdict, text,
+    Cluster, Finding, Fix, InstallConfig, Need, NotRun, Object, Platform, Rule, RuleWithNeeds,
+    Severity, Verdict, text,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "upi-leftover-manifest",
     severity: Severity::Error,
     summary: "Manifests of a user-provisioned install still hold Machines",
@@ -25,7 +25,13 @@ hosts by name, after which deleting one destroys the host.
 Delete the files that the finding lists before `openshift-install create ignition-configs`. Keep both user-data
 secrets: without them the installer brings the Machines back.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = installer_folder::needs();
+    needs.push(InstallConfig::need().fields(&["capabilities", "platform"]));
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let folders = InstallerFolder::all(cluster)?;

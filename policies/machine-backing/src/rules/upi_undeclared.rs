@@ -1,8 +1,7 @@
-use crate::UPI;
-use crate::installer_folder::InstallerFolder;
-use noderoles_sdk::{Cluster, Finding, Platform, Rule, Severity, Verdict};
+use crate::installer_folder::{self, InstallerFolder, UPI};
+use noderoles_sdk::{Cluster, Finding, Need, Platform, Rule, RuleWithNeeds, Severity, Verdict};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "upi-undeclared",
     severity: Severity::Note,
     summary: "Installer manifests hold Machines, and the kind of install is not known",
@@ -17,7 +16,11 @@ if you do. The files cannot tell which.
 ## What to do
 Pass `--set machine-backing.upi=true` or `--set machine-backing.upi=false`.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    installer_folder::needs()
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let is_open_question = |folder: &&InstallerFolder| {

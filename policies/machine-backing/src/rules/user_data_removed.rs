@@ -1,10 +1,11 @@
-use crate::UPI;
-use crate::installer_folder::InstallerFolder;
-use noderoles_sdk::{Cluster, Finding, Fix, Kind, NotRun, ObjectRef, Rule, Severity, Verdict};
+use crate::installer_folder::{self, InstallerFolder, UPI};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Kind, Need, NotRun, ObjectRef, Rule, RuleWithNeeds, Severity, Verdict,
+};
 
 const SECRET: Kind = Kind::namespaced("", "v1", "Secret", "secrets");
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "user-data-removed",
     severity: Severity::Error,
     summary: "A user-data secret was deleted along with the Machines",
@@ -22,10 +23,14 @@ ignored, silently, and the Machines are back in the Ignition config.
 Create the manifests again from the install-config. Then delete only the `master-machines-*` and `worker-machineset-*`
 files and the ControlPlaneMachineSet.",
     check,
-};
+}.needing(needs);
 
 const HELP: &str = "Create the manifests again from the install-config. Then delete only the master-machines-* and \
 worker-machineset-* files and the ControlPlaneMachineSet.";
+
+fn needs() -> Vec<Need> {
+    installer_folder::needs()
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let folders: Vec<_> = InstallerFolder::all(cluster)?

@@ -2,6 +2,9 @@
 
 mod evictions;
 mod moves;
+mod needs;
+
+pub use needs::needs;
 
 use noderoles_sdk::{Cluster, Consequences};
 

@@ -1,8 +1,8 @@
-use crate::components::{Components, STACKS};
-use crate::service::Service;
-use noderoles_sdk::{Cluster, Kind, NotRun, Rule, Severity, Verdict, kinds};
+use crate::components::{self, Components, STACKS};
+use crate::service::{self, Service};
+use noderoles_sdk::{Cluster, Kind, Need, NotRun, Rule, RuleWithNeeds, Severity, Verdict, kinds};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "component-unplaceable",
     severity: Severity::Error,
     summary: "No node can take the image registry or a monitoring component",
@@ -19,7 +19,13 @@ upgrade stops.
 ## What to do
 Label the nodes, or correct the selector. If the nodes are tainted, each component needs the toleration too.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = service::needs();
+    needs.extend(components::needs());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     if STACKS.iter().all(|stack| {

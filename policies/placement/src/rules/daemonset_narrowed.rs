@@ -1,8 +1,10 @@
 use super::selector_conflict;
 use crate::workloads;
-use noderoles_sdk::{Cluster, Finding, Fix, NodeIndex, Rule, Severity, Verdict, kinds, text};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Need, NodeIndex, Rule, RuleWithNeeds, Severity, Verdict, kinds, text,
+};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "daemonset-narrowed",
     severity: Severity::Warning,
     summary: "The default node selector keeps a DaemonSet off every node that it targets",
@@ -18,7 +20,13 @@ looks healthy while it runs nowhere.
 ## What to do
 Opt its namespace out of the default, by setting the annotation `openshift.io/node-selector` to the empty value.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = workloads::needs(&[kinds::DAEMON_SET]);
+    needs.extend(NodeIndex::needs());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let (mut findings, mut blind_spot) = (Vec::new(), None);

@@ -1,7 +1,17 @@
 //! One file per rule.
 
-pub mod component_unplaceable;
-pub mod daemonset_narrowed;
-pub mod router_unplaceable;
-pub mod selector_conflict;
-pub mod workload_unplaceable;
+mod component_unplaceable;
+mod daemonset_narrowed;
+mod router_unplaceable;
+mod selector_conflict;
+mod workload_unplaceable;
+
+use noderoles_sdk::RuleWithNeeds;
+
+pub const ALL: &[RuleWithNeeds] = &[
+    router_unplaceable::RULE,
+    component_unplaceable::RULE,
+    selector_conflict::RULE,
+    workload_unplaceable::RULE,
+    daemonset_narrowed::RULE,
+];

@@ -1,8 +1,8 @@
 use crate::routers::{self, NODE_PLACEMENT};
-use crate::service::Service;
-use noderoles_sdk::{Cluster, Finding, Fix, Object, Rule, Severity, Verdict};
+use crate::service::{self, Service};
+use noderoles_sdk::{Cluster, Finding, Fix, Need, Object, Rule, RuleWithNeeds, Severity, Verdict};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "router-unplaceable",
     severity: Severity::Error,
     summary: "No node can take an IngressController's routers",
@@ -22,7 +22,13 @@ the console and logins with them.
 Label the nodes first. If they are tainted, add the toleration in the same edit as the selector, with the taint's
 value.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = service::needs();
+    needs.extend(routers::needs());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let (mut services, mut refused) = (Vec::new(), Vec::new());

@@ -1,10 +1,11 @@
 use crate::constraints::Constraints;
 use crate::workloads;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, NodeIndex, Rule, SelectorOrigin, Severity, Verdict, Workload, kinds,
+    Cluster, Finding, Fix, Kind, Need, NodeIndex, Rule, RuleWithNeeds, SelectorOrigin, Severity,
+    Verdict, Workload, kinds,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "selector-conflict",
     severity: Severity::Error,
     summary: "A workload's node selector contradicts its namespace's",
@@ -24,13 +25,18 @@ Admission refuses the pods, so there is no Pending pod to look at. The only trac
 Remove the key from the workload, or give the namespace a selector of its own. The empty one opts it out of the
 default.",
     check,
-};
+}.needing(needs);
+
+const KINDS: [Kind; 3] = [kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET];
+
+fn needs() -> Vec<Need> {
+    let mut needs = workloads::needs(&KINDS);
+    needs.extend(NodeIndex::needs());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
-    let mut placed = workloads::active(
-        cluster,
-        &[kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET],
-    )?;
+    let mut placed = workloads::active(cluster, &KINDS)?;
     placed.retain(|it| {
         !it.pod_spec().key("nodeSelector").entries().is_empty()
             || workloads::node_name(*it).is_some()

@@ -4,11 +4,12 @@ use crate::constraints::Constraints;
 use crate::service::Service;
 use crate::{routers, workloads};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, NodeIndex, Prospect, Rule, Severity, Verdict, Workload, kinds,
+    Cluster, Finding, Fix, Kind, Need, NodeIndex, Prospect, Rule, RuleWithNeeds, Severity, Verdict,
+    Workload, kinds,
 };
 use std::collections::HashSet;
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "workload-unplaceable",
     severity: Severity::Warning,
     summary: "Selectors, affinity and taints leave a workload no node",
@@ -30,13 +31,20 @@ nothing in the workload is wrong by itself: it selects masters, say, and the def
 Change the term that shuts out the intended nodes, or label them. To free a namespace from the default selector, set
 its annotation `openshift.io/node-selector` to the empty value.",
     check,
-};
+}.needing(needs);
+
+const KINDS: [Kind; 3] = [kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::POD];
+
+/// Routers and components are looked at only while their own rules run, which declare them.
+fn needs() -> Vec<Need> {
+    let mut needs = workloads::needs(&KINDS);
+    needs.extend(NodeIndex::needs());
+    needs.extend(Prospect::needs());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
-    let mut candidates = workloads::active(
-        cluster,
-        &[kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::POD],
-    )?;
+    let mut candidates = workloads::active(cluster, &KINDS)?;
     candidates.retain(|workload| awaits_scheduler(*workload));
     if candidates.is_empty() {
         return Ok(Vec::new());

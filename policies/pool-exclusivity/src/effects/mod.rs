@@ -1,8 +1,11 @@
 //! Which nodes a change would drain and reboot.
 
 mod membership;
+mod needs;
 mod rendering;
 mod rollout;
+
+pub use needs::needs;
 
 use noderoles_sdk::{Cluster, Consequences, Pool, Profile, Topology};
 

@@ -1,8 +1,8 @@
 //! Pools that stop, or go on, rolling out their config.
 
 use super::reboot;
+use crate::blockage;
 use crate::members::{self, Member};
-use crate::rules::rollout_blocked;
 use noderoles_sdk::{Cluster, Consequences, Disruption, Pool, Pools, evidence, kinds};
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
@@ -11,7 +11,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             continue;
         };
         let is_unblocked =
-            || rollout_blocked::holds(before, Pool(was)) && !rollout_blocked::holds(after, pool);
+            || blockage::is_blocked(before, Pool(was)) && !blockage::is_blocked(after, pool);
         match (members::is_paused(Pool(was)), members::is_paused(pool)) {
             (false, true) => consequences.effect(
                 pool,

@@ -1,13 +1,13 @@
 use crate::configs;
 use noderoles_sdk::{
-    Cluster, Coverage, Finding, Fix, Node, NotRun, Pool, Pools, Rule, Severity, Verdict, kinds,
-    text,
+    Cluster, Coverage, Finding, Fix, Need, Node, NotRun, Pool, Pools, Rule, RuleWithNeeds,
+    Severity, Verdict, kinds, text,
 };
 use std::collections::HashSet;
 
-pub const REASON: &str = "metadata.annotations[machineconfiguration.openshift.io/reason]";
+const REASON: &str = "metadata.annotations[machineconfiguration.openshift.io/reason]";
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "config-stuck",
     severity: Severity::Warning,
     summary: "A node cannot take its config",
@@ -23,10 +23,22 @@ The node takes no further config, and it counts against its pool's `maxUnavailab
 Read the log of the `machine-config-daemon` pod on that node, and remove the cause. A rendered config that was deleted
 has to be restored, because the daemon compares the old config with the new one.",
     check,
-};
+}.needing(needs);
 
 const HELP: &str = "Find the machine-config-daemon pod of the node, and read its log:\n\
 $ oc -n openshift-machine-config-operator get pods -l k8s-app=machine-config-daemon -o wide";
+
+fn needs() -> Vec<Need> {
+    let mut needs = Pools::needs();
+    needs.push(
+        Node::need()
+            .fields(Node::SCHEDULING)
+            .fields(Node::CONFIG)
+            .fields(&[REASON]),
+    );
+    needs.push(Need::of(kinds::MACHINE_CONFIG));
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let nodes = Node::all(cluster)?;

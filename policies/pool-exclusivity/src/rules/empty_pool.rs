@@ -1,6 +1,8 @@
-use noderoles_sdk::{Cluster, Finding, Pool, Rule, Severity, Verdict, evidence};
+use noderoles_sdk::{
+    Cluster, Finding, Need, Pool, Rule, RuleWithNeeds, Severity, Verdict, evidence,
+};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "empty-pool",
     severity: Severity::Note,
     summary: "A custom pool selects no node",
@@ -15,7 +17,13 @@ running another config.
 ## What to do
 Label the nodes that belong in the pool, or delete it if it is no longer used.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = evidence::needs();
+    needs.push(Pool::need().fields(&[Pool::NODE_SELECTOR]));
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pool::all(cluster)?;

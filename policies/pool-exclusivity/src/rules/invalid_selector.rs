@@ -1,7 +1,9 @@
 use crate::configs::CONFIG_SELECTOR;
-use noderoles_sdk::{Cluster, Finding, Fix, Pool, Rule, Selector, Severity, Verdict, text};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Need, Pool, Rule, RuleWithNeeds, Selector, Severity, Verdict, text,
+};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "invalid-selector",
     severity: Severity::Error,
     summary: "A pool's selector is invalid",
@@ -17,7 +19,7 @@ cluster is updated. An invalid config selector stops that pool from rendering.
 ## What to do
 Correct the selector. The operators are `In`, `NotIn`, `Exists` and `DoesNotExist`, in exactly that spelling.",
     check,
-};
+}.needing(needs);
 
 const SELECTORS: [(&str, &str, &str); 2] = [
     (
@@ -31,6 +33,10 @@ const SELECTORS: [(&str, &str, &str); 2] = [
         "The pool cannot render a config, so its nodes are not updated.",
     ),
 ];
+
+fn needs() -> Vec<Need> {
+    vec![Pool::need().fields(&[Pool::NODE_SELECTOR, CONFIG_SELECTOR])]
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let mut findings = Vec::new();

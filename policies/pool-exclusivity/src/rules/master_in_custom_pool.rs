@@ -1,10 +1,11 @@
 use crate::configs::{self, OperatorSelector};
 use crate::members::{self, Member};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Object, Pools, Profile, Rule, Severity, Verdict, Version, keys, text,
+    Cluster, Finding, Fix, Need, Object, Pools, Profile, Relabel, Rule, RuleWithNeeds, Severity,
+    Verdict, Version, keys, text,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "master-in-custom-pool",
     severity: Severity::Error,
     summary: "A master also matches a custom pool",
@@ -24,11 +25,18 @@ If the ControlPlaneMachineSet's template has the label too, remove it there by h
 To configure all masters, write a MachineConfig with the role `master`. To give one host an address, use an NMState
 NodeNetworkConfigurationPolicy that selects it by `kubernetes.io/hostname`.",
     check,
-};
+}.needing(needs);
 
 const HELP: &str = "Take the master out of the custom pool, and never remove its master label. To configure all \
 masters, use a MachineConfig with the role master. To give one host an address, use an NMState \
 NodeNetworkConfigurationPolicy that selects it by kubernetes.io/hostname.";
+
+fn needs() -> Vec<Need> {
+    let mut needs = members::needs();
+    needs.extend(configs::needs());
+    needs.extend(Relabel::fix_needs());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pools::of(cluster)?;

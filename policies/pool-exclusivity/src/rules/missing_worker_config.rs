@@ -1,12 +1,12 @@
 use super::master_in_custom_pool;
 use crate::configs::{CONFIG_SELECTOR, OperatorSelector};
-use crate::members::Member;
+use crate::members::{self, Member};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Grade, Operator, Patch, Pool, Rule, Severity, Verdict, evidence, json,
-    keys, text,
+    Cluster, Finding, Fix, Grade, Need, Operator, Patch, Pool, Rule, RuleWithNeeds, Severity,
+    Verdict, evidence, json, keys, text,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "missing-worker-config",
     severity: Severity::Error,
     summary: "A custom pool does not inherit the worker configs",
@@ -24,7 +24,14 @@ later update to them.
 Select `machineconfiguration.openshift.io/role In [worker, NAME]`. A pool that is aimed at masters cannot be made to
 work: move its configs to the role `master`, and delete it.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = members::needs();
+    needs.extend(evidence::needs());
+    needs.push(Pool::need().patches(&[CONFIG_SELECTOR]));
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let finding = |pool: Pool| {

@@ -1,13 +1,29 @@
 //! One file per rule.
 
-pub mod config_stuck;
-pub mod empty_pool;
-pub mod invalid_selector;
-pub mod master_in_custom_pool;
-pub mod missing_worker_config;
-pub mod multiple_custom_pools;
-pub mod no_pool;
-pub mod paused_pool;
-pub mod render_failed;
-pub mod rollout_blocked;
-pub mod unselected_config;
+mod config_stuck;
+mod empty_pool;
+mod invalid_selector;
+mod master_in_custom_pool;
+mod missing_worker_config;
+mod multiple_custom_pools;
+mod no_pool;
+mod paused_pool;
+mod render_failed;
+mod rollout_blocked;
+mod unselected_config;
+
+use noderoles_sdk::RuleWithNeeds;
+
+pub const ALL: &[RuleWithNeeds] = &[
+    master_in_custom_pool::RULE,
+    multiple_custom_pools::RULE,
+    no_pool::RULE,
+    invalid_selector::RULE,
+    missing_worker_config::RULE,
+    render_failed::RULE,
+    unselected_config::RULE,
+    config_stuck::RULE,
+    rollout_blocked::RULE,
+    paused_pool::RULE,
+    empty_pool::RULE,
+];

@@ -1,12 +1,12 @@
 use super::master_in_custom_pool;
 use crate::members::{self, Member};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Machine, MachineSet, Pool, Pools, Requirement, Rule, Severity, Verdict,
-    keys, text,
+    Cluster, Finding, Fix, Machine, MachineSet, Need, Pool, Pools, Relabel, Requirement, Rule,
+    RuleWithNeeds, Severity, Verdict, keys, text,
 };
 use std::collections::{HashMap, HashSet};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "multiple-custom-pools",
     severity: Severity::Error,
     summary: "A node matches two or more custom pools",
@@ -22,7 +22,19 @@ and misses upgrades, while every pool looks healthy.
 Leave the node in one custom pool. If it already runs one pool's config, the fix keeps that pool. A node that needs the
 configs of both takes a third pool whose `machineConfigSelector` lists both roles.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = members::needs();
+    needs.extend(Relabel::fix_needs());
+    needs.push(Machine::need());
+    needs.push(
+        MachineSet::need()
+            .fields(MachineSet::NODE_TEMPLATE)
+            .fields(MachineSet::SCALE),
+    );
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pools::of(cluster)?;

@@ -1,10 +1,10 @@
-use crate::members::Member;
+use crate::members::{self, Member};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Membership, Node, NotRun, Pool, Pools, Relabel, Requirement, Rule,
-    Selector, Severity, Verdict, keys, text,
+    Cluster, Finding, Fix, Membership, Need, Node, NotRun, Pool, Pools, Relabel, Requirement, Rule,
+    RuleWithNeeds, Selector, Severity, Verdict, keys, text,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "no-pool",
     severity: Severity::Error,
     summary: "A Linux node matches no pool",
@@ -20,7 +20,13 @@ The node gets no config changes and no upgrades, and no pool reports it.
 Give the node the labels of the pool that it belongs in. The fix takes the pool whose config the node runs, else the
 pool that it nearly matches, else `worker`.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = members::needs();
+    needs.extend(Relabel::fix_needs());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pools::whole(cluster)?;

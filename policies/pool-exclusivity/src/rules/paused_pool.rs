@@ -1,7 +1,9 @@
 use crate::members::{self, PAUSED};
-use noderoles_sdk::{Cluster, Finding, Fix, Pool, Rule, Severity, Verdict, text};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Need, Pool, Rule, RuleWithNeeds, Severity, Verdict, text,
+};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "paused-pool",
     severity: Severity::Note,
     summary: "A pool is paused",
@@ -16,7 +18,11 @@ nodes. No upgrade can finish while `master` is paused.
 ## What to do
 Unpause the pool once its nodes may reboot.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    vec![Pool::need().fields(&[PAUSED])]
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     Ok(Pool::all(cluster)?

@@ -1,8 +1,10 @@
 use super::{invalid_selector, missing_worker_config};
-use crate::configs::OperatorSelector;
-use noderoles_sdk::{Cluster, Finding, Fix, NotRun, Pool, Rule, Severity, Verdict, text};
+use crate::configs::{CONFIG_SELECTOR, OperatorSelector};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Need, NotRun, Pool, Rule, RuleWithNeeds, Severity, Verdict, text,
+};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "render-failed",
     severity: Severity::Error,
     summary: "A pool cannot render its config",
@@ -16,7 +18,17 @@ No config change reaches the pool's nodes, and an upgrade cannot finish.
 ## What to do
 Correct or delete the MachineConfig that the quoted message names. The pool then renders again by itself.",
     check,
-};
+}.needing(needs);
+
+/// The count shows that a pool has a status even if it has no conditions.
+fn needs() -> Vec<Need> {
+    vec![Pool::need().fields(&[
+        "status.conditions",
+        Pool::MACHINE_COUNT,
+        Pool::NODE_SELECTOR,
+        CONFIG_SELECTOR,
+    ])]
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pool::all(cluster)?;

@@ -1,9 +1,10 @@
 use crate::configs::{self, GENERATED_BY, OperatorSelector, POOL_SELECTOR};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, NotRun, Object, Pool, Pools, Rule, Severity, Verdict, keys, kinds, text,
+    Cluster, Finding, Fix, Need, NotRun, Object, Pool, Pools, Rule, RuleWithNeeds, Severity,
+    Verdict, keys, kinds, text,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "unselected-config",
     severity: Severity::Warning,
     summary: "A config reaches no pool",
@@ -21,7 +22,14 @@ Give a MachineConfig the label `machineconfiguration.openshift.io/role` with a r
 The other two kinds select by the labels of the pool object, not by its name or the labels of its nodes. A custom pool
 has only the labels that its author gave it.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = Pools::needs();
+    needs.extend(configs::needs());
+    needs.extend(configs::tuning_needs());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     Pools::whole(cluster)?;

@@ -1,7 +1,9 @@
 use crate::{mentions, pool_zones};
-use noderoles_sdk::{Cluster, Finding, InstallConfig, Rule, Severity, Verdict, text};
+use noderoles_sdk::{
+    Cluster, Finding, InstallConfig, Need, Node, Rule, RuleWithNeeds, Severity, Verdict, text,
+};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "compute-in-one-zone",
     severity: Severity::Note,
     summary: "An install-config spreads the control plane but not the workers",
@@ -16,7 +18,11 @@ deliberate, since traffic between zones costs money.
 ## What to do
 List more zones for the `worker` pool, or leave its list out and let the installer spread it.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    vec![InstallConfig::need(), Node::need()]
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let planned = InstallConfig::all(cluster)?

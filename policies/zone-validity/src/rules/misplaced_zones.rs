@@ -1,7 +1,9 @@
 use crate::pool_zones;
-use noderoles_sdk::{Cluster, Finding, Fix, InstallConfig, Rule, Severity, Verdict};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, InstallConfig, Need, Rule, RuleWithNeeds, Severity, Verdict,
+};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "misplaced-zones",
     severity: Severity::Warning,
     summary: "An install-config holds zones where the installer does not look",
@@ -17,7 +19,11 @@ Older installers ignore the list and choose zones themselves. The newest refuse 
 ## What to do
 Move the list to the place that the finding names.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    vec![InstallConfig::need().fields(&["zones"])]
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     Ok(InstallConfig::all(cluster)?

@@ -1,10 +1,10 @@
 use crate::{grammar, pool_zones};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, InstallConfig, Node, NotRun, Profile, Rule, Severity, Verdict, evidence,
-    keys, kinds, text,
+    Cluster, Finding, Fix, InstallConfig, Need, Node, NotRun, Profile, Rule, RuleWithNeeds,
+    Severity, Verdict, evidence, keys, kinds, text,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "quorum-in-one-zone",
     severity: Severity::Warning,
     summary: "Losing one zone would lose etcd quorum",
@@ -21,7 +21,14 @@ The cluster looks as if it could lose a zone. If it loses that one, etcd has no 
 ## What to do
 Spread the control plane over three zones. Where the region has only two, accept the risk and waive the finding.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = grammar::needs();
+    needs.extend(evidence::needs());
+    needs.push(InstallConfig::need());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let configs = InstallConfig::seen(cluster);

@@ -1,13 +1,16 @@
-use crate::mentions::Mention;
-use noderoles_sdk::{Cluster, Fix, InstallConfig, Platform, Rule, Severity, Verdict, kinds, text};
+use crate::mentions::{self, Mention};
+use noderoles_sdk::{
+    Cluster, Fix, InstallConfig, Need, Platform, Rule, RuleWithNeeds, Severity, Verdict, kinds,
+    text,
+};
 
 /// Where a running cluster defines its failure domains.
-pub const DEFINITIONS: [&str; 2] = [
+const DEFINITIONS: [&str; 2] = [
     "spec.platformSpec.vsphere.failureDomains[*].name",
     "spec.platformSpec.nutanix.failureDomains[*].name",
 ];
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "undefined-failure-domain",
     severity: Severity::Error,
     summary: "A pool names a failure domain that is not defined",
@@ -22,7 +25,13 @@ The installer refuses the file, and in a cluster no host can be made there.
 ## What to do
 Use the `name` of a failure domain. On vSphere a pool's `zones` list holds those names, not the values of `zone`.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = mentions::needs();
+    needs.push(Need::of(kinds::INFRASTRUCTURE).fields(&DEFINITIONS));
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let finding = |mention: &Mention| {

@@ -1,10 +1,10 @@
 use crate::grammar::Spelling;
-use crate::mentions::Mention;
+use crate::mentions::{self, Mention};
 use crate::public_zones;
-use noderoles_sdk::{Cluster, Fix, Rule, Severity, Verdict, text};
+use noderoles_sdk::{Cluster, Fix, Need, Rule, RuleWithNeeds, Severity, Verdict, text};
 use std::collections::HashSet;
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "unknown-zone",
     severity: Severity::Warning,
     summary: "A zone fits its region, but no such public zone is known",
@@ -19,7 +19,11 @@ If the zone does not exist, no host can be made in it. The lists go stale, so th
 ## What to do
 Ask the cloud for the region's zones. If the zone is real, waive the finding.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    mentions::needs()
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let (labels, configs): (Vec<_>, Vec<_>) = Mention::all(cluster)?

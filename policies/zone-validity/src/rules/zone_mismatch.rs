@@ -2,11 +2,12 @@ use super::zone_outside_region;
 use crate::grammar;
 use crate::mentions::Mention;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Machine, Node, Platform, Profile, Rule, Severity, Verdict, text,
+    Cluster, Finding, Fix, Machine, Need, Node, Platform, Profile, ProviderSpec, Rule,
+    RuleWithNeeds, Severity, Verdict, text,
 };
 use std::collections::HashSet;
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "zone-mismatch",
     severity: Severity::Warning,
     summary: "A node's label, its provider ID and its Machine disagree on the zone",
@@ -22,7 +23,17 @@ the zone beside it, so a set can name one zone and fill another.
 ## What to do
 The provider ID tells where the host really is. Correct the label, or the zone and subnet of the Machine's set.",
     check,
-};
+}.needing(needs);
+
+/// Other mentions of zones are looked at only while `zone-outside-region` runs, which declares them.
+fn needs() -> Vec<Need> {
+    let mut needs = grammar::needs();
+    needs.push(ProviderSpec::add_to(
+        Machine::need(),
+        Machine::PROVIDER_SPEC,
+    ));
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let nodes = Node::all(cluster)?;

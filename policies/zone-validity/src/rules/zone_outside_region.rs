@@ -1,8 +1,10 @@
 use crate::grammar::{self, Spelling};
-use crate::mentions::Mention;
-use noderoles_sdk::{Cluster, Finding, Fix, Machine, Platform, Rule, Severity, Verdict, kinds};
+use crate::mentions::{self, Mention};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Machine, Need, Platform, Rule, RuleWithNeeds, Severity, Verdict, kinds,
+};
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "zone-outside-region",
     severity: Severity::Error,
     summary: "A zone is not a zone of the region",
@@ -29,7 +31,11 @@ or they come up somewhere else while their spec records a zone that does not exi
 ## What to do
 Correct the zone, or the region. A Machine cannot move: correct its set, and replace it.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    mentions::needs()
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     Ok(Mention::all(cluster)?

@@ -1,11 +1,11 @@
-use crate::mentions::Mention;
+use crate::mentions::{self, Mention};
 use crate::{grammar, pool_zones};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, InstallConfig, Node, NotRun, Platform, Profile, Rule, Severity, Verdict,
-    kinds, text,
+    Cluster, Finding, Fix, InstallConfig, Need, Node, NotRun, Platform, Profile, Rule,
+    RuleWithNeeds, Severity, Verdict, kinds, text,
 };
 
-pub const RULE: Rule = Rule {
+pub const RULE: RuleWithNeeds = Rule {
     id: "zones-not-honoured",
     severity: Severity::Warning,
     summary: "The control plane runs in zones that the install-config did not ask for",
@@ -22,7 +22,14 @@ places.
 Decide whether the real zones will do. If not, move the control plane one node at a time through the
 ControlPlaneMachineSet, or install again.",
     check,
-};
+}.needing(needs);
+
+fn needs() -> Vec<Need> {
+    let mut needs = mentions::needs();
+    needs.extend(Profile::needs());
+    needs.push(InstallConfig::need());
+    needs
+}
 
 fn check(cluster: &Cluster) -> Verdict {
     let configs = InstallConfig::all(cluster)?;

@@ -1,0 +1,17 @@
+//! What the effects read, and the fields whose change they react to.
+
+use super::GENERATION;
+use noderoles_sdk::{ControlPlaneMachineSet, Machine, MachineSet, Need, Node, ProviderSpec};
+
+pub fn needs() -> Vec<Need> {
+    vec![
+        Node::need().fields(Node::MACHINE).fields(&["spec.taints"]),
+        ProviderSpec::add_to(Machine::need(), Machine::PROVIDER_SPEC)
+            .fields(&[Machine::NODE_LABELS, Machine::NODE_TAINTS]),
+        ProviderSpec::add_to(MachineSet::need(), MachineSet::PROVIDER_SPEC)
+            .fields(MachineSet::NODE_TEMPLATE)
+            .fields(MachineSet::SCALE)
+            .fields(&[GENERATION]),
+        ControlPlaneMachineSet::need().fields(&["spec.strategy", GENERATION]),
+    ]
+}
