@@ -1,0 +1,11 @@
+Only a Windows template needs a role:
+  - base: healthy/windows-workers.yaml
+    steps:
+      - live
+      - patch:
+          MachineSet: { spec: { template: { spec: { metadata: null } } } }
+    expect: finding
+  - base: healthy/windows-workers.yaml
+    steps:
+      - live
+    expect: nothing

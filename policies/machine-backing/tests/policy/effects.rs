@@ -1,0 +1,183 @@
+//! What the policy foresees of a change.
+
+use crate::policy;
+use crate::support::{Expect, files, founding, live};
+use noderoles_sdk::Disruption;
+use noderoles_sdk::testing::Fixture;
+
+#[test]
+fn a_machines_labels_and_taints_reach_its_node_and_come_back() {
+    let before = live("managed");
+    let settled = |after: &Fixture, path| {
+        before
+            .forecast(&policy(), after)
+            .settled
+            .get("Node/infra-0", path)
+    };
+    let labelled = before.patch(
+        "Machine/shop-infra-0",
+        "{ spec: { metadata: { labels: { team: a } } } }",
+    );
+    assert_eq!(settled(&labelled, "metadata.labels.team"), "a");
+    before.foresees(
+        &labelled,
+        "infra-0",
+        Disruption::No,
+        "It gets the label team=a from its Machine",
+    );
+
+    let stripped = before
+        .label("infra-0", "node-role.kubernetes.io/infra-")
+        .patch("Node/infra-0", "{ spec: { taints: [] } }");
+    assert_eq!(
+        settled(&stripped, "metadata.labels[node-role.kubernetes.io/infra]"),
+        ""
+    );
+    assert_eq!(
+        settled(&stripped, "spec.taints"),
+        before.get("Node/infra-0", "spec.taints")
+    );
+    assert_eq!(
+        before.worst_effect(&before.label("infra-0", "node-role.kubernetes.io/worker-")),
+        None
+    );
+
+    let untainted = before.patch("Machine/shop-infra-0", "{ spec: { taints: null } }");
+    before.foresees(&untainted, "infra-0", Disruption::No, "It keeps the taint");
+}
+
+#[test]
+fn an_unread_machine_cannot_be_followed() {
+    let before = files("managed").without("Machine");
+    before.foresees(
+        &before.label("infra-0", "node-role.kubernetes.io/infra-"),
+        "infra-0",
+        Disruption::Unknown,
+        "not read",
+    );
+}
+
+#[test]
+fn a_template_edit_stops_at_the_machine_set() {
+    let before = live("standard");
+    let after = before.patch(
+        "MachineSet/shop-worker-a",
+        "{ spec: { template: { spec: { metadata: { labels: { team: a } } } } } }",
+    );
+    before.foresees(
+        &after,
+        "shop-worker-a",
+        Disruption::No,
+        "Only Machines made from now on",
+    );
+    assert!(
+        before
+            .forecast(&policy(), &after)
+            .settled
+            .get("Node/worker-0", "metadata.labels.team")
+            .is_null()
+    );
+}
+
+#[test]
+fn losing_a_machine_is_always_disruptive() {
+    let before = live("standard");
+    let scaled = |replicas| {
+        before.patch(
+            "MachineSet/shop-worker-a",
+            &format!("{{ spec: {{ replicas: {replicas} }} }}"),
+        )
+    };
+    for after in [
+        before.without("Machine/shop-worker-0"),
+        before.without("MachineSet/shop-worker-a"),
+        scaled(0),
+    ] {
+        before.foresees(
+            &after,
+            "shop-worker-0",
+            Disruption::Yes,
+            "host is destroyed",
+        );
+        let settled = before.forecast(&policy(), &after).settled;
+        assert!(!settled.has("Node/worker-0") && settled.has("Node/worker-1"));
+    }
+    scaled(3).foresees(
+        &scaled(2),
+        "shop-worker-a",
+        Disruption::Yes,
+        "It deletes 1 Machine,",
+    );
+    assert_eq!(before.worst_effect(&scaled(2)), Some(Disruption::No));
+    before.foresees(
+        &before.without("Node/worker-0"),
+        "worker-0",
+        Disruption::Yes,
+        "without a drain",
+    );
+
+    let phantoms = founding("upi-phantom-machines/faulty");
+    phantoms.foresees(
+        &phantoms.without("Machine/upi-4fz8q-master-0"),
+        "upi-4fz8q-master-0",
+        Disruption::Yes,
+        "quorum",
+    );
+}
+
+#[test]
+fn only_an_active_control_plane_set_replaces_masters() {
+    let editing = |before: &Fixture, template: &str| {
+        let patch = format!(
+            "{{ spec: {{ template: {{ machines_v1beta1_machine_openshift_io: {template} }} }} }}"
+        );
+        before.worst_effect(&before.patch("ControlPlaneMachineSet", &patch))
+    };
+    let (active, zones) = (live("standard"), "{ failureDomains: { aws: [] } }");
+    let inactive = active.patch("ControlPlaneMachineSet", "{ spec: { state: Inactive } }");
+    assert_eq!(editing(&active, zones), Some(Disruption::Yes));
+    assert_eq!(
+        editing(
+            &active,
+            "{ spec: { providerSpec: { value: { instanceType: big } } } }"
+        ),
+        Some(Disruption::Unknown)
+    );
+    assert_eq!(editing(&inactive, zones), Some(Disruption::No));
+    assert_eq!(
+        editing(
+            &active.patch(
+                "ControlPlaneMachineSet",
+                "{ spec: { strategy: { type: OnDelete } } }"
+            ),
+            zones
+        ),
+        Some(Disruption::No)
+    );
+    assert_eq!(inactive.worst_effect(&active), Some(Disruption::Unknown));
+    assert_eq!(
+        active.worst_effect(&active.without("ControlPlaneMachineSet")),
+        Some(Disruption::No)
+    );
+}
+
+#[test]
+fn a_master_that_is_moved_away_from_its_active_set_is_replaced() {
+    let moving = |before: Fixture, machine: &str| {
+        let patch =
+            "{ spec: { providerSpec: { value: { placement: { availabilityZone: elsewhere } } } } }";
+        before.worst_effect(&before.patch(&format!("Machine/{machine}"), patch))
+    };
+    assert_eq!(
+        moving(live("standard"), "shop-master-0"),
+        Some(Disruption::Yes)
+    );
+    assert_eq!(moving(live("standard"), "shop-worker-0"), None);
+    assert_eq!(
+        moving(
+            live("standard").without("ControlPlaneMachineSet"),
+            "shop-master-0"
+        ),
+        None
+    );
+}

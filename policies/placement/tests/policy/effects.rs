@@ -1,0 +1,144 @@
+//! What the policy foresees of a change.
+
+use crate::support::{Expect, demo, live, workload};
+use noderoles_sdk::testing::Fixture;
+use noderoles_sdk::{Coverage, Disruption, json, kinds};
+
+const INFRA: &str = "node-role.kubernetes.io/infra=";
+const ROUTERS_ON_INFRA: &str = "{ spec: { nodePlacement: { nodeSelector: { matchLabels: { node-role.kubernetes.io/infra: '' } } } } }";
+
+fn annotated(cluster: Fixture, key: &str, value: &str) -> Fixture {
+    cluster.patch(
+        "Namespace/web",
+        &json!({ "metadata": { "annotations": { key: value } } }).to_string(),
+    )
+}
+
+#[test]
+fn only_a_no_execute_taint_evicts() {
+    let before = live("infra-without-pool");
+    let tainted = |effect| {
+        before.patch(
+            "Node/worker-0",
+            &format!("{{ spec: {{ taints: [{{ key: a, effect: {effect} }}] }} }}"),
+        )
+    };
+    before.foresees(
+        &tainted("NoExecute"),
+        "worker-0",
+        Disruption::Yes,
+        "a:NoExecute is evicted",
+    );
+    assert_eq!(before.worst_effect(&tainted("NoSchedule")), None);
+}
+
+#[test]
+fn a_daemon_set_leaves_the_nodes_that_it_no_longer_selects() {
+    let before = live("standard")
+        .label("worker-0", "logs=on")
+        .with(&workload("DaemonSet", "nodeSelector: { logs: 'on' }"));
+    let after = before.label("worker-0", "logs-");
+    before.foresees(&after, "worker-0", Disruption::Yes, "DaemonSet web/app");
+    assert_eq!(
+        before.worst_effect(&before.label("worker-1", "logs=on")),
+        None
+    );
+    let confined = annotated(
+        before.clone(),
+        "openshift.io/node-selector",
+        "kubernetes.io/hostname=worker-1",
+    );
+    before.foresees(
+        &confined,
+        "app",
+        Disruption::Yes,
+        "no longer selects worker-0",
+    );
+    let [before, after] =
+        [before, after].map(|cluster| cluster.coverage(kinds::DAEMON_SET, Coverage::Refused));
+    assert_eq!(before.worst_effect(&after), Some(Disruption::Unknown));
+}
+
+#[test]
+fn removing_what_runs_pods_is_disruptive() {
+    let before = live("infra-without-pool");
+    before.foresees(
+        &before.without("IngressController"),
+        "default",
+        Disruption::Yes,
+        "its routers",
+    );
+    let removed = before.patch("Config", "{ spec: { managementState: Removed } }");
+    before.foresees(&removed, "cluster", Disruption::Yes, "image registry");
+    before.foresees(
+        &before.without("Deployment"),
+        "storefront",
+        Disruption::Yes,
+        "deleted with it",
+    );
+    before.foresees(
+        &before.without("Namespace"),
+        "web",
+        Disruption::Yes,
+        "deleted with it",
+    );
+    assert_eq!(
+        before.worst_effect(&before.patch("Deployment", "{ spec: { replicas: 3 } }")),
+        None
+    );
+}
+
+#[test]
+fn moving_the_routers_can_be_rehearsed() {
+    let labelled = demo().label("worker-4", INFRA).label("worker-5", INFRA);
+    assert_eq!(demo().worst_effect(&labelled), None);
+    let moved = labelled.patch("IngressController", ROUTERS_ON_INFRA);
+    labelled.foresees(
+        &moved,
+        "default",
+        Disruption::Yes,
+        "New ones can land on worker-4 and worker-5.",
+    );
+    moved.foresees(
+        &moved.label("worker-3", INFRA),
+        "default",
+        Disruption::No,
+        "does not by itself move them",
+    );
+}
+
+#[test]
+fn a_no_execute_taint_evicts_routers_at_once() {
+    let before = live("standard");
+    let tainted = |effect| {
+        before.patch(
+            "Node/worker-0",
+            &format!("{{ spec: {{ taints: [{{ key: a, effect: {effect} }}] }} }}"),
+        )
+    };
+    before.foresees(
+        &tainted("NoExecute"),
+        "default",
+        Disruption::Yes,
+        "evicts its routers",
+    );
+    before.foresees(
+        &tainted("NoSchedule"),
+        "default",
+        Disruption::No,
+        "does not by itself move them",
+    );
+}
+
+#[test]
+fn a_daemon_set_whose_namespace_was_not_read_may_be_evicted() {
+    let whole = live("standard")
+        .label("worker-0", "logs=on")
+        .with(&workload("DaemonSet", ""));
+    let unlabelling = |before: Fixture| before.worst_effect(&before.label("worker-0", "logs-"));
+    assert_eq!(
+        unlabelling(whole.coverage(kinds::NAMESPACE, Coverage::Refused)),
+        Some(Disruption::Unknown)
+    );
+    assert_eq!(unlabelling(whole), None);
+}

@@ -1,0 +1,41 @@
+The default selector can narrow a DaemonSet to nothing:
+  - base: healthy/infra-with-pool.yaml
+    steps:
+      - live
+      - with: &daemons
+          apiVersion: apps/v1
+          kind: DaemonSet
+          metadata: { name: app, namespace: web }
+          spec:
+            template:
+              spec:
+                nodeSelector: { node-role.kubernetes.io/master: "" }
+                tolerations: [{ operator: Exists }]
+    expect: finding
+
+One that keeps some nodes, or never had any, is left alone:
+  - base: healthy/infra-with-pool.yaml
+    steps:
+      - live
+      - with:
+          <<: *daemons
+          spec: { template: { spec: { tolerations: [{ operator: Exists }] } } }
+    expect: nothing
+  - base: healthy/infra-with-pool.yaml
+    steps:
+      - live
+      - with:
+          <<: *daemons
+          spec: { template: { spec: { nodeSelector: { example.com/fpga: "true" } } } }
+    expect: nothing
+
+A namespace's own selector is taken to be meant:
+  - base: healthy/infra-with-pool.yaml
+    steps:
+      - live
+      - with: *daemons
+      - patch:
+          Namespace/web:
+            metadata:
+              annotations: { openshift.io/node-selector: node-role.kubernetes.io/worker= }
+    expect: nothing

@@ -1,0 +1,100 @@
+Routers need a node each:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: &routers-on-infra
+          IngressController:
+            spec:
+              nodePlacement: { nodeSelector: { matchLabels: { node-role.kubernetes.io/infra: "" } } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: *routers-on-infra
+      - label: { worker-0: node-role.kubernetes.io/infra= }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: *routers-on-infra
+      - label: { worker-0: node-role.kubernetes.io/infra= }
+      - label: { worker-1: node-role.kubernetes.io/infra= }
+    expect: nothing
+
+A remote worker takes no router:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: *routers-on-infra
+      - label: { worker-0: node-role.kubernetes.io/infra= }
+      - label: { worker-1: node-role.kubernetes.io/infra= }
+      - label: { worker-1: node.openshift.io/remote-worker= }
+    expect: finding
+
+A toleration must carry the taint's value:
+  - base: healthy/infra-with-pool.yaml
+    steps:
+      - live
+      - patch:
+          IngressController:
+            spec:
+              nodePlacement:
+                tolerations: [{ key: node-role.kubernetes.io/infra, effect: NoSchedule }]
+    expect: finding
+
+The ingress operator takes only plain selectors:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          IngressController:
+            spec:
+              nodePlacement:
+                nodeSelector:
+                  matchExpressions: [{ key: node-role.kubernetes.io/worker, operator: Exists }]
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          IngressController:
+            spec:
+              nodePlacement:
+                nodeSelector:
+                  matchExpressions: [{ key: node-role.kubernetes.io/worker, operator: In, values: [""] }]
+    expect: nothing
+
+Routers follow the default placement:
+  - base: healthy/single-node.yaml
+    steps:
+      - live
+      - label: { master-0: node-role.kubernetes.io/worker- }
+    expect: nothing
+  - base: healthy/single-node.yaml
+    steps:
+      - live
+      - label: { master-0: node-role.kubernetes.io/worker- }
+      - without: Ingress
+    expect: finding
+
+A router's Deployment is not reported again:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: *routers-on-infra
+      - with:
+          apiVersion: apps/v1
+          kind: Deployment
+          metadata: { name: app, namespace: openshift-ingress }
+          spec: { template: { spec: { nodeSelector: { node-role.kubernetes.io/infra: "" } } } }
+    expect: finding
+
+The demo's routers fit before and after a move to infra nodes:
+  - base: demo
+    expect: nothing
+  - base: demo
+    steps:
+      - label: { worker-4: node-role.kubernetes.io/infra= }
+      - label: { worker-5: node-role.kubernetes.io/infra= }
+      - patch: *routers-on-infra
+    expect: nothing

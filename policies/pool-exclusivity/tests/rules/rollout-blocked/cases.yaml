@@ -1,0 +1,47 @@
+Unavailable nodes block a rollout once they use up the budget:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: &cordon
+          Node/worker-0: { spec: { unschedulable: true } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: *cordon
+      - patch:
+          MachineConfigPool/worker: { spec: { maxUnavailable: 2 } }
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: *cordon
+      - patch:
+          MachineConfigPool/worker: { spec: { maxUnavailable: 2 } }
+          Node/worker-1: { status: { conditions: [{ type: Ready, status: Unknown }] } }
+    expect: finding
+
+A percentage is rounded down:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: *cordon
+      - patch:
+          MachineConfigPool/worker: { spec: { maxUnavailable: 50% } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: *cordon
+      - patch:
+          MachineConfigPool/worker: { spec: { maxUnavailable: 67% } }
+    expect: nothing
+
+A number in quotes is no budget:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: *cordon
+      - patch:
+          MachineConfigPool/worker: { spec: { maxUnavailable: "60" } }
+    expect: finding

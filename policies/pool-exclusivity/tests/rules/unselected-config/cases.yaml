@@ -1,0 +1,54 @@
+A MachineConfig must reach a pool:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: machineconfiguration.openshift.io/v1
+          kind: MachineConfig
+          metadata: { name: extra, labels: { machineconfiguration.openshift.io/role: wroker } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: machineconfiguration.openshift.io/v1
+          kind: MachineConfig
+          metadata: { name: extra, labels: { machineconfiguration.openshift.io/role: worker } }
+    expect: nothing
+
+A KubeletConfig must select a pool by the pool's own labels:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with: &tuning
+          apiVersion: machineconfiguration.openshift.io/v1
+          kind: KubeletConfig
+          metadata: { name: tuning }
+          spec:
+            machineConfigPoolSelector:
+              matchLabels: { node-role.kubernetes.io/worker: "" }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          <<: *tuning
+          spec:
+            machineConfigPoolSelector:
+              matchLabels: { pools.operator.machineconfiguration.openshift.io/worker: "" }
+    expect: nothing
+
+An empty selector selects no pool:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          <<: *tuning
+          spec: { machineConfigPoolSelector: { matchLabels: {} } }
+    expect: finding
+
+Absence proves nothing where pools are missing:
+  - base: healthy/standard.yaml
+    steps:
+      - without: MachineConfigPool/master
+    expect: not-run

@@ -1,0 +1,239 @@
+//! The format of `cases.yaml`: a map from a sentence that says what is shown to the cases that
+//! show it.
+//!
+//! ```yaml
+//! A paused pool is a note:
+//!   - base: healthy/standard.yaml
+//!     steps:
+//!       - live
+//!       - patch:
+//!           MachineConfigPool/worker: { spec: { paused: true } }
+//!     expect: finding
+//! ```
+
+use super::clusters::{self, DEMO, FIXTURES, NOW};
+use crate::policy;
+use noderoles_sdk::testing::Fixture;
+use noderoles_sdk::{Coverage, Kind};
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
+use std::marker::PhantomData;
+use std::{fmt, fs};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    base: Base,
+    #[serde(default)]
+    steps: Vec<Step>,
+    pub expect: Verdict,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a base is a path, `demo` or an object")]
+enum Base {
+    /// A file or folder below `tests/fixtures`, or `demo`.
+    Named(String),
+    /// An object, a `List` of them or an install-config.
+    Inline(Map<String, Value>),
+}
+
+/// Each is the method of [`Fixture`] that has the same name.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Step {
+    Live,
+    With(Map<String, Value>),
+    /// `Kind`, `Kind/name`, or `SourceFile/` and a path below the base.
+    Without(String),
+    /// Merge patches, by `Kind` or `Kind/name`.
+    Patch(Entries<Map<String, Value>>),
+    /// `key=value` or `key-`, by the node's name.
+    Label(Entries<String>),
+    Setting(Entries<Value>),
+    At(String),
+    /// By kind.
+    Coverage(Entries<CoverageName>),
+    Select(String),
+}
+
+#[derive(Deserialize)]
+struct CoverageName(#[serde(with = "CoverageVariants")] Coverage);
+
+#[derive(Deserialize)]
+#[serde(remote = "Coverage", rename_all = "kebab-case")]
+enum CoverageVariants {
+    Whole,
+    Partial,
+    NotServed,
+    NotCollected,
+    Refused,
+}
+
+/// What one rule makes of a case, whatever the other rules find.
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// One or more.
+    Finding,
+    /// The rule runs, and finds nothing.
+    Nothing,
+    NotRun,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Finding => "finding",
+            Self::Nothing => "nothing",
+            Self::NotRun => "not-run",
+        })
+    }
+}
+
+/// The cases of a file in their order, each with a title made from its sentence.
+pub fn read(path: &str) -> Result<Vec<(String, Case)>, String> {
+    let text = fs::read_to_string(path).map_err(|error| format!("{path}: {error}"))?;
+    let groups: Entries<Vec<Case>> =
+        serde_saphyr::from_str(&text).map_err(|error| format!("{path}: {error}"))?;
+
+    let mut titled = Vec::new();
+    for (sentence, cases) in groups.0 {
+        let count = cases.len();
+        if count == 0 {
+            return Err(format!("{path}: {sentence:?} has no cases"));
+        }
+        for (number, case) in (1..).zip(cases) {
+            let title = match count {
+                1 => sentence.clone(),
+                _ => format!("{sentence} (case {number})"),
+            };
+            titled.push((title, case));
+        }
+    }
+    Ok(titled)
+}
+
+impl Case {
+    /// The base after every step. Panics, as [`Fixture`] does, on a mistake in the case.
+    pub fn fixture(&self) -> Fixture {
+        let mut fixture = self.base.load();
+        for step in &self.steps {
+            fixture = step.apply(fixture, &self.base);
+        }
+        fixture
+    }
+}
+
+impl Base {
+    fn load(&self) -> Fixture {
+        match self {
+            Self::Named(name) => clusters::load(&path_of(name)),
+            Self::Inline(object) => Fixture::yaml(&to_yaml(object)).at(NOW),
+        }
+    }
+
+    /// A `SourceFile` is named by the whole path that it was read from, which a case leaves out.
+    fn full_name(&self, name: &str) -> String {
+        match (self, name.strip_prefix("SourceFile/")) {
+            (Self::Named(base), Some(file)) => format!("SourceFile/{}/{file}", path_of(base)),
+            _ => name.to_owned(),
+        }
+    }
+}
+
+impl Step {
+    fn apply(&self, mut fixture: Fixture, base: &Base) -> Fixture {
+        match self {
+            Self::Live => fixture = fixture.live(),
+            Self::With(object) => fixture = fixture.with(&to_yaml(object)),
+            Self::Without(name) => fixture = fixture.without(&base.full_name(name)),
+            Self::At(time) => fixture = fixture.at(time),
+            Self::Select(rule) => fixture = fixture.select(rule),
+            Self::Patch(Entries(patches)) => {
+                for (name, patch) in patches {
+                    fixture = fixture.patch(name, &to_yaml(patch));
+                }
+            }
+            Self::Label(Entries(labels)) => {
+                for (node, label) in labels {
+                    fixture = fixture.label(node, label);
+                }
+            }
+            Self::Setting(Entries(settings)) => {
+                for (key, value) in settings {
+                    assert_declared(key);
+                    fixture = fixture.setting(key, value.clone());
+                }
+            }
+            Self::Coverage(Entries(coverages)) => {
+                for (kind, CoverageName(coverage)) in coverages {
+                    fixture = fixture.coverage(needed_kind(kind), *coverage);
+                }
+            }
+        }
+        fixture
+    }
+}
+
+fn path_of(base: &str) -> String {
+    match base {
+        "demo" => DEMO.to_owned(),
+        _ => format!("{FIXTURES}/{base}"),
+    }
+}
+
+/// JSON is YAML too.
+fn to_yaml(object: &Map<String, Value>) -> String {
+    serde_json::to_string(object).expect("its keys are strings")
+}
+
+/// A misspelt setting would be ignored, and a near miss would then pass for the wrong reason.
+fn assert_declared(key: &str) {
+    let settings = policy().manifest().settings;
+    let is_declared = settings.iter().any(|setting| setting.key == key);
+    assert!(is_declared, "the policy has no setting {key}");
+}
+
+fn needed_kind(name: &str) -> Kind {
+    let needs = policy().manifest().needs;
+    let Some(need) = needs.into_iter().find(|need| need.kind == name) else {
+        panic!("the policy reads no {name}");
+    };
+    // A `Kind` holds static text.
+    Kind {
+        group: need.group.leak(),
+        version: need.version.leak(),
+        name: need.kind.leak(),
+        plural: need.plural.leak(),
+        namespaced: need.namespaced,
+    }
+}
+
+/// A map that keeps the order in which it was written.
+struct Entries<V>(Vec<(String, V)>);
+
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for Entries<V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(EntriesVisitor(PhantomData))
+    }
+}
+
+struct EntriesVisitor<V>(PhantomData<V>);
+
+impl<'de, V: Deserialize<'de>> Visitor<'de> for EntriesVisitor<V> {
+    type Value = Entries<V>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a map")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(entry) = map.next_entry()? {
+            entries.push(entry);
+        }
+        Ok(Entries(entries))
+    }
+}

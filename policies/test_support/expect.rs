@@ -1,0 +1,45 @@
+//! Questions about the policy's facts and effects.
+
+use crate::policy;
+use noderoles_sdk::Disruption;
+use noderoles_sdk::testing::Fixture;
+use noderoles_sdk::wire::Fact;
+
+pub trait Expect {
+    /// None if no such fact is stated.
+    fn fact(&self, node: &str, key: &str) -> Option<Fact>;
+
+    /// Going to `after` has an effect on this object that has the phrase in its message.
+    fn foresees(&self, after: &Fixture, object: &str, disruption: Disruption, phrase: &str);
+
+    /// The worst effect of going to `after`, if it has any.
+    fn worst_effect(&self, after: &Fixture) -> Option<Disruption>;
+}
+
+impl Expect for Fixture {
+    fn fact(&self, node: &str, key: &str) -> Option<Fact> {
+        self.facts(&policy())
+            .into_iter()
+            .find(|fact| fact.object.name == node && fact.key == key)
+    }
+
+    #[track_caller]
+    fn foresees(&self, after: &Fixture, object: &str, disruption: Disruption, phrase: &str) {
+        let effects = self.forecast(&policy(), after).effects;
+        let mut candidates = effects
+            .iter()
+            .filter(|it| it.object.name == object && it.disruptive == disruption);
+        assert!(
+            candidates.any(|effect| effect.message.contains(phrase)),
+            "{effects:#?}"
+        );
+    }
+
+    fn worst_effect(&self, after: &Fixture) -> Option<Disruption> {
+        self.forecast(&policy(), after)
+            .effects
+            .iter()
+            .map(|effect| effect.disruptive)
+            .max()
+    }
+}
