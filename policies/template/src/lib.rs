@@ -1,7 +1,8 @@
 //! Every node belongs to a team.
 
 use noderoles_sdk::{
-    Cluster, Fact, FactKey, Finding, Fix, Node, Patch, Policy, Rule, Setting, Severity, Verdict,
+    Cluster, Fact, FactKey, Finding, Fix, Need, Node, Patch, Policy, Rule, RuleWithNeeds, Setting,
+    Severity, Verdict,
 };
 
 noderoles_sdk::export_policy!(policy);
@@ -14,23 +15,28 @@ pub fn policy() -> Policy {
         env!("CARGO_PKG_VERSION"),
         "Every node belongs to a team",
     )
-    .needs([Node::need().patches(&["metadata.labels"])])
     .settings([Setting::text(
         "default-team",
         "The team that `fix` gives to a node with none",
     )
     .default_value("platform")])
-    .rules([NO_TEAM])
+    .rules_with_needs(&[NO_TEAM])
+    .needs_beyond_rules([Node::need()])
     .facts([FactKey::new("team", "The team that owns the node")], teams)
 }
 
-const NO_TEAM: Rule = Rule {
+const NO_TEAM: RuleWithNeeds = Rule {
     id: "no-team",
     severity: Severity::Warning,
     summary: "A node has no team label",
     documentation: "Alerts and costs are routed by the label `example.com/team`. A node without it is nobody's.",
     check: no_team,
-};
+}.needing(no_team_needs);
+
+/// All that the rule reads and patches. Names and labels always come.
+fn no_team_needs() -> Vec<Need> {
+    vec![Node::need().patches(&["metadata.labels"])]
+}
 
 fn no_team(cluster: &Cluster) -> Verdict {
     let team = cluster.setting("default-team").text().unwrap_or_default();

@@ -10,8 +10,8 @@
 //! ```
 
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Json, Machine, MachineSet, Node, NotRun, Patch, Policy, Relabel, Rule,
-    Setting, Severity, Taint, Verdict,
+    Cluster, Finding, Fix, Json, Machine, MachineSet, Need, Node, NotRun, Patch, Policy, Relabel,
+    Rule, RuleWithNeeds, Setting, Severity, Taint, Verdict,
 };
 
 noderoles_sdk::export_policy!(policy);
@@ -22,10 +22,6 @@ pub fn policy() -> Policy {
         env!("CARGO_PKG_VERSION"),
         "Each role carries its required labels and taints",
     )
-    .needs([Node::need()
-        .fields(&["spec.taints"])
-        .patches(&["spec.taints"])])
-    .needs(Relabel::needs(&[MISSING_LABEL.id]))
     .settings([
         Setting::object(
             "labels",
@@ -36,25 +32,32 @@ pub fn policy() -> Policy {
             "For each role, a list of the taints that its nodes must have",
         ),
     ])
-    .rules([MISSING_LABEL, MISSING_TAINT])
+    .rules_with_needs(&[MISSING_LABEL, MISSING_TAINT])
 }
 
-const MISSING_LABEL: Rule = Rule {
+const MISSING_LABEL: RuleWithNeeds = Rule {
     id: "missing-label",
     severity: Severity::Error,
     summary: "A node lacks a label that its role requires",
     documentation: "The setting `labels` gives each role's labels. The fix also writes them to the node's Machine and \
                     MachineSet, so that a replacement gets them too.",
     check: missing_label,
-};
+}.needing(missing_label_needs);
 
-const MISSING_TAINT: Rule = Rule {
+const MISSING_TAINT: RuleWithNeeds = Rule {
     id: "missing-taint",
     severity: Severity::Warning,
     summary: "A node lacks a taint that its role requires",
     documentation: "The setting `taints` gives each role's taints. Without them any pod can land on the node.",
     check: missing_taint,
-};
+}.needing(missing_taint_needs);
+
+fn missing_label_needs() -> Vec<Need> {
+    let mut needs = Relabel::fix_needs();
+    needs.push(Machine::need());
+    needs.push(MachineSet::need().fields(&[MachineSet::NODE_LABELS]));
+    needs
+}
 
 fn missing_label(cluster: &Cluster) -> Verdict {
     let mut findings = Vec::new();
@@ -89,6 +92,10 @@ fn is_from_machine_set(cluster: &Cluster, node: Node, role: &str) -> bool {
     let set = Machine::of_node(cluster, node)
         .and_then(|machine| MachineSet::of_machine(cluster, machine));
     set.is_some_and(|set| role == "worker" || set.node_labels().roles().contains(&role))
+}
+
+fn missing_taint_needs() -> Vec<Need> {
+    vec![Node::need().patches(&["spec.taints"])]
 }
 
 fn missing_taint(cluster: &Cluster) -> Verdict {
