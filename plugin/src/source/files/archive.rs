@@ -1,7 +1,7 @@
 //! Streams the members of tar and zip archives. Nothing is unpacked to disk.
 
 use super::decode::{self, Limited};
-use super::harvest::{self, Harvest};
+use super::input_file::{self, InputFile};
 use crate::snapshot::Demand;
 use crate::terminal::Progress;
 use anyhow::{Context, Result, ensure};
@@ -19,64 +19,63 @@ pub enum Input<'a> {
 }
 
 /// Reads what the user named: an archive, or else a single file. Its content tells which.
-pub fn harvest(
+pub fn read(
     name: &str,
     input: Input,
     demand: &Demand,
     progress: &Progress,
-) -> Result<Vec<Harvest>> {
+) -> Result<Vec<InputFile>> {
     let unreadable = || format!("cannot read {name}");
     let mut members = Members {
         archive: name,
         demand,
         progress,
-        harvests: Vec::new(),
-        expanded: 0,
+        files: Vec::new(),
+        expanded_bytes: 0,
     };
-    let (file, stream): (_, Box<dyn Read>) = match input {
+    let (seekable_file, stream): (_, Box<dyn Read>) = match input {
         Input::File(file) => (Some(file.try_clone()?), Box::new(file)),
         Input::Stream(stream) => (None, Box::new(stream)),
     };
-    let (compressed, stream) = decode::decompress(stream).with_context(unreadable)?;
+    let (was_compressed, stream) = decode::decompress(stream).with_context(unreadable)?;
     let (head, stream) = decode::peek(stream, 512).with_context(unreadable)?;
-    if head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06") {
-        match file.filter(|_| !compressed) {
-            Some(file) => members.read_zip(io::BufReader::new(file)),
-            None => {
-                let mut bytes = Vec::new();
-                Limited::new(stream, MAX_PIPED_ZIP_BYTES)
-                    .read_to_end(&mut bytes)
-                    .with_context(unreadable)?;
-                members.read_zip(Cursor::new(bytes))
-            }
-        }
-        .with_context(unreadable)?;
-    } else if head.get(257..262) == Some(b"ustar") {
+    if is_zip(&head) {
+        let outcome = match seekable_file {
+            Some(file) if !was_compressed => members.read_zip(io::BufReader::new(file)),
+            _ => members.read_piped_zip(stream),
+        };
+        outcome.with_context(unreadable)?;
+    } else if is_tar(&head) {
         members.read_tar(stream).with_context(unreadable)?;
     } else {
-        return Ok(vec![harvest::named(name, stream, demand)?]);
+        return Ok(vec![input_file::read_named(name, stream, demand)?]);
     }
-    // Members come in any order, and the outcome must be that of the same files in a folder.
-    members
-        .harvests
-        .sort_by(|a, b| a.file.split('/').cmp(b.file.split('/')));
-    Ok(members.harvests)
+    // Members come in any order, and the result must be that of the same files in a folder.
+    let mut files = members.files;
+    files.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
+    Ok(files)
+}
+
+fn is_zip(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+}
+
+fn is_tar(head: &[u8]) -> bool {
+    head.get(257..262) == Some(b"ustar")
 }
 
 struct Members<'a> {
     archive: &'a str,
     demand: &'a Demand,
     progress: &'a Progress,
-    harvests: Vec<Harvest>,
-    expanded: u64,
+    files: Vec<InputFile>,
+    expanded_bytes: u64,
 }
 
 impl Members<'_> {
     fn read_tar(&mut self, stream: impl Read) -> Result<()> {
-        let mut archive = tar::Archive::new(Limited::new(
-            io::BufReader::with_capacity(1 << 16, stream),
-            MAX_EXPANDED_BYTES,
-        ));
+        let buffered = io::BufReader::with_capacity(1 << 16, stream);
+        let mut archive = tar::Archive::new(Limited::new(buffered, MAX_EXPANDED_BYTES));
         for entry in archive.entries()? {
             let mut entry = entry.context("the archive is damaged or cut short")?;
             if entry.header().entry_type().is_file() {
@@ -89,6 +88,12 @@ impl Members<'_> {
             .context("the archive is damaged or cut short")?;
         ensure!(trailer > 0, "the archive is cut short");
         Ok(())
+    }
+
+    fn read_piped_zip(&mut self, stream: impl Read) -> Result<()> {
+        let mut bytes = Vec::new();
+        Limited::new(stream, MAX_PIPED_ZIP_BYTES).read_to_end(&mut bytes)?;
+        self.read_zip(Cursor::new(bytes))
     }
 
     fn read_zip(&mut self, file: impl Read + Seek) -> Result<()> {
@@ -105,23 +110,20 @@ impl Members<'_> {
     }
 
     fn read_member(&mut self, path: &str, size: u64, content: &mut dyn Read) -> Result<()> {
-        self.expanded = self.expanded.saturating_add(size);
+        self.expanded_bytes = self.expanded_bytes.saturating_add(size);
         ensure!(
-            self.expanded <= MAX_EXPANDED_BYTES,
+            self.expanded_bytes <= MAX_EXPANDED_BYTES,
             "it expands past the limit of {} GiB",
             MAX_EXPANDED_BYTES >> 30
         );
         ensure!(
-            self.harvests.len() < MAX_MEMBERS,
+            self.files.len() < MAX_MEMBERS,
             "it holds more than the limit of {MAX_MEMBERS} files"
         );
         let path = path.trim_start_matches("./").trim_start_matches('/');
-        self.harvests.push(harvest::member(
-            &format!("{}/{path}", self.archive),
-            path,
-            content,
-            self.demand,
-        ));
+        let name = format!("{}/{path}", self.archive);
+        let file = input_file::read_member(&name, path, content, self.demand);
+        self.files.push(file);
         self.progress.advance(1);
         Ok(())
     }

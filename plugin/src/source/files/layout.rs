@@ -55,7 +55,6 @@ pub fn expect(path: &str, demand: &Demand) -> Expectation {
     let lower = name.to_lowercase();
     let name = lower.trim_end_matches(".gz").trim_end_matches(".xz");
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let is_data = DATA_EXTENSIONS.contains(&extension);
     let mut parts: Vec<&str> = folder.split('/').collect();
     if is_never_entered(folder)
         || name.starts_with('.')
@@ -67,36 +66,38 @@ pub fn expect(path: &str, demand: &Demand) -> Expectation {
     if name == "timestamp" {
         return Expectation::Time;
     }
-    if !is_data {
-        let is_log = name.contains(".log.")
-            || parts
-                .iter()
-                .any(|part| *part == "logs" || part.ends_with("_logs"));
-        let foreign = is_log || name.ends_with('~') || FOREIGN_EXTENSIONS.contains(&extension);
-        return if foreign {
+    if !DATA_EXTENSIONS.contains(&extension) {
+        let is_in_log_folder = parts
+            .iter()
+            .any(|part| *part == "logs" || part.ends_with("_logs"));
+        let is_log = is_in_log_folder || name.contains(".log.");
+        let is_foreign = is_log || name.ends_with('~') || FOREIGN_EXTENSIONS.contains(&extension);
+        return if is_foreign {
             Expectation::Skip("not YAML or JSON")
         } else {
             Expectation::Unknown
         };
     }
     parts.push(stem);
-    let Some(shelf) = (0..parts.len()).find_map(|start| Shelf::of(&parts[start..])) else {
+    // A dump may start at any depth.
+    let location = (0..parts.len()).find_map(|start| DumpLocation::of(&parts[start..]));
+    let Some(location) = location else {
         return Expectation::Data;
     };
-    match demand.queries().find(|query| shelf.may_answer(query)) {
+    match demand.queries().find(|query| location.may_answer(query)) {
         Some(query) => Expectation::Kind(query.resource.kind.clone()),
         None => Expectation::Skip("holds no kind that a policy reads"),
     }
 }
 
 /// The place of one kind in the tree of `oc adm inspect`, and so of a must-gather.
-struct Shelf<'a> {
+struct DumpLocation<'a> {
     namespace: Option<&'a str>,
     group: &'a str,
     plural: &'a str,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> DumpLocation<'a> {
     fn of(parts: &[&'a str]) -> Option<Self> {
         let (namespace, group, plural) = match *parts {
             ["cluster-scoped-resources", group, plural]
@@ -106,11 +107,7 @@ impl<'a> Shelf<'a> {
             }
             ["namespaces", namespace, group, plural]
             | ["namespaces", namespace, group, plural, _] => {
-                let api_group = group.ends_with(".openshift.io")
-                    || group.ends_with(".k8s.io")
-                    || group.ends_with(".coreos.com");
-                let built_in = ["core", "apps", "batch", "policy", "autoscaling"].contains(&group);
-                if !(api_group || built_in && INSPECTED_PLURALS.contains(&plural)) {
+                if !is_inspected(group, plural) {
                     return None;
                 }
                 (Some(namespace), group, plural)
@@ -125,12 +122,24 @@ impl<'a> Shelf<'a> {
     }
 
     fn may_answer(&self, query: &Query) -> bool {
-        supplied::stored_as(query).is_some_and(|stored| {
-            stored.resource.group == self.group
-                && stored.resource.plural == self.plural
-                && stored
-                    .namespace
-                    .is_none_or(|namespace| self.namespace.is_none_or(|ours| ours == namespace))
-        })
+        let Some(stored) = supplied::stored_as(query) else {
+            return false;
+        };
+        let namespace_fits = match (self.namespace, stored.namespace) {
+            (Some(ours), Some(wanted)) => ours == wanted,
+            _ => true,
+        };
+        namespace_fits
+            && stored.resource.group == self.group
+            && stored.resource.plural == self.plural
     }
+}
+
+/// Whether `namespaces/NAME/GROUP/PLURAL` comes from `oc adm inspect`, rather than from a GitOps tree.
+fn is_inspected(group: &str, plural: &str) -> bool {
+    let is_api_group = group.ends_with(".openshift.io")
+        || group.ends_with(".k8s.io")
+        || group.ends_with(".coreos.com");
+    let is_built_in = ["core", "apps", "batch", "policy", "autoscaling"].contains(&group);
+    is_api_group || (is_built_in && INSPECTED_PLURALS.contains(&plural))
 }

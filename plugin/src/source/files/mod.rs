@@ -2,7 +2,7 @@
 
 mod archive;
 mod decode;
-mod harvest;
+mod input_file;
 mod layout;
 mod walk;
 
@@ -11,15 +11,18 @@ use crate::problem::{Problem, ProblemCode};
 use crate::snapshot::{Coverage, Demand, Object, ObjectRef, Snapshot};
 use crate::terminal::{self, Progress};
 use anyhow::{Context, Result};
-use harvest::{Fate, Harvest};
+use input_file::{FileOutcome, InputFile};
 use jiff::Timestamp;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+const MAX_TEXT_BYTES: u64 = 1 << 30;
+
 pub fn read(paths: &[PathBuf], demand: &Demand) -> Result<Reading> {
-    let mut reading = assemble(harvest_paths(paths, demand)?, demand);
+    let files = read_paths(paths, demand)?;
+    let mut reading = assemble(files, demand);
     reading.source.files = paths
         .iter()
         .map(|path| path.display().to_string())
@@ -29,71 +32,70 @@ pub fn read(paths: &[PathBuf], demand: &Demand) -> Result<Reading> {
 
 /// Reads files that are embedded in the binary.
 pub fn read_embedded(files: &[(&str, &str)], demand: &Demand) -> Result<Reading> {
-    let harvest =
-        |(name, text): &(&str, &str)| harvest::member(name, name, &mut text.as_bytes(), demand);
-    Ok(assemble(files.iter().map(harvest).collect(), demand))
+    let files = files
+        .iter()
+        .map(|(name, text)| input_file::read_member(name, name, &mut text.as_bytes(), demand))
+        .collect();
+    Ok(assemble(files, demand))
 }
 
 /// The objects of a change, in their order, and one of each kind in it that no policy reads. As for `oc apply`, every
 /// file that is named like a manifest has to be one.
 pub fn read_change(paths: &[PathBuf], demand: &Demand) -> Result<(Vec<Object>, Vec<ObjectRef>)> {
-    let (mut objects, mut unread) = (Vec::new(), Vec::new());
-    for harvest in harvest_paths(paths, &demand.uncut())? {
-        match harvest.fate {
-            Fate::Read(found) => {
+    let mut objects = Vec::new();
+    let mut unread = Vec::new();
+    for file in read_paths(paths, &demand.uncut())? {
+        match file.outcome {
+            FileOutcome::Read(found) => {
                 objects.extend(found.objects);
                 unread.extend(found.unwanted);
             }
-            Fate::Broken { error, .. } | Fate::Unparsable(error) => anyhow::bail!("{error}"),
-            Fate::PassedOver(_) | Fate::Time(_) => {}
+            FileOutcome::Broken { error, .. } | FileOutcome::Unparsable(error) => {
+                anyhow::bail!("{error}")
+            }
+            FileOutcome::PassedOver(_) | FileOutcome::Time(_) => {}
         }
     }
     Ok((objects, unread))
 }
 
-fn harvest_paths(paths: &[PathBuf], demand: &Demand) -> Result<Vec<Harvest>> {
-    let mut harvests = Vec::new();
+fn read_paths(paths: &[PathBuf], demand: &Demand) -> Result<Vec<InputFile>> {
+    let mut files = Vec::new();
     for path in paths {
         let progress = Progress::start(format!("Reading {}", path.display()), "files");
-        harvests.extend(walk::harvest(path, demand, &progress)?);
+        files.extend(walk::read(path, demand, &progress)?);
     }
-    Ok(harvests)
+    Ok(files)
 }
 
-fn assemble(harvests: Vec<Harvest>, demand: &Demand) -> Reading {
-    let taken = harvests.iter().filter_map(|harvest| {
-        if let Fate::Time(time) = harvest.fate {
-            Some(time)
-        } else {
-            None
-        }
-    });
-    let mut snapshot = Snapshot::new(taken.max().unwrap_or_else(Timestamp::now));
-    let (mut problems, mut passed_over) = (Vec::new(), 0);
-    let (mut seen_kinds, mut broken_kinds) = (BTreeSet::new(), BTreeSet::new());
-    for Harvest { file, fate } in harvests {
-        match fate {
-            Fate::Read(found) => {
+fn assemble(files: Vec<InputFile>, demand: &Demand) -> Reading {
+    let time = dump_time(&files).unwrap_or_else(Timestamp::now);
+    let mut snapshot = Snapshot::new(time);
+    let mut problems = Vec::new();
+    let mut passed_over = 0;
+    let mut seen_kinds = BTreeSet::new();
+    let mut broken_kinds = BTreeSet::new();
+    for InputFile { name, outcome } in files {
+        match outcome {
+            FileOutcome::Read(found) => {
                 if found.kinds.is_empty() {
                     passed_over += 1;
                 }
-                let listing = supplied::source_file(&file, &found.documents, demand);
+                let listing = supplied::source_file(&name, &found.documents, demand);
                 seen_kinds.extend(found.kinds);
-                found
-                    .objects
-                    .into_iter()
-                    .chain(listing)
-                    .for_each(|object| insert_once(&mut snapshot, object));
+                for object in found.objects.into_iter().chain(listing) {
+                    insert_once(&mut snapshot, object);
+                }
             }
-            Fate::PassedOver(reason) | Fate::Unparsable(reason) => {
-                terminal::trace(format_args!("passed over {file}: {reason}"));
+            FileOutcome::PassedOver(reason) | FileOutcome::Unparsable(reason) => {
+                terminal::trace(format_args!("passed over {name}: {reason}"));
                 passed_over += 1;
             }
-            Fate::Broken { error, kinds } => {
+            FileOutcome::Broken { error, kinds } => {
                 problems.push(Problem::new(ProblemCode::Unreadable, error));
                 broken_kinds.extend(kinds);
             }
-            Fate::Time(_) => {}
+            FileOutcome::Time(_) => {}
         }
     }
     for query in demand.queries() {
@@ -119,6 +121,15 @@ fn assemble(harvests: Vec<Harvest>, demand: &Demand) -> Reading {
     }
 }
 
+/// When the latest of the dumps among these files was taken.
+fn dump_time(files: &[InputFile]) -> Option<Timestamp> {
+    let times = files.iter().filter_map(|file| match file.outcome {
+        FileOutcome::Time(time) => Some(time),
+        _ => None,
+    });
+    times.max()
+}
+
 /// Of two objects with one name the later is kept, as `oc apply` would keep it.
 fn insert_once(snapshot: &mut Snapshot, object: Object) {
     if let Some(earlier) = snapshot.get(&object.id) {
@@ -127,29 +138,32 @@ fn insert_once(snapshot: &mut Snapshot, object: Object) {
             return;
         }
         if !supplied::is_outranked(earlier, &object) {
-            let place = |object: &Object| {
-                object
-                    .origin
-                    .as_ref()
-                    .map(|at| format!("{}:{}", at.file, at.line))
-                    .unwrap_or_default()
-            };
-            let (first, second) = (place(earlier), place(&object));
             terminal::warn(format_args!(
-                "{} differs between {first} and {second}; the second is used",
-                object.id
+                "{} differs between {} and {}; the second is used",
+                object.id,
+                place_of(earlier),
+                place_of(&object)
             ));
         }
     }
     snapshot.insert(object);
 }
 
+fn place_of(object: &Object) -> String {
+    match &object.origin {
+        Some(origin) => format!("{}:{}", origin.file, origin.line),
+        None => String::new(),
+    }
+}
+
 /// A small text file of the user's, however it was saved.
 pub fn read_text(path: &Path) -> Result<String> {
+    let unreadable = || format!("cannot read {}", path.display());
+    let file = File::open(path).with_context(unreadable)?;
+    let text = decode::to_utf8(file).with_context(unreadable)?;
     let mut bytes = Vec::new();
-    let read = File::open(path)
-        .and_then(decode::to_utf8)
-        .and_then(|text| decode::Limited::new(text, 1 << 30).read_to_end(&mut bytes));
-    read.with_context(|| format!("cannot read {}", path.display()))?;
+    decode::Limited::new(text, MAX_TEXT_BYTES)
+        .read_to_end(&mut bytes)
+        .with_context(unreadable)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
