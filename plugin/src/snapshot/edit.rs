@@ -1,7 +1,7 @@
 //! Edits as data: what fixes, controllers' reactions and undo are made of.
 
 use super::{FieldPath, ObjectRef};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -30,54 +30,48 @@ pub struct Patch {
 impl Edit {
     /// Sets the field, or removes it if there is no value.
     pub fn assign(field: FieldPath, value: Option<Value>) -> Self {
-        Self {
-            field,
-            operation: value.map_or(Operation::Remove, Operation::Set),
-        }
+        let operation = match value {
+            Some(value) => Operation::Set(value),
+            None => Operation::Remove,
+        };
+        Self { field, operation }
     }
 
     pub fn apply(&self, object: &mut Value) -> Result<()> {
         let current = self.field.find(object);
-        let items = || match current {
-            Some(value) => value
-                .as_array()
-                .cloned()
-                .with_context(|| format!("{} is not a list", self.field)),
-            None => Ok(Vec::new()),
-        };
         let wanted = match &self.operation {
-            Operation::Set(value) => Some(value.clone()).filter(|value| !value.is_null()),
-            Operation::Remove => None,
+            Operation::Remove | Operation::Set(Value::Null) => None,
+            Operation::Set(value) => Some(value.clone()),
             Operation::AddItem(item) => {
-                let mut items = items()?;
+                let mut items = self.items_in(current)?;
                 if !items.contains(item) {
                     items.push(item.clone());
                 }
                 Some(items.into())
             }
             Operation::RemoveItem(item) => {
-                let mut items = items()?;
+                let mut items = self.items_in(current)?;
                 if !items.contains(item) {
                     return Ok(());
                 }
                 items.retain(|other| other != item);
                 // The API server stores no empty list.
-                (!items.is_empty()).then(|| items.into())
+                if items.is_empty() {
+                    None
+                } else {
+                    Some(items.into())
+                }
             }
         };
         if wanted.as_ref() == current {
             return Ok(());
         }
-        let (key, parents) = self
+        let (key, parent_keys) = self
             .field
             .keys()
             .split_last()
             .context("an edit names no field")?;
-        let parent = parents.iter().try_fold(object, |value, key| {
-            Some(as_map(value)?.entry(key).or_insert(Value::Null))
-        });
-        let parent = parent
-            .and_then(as_map)
+        let parent = make_maps(object, parent_keys)
             .with_context(|| format!("{} is not inside an object", self.field))?;
         match wanted {
             Some(value) => parent.insert(key.clone(), value),
@@ -86,12 +80,20 @@ impl Edit {
         Ok(())
     }
 
+    /// An absent list counts as an empty one.
+    fn items_in(&self, list: Option<&Value>) -> Result<Vec<Value>> {
+        match list {
+            Some(Value::Array(items)) => Ok(items.clone()),
+            Some(_) => bail!("{} is not a list", self.field),
+            None => Ok(Vec::new()),
+        }
+    }
+
     /// Whether the outcome of the two edits would depend on their order.
     pub fn contradicts(&self, other: &Self) -> bool {
         use Operation::{AddItem, RemoveItem};
-        if self == other
-            || !(self.field.contains(&other.field) || other.field.contains(&self.field))
-        {
+        let overlaps = self.field.contains(&other.field) || other.field.contains(&self.field);
+        if self == other || !overlaps {
             return false;
         }
         match (&self.operation, &other.operation) {
@@ -99,6 +101,16 @@ impl Edit {
             _ => true,
         }
     }
+}
+
+/// The map at `keys`, which is created if it is absent, as are those above it. None if another value is in the way.
+fn make_maps<'a>(object: &'a mut Value, keys: &[String]) -> Option<&'a mut Map<String, Value>> {
+    let mut map = as_map(object)?;
+    for key in keys {
+        let child = map.entry(key).or_insert(Value::Null);
+        map = as_map(child)?;
+    }
+    Some(map)
 }
 
 fn as_map(value: &mut Value) -> Option<&mut Map<String, Value>> {

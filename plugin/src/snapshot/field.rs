@@ -45,7 +45,7 @@ impl FieldPath {
                 .all(|(a, b)| a.eq_ignore_ascii_case(b))
     }
 
-    /// The keys without `[*]`: masks and grants pass through arrays unasked.
+    /// The keys without `[*]`, which masks and grants do not need: they apply to every item of an array.
     pub fn named_keys(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str).filter(|key| *key != "*")
     }
@@ -77,24 +77,27 @@ impl FromStr for FieldPath {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (mut keys, mut rest) = (Vec::new(), text);
+        let mut keys = Vec::new();
+        let mut rest = text;
         loop {
-            let key;
-            (key, rest) = match rest.strip_prefix('[') {
+            let (key, after_key) = match rest.strip_prefix('[') {
                 Some(inside) => inside.split_once(']').unwrap_or(("", "")),
-                None => rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())),
+                None => {
+                    let end = rest.find(['.', '[']).unwrap_or(rest.len());
+                    rest.split_at(end)
+                }
             };
             ensure!(
                 !key.is_empty() && keys.len() < MAX_KEYS,
                 "`{text}` is not a field path"
             );
             keys.push(key.to_owned());
-            match rest.as_bytes().first() {
+            rest = match after_key.as_bytes().first() {
                 None => return Ok(Self(keys)),
-                Some(b'.') => rest = &rest[1..],
-                Some(b'[') => {}
+                Some(b'.') => &after_key[1..],
+                Some(b'[') => after_key,
                 Some(_) => bail!("`{text}` is not a field path"),
-            }
+            };
         }
     }
 }
@@ -102,10 +105,13 @@ impl FromStr for FieldPath {
 impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (position, key) in self.0.iter().enumerate() {
-            if key.contains(['.', '/', '[', '*']) || key.bytes().all(|byte| byte.is_ascii_digit()) {
+            let is_index = key.bytes().all(|byte| byte.is_ascii_digit());
+            if is_index || key.contains(['.', '/', '[', '*']) {
                 write!(f, "[{key}]")?;
+            } else if position == 0 {
+                f.write_str(key)?;
             } else {
-                write!(f, "{}{key}", if position == 0 { "" } else { "." })?;
+                write!(f, ".{key}")?;
             }
         }
         Ok(())

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 /// A set of fields. It applies to each item of an array, so positions never shift.
 #[derive(Clone, Debug, Default)]
 pub struct Mask {
+    /// Everything at and below this place is kept.
     whole: bool,
     /// Values here are strings by definition, however a file spelled them.
     string_map: bool,
@@ -44,7 +45,11 @@ impl Mask {
     }
 
     pub fn add<'a>(&mut self, keys: impl IntoIterator<Item = &'a str>) {
-        keys.into_iter().fold(self, Self::branch).whole = true;
+        let mut mask = self;
+        for key in keys {
+            mask = mask.branch(key);
+        }
+        mask.whole = true;
     }
 
     /// Makes the cut turn label and annotation values into strings.
@@ -58,15 +63,13 @@ impl Mask {
         self
     }
 
+    /// The child for this key, which is added if there is none.
     fn branch(&mut self, key: &str) -> &mut Self {
-        let position = self
-            .children
-            .iter()
-            .position(|(name, _)| name == key)
-            .unwrap_or_else(|| {
-                self.children.push((key.to_owned(), Self::default()));
-                self.children.len() - 1
-            });
+        let existing = self.children.iter().position(|(name, _)| name == key);
+        let position = existing.unwrap_or(self.children.len());
+        if existing.is_none() {
+            self.children.push((key.to_owned(), Self::default()));
+        }
         let child = &mut self.children[position].1;
         child.whole |= self.whole;
         child
@@ -78,17 +81,25 @@ impl Mask {
             .iter()
             .find(|(name, _)| name == key)
             .map(|(_, child)| child);
-        if self.whole {
-            named.filter(|child| child.whole).or(Some(&WHOLE))
-        } else {
-            named
+        if !self.whole {
+            return named;
+        }
+        // A child that is whole too may still have to turn labels into strings.
+        match named {
+            Some(child) if child.whole => Some(child),
+            _ => Some(&WHOLE),
         }
     }
 
     pub fn covers(&self, path: &FieldPath) -> bool {
-        path.named_keys()
-            .try_fold(self, Self::child)
-            .is_some_and(|mask| mask.whole)
+        let mut mask = self;
+        for key in path.named_keys() {
+            let Some(child) = mask.child(key) else {
+                return false;
+            };
+            mask = child;
+        }
+        mask.whole
     }
 
     pub fn is_metadata_only(&self) -> bool {
@@ -120,8 +131,9 @@ impl Mask {
             b'[' => {
                 out.push('[');
                 scanner.items(|scanner| {
-                    self.copy::<IS_COMPACT>(scanner, out)
-                        .map(|()| out.push(','))
+                    self.copy::<IS_COMPACT>(scanner, out)?;
+                    out.push(',');
+                    Some(())
                 })?;
                 close(out, ']');
             }
@@ -149,7 +161,10 @@ impl Mask {
             }
             _ if self.whole => out.push_str(scanner.value()?),
             // A scalar where fields were asked for holds none of them.
-            _ => scanner.skip().map(|()| out.push_str("null"))?,
+            _ => {
+                scanner.skip()?;
+                out.push_str("null");
+            }
         }
         Some(())
     }
@@ -165,6 +180,7 @@ fn close(out: &mut String, bracket: char) {
 fn push_as_string(json: &str, out: &mut String) {
     match json.as_bytes().first() {
         Some(b'"') => out.push_str(json),
+        // Null, an object or an array.
         Some(b'n' | b'{' | b'[') => out.push_str("\"\""),
         _ => out.extend(["\"", json, "\""]),
     }
@@ -176,12 +192,8 @@ mod tests {
     use crate::snapshot::MAX_DEPTH;
 
     fn mask(paths: &[&str]) -> Mask {
-        Mask::of(
-            &paths
-                .iter()
-                .map(|path| path.parse().unwrap())
-                .collect::<Vec<_>>(),
-        )
+        let paths: Vec<FieldPath> = paths.iter().map(|path| path.parse().unwrap()).collect();
+        Mask::of(&paths)
     }
 
     fn cut(mask: &Mask, json: &str) -> String {

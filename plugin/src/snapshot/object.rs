@@ -33,15 +33,17 @@ impl ObjectRef {
 
 impl Ord for ObjectRef {
     fn cmp(&self, other: &Self) -> Ordering {
-        let groups = || {
+        // Equal versions are the usual case, and save finding the groups.
+        let compare_groups = || {
             if self.api_version == other.api_version {
                 Ordering::Equal
             } else {
                 self.group().cmp(other.group())
             }
         };
-        (self.kind.cmp(&other.kind))
-            .then_with(groups)
+        self.kind
+            .cmp(&other.kind)
+            .then_with(compare_groups)
             .then_with(|| self.namespace.cmp(&other.namespace))
             .then_with(|| self.name.cmp(&other.name))
     }
@@ -87,9 +89,10 @@ impl Origin {
             .field_lines
             .iter()
             .filter(|(path, _)| path.contains_ignoring_case(field));
-        enclosing
-            .max_by_key(|(path, _)| path.keys().len())
-            .map_or(self.line, |(_, line)| *line)
+        match enclosing.max_by_key(|(path, _)| path.keys().len()) {
+            Some((_, line)) => *line,
+            None => self.line,
+        }
     }
 }
 
@@ -115,6 +118,7 @@ impl Object {
     }
 
     pub fn labels(&self) -> BTreeMap<String, String> {
-        serde_json::from_value(self.value()["metadata"]["labels"].take()).unwrap_or_default()
+        let labels = self.value()["metadata"]["labels"].take();
+        serde_json::from_value(labels).unwrap_or_default()
     }
 }

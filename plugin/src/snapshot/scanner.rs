@@ -3,13 +3,29 @@
 //! Most of a large run is spent here. serde_json is much slower at skipping, so it is asked only to say what is wrong
 //! with text that this refuses.
 
+use serde::de::IgnoredAny;
 use std::borrow::Cow;
 
 /// The deepest nesting that is read. JSON parsers in policies commonly stop at 128.
 pub const MAX_DEPTH: usize = 100;
 
-/// A one in each byte of a word. Multiplied by a byte, it repeats that byte.
-const ONES: u64 = u64::MAX / 0xff;
+/// A word with this byte in each of its eight places.
+#[inline(always)]
+const fn repeated(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
+}
+
+/// Marks, by its top bit, the first byte of a word that is a quote, a backslash or a control character. Later bytes
+/// may be marked wrongly.
+#[inline(always)]
+fn mark_special_bytes(word: u64) -> u64 {
+    // Subtracting sets the top bit of a byte that was less than what is subtracted. XOR makes an equal byte zero.
+    let quotes = (word ^ repeated(b'"')).wrapping_sub(repeated(1));
+    let backslashes = (word ^ repeated(b'\\')).wrapping_sub(repeated(1));
+    let controls = word.wrapping_sub(repeated(0x20));
+    let ascii = !word & repeated(0x80);
+    (quotes | backslashes | controls) & ascii
+}
 
 /// Each method gives `None` for text that is invalid, cut short, or nested too deeply.
 pub struct Scanner<'a> {
@@ -39,12 +55,15 @@ impl<'a> Scanner<'a> {
     pub fn peek(&mut self) -> Option<u8> {
         loop {
             match *self.text.as_bytes().get(self.at)? {
+                // Nearly every byte is above the space, so that is tested first.
                 byte @ b'!'.. => return Some(byte),
                 b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
                 other => return Some(other),
             }
+            // Indentation is skipped eight bytes at a time.
             while let Some(word) = self.word() {
-                let spaces = (word ^ (ONES * u64::from(b' '))).trailing_zeros() / 8;
+                let spaces_zeroed = word ^ repeated(b' ');
+                let spaces = spaces_zeroed.trailing_zeros() / 8;
                 self.at += spaces as usize;
                 if spaces < 8 {
                     break;
@@ -86,12 +105,12 @@ impl<'a> Scanner<'a> {
         self.take(b'"')?;
         let start = self.at;
         self.rest_of_string()?;
-        Some(match self.was_escaped {
-            false => self.text.get(start..self.at - 1)?.into(),
-            true => serde_json::from_str::<String>(&self.text[start - 1..self.at])
-                .unwrap_or_default()
-                .into(),
-        })
+        if self.was_escaped {
+            let quoted = &self.text[start - 1..self.at];
+            let decoded: String = serde_json::from_str(quoted).unwrap_or_default();
+            return Some(Cow::Owned(decoded));
+        }
+        self.text.get(start..self.at - 1).map(Cow::Borrowed)
     }
 
     #[inline(always)]
@@ -112,18 +131,28 @@ impl<'a> Scanner<'a> {
                 scanner.take(b':')?;
                 scanner.skip()
             }),
+            _ => self.skip_literal(),
+        }
+    }
+
+    /// Skips a number, `true`, `false` or `null`.
+    #[inline(always)]
+    fn skip_literal(&mut self) -> Option<()> {
+        let rest = &self.text.as_bytes()[self.at..];
+        let is_inside =
+            |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
+        let length = rest.iter().take_while(is_inside).count();
+        let literal = &rest[..length];
+        self.at += length;
+        match literal {
+            b"true" | b"false" | b"null" => {}
+            [b'1'..=b'9', digits @ ..] if digits.iter().all(u8::is_ascii_digit) => {}
+            // Other numbers are rare enough to leave to serde_json.
             _ => {
-                let rest = &self.text.as_bytes()[self.at..];
-                let is_inside =
-                    |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
-                let literal = &rest[..rest.iter().take_while(is_inside).count()];
-                self.at += literal.len();
-                let is_plain = matches!(literal, b"true" | b"false" | b"null")
-                    || matches!(literal, [b'1'..=b'9', digits @ ..] if digits.iter().all(u8::is_ascii_digit));
-                (is_plain || serde_json::from_slice::<serde::de::IgnoredAny>(literal).is_ok())
-                    .then_some(())
+                serde_json::from_slice::<IgnoredAny>(literal).ok()?;
             }
         }
+        Some(())
     }
 
     #[inline(always)]
@@ -133,10 +162,18 @@ impl<'a> Scanner<'a> {
         closing: u8,
         mut member: impl FnMut(&mut Self) -> Option<()>,
     ) -> Option<()> {
-        self.take(opening).filter(|()| self.depth < MAX_DEPTH)?;
+        self.take(opening)?;
+        if self.depth >= MAX_DEPTH {
+            return None;
+        }
         self.depth += 1;
         if self.peek()? != closing {
-            while member(self).map(|()| self.take(b','))?.is_some() {}
+            loop {
+                member(self)?;
+                if self.take(b',').is_none() {
+                    break;
+                }
+            }
         }
         self.depth -= 1;
         self.take(closing)
@@ -144,7 +181,11 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     fn take(&mut self, byte: u8) -> Option<()> {
-        (self.peek()? == byte).then(|| self.at += 1)
+        if self.peek()? != byte {
+            return None;
+        }
+        self.at += 1;
+        Some(())
     }
 
     /// From just after the opening quote.
@@ -153,11 +194,7 @@ impl<'a> Scanner<'a> {
         self.was_escaped = false;
         loop {
             while let Some(word) = self.word() {
-                // Subtracting sets the top bit of each byte that was less than what is subtracted.
-                let equal = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
-                let special = (equal(b'"') | equal(b'\\') | word.wrapping_sub(ONES * 0x20))
-                    & !word
-                    & (ONES << 7);
+                let special = mark_special_bytes(word);
                 if special != 0 {
                     self.at += special.trailing_zeros() as usize / 8;
                     break;
@@ -176,23 +213,21 @@ impl<'a> Scanner<'a> {
 
     fn escape(&mut self) -> Option<()> {
         self.was_escaped = true;
-        self.at += match self.text.as_bytes().get(self.at..)? {
+        let length = match self.text.as_bytes().get(self.at..)? {
             [b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 1,
             [b'u', rest @ ..] if rest.get(..4)?.iter().all(u8::is_ascii_hexdigit) => 5,
             _ => return None,
         };
+        self.at += length;
         Some(())
     }
 
     /// The next eight bytes, to be looked at all at once.
     #[inline(always)]
     fn word(&self) -> Option<u64> {
-        self.text
-            .as_bytes()
-            .get(self.at..)?
-            .first_chunk()
-            .copied()
-            .map(u64::from_le_bytes)
+        let rest = self.text.as_bytes().get(self.at..)?;
+        let bytes = rest.first_chunk()?;
+        Some(u64::from_le_bytes(*bytes))
     }
 }
 
@@ -207,25 +242,27 @@ mod tests {
             "", " ", "\n", "\u{1}", "\u{c}", "\"", "\\", ",", ":", "0", "e", "é", "-", ".", "{",
             "}", "[", "]",
         ];
-        let (mut accepted, mut refused) = (0, 0);
+        let mut accepted = 0;
+        let mut refused = 0;
         for (at, old) in valid.char_indices() {
-            let (head, tails) = (
-                &valid[..at],
-                [&valid[at..], &valid[at + old.len_utf8()..], ""],
-            );
-            for text in pieces
+            let head = &valid[..at];
+            // Each piece is inserted, replaces a character, and ends the text.
+            let tails = [&valid[at..], &valid[at + old.len_utf8()..], ""];
+            let texts = pieces
                 .iter()
-                .flat_map(|piece| tails.map(|tail| [head, piece, tail].concat()))
-            {
+                .flat_map(|piece| tails.map(|tail| [head, piece, tail].concat()));
+            for text in texts {
                 let mut scanner = Scanner::new(&text);
-                let ours = scanner.value().filter(|_| scanner.peek().is_none());
+                let value = scanner.value();
+                let is_at_end = scanner.peek().is_none();
+                let ours = if is_at_end { value } else { None };
                 let theirs = serde_json::from_str::<&serde_json::value::RawValue>(&text).ok();
                 assert_eq!(ours, theirs.map(|json| json.get()), "{text:?}");
-                *(if ours.is_some() {
-                    &mut accepted
+                if ours.is_some() {
+                    accepted += 1;
                 } else {
-                    &mut refused
-                }) += 1;
+                    refused += 1;
+                }
             }
         }
         assert!(accepted > 500 && refused > 500);

@@ -25,17 +25,22 @@ impl FieldSelector {
     }
 
     pub fn matches(&self, object: &Value) -> bool {
-        self.0.iter().all(|term| {
-            let equal = match term.field.find(object) {
-                Some(Value::String(text)) => *text == term.value,
-                Some(other) => term
-                    .value
-                    .parse::<Value>()
-                    .is_ok_and(|value| value == *other),
-                None => matches!(term.value.as_str(), "" | "false"),
-            };
-            equal != term.negated
-        })
+        self.0.iter().all(|term| term.matches(object))
+    }
+}
+
+impl FieldTerm {
+    fn matches(&self, object: &Value) -> bool {
+        let is_equal = match self.field.find(object) {
+            Some(Value::String(text)) => *text == self.value,
+            Some(other) => self
+                .value
+                .parse::<Value>()
+                .is_ok_and(|value| value == *other),
+            // The API server leaves out empty strings and `false`.
+            None => matches!(self.value.as_str(), "" | "false"),
+        };
+        is_equal != self.negated
     }
 }
 
@@ -43,30 +48,28 @@ impl FromStr for FieldSelector {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let term = |term: &str| {
-            let (field, negated, value) = split_equality(term)
+        let mut terms = Vec::new();
+        for term in text.split(',') {
+            let equality = Equality::parse(term)
                 .with_context(|| format!("`{text}` is not a field selector"))?;
-            Ok(FieldTerm {
-                field: field.parse()?,
-                negated,
-                value: value.into(),
-            })
-        };
-        text.split(',').map(term).collect::<Result<_>>().map(Self)
+            terms.push(FieldTerm {
+                field: equality.key.parse()?,
+                negated: equality.negated,
+                value: equality.value.into(),
+            });
+        }
+        Ok(Self(terms))
     }
 }
 
 impl fmt::Display for FieldSelector {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let term = |term: &FieldTerm| {
-            format!(
-                "{}{}={}",
-                term.field,
-                if term.negated { "!" } else { "" },
-                term.value
-            )
-        };
-        f.write_str(&self.0.iter().map(term).collect::<Vec<_>>().join(","))
+        let mut terms = Vec::new();
+        for term in &self.0 {
+            let operator = if term.negated { "!=" } else { "=" };
+            terms.push(format!("{}{operator}{}", term.field, term.value));
+        }
+        f.write_str(&terms.join(","))
     }
 }
 
@@ -76,16 +79,28 @@ impl From<FieldSelector> for String {
     }
 }
 
-fn split_equality(term: &str) -> Option<(&str, bool, &str)> {
-    let (key, value) = term.split_once('=')?;
-    Some(match key.strip_suffix('!') {
-        Some(key) => (key.trim(), true, value.trim()),
-        None => (
-            key.trim(),
-            false,
-            value.strip_prefix('=').unwrap_or(value).trim(),
-        ),
-    })
+/// `key=value`, `key==value` or `key!=value`.
+struct Equality<'a> {
+    key: &'a str,
+    negated: bool,
+    value: &'a str,
+}
+
+impl<'a> Equality<'a> {
+    fn parse(term: &'a str) -> Option<Self> {
+        let (left, right) = term.split_once('=')?;
+        let negated = left.ends_with('!');
+        let key = left.strip_suffix('!').unwrap_or(left);
+        let value = match right.strip_prefix('=') {
+            Some(value) if !negated => value,
+            _ => right,
+        };
+        Some(Self {
+            key: key.trim(),
+            negated,
+            value: value.trim(),
+        })
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -102,62 +117,79 @@ struct LabelTerm {
 
 impl LabelSelector {
     pub fn matches(&self, labels: &BTreeMap<String, String>) -> bool {
-        self.0.iter().all(|term| {
-            let listed = |value| {
-                term.values
-                    .as_ref()
-                    .is_none_or(|values| values.contains(value))
-            };
-            labels.get(&term.key).is_some_and(listed) != term.negated
-        })
+        self.0.iter().all(|term| term.matches(labels))
     }
 
     /// Refuses a label that the API server would refuse.
     pub fn validate_label(key: &str, value: &str) -> Result<()> {
-        let bounded = |text: &str, limit, inner: &str| {
-            let edge = |c: char| c.is_ascii_alphanumeric();
-            text.len() <= limit
-                && text.starts_with(edge)
-                && text.ends_with(edge)
-                && text.chars().all(|c| edge(c) || inner.contains(c))
+        let is_valid_key = match key.split_once('/') {
+            Some((prefix, name)) => is_subdomain(prefix) && is_label_name(name),
+            None => is_label_name(key),
         };
-        let (prefix, name) = key
-            .split_once('/')
-            .map_or((None, key), |(prefix, name)| (Some(prefix), name));
-        let subdomain = |text: &str| {
-            text.len() <= 253
-                && text == text.to_lowercase()
-                && text.split('.').all(|part| bounded(part, 253, "-"))
-        };
+        ensure!(is_valid_key, "`{key}` is not a valid key");
         ensure!(
-            prefix.is_none_or(subdomain) && bounded(name, 63, "-_."),
-            "`{key}` is not a valid key"
-        );
-        ensure!(
-            value.is_empty() || bounded(value, 63, "-_."),
+            value.is_empty() || is_label_name(value),
             "`{value}` is not a valid value for `{key}`"
         );
         Ok(())
     }
 }
 
+fn is_label_name(text: &str) -> bool {
+    text.len() <= 63 && is_alphanumeric_with(text, "-_.")
+}
+
+fn is_subdomain(text: &str) -> bool {
+    text.len() <= 253
+        && text == text.to_lowercase()
+        && text.split('.').all(|part| is_alphanumeric_with(part, "-"))
+}
+
+/// The punctuation may stand anywhere but at the ends.
+fn is_alphanumeric_with(text: &str, punctuation: &str) -> bool {
+    let is_alphanumeric = |c: char| c.is_ascii_alphanumeric();
+    text.starts_with(is_alphanumeric)
+        && text.ends_with(is_alphanumeric)
+        && text
+            .chars()
+            .all(|c| is_alphanumeric(c) || punctuation.contains(c))
+}
+
 impl FromStr for LabelSelector {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut in_set = false;
-        let terms = text.split(move |c| {
-            in_set = c == '(' || (in_set && c != ')');
-            c == ',' && !in_set
-        });
-        let terms = terms
-            .filter(|_| !text.trim().is_empty())
-            .map(|term| label_term(term.trim()));
-        terms
-            .collect::<Result<_>>()
-            .map(Self)
-            .with_context(|| format!("`{text}` is not a label selector"))
+        if text.trim().is_empty() {
+            return Ok(Self(Vec::new()));
+        }
+        let mut terms = Vec::new();
+        for term in split_terms(text) {
+            let term = LabelTerm::parse(term.trim())
+                .with_context(|| format!("`{text}` is not a label selector"))?;
+            terms.push(term);
+        }
+        Ok(Self(terms))
     }
+}
+
+/// Splits at the commas that are not inside a set such as `(a,b)`.
+fn split_terms(text: &str) -> Vec<&str> {
+    let mut terms = Vec::new();
+    let mut start = 0;
+    let mut in_set = false;
+    for (position, c) in text.char_indices() {
+        match c {
+            '(' => in_set = true,
+            ')' => in_set = false,
+            ',' if !in_set => {
+                terms.push(&text[start..position]);
+                start = position + 1;
+            }
+            _ => {}
+        }
+    }
+    terms.push(&text[start..]);
+    terms
 }
 
 impl TryFrom<String> for LabelSelector {
@@ -168,35 +200,60 @@ impl TryFrom<String> for LabelSelector {
     }
 }
 
-fn label_term(term: &str) -> Result<LabelTerm> {
-    let (key, negated, values) =
-        if let Some((head, set)) = term.strip_suffix(')').and_then(|term| term.split_once('(')) {
-            let values = Some(
-                set.split(',')
-                    .map(|value| value.trim().to_owned())
-                    .collect(),
-            );
-            match head.split_whitespace().collect::<Vec<_>>()[..] {
-                [key, "in"] => (key, false, values),
-                [key, "notin"] => (key, true, values),
-                _ => bail!("a set needs `in` or `notin` before it"),
+impl LabelTerm {
+    fn parse(text: &str) -> Result<Self> {
+        let term = if let Some(unclosed) = text.strip_suffix(')')
+            && let Some((head, set)) = unclosed.split_once('(')
+        {
+            Self::of_set(head, set)?
+        } else if let Some(equality) = Equality::parse(text) {
+            Self {
+                key: equality.key.into(),
+                negated: equality.negated,
+                values: Some(vec![equality.value.into()]),
             }
-        } else if let Some((key, negated, value)) = split_equality(term) {
-            (key, negated, Some(vec![value.to_owned()]))
+        } else if let Some(key) = text.strip_prefix('!') {
+            Self {
+                key: key.trim().into(),
+                negated: true,
+                values: None,
+            }
         } else {
-            term.strip_prefix('!')
-                .map_or((term, false, None), |key| (key.trim(), true, None))
+            Self {
+                key: text.into(),
+                negated: false,
+                values: None,
+            }
         };
-    LabelSelector::validate_label(key, "")?;
-    values
-        .iter()
-        .flatten()
-        .try_for_each(|value| LabelSelector::validate_label(key, value))?;
-    Ok(LabelTerm {
-        key: key.into(),
-        negated,
-        values,
-    })
+        LabelSelector::validate_label(&term.key, "")?;
+        for value in term.values.iter().flatten() {
+            LabelSelector::validate_label(&term.key, value)?;
+        }
+        Ok(term)
+    }
+
+    /// `head` is `key in` or `key notin`, and `set` is what stood between the parentheses.
+    fn of_set(head: &str, set: &str) -> Result<Self> {
+        let words: Vec<&str> = head.split_whitespace().collect();
+        let [key, operator @ ("in" | "notin")] = words[..] else {
+            bail!("a set needs `in` or `notin` before it");
+        };
+        let values = set.split(',').map(|value| value.trim().to_owned());
+        Ok(Self {
+            key: key.into(),
+            negated: operator == "notin",
+            values: Some(values.collect()),
+        })
+    }
+
+    fn matches(&self, labels: &BTreeMap<String, String>) -> bool {
+        let has_label = match (labels.get(&self.key), &self.values) {
+            (Some(value), Some(values)) => values.contains(value),
+            (Some(_), None) => true,
+            (None, _) => false,
+        };
+        has_label != self.negated
+    }
 }
 
 #[cfg(test)]
