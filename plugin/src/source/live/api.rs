@@ -4,7 +4,7 @@ use crate::snapshot::{ObjectRef, Resource};
 use crate::terminal;
 use anyhow::{Result, anyhow};
 use bytes::Bytes;
-use http::{Method, Request, StatusCode, header};
+use http::{HeaderMap, Method, Request, StatusCode, header};
 use http_body_util::{BodyExt, Limited};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
@@ -26,6 +26,8 @@ pub const JSON: &str = "application/json";
 pub enum Failure {
     /// No connection could be made, so nothing was sent.
     Unreachable(String),
+    /// The server's certificate was not accepted, so nothing was sent.
+    Untrusted(String),
     /// The connection broke. A write may have landed.
     Cut(String),
     TimedOut(Duration),
@@ -46,20 +48,41 @@ impl Failure {
         matches!(self, Self::Status { code, .. } if *code == wanted)
     }
 
-    /// Whether a write that failed like this certainly changed nothing.
-    pub fn is_definite(&self) -> bool {
-        matches!(self, Self::Unreachable(_))
-            || matches!(self, Self::Status { code, .. } if code.is_client_error())
+    /// Whether the server took the request for one without a login. It says so only in its message.
+    pub fn is_anonymous(&self) -> bool {
+        matches!(self, Self::Status { message, .. } if message.contains("\"system:anonymous\""))
     }
 
-    fn may_pass(&self, method: &Method) -> bool {
+    /// Whether a write that failed like this certainly changed nothing.
+    pub fn is_definite(&self) -> bool {
+        match self {
+            Self::Unreachable(_) | Self::Untrusted(_) => true,
+            Self::Status { code, .. } => code.is_client_error(),
+            Self::Cut(_) | Self::TimedOut(_) | Self::Garbled(_) | Self::Foreign(_) => false,
+        }
+    }
+
+    fn is_retryable(&self, method: &Method) -> bool {
         match self {
             Self::Status { code, .. } | Self::Foreign(code) => {
                 *code == StatusCode::TOO_MANY_REQUESTS
                     || (code.is_server_error() && method == Method::GET)
             }
             Self::Cut(_) => method == Method::GET,
-            Self::Unreachable(_) | Self::TimedOut(_) | Self::Garbled(_) => false,
+            Self::Unreachable(_) | Self::Untrusted(_) | Self::TimedOut(_) | Self::Garbled(_) => {
+                false
+            }
+        }
+    }
+
+    /// How long to wait after this attempt: as long as the server asks, or else twice as long each time.
+    fn retry_delay(&self, attempt: u32) -> Duration {
+        match self {
+            Self::Status {
+                retry_after: Some(wait),
+                ..
+            } => *wait,
+            _ => FIRST_WAIT * 2u32.pow(attempt - 1),
         }
     }
 }
@@ -67,7 +90,9 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Unreachable(cause) => write!(f, "no connection: {cause}"),
+            Self::Unreachable(cause) | Self::Untrusted(cause) => {
+                write!(f, "no connection: {cause}")
+            }
             Self::Cut(cause) => write!(f, "the connection broke: {cause}"),
             Self::Garbled(cause) => f.write_str(cause),
             Self::TimedOut(limit) => write!(f, "timed out after {limit:?} (--request-timeout)"),
@@ -87,22 +112,19 @@ pub struct Api {
     client: kube::Client,
     timeout: Duration,
     pub server: String,
-    /// Twenty lists that meet the same trouble need not each say so.
-    announced: Mutex<HashSet<(String, u32)>>,
+    /// Many requests run at once, and would each give the same warning.
+    announced: Mutex<HashSet<Warning>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Warning {
+    Retry { failure: String, attempt: u32 },
+    FromServer(String),
 }
 
 impl Api {
     pub fn new(mut config: kube::Config, timeout: Duration) -> Result<Self> {
-        let url = &config.cluster_url;
-        let host = url
-            .authority()
-            .and_then(|authority| authority.as_str().rsplit('@').next())
-            .unwrap_or_default();
-        let server = format!(
-            "{}://{host}{}",
-            url.scheme_str().unwrap_or("https"),
-            url.path().trim_end_matches('/')
-        );
+        let server = without_login(&config.cluster_url);
         // kube's own retries are silent, last minutes and resend writes.
         config.default_retry = false;
         config.connect_timeout = Some(CONNECT_TIMEOUT);
@@ -110,7 +132,7 @@ impl Api {
             header::USER_AGENT,
             concat!("oc-noderoles/", env!("CARGO_PKG_VERSION")).parse()?,
         ));
-        let _inside = crate::runtime::get().enter();
+        let _runtime_guard = crate::runtime::get().enter();
         let client = kube::Client::try_from(config).map_err(|error| match error {
             // Its own message holds the proxy's URL, and so perhaps a password.
             kube::Error::ProxyProtocolUnsupported { .. } => {
@@ -147,46 +169,44 @@ impl Api {
         } else {
             self.timeout
         };
-        let (start, mut attempt) = (Instant::now(), 1);
+        let start = Instant::now();
+        let mut attempt = 1;
         loop {
-            let (sent, left) = (Instant::now(), limit.saturating_sub(start.elapsed()));
-            let outcome =
-                tokio::time::timeout(left, self.send_once(method, path, accept, body.clone()))
-                    .await;
-            let outcome = outcome.unwrap_or(Err(Failure::TimedOut(limit)));
-            let summary = outcome.as_ref().map_or_else(Failure::to_string, |answer| {
-                format!("{} bytes", answer.len())
-            });
+            let sent = Instant::now();
+            let time_left = limit.saturating_sub(start.elapsed());
+            let request = self.send_once(method, path, accept, body.clone());
+            let outcome = match tokio::time::timeout(time_left, request).await {
+                Ok(outcome) => outcome,
+                Err(_) => Err(Failure::TimedOut(limit)),
+            };
+            let summary = match &outcome {
+                Ok(answer) => format!("{} bytes", answer.len()),
+                Err(failure) => failure.to_string(),
+            };
             terminal::trace(format_args!(
                 "{method} {}{path} in {:.0?}: {summary}",
                 self.server,
                 sent.elapsed()
             ));
             let failure = match outcome {
-                Err(failure) if failure.may_pass(method) && attempt < ATTEMPTS => failure,
+                Err(failure) if failure.is_retryable(method) && attempt < ATTEMPTS => failure,
                 outcome => return outcome,
             };
-            let wait = match failure {
-                Failure::Status {
-                    retry_after: Some(wait),
-                    ..
-                } => wait,
-                _ => FIRST_WAIT * 2u32.pow(attempt - 1),
-            };
+            let wait = failure.retry_delay(attempt);
             if wait > LONGEST_WAIT || start.elapsed() + wait >= limit {
                 return Err(failure);
             }
             attempt += 1;
-            if self
-                .announced
-                .lock()
-                .is_ok_and(|mut announced| announced.insert((summary, attempt)))
-            {
-                terminal::warn(format_args!(
+            self.warn_once(
+                Warning::Retry {
+                    failure: summary,
+                    attempt,
+                },
+                format!(
                     "{}: {failure}; retrying in {wait:?} (attempt {attempt} of {ATTEMPTS})",
                     self.server
-                ));
-            }
+                ),
+            );
             tokio::time::sleep(wait).await;
         }
     }
@@ -208,33 +228,17 @@ impl Api {
         let request = request
             .body(body.into())
             .map_err(|error| Failure::Unreachable(error.to_string()))?;
-        let (head, body) = self
+        let response = self
             .client
             .send(request)
             .await
-            .map_err(|error| transport_failure(&error))?
-            .into_parts();
-        let body = Limited::new(body, MAX_ANSWER_BYTES).collect().await;
-        let body = body
-            .map_err(|error| Failure::Cut(root_cause(error.as_ref())))?
-            .to_bytes();
-        for warning in head
-            .headers
-            .get_all(header::WARNING)
-            .iter()
-            .filter_map(|value| value.to_str().ok())
-        {
-            if self
-                .announced
-                .lock()
-                .is_ok_and(|mut announced| announced.insert((warning.into(), 0)))
-            {
-                terminal::warn(format_args!(
-                    "the server says: {}",
-                    warning.trim_start_matches("299 - ")
-                ));
-            }
-        }
+            .map_err(|error| transport_failure(&error))?;
+        let (head, body) = response.into_parts();
+        let body = match Limited::new(body, MAX_ANSWER_BYTES).collect().await {
+            Ok(collected) => collected.to_bytes(),
+            Err(error) => return Err(Failure::Cut(root_cause(error.as_ref()))),
+        };
+        self.show_server_warnings(&head.headers);
         if body.trim_ascii_start().starts_with(b"<") {
             return Err(Failure::Foreign(head.status));
         }
@@ -242,45 +246,87 @@ impl Api {
             return Ok(body);
         }
         let status: Value = serde_json::from_slice(&body).unwrap_or_default();
-        let retry_after = head
-            .headers
-            .get(header::RETRY_AFTER)
-            .and_then(|value| value.to_str().ok()?.parse().ok());
+        let message = status["message"].as_str().unwrap_or_default();
         Err(Failure::Status {
             code: head.status,
-            message: status["message"]
-                .as_str()
-                .unwrap_or_default()
-                .chars()
-                .take(500)
-                .collect(),
-            retry_after: retry_after.map(Duration::from_secs),
+            message: message.chars().take(500).collect(),
+            retry_after: retry_after(&head.headers),
         })
+    }
+
+    fn show_server_warnings(&self, headers: &HeaderMap) {
+        for value in headers.get_all(header::WARNING) {
+            if let Ok(text) = value.to_str() {
+                let message = format!("the server says: {}", text.trim_start_matches("299 - "));
+                self.warn_once(Warning::FromServer(text.into()), message);
+            }
+        }
+    }
+
+    fn warn_once(&self, warning: Warning, message: String) {
+        let is_new = match self.announced.lock() {
+            Ok(mut announced) => announced.insert(warning),
+            Err(_) => false,
+        };
+        if is_new {
+            terminal::warn(message);
+        }
     }
 }
 
+/// A server's URL without any `user:password@`.
+fn without_login(url: &http::Uri) -> String {
+    let scheme = url.scheme_str().unwrap_or("https");
+    let authority = url.authority().map_or("", |authority| authority.as_str());
+    let host = authority.rsplit('@').next().unwrap_or_default();
+    let path = url.path().trim_end_matches('/');
+    format!("{scheme}://{host}{path}")
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let value = headers.get(header::RETRY_AFTER)?;
+    let seconds = value.to_str().ok()?.parse().ok()?;
+    Some(Duration::from_secs(seconds))
+}
+
 fn transport_failure(error: &kube::Error) -> Failure {
-    let is_connect = |cause: &(dyn Error + 'static)| {
-        cause
-            .downcast_ref::<hyper_util::client::legacy::Error>()
-            .is_some_and(|error| error.is_connect())
-    };
-    let is_reset = |cause: &(dyn Error + 'static)| {
-        cause.downcast_ref::<io::Error>().is_some_and(|error| {
-            matches!(
-                error.kind(),
-                io::ErrorKind::ConnectionReset | io::ErrorKind::UnexpectedEof
-            )
-        })
-    };
     let cause = root_cause(error);
-    if matches!(error, kube::Error::Auth(_))
-        || (causes(error).any(is_connect) && !causes(error).any(is_reset))
-    {
-        Failure::Unreachable(cause)
-    } else {
+    let has_no_credentials = matches!(error, kube::Error::Auth(_));
+    let cannot_connect = causes(error).any(is_connect_error) && !causes(error).any(is_reset);
+    if !has_no_credentials && !cannot_connect {
         Failure::Cut(cause)
+    } else if causes(error).any(is_certificate_error) {
+        Failure::Untrusted(cause)
+    } else {
+        Failure::Unreachable(cause)
     }
+}
+
+fn is_connect_error(error: &(dyn Error + 'static)) -> bool {
+    error
+        .downcast_ref::<hyper_util::client::legacy::Error>()
+        .is_some_and(|error| error.is_connect())
+}
+
+fn is_reset(error: &(dyn Error + 'static)) -> bool {
+    let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
+    matches!(
+        kind,
+        Some(io::ErrorKind::ConnectionReset | io::ErrorKind::UnexpectedEof)
+    )
+}
+
+fn is_certificate_error(error: &(dyn Error + 'static)) -> bool {
+    // An io::Error hides what it wraps from the chain of sources.
+    if let Some(io_error) = error.downcast_ref::<io::Error>()
+        && let Some(inner) = io_error.get_ref()
+    {
+        return is_certificate_error(inner);
+    }
+    matches!(
+        error.downcast_ref(),
+        Some(rustls::Error::InvalidCertificate(_) | rustls::Error::NoCertificatesPresented)
+    )
 }
 
 fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
@@ -297,15 +343,12 @@ pub fn escape(text: &str) -> String {
 }
 
 pub fn group_path(resource: &Resource) -> String {
-    format!(
-        "/{}/{}",
-        if resource.group.is_empty() {
-            "api"
-        } else {
-            "apis"
-        },
-        resource.api_version()
-    )
+    let root = if resource.group.is_empty() {
+        "api"
+    } else {
+        "apis"
+    };
+    format!("/{root}/{}", resource.api_version())
 }
 
 pub fn list_path(resource: &Resource, namespace: Option<&str>) -> String {

@@ -5,6 +5,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
 use kube::config::{AuthInfo, ExecConfig, ExecInteractiveMode};
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
@@ -13,41 +14,42 @@ use std::process::{Command, Stdio};
 
 pub fn prepare(user: &mut AuthInfo) -> Result<()> {
     user.token.take_if(|token| token.expose_secret().is_empty());
-    if let Some(path) = user.token_file.take().filter(|_| user.token.is_none()) {
-        user.token = Some(
-            std::fs::read_to_string(&path)
-                .with_context(|| format!("cannot read the token file {path}"))?
-                .into(),
-        );
+    // Both are taken out even if they are not used, so that kube does not use them either.
+    let token_file = user.token_file.take();
+    let exec = user.exec.take();
+    if user.token.is_none()
+        && let Some(path) = token_file
+    {
+        let token = std::fs::read_to_string(&path)
+            .with_context(|| format!("cannot read the token file {path}"))?;
+        user.token = Some(token.into());
     }
-    if let Some(exec) = user.exec.take().filter(|_| user.token.is_none()) {
-        let status = &run(&exec)?["status"];
-        let pem = |key: &str| {
-            status[key]
-                .as_str()
-                .map(|pem| base64::engine::general_purpose::STANDARD.encode(pem))
-        };
-        user.token = status["token"].as_str().map(Into::into);
-        if let (Some(certificate), Some(key)) = (pem("clientCertificateData"), pem("clientKeyData"))
-        {
-            (user.client_certificate_data, user.client_key_data) =
-                (Some(certificate), Some(key.into()));
-        } else {
-            ensure!(
-                user.token.is_some(),
-                "the kubeconfig's credential command gave neither a token nor a certificate"
-            );
-        }
+    if user.token.is_none()
+        && let Some(exec) = exec
+    {
+        let credential = run(&exec)?;
+        use_exec_status(user, &credential["status"])?;
     }
     if let Some(token) = &mut user.token {
-        *token = token.expose_secret().trim().into();
+        let trimmed = token.expose_secret().trim();
         ensure!(
-            token
-                .expose_secret()
-                .bytes()
-                .all(|byte| byte.is_ascii_graphic()),
+            trimmed.bytes().all(|byte| byte.is_ascii_graphic()),
             "the token holds characters that no token has"
         );
+        *token = trimmed.into();
+    }
+    Ok(())
+}
+
+fn use_exec_status(user: &mut AuthInfo, status: &Value) -> Result<()> {
+    user.token = status["token"].as_str().map(Into::into);
+    if let Some(certificate) = status["clientCertificateData"].as_str()
+        && let Some(key) = status["clientKeyData"].as_str()
+    {
+        user.client_certificate_data = Some(BASE64.encode(certificate));
+        user.client_key_data = Some(BASE64.encode(key).into());
+    } else if user.token.is_none() {
+        bail!("the kubeconfig's credential command gave neither a token nor a certificate");
     }
     Ok(())
 }
@@ -63,43 +65,46 @@ fn run(exec: &ExecConfig) -> Result<Value> {
         interactive || exec.interactive_mode != Some(ExecInteractiveMode::Always),
         "the credential command `{program}` needs a terminal"
     );
-    let mut info = json!({"apiVersion": exec.api_version, "kind": "ExecCredential", "spec": {"interactive": interactive}});
+    let mut info = json!({
+        "apiVersion": exec.api_version,
+        "kind": "ExecCredential",
+        "spec": {"interactive": interactive},
+    });
     if let Some(cluster) = &exec.cluster {
         info["spec"]["cluster"] = serde_json::to_value(cluster)?;
     }
-    let output = Command::new(program)
-        .args(exec.args.iter().flatten())
-        .envs(
-            exec.env
-                .iter()
-                .flatten()
-                .filter_map(|variable| variable.get("name").zip(variable.get("value"))),
-        )
-        .env("KUBERNETES_EXEC_INFO", info.to_string())
-        .stdin(if interactive {
-            Stdio::inherit()
-        } else {
-            Stdio::null()
-        })
-        .stderr(Stdio::inherit())
-        .output();
-    match output {
-        Ok(output) if output.status.success() => serde_json::from_slice(&output.stdout)
-            .ok()
-            .with_context(|| {
-                format!("the credential command `{program}` did not print an ExecCredential")
-            }),
-        Ok(output) => bail!(
-            "the credential command `{program}` failed ({})",
-            output.status
-        ),
-        Err(error) => {
-            let hint = exec
-                .install_hint
-                .as_ref()
-                .map(|hint| format!("\n{}", hint.trim_end()))
-                .unwrap_or_default();
-            bail!("cannot run the credential command `{program}`: {error}{hint}")
+    let mut command = Command::new(program);
+    command.args(exec.args.iter().flatten());
+    for variable in exec.env.iter().flatten() {
+        if let (Some(name), Some(value)) = (variable.get("name"), variable.get("value")) {
+            command.env(name, value);
         }
     }
+    command.env("KUBERNETES_EXEC_INFO", info.to_string());
+    let stdin = if interactive {
+        Stdio::inherit()
+    } else {
+        Stdio::null()
+    };
+    command.stdin(stdin).stderr(Stdio::inherit());
+    let output = match command.output() {
+        Ok(output) => output,
+        Err(error) => {
+            let hint = match &exec.install_hint {
+                Some(hint) => format!("\n{}", hint.trim_end()),
+                None => String::new(),
+            };
+            bail!("cannot run the credential command `{program}`: {error}{hint}")
+        }
+    };
+    ensure!(
+        output.status.success(),
+        "the credential command `{program}` failed ({})",
+        output.status
+    );
+    // The parser's error is left out, as it may quote a credential.
+    let Ok(credential) = serde_json::from_slice(&output.stdout) else {
+        bail!("the credential command `{program}` did not print an ExecCredential");
+    };
+    Ok(credential)
 }

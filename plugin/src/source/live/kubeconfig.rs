@@ -77,14 +77,11 @@ pub struct ConnectionFlags {
 /// Go's spelling (`1m30s`), or bare seconds.
 pub fn parse_duration(text: &str) -> Result<Duration> {
     let invalid = || anyhow!("expected a duration such as 30s or 2m");
-    match text.parse() {
-        Ok(seconds) => Ok(Duration::from_secs(u32::into(seconds))),
-        Err(_) => text
-            .parse::<jiff::SignedDuration>()
-            .map_err(|_| invalid())?
-            .try_into()
-            .map_err(|_| invalid()),
+    if let Ok(seconds) = text.parse::<u32>() {
+        return Ok(Duration::from_secs(seconds.into()));
     }
+    let signed: jiff::SignedDuration = text.parse().map_err(|_| invalid())?;
+    Duration::try_from(signed).map_err(|_| invalid())
 }
 
 impl ConnectionFlags {
@@ -93,19 +90,13 @@ impl ConnectionFlags {
         if let Some(path) = &self.kubeconfig {
             return read(path);
         }
-        let paths: Vec<PathBuf> = match env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
-            Some(list) => env::split_paths(&list).collect(),
-            None => env::home_dir()
-                .map(|home| home.join(".kube").join("config"))
-                .into_iter()
-                .collect(),
-        };
-        paths
-            .iter()
-            .filter(|path| path.exists())
-            .try_fold(Kubeconfig::default(), |merged, path| {
-                Ok(merged.merge(read(path)?)?)
-            })
+        let mut merged = Kubeconfig::default();
+        for path in default_paths() {
+            if path.exists() {
+                merged = merged.merge(read(&path)?)?;
+            }
+        }
+        Ok(merged)
     }
 
     /// The name of the context, if there is one, and the settings with every flag laid over them.
@@ -115,69 +106,27 @@ impl ConnectionFlags {
         context: Option<&str>,
     ) -> Result<(Option<String>, Config)> {
         let name = context.or(kubeconfig.current_context.as_deref());
-        let context = name.map(|name| {
-            find(
-                "context",
-                name,
-                kubeconfig.contexts.iter().map(|c| (&c.name, &c.context)),
-            )
-        });
-        let context: Context = context.transpose()?.unwrap_or_default();
-        let cluster = match self
-            .cluster
-            .as_deref()
-            .or(Some(context.cluster.as_str()).filter(|name| !name.is_empty()))
-        {
-            Some(name) => find(
-                "cluster",
-                name,
-                kubeconfig.clusters.iter().map(|c| (&c.name, &c.cluster)),
-            )?,
-            None => Cluster::default(),
+        let context = match name {
+            Some(name) => find_context(kubeconfig, name)?,
+            None => Context::default(),
         };
-        let users = || {
-            kubeconfig
-                .auth_infos
-                .iter()
-                .map(|user| (&user.name, &user.auth_info))
+        let cluster = match &self.cluster {
+            Some(name) => find_cluster(kubeconfig, name)?,
+            None if context.cluster.is_empty() => Cluster::default(),
+            None => find_cluster(kubeconfig, &context.cluster)?,
         };
         let user = match (&self.user, &context.user) {
-            (Some(name), _) => find("user", name, users())?,
+            (Some(name), _) => find_user(kubeconfig, name)?,
             // `oc logout` leaves a context whose user is gone.
-            (None, name) => name
-                .as_ref()
-                .and_then(|name| find("user", name, users()).ok())
-                .unwrap_or_default(),
+            (None, Some(name)) => find_user(kubeconfig, name).unwrap_or_default(),
+            (None, None) => AuthInfo::default(),
         };
-        let (cluster, user) = (self.override_cluster(cluster)?, self.override_user(user)?);
+        let cluster = self.override_cluster(cluster)?;
+        let user = self.override_user(user)?;
         if cluster.server.is_none() {
             return Ok((None, self.in_cluster(user)?));
         }
-        let only = String::from("only");
-        let context = Context {
-            cluster: only.clone(),
-            user: Some(only.clone()),
-            ..context
-        };
-        let resolved = Kubeconfig {
-            clusters: vec![NamedCluster {
-                name: only.clone(),
-                cluster: Some(cluster),
-                other: Default::default(),
-            }],
-            auth_infos: vec![NamedAuthInfo {
-                name: only.clone(),
-                auth_info: Some(user),
-                other: Default::default(),
-            }],
-            contexts: vec![NamedContext {
-                name: only.clone(),
-                context: Some(context),
-                other: Default::default(),
-            }],
-            current_context: Some(only),
-            ..Kubeconfig::default()
-        };
+        let resolved = kubeconfig_of(context, cluster, user);
         let config = Config::try_from(resolved)
             .map_err(|error| anyhow!("cannot use the kubeconfig: {error}"))?;
         Ok((name.map(Into::into), config))
@@ -241,11 +190,12 @@ impl ConnectionFlags {
             };
         }
         if self.client_certificate.is_some() {
-            (user.client_certificate, user.client_certificate_data) =
-                (self.client_certificate.clone(), None);
+            user.client_certificate = self.client_certificate.clone();
+            user.client_certificate_data = None;
         }
         if self.client_key.is_some() {
-            (user.client_key, user.client_key_data) = (self.client_key.clone(), None);
+            user.client_key = self.client_key.clone();
+            user.client_key_data = None;
         }
         user.impersonate = self.as_user.clone().or(user.impersonate);
         user.impersonate_uid = self.as_uid.clone().or(user.impersonate_uid);
@@ -256,11 +206,8 @@ impl ConnectionFlags {
             let (key, value) = extra
                 .split_once('=')
                 .context("--as-user-extra takes KEY=VALUE")?;
-            user.impersonate_user_extra
-                .get_or_insert_default()
-                .entry(key.into())
-                .or_default()
-                .push(value.into());
+            let extras = user.impersonate_user_extra.get_or_insert_default();
+            extras.entry(key.into()).or_default().push(value.into());
         }
         let has_details = user.impersonate_uid.is_some()
             || user.impersonate_groups.is_some()
@@ -270,6 +217,48 @@ impl ConnectionFlags {
             "impersonating a group, uid or extra needs --as"
         );
         Ok(user)
+    }
+}
+
+/// The files that KUBECONFIG lists, or else the one in the home directory.
+fn default_paths() -> Vec<PathBuf> {
+    if let Some(list) = env::var_os("KUBECONFIG")
+        && !list.is_empty()
+    {
+        return env::split_paths(&list).collect();
+    }
+    match env::home_dir() {
+        Some(home) => vec![home.join(".kube").join("config")],
+        None => Vec::new(),
+    }
+}
+
+/// A kubeconfig with nothing but this context, from which kube can build its settings.
+fn kubeconfig_of(context: Context, cluster: Cluster, user: AuthInfo) -> Kubeconfig {
+    const NAME: &str = "only";
+    let context = Context {
+        cluster: NAME.into(),
+        user: Some(NAME.into()),
+        ..context
+    };
+    Kubeconfig {
+        clusters: vec![NamedCluster {
+            name: NAME.into(),
+            cluster: Some(cluster),
+            other: Default::default(),
+        }],
+        auth_infos: vec![NamedAuthInfo {
+            name: NAME.into(),
+            auth_info: Some(user),
+            other: Default::default(),
+        }],
+        contexts: vec![NamedContext {
+            name: NAME.into(),
+            context: Some(context),
+            other: Default::default(),
+        }],
+        current_context: Some(NAME.into()),
+        ..Kubeconfig::default()
     }
 }
 
@@ -294,6 +283,30 @@ fn read(path: &Path) -> Result<Kubeconfig> {
     // kubectl writes "" for none, and that must not hide a later file's.
     kubeconfig.current_context.take_if(|name| name.is_empty());
     Ok(kubeconfig)
+}
+
+fn find_context(kubeconfig: &Kubeconfig, name: &str) -> Result<Context> {
+    let entries = kubeconfig
+        .contexts
+        .iter()
+        .map(|entry| (&entry.name, &entry.context));
+    find("context", name, entries)
+}
+
+fn find_cluster(kubeconfig: &Kubeconfig, name: &str) -> Result<Cluster> {
+    let entries = kubeconfig
+        .clusters
+        .iter()
+        .map(|entry| (&entry.name, &entry.cluster));
+    find("cluster", name, entries)
+}
+
+fn find_user(kubeconfig: &Kubeconfig, name: &str) -> Result<AuthInfo> {
+    let entries = kubeconfig
+        .auth_infos
+        .iter()
+        .map(|entry| (&entry.name, &entry.auth_info));
+    find("user", name, entries)
 }
 
 fn find<'a, T: Clone + Default + 'a>(

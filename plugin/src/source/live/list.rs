@@ -78,26 +78,25 @@ impl Lister<'_> {
 
     /// The server authorises before it routes, so it also forbids kinds that it does not have.
     async fn is_unserved(&self, query: &Query) -> bool {
-        match self
-            .api
-            .get(&api::group_path(&query.resource), api::JSON)
-            .await
-        {
-            Ok(body) => {
-                let discovery: Value = serde_json::from_slice(&body).unwrap_or_default();
-                discovery["resources"].as_array().is_some_and(|served| {
-                    served
-                        .iter()
-                        .all(|one| one["name"] != query.resource.plural)
-                })
-            }
-            Err(failure) => failure.is(StatusCode::NOT_FOUND),
-        }
+        let path = api::group_path(&query.resource);
+        let body = match self.api.get(&path, api::JSON).await {
+            Ok(body) => body,
+            Err(failure) => return failure.is(StatusCode::NOT_FOUND),
+        };
+        let discovery: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let Some(served) = discovery["resources"].as_array() else {
+            return false;
+        };
+        served
+            .iter()
+            .all(|resource| resource["name"] != query.resource.plural)
     }
 
     /// Gives all of the objects or none.
     async fn list(&self, query: &Query, stored: &Query) -> Result<Vec<Object>, Failure> {
-        let (mut objects, mut token, mut restarts) = (Vec::new(), None, 0);
+        let mut objects = Vec::new();
+        let mut token = None;
+        let mut restarts = 0;
         let mut used_tokens = HashSet::new();
         loop {
             let page = match self.page(query, stored, token.as_deref()).await {
@@ -107,8 +106,10 @@ impl Lister<'_> {
                     terminal::warn(format_args!(
                         "the list of {stored} expired while it was read; starting it again"
                     ));
-                    (objects, token, restarts, used_tokens) =
-                        (Vec::new(), None, restarts + 1, HashSet::new());
+                    objects.clear();
+                    used_tokens.clear();
+                    token = None;
+                    restarts += 1;
                     continue;
                 }
                 Err(failure) if failure.is(StatusCode::NOT_FOUND) && token.is_some() => {
@@ -119,19 +120,19 @@ impl Lister<'_> {
                 Err(failure) => return Err(failure),
             };
             self.progress.advance(page.objects.len());
-            objects.extend(
-                page.objects
-                    .into_iter()
-                    .filter(|object| query.resource.holds(&object.id)),
-            );
-            token = page.list.and_then(|(_, token)| token);
-            match &token {
-                None => return Ok(objects),
-                Some(token) if !used_tokens.insert(token.clone()) => {
-                    return Err(Failure::Garbled("the server repeats a page".into()));
+            for object in page.objects {
+                if query.resource.holds(&object.id) {
+                    objects.push(object);
                 }
-                Some(_) => {}
             }
+            let Some(next_token) = page.list.and_then(|list| list.continue_token) else {
+                return Ok(objects);
+            };
+            let is_new = used_tokens.insert(next_token.clone());
+            if !is_new {
+                return Err(Failure::Garbled("the server repeats a page".into()));
+            }
+            token = Some(next_token);
         }
     }
 
@@ -141,27 +142,12 @@ impl Lister<'_> {
         stored: &Query,
         token: Option<&str>,
     ) -> Result<Found, Failure> {
-        let mut path = format!(
-            "{}?limit={PAGE_SIZE}",
-            api::list_path(&stored.resource, stored.namespace.as_deref())
-        );
-        let by_name = stored
-            .name
-            .iter()
-            .map(|name| format!("metadata.name={name}"));
-        let selector: Vec<String> = by_name
-            .chain(stored.field_selector.iter().map(ToString::to_string))
-            .collect();
-        if !selector.is_empty() {
-            path += &format!("&fieldSelector={}", api::escape(&selector.join(",")));
-        }
-        if let Some(token) = token {
-            path += &format!("&continue={}", api::escape(token));
-        }
-        let kind = self
-            .demand
-            .kind_of(&stored.resource.object(None, ""))
-            .filter(|_| stored.resource == query.resource);
+        let path = page_path(stored, token);
+        let kind = if stored.resource == query.resource {
+            self.demand.kind_of(&stored.resource.object(None, ""))
+        } else {
+            None
+        };
         let accept = if kind.is_some_and(|kind| kind.is_metadata_only()) {
             METADATA_ONLY
         } else {
@@ -173,18 +159,33 @@ impl Lister<'_> {
         let parsed = tokio::task::block_in_place(|| parse::json(body.as_ref(), 1, &mut collector));
         parsed.map_err(|error| Failure::Garbled(format!("the answer cannot be read: {error}")))?;
         let page = collector.finish();
-        match page
+        let item_kind = page
             .list
             .as_ref()
-            .and_then(|(kind, _)| kind.strip_suffix("List"))
-        {
-            Some(listed) if listed == stored.resource.kind || listed == "PartialObjectMetadata" => {
-                Ok(page)
-            }
-            _ => Err(Failure::Garbled(format!(
-                "the answer is not a list of {}",
-                stored.resource.plural
-            ))),
+            .and_then(|list| list.kind.strip_suffix("List"));
+        if item_kind != Some(&stored.resource.kind) && item_kind != Some("PartialObjectMetadata") {
+            let cause = format!("the answer is not a list of {}", stored.resource.plural);
+            return Err(Failure::Garbled(cause));
         }
+        Ok(page)
     }
+}
+
+fn page_path(query: &Query, token: Option<&str>) -> String {
+    let list_path = api::list_path(&query.resource, query.namespace.as_deref());
+    let mut path = format!("{list_path}?limit={PAGE_SIZE}");
+    let mut selectors = Vec::new();
+    if let Some(name) = &query.name {
+        selectors.push(format!("metadata.name={name}"));
+    }
+    if let Some(selector) = &query.field_selector {
+        selectors.push(selector.to_string());
+    }
+    if !selectors.is_empty() {
+        path += &format!("&fieldSelector={}", api::escape(&selectors.join(",")));
+    }
+    if let Some(token) = token {
+        path += &format!("&continue={}", api::escape(token));
+    }
+    path
 }

@@ -64,23 +64,21 @@ impl Connection {
             home_namespace: &self.home_namespace,
             progress: &progress,
         };
-        let answers =
-            runtime::get().block_on(join_all(demand.queries().map(|query| lister.answer(query))));
+        let lists = demand.queries().map(|query| lister.answer(query));
+        let answers = runtime::get().block_on(join_all(lists));
         self.require_a_working_server(&answers)?;
 
         let source = self.info();
-        let (mut snapshot, mut problems) = (Snapshot::new(source.time), Vec::new());
+        let mut snapshot = Snapshot::new(source.time);
+        let mut problems = Vec::new();
         for (query, answer) in demand.queries().zip(answers) {
-            problems.extend(
-                answer
-                    .failure
-                    .map(|failure| self.problem(query, &failure, answer.coverage)),
-            );
+            if let Some(failure) = &answer.failure {
+                problems.push(self.problem(query, failure, answer.coverage));
+            }
             snapshot.set_coverage(query.clone(), answer.coverage);
-            answer
-                .objects
-                .into_iter()
-                .for_each(|object| snapshot.insert(object));
+            for object in answer.objects {
+                snapshot.insert(object);
+            }
         }
         Ok(Reading {
             snapshot,
@@ -89,60 +87,60 @@ impl Connection {
         })
     }
 
-    /// When nothing could be read there is one cause, and one message serves better than twenty.
+    /// If nothing could be read, fails with the one cause instead of reporting a problem for each query.
     fn require_a_working_server(&self, answers: &[Answer]) -> Result<()> {
         let server = &self.api.server;
-        let mut failures = answers.iter().filter_map(|answer| answer.failure.as_ref());
-        if answers
-            .iter()
-            .any(|answer| matches!(answer.coverage, Coverage::Whole | Coverage::Partial))
-        {
+        let was_read =
+            |answer: &Answer| matches!(answer.coverage, Coverage::Whole | Coverage::Partial);
+        if answers.iter().any(was_read) {
             return Ok(());
         }
-        match failures.next() {
-            Some(failure) if failure.is(StatusCode::UNAUTHORIZED) => {
-                bail!(
-                    "{server} does not accept your credentials: the login has probably expired. Run `oc login`"
-                )
-            }
-            Some(Failure::Status { message, .. }) if message.contains("\"system:anonymous\"") => {
-                bail!("you are not logged in to {server}. Run `oc login`")
-            }
-            Some(Failure::Unreachable(cause)) if cause.contains("certificate") => {
-                bail!(
-                    "cannot trust {server}: {cause}. Name its authority with --certificate-authority, or run `oc login` again"
-                )
-            }
-            Some(Failure::Unreachable(cause)) => bail!("cannot reach {server}: {cause}"),
-            Some(failure) if !failure.is(StatusCode::FORBIDDEN) => {
-                bail!("cannot read anything from {server}: {failure}")
-            }
-            _ => Ok(()),
+        let Some(failure) = answers.iter().find_map(|answer| answer.failure.as_ref()) else {
+            return Ok(());
+        };
+        if failure.is(StatusCode::UNAUTHORIZED) {
+            bail!(
+                "{server} does not accept your credentials: the login has probably expired. Run `oc login`"
+            );
+        }
+        if failure.is_anonymous() {
+            bail!("you are not logged in to {server}. Run `oc login`");
+        }
+        if failure.is(StatusCode::FORBIDDEN) {
+            return Ok(());
+        }
+        match failure {
+            Failure::Untrusted(cause) => bail!(
+                "cannot trust {server}: {cause}. Name its authority with --certificate-authority, or run `oc login` again"
+            ),
+            Failure::Unreachable(cause) => bail!("cannot reach {server}: {cause}"),
+            _ => bail!("cannot read anything from {server}: {failure}"),
         }
     }
 
     fn problem(&self, query: &Query, failure: &Failure, coverage: Coverage) -> Problem {
         let stored = supplied::stored_as(query).unwrap_or_else(|| query.clone());
-        match (failure.is(StatusCode::FORBIDDEN), coverage) {
-            (true, Coverage::Partial) => Problem::new(
-                ProblemCode::Refused,
-                format!("you may list {stored} only in {}", self.home_namespace),
-            ),
-            (true, _) => Problem::new(ProblemCode::Refused, format!("you may not list {stored}")),
-            (false, _) if failure.is(StatusCode::UNAUTHORIZED) => Problem::new(
-                ProblemCode::Unreadable,
-                format!("cannot list {stored}: the login has expired. Run `oc login`"),
-            ),
-            (false, _) => Problem::new(
-                ProblemCode::Unreadable,
-                format!("cannot list {stored}: {failure}"),
-            ),
+        if failure.is(StatusCode::FORBIDDEN) {
+            let message = match coverage {
+                Coverage::Partial => {
+                    format!("you may list {stored} only in {}", self.home_namespace)
+                }
+                _ => format!("you may not list {stored}"),
+            };
+            return Problem::new(ProblemCode::Refused, message);
         }
+        let message = if failure.is(StatusCode::UNAUTHORIZED) {
+            format!("cannot list {stored}: the login has expired. Run `oc login`")
+        } else {
+            format!("cannot list {stored}: {failure}")
+        };
+        Problem::new(ProblemCode::Unreadable, message)
     }
 
     /// The whole object as it is now; none if it is gone.
     pub fn get(&self, resource: &Resource, id: &ObjectRef) -> Result<Option<Value>, Failure> {
-        match runtime::get().block_on(self.api.get(&api::object_path(resource, id), api::JSON)) {
+        let path = api::object_path(resource, id);
+        match runtime::get().block_on(self.api.get(&path, api::JSON)) {
             Ok(body) => serde_json::from_slice(&body)
                 .map_err(|_| Failure::Garbled("the answer is not JSON".into())),
             Err(failure) if failure.is(StatusCode::NOT_FOUND) => Ok(None),
@@ -158,22 +156,21 @@ impl Connection {
         patch: &Value,
         dry_run: bool,
     ) -> Result<(), Failure> {
-        let path = format!(
-            "{}?fieldManager=oc-noderoles{}",
-            api::object_path(resource, id),
-            if dry_run { "&dryRun=All" } else { "" }
-        );
-        runtime::get()
-            .block_on(self.api.json_patch(&path, patch))
-            .map(drop)
+        let mut path = api::object_path(resource, id) + "?fieldManager=oc-noderoles";
+        if dry_run {
+            path += "&dryRun=All";
+        }
+        runtime::get().block_on(self.api.json_patch(&path, patch))?;
+        Ok(())
     }
 
     /// Tells this cluster from another one at the same address, if the user may see it.
     pub fn identity(&self) -> Option<String> {
         let namespaces = Resource::core("Namespace", "namespaces", false);
-        let namespace = self
-            .get(&namespaces, &namespaces.object(None, "kube-system"))
-            .ok()??;
+        let id = namespaces.object(None, "kube-system");
+        let Ok(Some(namespace)) = self.get(&namespaces, &id) else {
+            return None;
+        };
         namespace["metadata"]["uid"].as_str().map(Into::into)
     }
 }

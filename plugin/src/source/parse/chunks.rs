@@ -11,8 +11,8 @@ pub type Chunks<'a> = &'a mut dyn Iterator<Item = io::Result<String>>;
 /// Hands the text to `consume`. If there is much, that runs on another thread while this one reads and decompresses.
 pub fn feed<T: Send>(mut stream: impl Read, consume: impl FnOnce(Chunks) -> T + Send) -> T {
     let mut cut_character = Vec::new();
-    let mut chunks =
-        std::iter::from_fn(|| next(&mut stream, &mut cut_character).transpose()).fuse();
+    let read_next = || read_chunk(&mut stream, &mut cut_character).transpose();
+    let mut chunks = std::iter::from_fn(read_next).fuse();
     let head: Vec<_> = chunks.by_ref().take(2).collect();
     if head.len() < 2 {
         return consume(&mut head.into_iter());
@@ -20,8 +20,12 @@ pub fn feed<T: Send>(mut stream: impl Read, consume: impl FnOnce(Chunks) -> T + 
     std::thread::scope(|scope| {
         let (sender, receiver) = mpsc::sync_channel(CHUNKS_AHEAD);
         let consumer = scope.spawn(|| consume(&mut head.into_iter().chain(receiver)));
-        // A consumer that has met an error hangs up.
-        chunks.try_for_each(|chunk| sender.send(chunk).ok());
+        for chunk in chunks {
+            // The consumer drops the receiver when it meets an error.
+            if sender.send(chunk).is_err() {
+                break;
+            }
+        }
         drop(sender);
         consumer
             .join()
@@ -29,18 +33,29 @@ pub fn feed<T: Send>(mut stream: impl Read, consume: impl FnOnce(Chunks) -> T + 
     })
 }
 
-fn next(stream: impl Read, cut_character: &mut Vec<u8>) -> io::Result<Option<String>> {
+/// `cut_character` carries the start of a UTF-8 character from the end of one chunk to the next.
+fn read_chunk(stream: impl Read, cut_character: &mut Vec<u8>) -> io::Result<Option<String>> {
     let mut bytes = Vec::with_capacity(cut_character.len() + CHUNK_BYTES);
     bytes.append(cut_character);
-    if stream.take(CHUNK_BYTES as u64).read_to_end(&mut bytes)? == CHUNK_BYTES
-        && let Some(from_end) = bytes.iter().rev().take(4).position(|byte| *byte >= 0xc0)
+    let length = stream.take(CHUNK_BYTES as u64).read_to_end(&mut bytes)?;
+    let more_may_follow = length == CHUNK_BYTES;
+    let starts_multibyte_character = |byte: &u8| *byte >= 0xc0;
+    if more_may_follow
+        && let Some(from_end) = bytes
+            .iter()
+            .rev()
+            .take(4)
+            .position(starts_multibyte_character)
     {
         *cut_character = bytes.split_off(bytes.len() - from_end - 1);
     }
-    Ok(Some(lossy_text(bytes)).filter(|text| !text.is_empty()))
+    if bytes.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(lossy_text(bytes)))
 }
 
-/// A comment saved in a legacy code page must not cost the file. Valid text is not copied.
+/// Replaces invalid UTF-8, so that a comment in a legacy code page does not fail the file. Valid text is not copied.
 pub fn lossy_text(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())

@@ -19,8 +19,14 @@ pub struct Found {
     pub unwanted: Vec<ObjectRef>,
     /// Every document that is not in a list, needed or not.
     pub documents: Vec<ObjectRef>,
-    /// The kind of the last list, and the token of its next page.
-    pub list: Option<(String, Option<String>)>,
+    /// The last list.
+    pub list: Option<ListHeader>,
+}
+
+pub struct ListHeader {
+    pub kind: String,
+    /// Asks the API server for the next page.
+    pub continue_token: Option<String>,
 }
 
 impl Found {
@@ -29,11 +35,8 @@ impl Found {
     }
 
     fn pass_over(&mut self, id: ObjectRef) {
-        if self
-            .unwanted
-            .iter()
-            .all(|known| (&known.kind, known.group()) != (&id.kind, id.group()))
-        {
+        let is_same_kind = |known: &ObjectRef| known.kind == id.kind && known.group() == id.group();
+        if !self.unwanted.iter().any(is_same_kind) {
             self.unwanted.push(id);
         }
     }
@@ -42,7 +45,7 @@ impl Found {
 pub struct Collector<'a> {
     demand: &'a Demand,
     file: Option<Arc<str>>,
-    /// What every item is, whatever it says: the items of a metadata-only list do not tell.
+    /// Overrides the kind of each item, as the items of a metadata-only list do not name their real kind.
     listed_kind: Option<&'a KindDemand>,
     found: Found,
     scratch: String,
@@ -76,85 +79,64 @@ impl<'a> Collector<'a> {
     pub(super) fn join(&mut self, part: Self) {
         self.found.objects.extend(part.found.objects);
         self.found.kinds.extend(part.found.kinds);
-        part.found
-            .unwanted
-            .into_iter()
-            .for_each(|id| self.found.pass_over(id));
+        for id in part.found.unwanted {
+            self.found.pass_over(id);
+        }
         self.found.documents.extend(part.found.documents);
-        self.found.list = part.found.list.or(self.found.list.take());
+        if part.found.list.is_some() {
+            self.found.list = part.found.list;
+        }
     }
 
-    pub(super) fn list(&mut self, list: &Fields) {
-        let (kind, api_version) = (
-            list.text("kind").unwrap_or_default(),
-            list.text("apiVersion"),
-        );
-        if let Some(wanted) = self.demand.kind(
-            api_version.as_deref().map(recognise::group_of),
-            kind.trim_end_matches("List"),
-        ) {
+    pub(super) fn add_list(&mut self, list: &Fields) {
+        let kind = list.text("kind").unwrap_or_default();
+        let api_version = list.text("apiVersion");
+        let group = api_version.as_deref().map(recognise::group_of);
+        if let Some(wanted) = self.demand.kind(group, kind.trim_end_matches("List")) {
             self.found.kinds.insert(wanted.resource.kind.clone());
         }
-        self.found.list = Some((
-            kind.into_owned(),
-            list.child("metadata").text("continue").map(Into::into),
-        ));
+        self.found.list = Some(ListHeader {
+            kind: kind.into_owned(),
+            continue_token: list.child("metadata").text("continue").map(Into::into),
+        });
     }
 
-    /// How `object` will cut one of the two large fields, if the fields before it already tell.
+    /// The mask that `add_object` will use for `spec` or `status`, if the fields before it already tell the kind.
     pub(super) fn mask_ahead(&self, before: &Fields, key: &str) -> Option<&'a Mask> {
         if !matches!(key, "spec" | "status") {
             return None;
         }
-        let named = || {
-            self.demand.kind(
-                Some(recognise::group_of(&before.text("apiVersion")?)),
-                &before.text("kind")?,
-            )
+        let kind = match self.listed_kind {
+            Some(kind) => kind,
+            None => {
+                let api_version = before.text("apiVersion")?;
+                let group = recognise::group_of(&api_version);
+                self.demand.kind(Some(group), &before.text("kind")?)?
+            }
         };
-        self.listed_kind.or_else(named)?.common_mask()?.child(key)
+        kind.common_mask()?.child(key)
     }
 
-    pub(super) fn object(
+    pub(super) fn add_object(
         &mut self,
         fields: &Fields,
         list: Option<&Fields>,
         line: usize,
     ) -> Result<(), SyntaxError> {
         if self.listed_kind.is_none() && recognise::is_install_config(fields) {
-            return self.install_config(fields, line);
+            return self.add_install_config(fields, line);
         }
         let metadata = fields.child("metadata");
-        let kind = match self.listed_kind.filter(|_| list.is_some()) {
-            Some(kind) => Some(recognise::Type::of(&kind.resource)),
-            None => recognise::type_of(fields, &metadata, list, self.file.as_deref(), self.demand),
+        let object_type = match self.listed_kind {
+            Some(kind) if list.is_some() => Some(recognise::Type::of(&kind.resource)),
+            _ => recognise::type_of(fields, &metadata, list, self.file.as_deref(), self.demand),
         };
-        let Some(recognise::Type { api_version, kind }) = kind else {
+        let Some(object_type) = object_type else {
             return Ok(());
         };
-        let wanted = self
-            .demand
-            .kind(api_version.as_deref().map(recognise::group_of), &kind);
-        let name = metadata
-            .text("name")
-            .or_else(|| fields.text("name"))
-            .or_else(|| metadata.text("generateName"));
-        let namespace = metadata
-            .text("namespace")
-            .filter(|_| wanted.is_none_or(|kind| kind.resource.namespaced));
-        let id = ObjectRef {
-            api_version: api_version
-                .map(Into::into)
-                .or(wanted.map(|kind| kind.resource.api_version()))
-                .unwrap_or_default(),
-            name: name
-                .as_deref()
-                .or(supplied::default_name(&kind))
-                .unwrap_or_default()
-                .into(),
-            namespace: namespace.map(Into::into),
-            kind: kind.into_owned(),
-        };
+        let group = object_type.api_version.as_deref().map(recognise::group_of);
+        let wanted = self.demand.kind(group, &object_type.kind);
+        let id = identify(object_type, wanted, fields, &metadata);
         if list.is_none() {
             self.found.documents.push(id.clone());
         }
@@ -166,27 +148,23 @@ impl<'a> Collector<'a> {
             })?;
             self.keep_install_config(&config, true, self.origin(line));
         }
-        match wanted {
-            Some(_) if id.name.is_empty() => {
-                Err(SyntaxError::at(line, format!("a {} has no name", id.kind)))
-            }
-            Some(kind) => self
-                .keep(kind, id, fields, &metadata, line)
-                .ok_or_else(|| SyntaxError::too_deep(line)),
-            None => match recognise::misspelt(&id, self.demand) {
-                Some(kind) => {
-                    self.found.kinds.insert(kind.into());
-                    Err(SyntaxError::at(
-                        line,
-                        format!("the kind must be spelt `{kind}`"),
-                    ))
-                }
-                None => {
-                    self.found.pass_over(id);
-                    Ok(())
-                }
-            },
+        let Some(kind) = wanted else {
+            return self.add_unwanted(id, line);
+        };
+        if id.name.is_empty() {
+            return Err(SyntaxError::at(line, format!("a {} has no name", id.kind)));
         }
+        self.keep(kind, id, fields, &metadata, line)
+    }
+
+    fn add_unwanted(&mut self, id: ObjectRef, line: usize) -> Result<(), SyntaxError> {
+        if let Some(kind) = recognise::misspelt(&id, self.demand) {
+            self.found.kinds.insert(kind.into());
+            let message = format!("the kind must be spelt `{kind}`");
+            return Err(SyntaxError::at(line, message));
+        }
+        self.found.pass_over(id);
+        Ok(())
     }
 
     fn keep(
@@ -196,56 +174,43 @@ impl<'a> Collector<'a> {
         fields: &Fields,
         metadata: &Fields,
         line: usize,
-    ) -> Option<()> {
+    ) -> Result<(), SyntaxError> {
         if !self.found.kinds.contains(&id.kind) {
             self.found.kinds.insert(id.kind.clone());
         }
         if !kind.queries.iter().any(|query| query.admits(&id)) {
-            return Some(());
+            return Ok(());
         }
         let mask = kind.mask_for(&id.name);
         let mut origin = self.origin(line);
+        // An object with a uid comes from a dump, which nobody edits.
         if let Some(origin) = &mut origin
             && metadata.json("uid").is_none()
         {
             origin.field_lines = field_lines(fields, mask);
         }
-        let json = &mut self.scratch;
-        json.clear();
-        json.push_str("{\"apiVersion\":");
-        push_string(json, &id.api_version);
-        json.push_str(",\"kind\":");
-        push_string(json, &id.kind);
-        json.push_str(",\"metadata\":{\"name\":");
-        push_string(json, &id.name);
-        if let Some(namespace) = &id.namespace {
-            json.push_str(",\"namespace\":");
-            push_string(json, namespace);
-        }
-        mask.child("metadata").map_or(Some(()), |mask| {
-            push_fields(json, metadata, mask, &["name", "namespace"])
-        })?;
-        json.push('}');
-        push_fields(json, fields, mask, &["apiVersion", "kind", "metadata"])?;
-        json.push('}');
+        self.scratch.clear();
+        push_object(&mut self.scratch, &id, fields, metadata, mask)
+            .ok_or_else(|| SyntaxError::too_deep(line))?;
         let object = Object {
             id: id.into(),
-            json: json.as_str().into(),
+            json: self.scratch.as_str().into(),
             origin,
         };
         if kind.queries.iter().any(|query| query.selects(&object)) {
             self.found.objects.push(object);
         }
-        Some(())
+        Ok(())
     }
 
-    fn install_config(&mut self, fields: &Fields, line: usize) -> Result<(), SyntaxError> {
+    fn add_install_config(&mut self, fields: &Fields, line: usize) -> Result<(), SyntaxError> {
         let mut config = serde_json::Map::new();
         for field in &fields.0 {
             let line = field.line.unwrap_or(line);
             let value = serde_json::from_str(&field.json)
                 .map_err(|error| SyntaxError::at(line, json_cause(&error)))?;
-            if config.insert(field.key.to_string(), value).is_some() {
+            let earlier = config.insert(field.key.to_string(), value);
+            if earlier.is_some() {
                 return Err(SyntaxError::at(
                     line,
                     "this key appears twice, which the installer refuses",
@@ -256,11 +221,8 @@ impl<'a> Collector<'a> {
             field_lines: field_lines(fields, &Mask::whole()),
             ..origin
         });
-        self.keep_install_config(
-            &config.into(),
-            supplied::is_record_path(self.file.as_deref().unwrap_or_default()),
-            origin,
-        );
+        let recorded = supplied::is_record_path(self.file.as_deref().unwrap_or_default());
+        self.keep_install_config(&config.into(), recorded, origin);
         Ok(())
     }
 
@@ -283,12 +245,70 @@ impl<'a> Collector<'a> {
     }
 }
 
+/// Names an object. What the object leaves out is taken from its kind, if that is a needed one.
+fn identify(
+    object_type: recognise::Type,
+    wanted: Option<&KindDemand>,
+    fields: &Fields,
+    metadata: &Fields,
+) -> ObjectRef {
+    let api_version = match (object_type.api_version, wanted) {
+        (Some(api_version), _) => api_version.into_owned(),
+        (None, Some(kind)) => kind.resource.api_version(),
+        (None, None) => String::new(),
+    };
+    let stated_name = metadata
+        .text("name")
+        .or_else(|| fields.text("name"))
+        .or_else(|| metadata.text("generateName"));
+    let name = stated_name
+        .as_deref()
+        .or(supplied::default_name(&object_type.kind))
+        .unwrap_or_default();
+    let namespace = match wanted {
+        Some(kind) if !kind.resource.namespaced => None,
+        _ => metadata.text("namespace"),
+    };
+    ObjectRef {
+        api_version,
+        kind: object_type.kind.into_owned(),
+        namespace: namespace.map(Into::into),
+        name: name.into(),
+    }
+}
+
+/// Writes an object's identity, and then what the mask keeps of the rest. None if it is nested too deeply.
+fn push_object(
+    json: &mut String,
+    id: &ObjectRef,
+    fields: &Fields,
+    metadata: &Fields,
+    mask: &Mask,
+) -> Option<()> {
+    json.push_str("{\"apiVersion\":");
+    push_string(json, &id.api_version);
+    json.push_str(",\"kind\":");
+    push_string(json, &id.kind);
+    json.push_str(",\"metadata\":{\"name\":");
+    push_string(json, &id.name);
+    if let Some(namespace) = &id.namespace {
+        json.push_str(",\"namespace\":");
+        push_string(json, namespace);
+    }
+    if let Some(metadata_mask) = mask.child("metadata") {
+        push_fields(json, metadata, metadata_mask, &["name", "namespace"])?;
+    }
+    json.push('}');
+    push_fields(json, fields, mask, &["apiVersion", "kind", "metadata"])?;
+    json.push('}');
+    Some(())
+}
+
 fn push_fields(json: &mut String, fields: &Fields, mask: &Mask, written: &[&str]) -> Option<()> {
-    for field in fields
-        .0
-        .iter()
-        .filter(|field| !written.contains(&field.key.as_ref()))
-    {
+    for field in &fields.0 {
+        if written.contains(&field.key.as_ref()) {
+            continue;
+        }
         if let Some(mask) = mask.child(&field.key) {
             json.push(',');
             push_string(json, &field.key);
@@ -300,10 +320,12 @@ fn push_fields(json: &mut String, fields: &Fields, mask: &Mask, written: &[&str]
 }
 
 pub(super) fn push_string(json: &mut String, text: &str) {
-    // Folding without a branch lets the compiler check many bytes at once.
-    if text.bytes().fold(false, |found, byte| {
-        found | (byte < b' ') | (byte == b'"') | (byte == b'\\')
-    }) {
+    // With no early exit, the compiler can check many bytes at once.
+    let mut needs_escapes = false;
+    for byte in text.bytes() {
+        needs_escapes |= (byte < b' ') | (byte == b'"') | (byte == b'\\');
+    }
+    if needs_escapes {
         json.push_str(&Value::from(text).to_string());
     } else {
         json.extend(["\"", text, "\""]);
@@ -312,52 +334,44 @@ pub(super) fn push_string(json: &mut String, text: &str) {
 
 /// The line of each kept field of a top-level document.
 fn field_lines(fields: &Fields, mask: &Mask) -> Vec<(FieldPath, usize)> {
-    const DEEPEST: usize = 12;
-    fn descend(
-        path: FieldPath,
-        json: &str,
-        mut line: usize,
-        mask: &Mask,
-        lines: &mut Vec<(FieldPath, usize)>,
-    ) {
-        lines.push((path.clone(), line));
-        if path.keys().len() == DEEPEST {
-            return;
-        }
-        let (fields, items) = (
-            Fields::of(json),
-            serde_json::from_str::<Vec<&RawValue>>(json).unwrap_or_default(),
-        );
-        let named = fields.0.iter().filter_map(|field| {
-            Some((
-                field.key.to_string(),
-                field.json.as_ref(),
-                mask.child(&field.key)?,
-            ))
-        });
-        let numbered = items
-            .iter()
-            .enumerate()
-            .map(|(index, item)| (index.to_string(), item.get(), mask));
-        let mut counted = 0;
-        for (key, inner, mask) in named.chain(numbered) {
-            let offset = inner.as_ptr().addr() - json.as_ptr().addr();
-            line += count_lines(&json[counted..offset]);
-            counted = offset;
-            descend(path.child(key), inner, line, mask, lines);
-        }
-    }
     let mut lines = Vec::new();
     for field in &fields.0 {
         if let (Some(line), Some(mask)) = (field.line, mask.child(&field.key)) {
-            descend(
-                FieldPath::of([field.key.as_ref()]),
-                &field.json,
-                line,
-                mask,
-                &mut lines,
-            );
+            let path = FieldPath::of([field.key.as_ref()]);
+            push_field_lines(&mut lines, path, &field.json, line, mask);
         }
     }
     lines
+}
+
+/// Adds the line of the value `json`, and those of the kept values inside it.
+fn push_field_lines(
+    lines: &mut Vec<(FieldPath, usize)>,
+    path: FieldPath,
+    json: &str,
+    mut line: usize,
+    mask: &Mask,
+) {
+    const DEEPEST: usize = 12;
+    lines.push((path.clone(), line));
+    if path.keys().len() == DEEPEST {
+        return;
+    }
+    let mut counted_to = 0;
+    let mut visit = |key: String, child: &str, child_mask: &Mask| {
+        // A child is a slice of `json`, so its address gives its offset.
+        let offset = child.as_ptr().addr() - json.as_ptr().addr();
+        line += count_lines(&json[counted_to..offset]);
+        counted_to = offset;
+        push_field_lines(lines, path.child(key), child, line, child_mask);
+    };
+    for field in &Fields::of(json).0 {
+        if let Some(child_mask) = mask.child(&field.key) {
+            visit(field.key.to_string(), &field.json, child_mask);
+        }
+    }
+    let items: Vec<&RawValue> = serde_json::from_str(json).unwrap_or_default();
+    for (index, item) in items.iter().enumerate() {
+        visit(index.to_string(), item.get(), mask);
+    }
 }

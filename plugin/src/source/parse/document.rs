@@ -37,7 +37,9 @@ impl<'c, 'd> Document<'c, 'd> {
                 format!("`{key}` appears twice in one document; is a `---` missing?"),
             ));
         }
-        self.is_list |= key == "items" && json == "null";
+        if key == "items" && json == "null" {
+            self.is_list = true;
+        }
         self.fields.0.push(Field {
             key: key.into(),
             json: json.into(),
@@ -66,20 +68,23 @@ impl<'c, 'd> Document<'c, 'd> {
             self.waiting.push((item.into_owned(), line));
             return Ok(());
         }
-        match item
-            .json("items")
-            .filter(|_| item.text("kind").is_some_and(|kind| kind.ends_with("List")))
+        if let Some(items) = item.json("items")
+            && has_list_kind(&item)
         {
-            Some(items) => {
-                let items = Fields::of_items(items)
-                    .ok_or_else(|| SyntaxError::at(line, "`items` is not a list"))?;
-                self.collector.list(&item);
-                items
-                    .iter()
-                    .try_for_each(|inner| self.collector.object(inner, Some(&item), line))
-            }
-            None => self.collector.object(&item, Some(&self.fields), line),
+            return self.nested_list(&item, items, line);
         }
+        self.collector.add_object(&item, Some(&self.fields), line)
+    }
+
+    fn nested_list(&mut self, list: &Fields, items: &str, line: usize) -> Result<(), SyntaxError> {
+        let Some(items) = Fields::of_items(items) else {
+            return Err(SyntaxError::at(line, "`items` is not a list"));
+        };
+        self.collector.add_list(list);
+        for item in &items {
+            self.collector.add_object(item, Some(list), line)?;
+        }
+        Ok(())
     }
 
     /// Takes the item with which `text` starts, and returns its length. If the scanner refuses it, nothing is taken.
@@ -88,10 +93,16 @@ impl<'c, 'd> Document<'c, 'd> {
         let item = Fields::read(&mut scanner, |before, key| {
             self.collector.mask_ahead(before, key)
         });
-        // A number that touches the end may go on beyond it.
-        let item = item.filter(|item| !item.0.is_empty() || scanner.position() < text.len());
-        item.map(|item| self.item(item, line).map(|()| scanner.position()))
-            .transpose()
+        let Some(item) = item else {
+            return Ok(None);
+        };
+        let length = scanner.position();
+        // An item with no fields may be a number, and one that ends with the text may go on beyond it.
+        if item.0.is_empty() && length >= text.len() {
+            return Ok(None);
+        }
+        self.item(item, line)?;
+        Ok(Some(length))
     }
 
     pub fn finish(mut self) -> Result<(), SyntaxError> {
@@ -100,20 +111,26 @@ impl<'c, 'd> Document<'c, 'd> {
                 self.fields.0.push(field);
             }
         }
-        let kind = self.fields.text("kind");
-        if !self.is_list && !kind.as_ref().is_some_and(|kind| kind.ends_with("List")) {
-            return self.collector.object(&self.fields, None, self.line);
+        if !self.is_list && !has_list_kind(&self.fields) {
+            return self.collector.add_object(&self.fields, None, self.line);
         }
         // YAML that is cut short is often still valid, but `oc` writes the kind last.
-        if kind.is_none() && self.fields.json("apiVersion").is_some() {
+        if self.fields.text("kind").is_none() && self.fields.json("apiVersion").is_some() {
             return Err(SyntaxError::at(
                 self.line,
                 "the list has no `kind`, so the file seems to be cut short",
             ));
         }
-        self.collector.list(&self.fields);
-        self.waiting
-            .iter()
-            .try_for_each(|(item, line)| self.collector.object(item, Some(&self.fields), *line))
+        self.collector.add_list(&self.fields);
+        for (item, line) in &self.waiting {
+            self.collector.add_object(item, Some(&self.fields), *line)?;
+        }
+        Ok(())
     }
+}
+
+fn has_list_kind(fields: &Fields) -> bool {
+    fields
+        .text("kind")
+        .is_some_and(|kind| kind.ends_with("List"))
 }

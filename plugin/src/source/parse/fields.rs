@@ -11,7 +11,7 @@ pub struct Field<'a> {
     pub line: Option<usize>,
 }
 
-/// Anything but an object has none.
+/// The fields of a JSON value. Only an object has any.
 #[derive(Default)]
 pub struct Fields<'a>(pub Vec<Field<'a>>);
 
@@ -24,27 +24,33 @@ impl<'a> Fields<'a> {
     /// The fields of each item, if this is an array.
     pub fn of_items(json: &'a str) -> Option<Vec<Self>> {
         let mut items = Vec::new();
-        Scanner::new(json)
-            .items(|scanner| Self::read(scanner, |_, _| None).map(|item| items.push(item)))?;
+        Scanner::new(json).items(|scanner| {
+            let item = Self::read(scanner, |_, _| None)?;
+            items.push(item);
+            Some(())
+        })?;
         Some(items)
     }
 
-    /// Cuts a value down while it is read, if `mask` can tell from the fields before it how. That saves a second pass.
+    /// `mask` is given the fields so far and the next key. If it returns a mask, that value is cut down while it is
+    /// read, which saves a second pass.
     pub fn read<'m>(
         scanner: &mut Scanner<'a>,
         mask: impl Fn(&Fields, &str) -> Option<&'m Mask>,
     ) -> Option<Self> {
         let mut fields = Self(Vec::with_capacity(8));
         if scanner.peek()? != b'{' {
-            return scanner.skip().map(|()| fields);
+            scanner.skip()?;
+            return Some(fields);
         }
         scanner.entries(|scanner, key| {
             let json = match mask(&fields, &key) {
                 Some(mask) => {
                     let mut kept = String::with_capacity(1000);
-                    mask.cut_next(scanner, &mut kept).map(|()| kept)?.into()
+                    mask.cut_next(scanner, &mut kept)?;
+                    Cow::Owned(kept)
                 }
-                None => scanner.value()?.into(),
+                None => Cow::Borrowed(scanner.value()?),
             };
             fields.0.push(Field {
                 key,
@@ -56,6 +62,7 @@ impl<'a> Fields<'a> {
         Some(fields)
     }
 
+    /// The last of two equal keys wins, and a null counts as absent.
     pub fn json(&self, key: &str) -> Option<&str> {
         self.0
             .iter()
@@ -72,7 +79,7 @@ impl<'a> Fields<'a> {
             b'{' | b'[' => return None,
             _ => json.into(),
         };
-        Some(text).filter(|text| !text.is_empty())
+        if text.is_empty() { None } else { Some(text) }
     }
 
     pub fn child(&self, key: &str) -> Fields<'_> {

@@ -21,17 +21,18 @@ pub fn parse(
     collector: &mut Collector,
 ) -> Result<(), SyntaxError> {
     chunks::feed(stream, |chunks| {
-        Window {
+        let window = Window {
             chunks,
             text: String::new(),
             at: 0,
             line: first_line,
             ended: false,
-        }
-        .documents(collector)
+        };
+        window.documents(collector)
     })
 }
 
+/// The part of the stream that is in memory, and the place in it that has been reached.
 struct Window<'a> {
     chunks: Chunks<'a>,
     text: String,
@@ -46,7 +47,7 @@ impl Window<'_> {
             let mut document = Document::new(collector, self.line);
             match opening {
                 b'[' => self.items(&mut document)?,
-                b'{' => self.each(b'}', |window| window.field(&mut document))?,
+                b'{' => self.members(b'}', |window| window.field(&mut document))?,
                 _ => return Err(self.unexpected("an object or a list")),
             }
             document.finish()?;
@@ -58,10 +59,8 @@ impl Window<'_> {
         if self.peek()? != Some(b'"') {
             return Err(self.unexpected("a key"));
         }
-        let key = Scanner::new(&self.value()?)
-            .string()
-            .unwrap_or_default()
-            .into_owned();
+        let quoted_key = self.value()?;
+        let key = Scanner::new(&quoted_key).string().unwrap_or_default();
         if !self.take(b':')? {
             return Err(self.unexpected("`:`"));
         }
@@ -69,31 +68,35 @@ impl Window<'_> {
             return self.items(document);
         }
         let line = self.line;
-        document.field(key, self.value()?, line)
+        let json = self.value()?;
+        document.field(key.into_owned(), json, line)
     }
 
     fn items(&mut self, document: &mut Document) -> Result<(), SyntaxError> {
         document.start_items();
-        self.each(b']', |window| {
-            window.next(|text, line| document.item_at(text, line))
+        self.members(b']', |window| {
+            window.read_next(|text, line| document.item_at(text, line))
         })
     }
 
     fn value(&mut self) -> Result<String, SyntaxError> {
         let mut value = String::new();
-        self.next(|text, _| {
-            let json = Scanner::new(text)
-                .value()
-                .filter(|json| json.len() < text.len());
-            Ok(json.inspect(|json| value.push_str(json)).map(str::len))
+        self.read_next(|text, _| match Scanner::new(text).value() {
+            // A number that ends with the window may go on beyond it.
+            Some(json) if json.len() < text.len() => {
+                value.push_str(json);
+                Ok(Some(json.len()))
+            }
+            _ => Ok(None),
         })?;
         Ok(value)
     }
 
-    /// Widens the window until `take` finds the next value all there. It is given text and a line, and gives a length.
-    fn next(
+    /// Widens the window until `read` accepts the next value. `read` is given the rest of the window and its line, and
+    /// returns the length of the value, or none if it finds no whole value there.
+    fn read_next(
         &mut self,
-        mut take: impl FnMut(&str, usize) -> Result<Option<usize>, SyntaxError>,
+        mut read: impl FnMut(&str, usize) -> Result<Option<usize>, SyntaxError>,
     ) -> Result<(), SyntaxError> {
         self.peek()?;
         if self.text.len() - self.at < USUAL_OBJECT_BYTES && !self.ended {
@@ -101,29 +104,35 @@ impl Window<'_> {
         }
         loop {
             let rest = &self.text[self.at..];
-            if let Some(length) = take(rest, self.line)? {
+            if let Some(length) = read(rest, self.line)? {
                 self.advance(length);
                 return Ok(());
             }
-            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-            // A number that touches the edge may go on beyond it.
-            let is_cut =
-                |error: &serde_json::Error| error.is_eof() || error.line() > count_lines(rest);
-            match values.next() {
-                Some(Ok(_)) if values.byte_offset() < rest.len() => {
-                    return Err(SyntaxError::too_deep(self.line));
-                }
-                Some(Err(error)) if self.ended || !is_cut(&error) => {
-                    return Err(self.invalid(&error));
-                }
-                _ if self.ended => return Err(SyntaxError::at(self.line, "the text is cut short")),
-                _ => self.widen()?,
+            self.explain_refusal()?;
+            self.widen()?;
+        }
+    }
+
+    /// Asks serde_json why the scanner refused the next value. Fails with that reason, unless more text may help.
+    fn explain_refusal(&self) -> Result<(), SyntaxError> {
+        let rest = &self.text[self.at..];
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        // An error on the window's last line may come from a value that its edge has cut.
+        let may_be_cut =
+            |error: &serde_json::Error| error.is_eof() || error.line() > count_lines(rest);
+        match values.next() {
+            // The scanner refuses valid text only for its depth.
+            Some(Ok(_)) if values.byte_offset() < rest.len() => {
+                Err(SyntaxError::too_deep(self.line))
             }
+            Some(Err(error)) if self.ended || !may_be_cut(&error) => Err(self.invalid(&error)),
+            _ if self.ended => Err(SyntaxError::at(self.line, "the text is cut short")),
+            _ => Ok(()),
         }
     }
 
     /// Steps through the comma-separated members of the bracket that comes next.
-    fn each(
+    fn members(
         &mut self,
         closing: u8,
         mut member: impl FnMut(&mut Self) -> Result<(), SyntaxError>,
@@ -145,7 +154,9 @@ impl Window<'_> {
 
     fn take(&mut self, byte: u8) -> Result<bool, SyntaxError> {
         let found = self.peek()? == Some(byte);
-        self.advance(found.into());
+        if found {
+            self.advance(1);
+        }
         Ok(found)
     }
 
@@ -204,9 +215,11 @@ impl Window<'_> {
         } else {
             json_cause(error)
         };
+        // On its first line, serde_json counts columns from the start of the value and not of the line.
+        let column = (error.line() > 1).then(|| error.column());
         SyntaxError {
             line: Some(self.line + error.line().saturating_sub(1)),
-            column: (error.line() > 1).then(|| error.column()),
+            column,
             message,
         }
     }
@@ -227,32 +240,28 @@ mod tests {
             r#"{{"n":1234,"items":[{{"kind":"Node","metadata":{{"name":"a"}},"spec":{spec}}}],"kind":"List"}}"#
         );
         // With padding inside the item, the edge lies beyond what is read in advance.
-        for (inside, padded) in
-            (0..=list.len()).flat_map(|inside| [0, 20].map(|padded| (inside, padded)))
-        {
-            let padding = "\n".repeat(CHUNK_BYTES - inside);
-            let text = [&list[..padded], &padding, &list[padded..]].concat();
-            let mut collector = Collector::new(&demand, Some("file"));
-            parse(text.as_bytes(), 1, &mut collector).unwrap();
-            let [node] = &collector.finish().objects[..] else {
-                panic!("not one object when cut at {inside}")
-            };
-            assert!(node.json.contains(spec), "{}", node.json);
-            assert_eq!(
-                node.origin.as_ref().unwrap().line,
-                if padded == 20 { 1 } else { padding.len() + 1 }
-            );
+        for padding_at in [0, 20] {
+            for inside in 0..=list.len() {
+                let padding = "\n".repeat(CHUNK_BYTES - inside);
+                let text = [&list[..padding_at], &padding, &list[padding_at..]].concat();
+                let mut collector = Collector::new(&demand, Some("file"));
+                parse(text.as_bytes(), 1, &mut collector).unwrap();
+                let [node] = &collector.finish().objects[..] else {
+                    panic!("not one object when cut at {inside}")
+                };
+                assert!(node.json.contains(spec), "{}", node.json);
+                let line = if padding_at == 0 {
+                    padding.len() + 1
+                } else {
+                    1
+                };
+                assert_eq!(node.origin.as_ref().unwrap().line, line);
+            }
         }
         for length in 1..list.len() {
-            assert!(
-                parse(
-                    &list.as_bytes()[..length],
-                    1,
-                    &mut Collector::new(&demand, None)
-                )
-                .is_err(),
-                "{length}"
-            );
+            let mut collector = Collector::new(&demand, None);
+            let parsed = parse(&list.as_bytes()[..length], 1, &mut collector);
+            assert!(parsed.is_err(), "{length}");
         }
     }
 }

@@ -35,31 +35,27 @@ impl SyntaxError {
     }
 
     fn too_deep(line: usize) -> Self {
-        Self::at(
-            line,
-            format!(
-                "nested more than {} levels deep",
-                crate::snapshot::MAX_DEPTH
-            ),
-        )
+        let limit = crate::snapshot::MAX_DEPTH;
+        Self::at(line, format!("nested more than {limit} levels deep"))
     }
 
     pub fn in_file(&self, file: &str) -> String {
-        let position: String = self
-            .line
-            .iter()
-            .chain(&self.column)
-            .map(|number| format!(":{number}"))
-            .collect();
+        let mut position = String::new();
+        if let Some(line) = self.line {
+            position += &format!(":{line}");
+        }
+        if let Some(column) = self.column {
+            position += &format!(":{column}");
+        }
         format!("{file}{position}: {}", self.message)
     }
 }
 
 impl fmt::Display for SyntaxError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.line
-            .iter()
-            .try_for_each(|line| write!(f, "line {line}: "))?;
+        if let Some(line) = self.line {
+            write!(f, "line {line}: ")?;
+        }
         f.write_str(&self.message)
     }
 }
@@ -83,8 +79,8 @@ fn count_lines(text: &str) -> usize {
 /// serde_json's message without the position that it appends, which counts from the start of a fragment.
 fn json_cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
-    message
-        .rsplit_once(" at line ")
-        .map_or(message.as_str(), |(cause, _)| cause)
-        .to_owned()
+    match message.rsplit_once(" at line ") {
+        Some((cause, _)) => cause.to_owned(),
+        None => message,
+    }
 }

@@ -33,7 +33,8 @@ pub fn is_install_config(fields: &Fields) -> bool {
     has("baseDomain") && has("platform")
 }
 
-/// An object's own word counts first, then its list's. Raw API answers and Insights archives leave both out.
+/// Takes the object's own `kind`, else its list's. Raw API answers and Insights archives have neither, so the type is
+/// then inferred from the object's link, its fields or its file's path.
 pub fn type_of<'a>(
     fields: &'a Fields,
     metadata: &Fields,
@@ -48,22 +49,20 @@ pub fn type_of<'a>(
         });
     }
     if let Some(list) = list
-        && let Some(kind) = list
-            .text("kind")
-            .as_deref()
-            .and_then(|kind| kind.strip_suffix("List"))
-            .filter(|kind| !kind.is_empty())
+        && let Some(list_kind) = list.text("kind")
+        && let Some(kind) = list_kind.strip_suffix("List")
+        && !kind.is_empty()
     {
         return Some(Type {
             api_version: list.text("apiVersion"),
             kind: kind.to_owned().into(),
         });
     }
+    // Without a name it is no Kubernetes object.
     metadata.json("name")?;
-    let by_shape = || Some(&demand.kind(None, kind_by_shape(fields)?)?.resource);
     let resource = match metadata.text("selfLink") {
         Some(link) => by_self_link(&link, demand),
-        None => by_shape().or_else(|| by_path(file?, demand)),
+        None => by_shape(fields, demand).or_else(|| by_path(file?, demand)),
     };
     resource.map(Type::of)
 }
@@ -71,10 +70,14 @@ pub fn type_of<'a>(
 /// The needed kind that this one differs from only in case or punctuation. A cluster would refuse the object.
 pub fn misspelt<'a>(id: &ObjectRef, demand: &'a Demand) -> Option<&'a str> {
     let bare = id.kind.trim_matches(|c: char| !c.is_alphanumeric());
-    let resources = demand.kinds().iter().map(|kind| &kind.resource);
-    let mut alike = resources
-        .filter(|it| it.kind.eq_ignore_ascii_case(bare) && it.api_version() == id.api_version);
-    alike.next().map(|resource| resource.kind.as_str())
+    let resource = needed_resources(demand).find(|resource| {
+        resource.kind.eq_ignore_ascii_case(bare) && resource.api_version() == id.api_version
+    })?;
+    Some(&resource.kind)
+}
+
+fn needed_resources(demand: &Demand) -> impl Iterator<Item = &Resource> {
+    demand.kinds().iter().map(|kind| &kind.resource)
 }
 
 fn by_self_link<'a>(link: &str, demand: &'a Demand) -> Option<&'a Resource> {
@@ -84,14 +87,11 @@ fn by_self_link<'a>(link: &str, demand: &'a Demand) -> Option<&'a Resource> {
         ["", "apis", group, .., plural, _] => (group, plural),
         _ => return None,
     };
-    demand
-        .kinds()
-        .iter()
-        .map(|kind| &kind.resource)
-        .find(|resource| resource.group == group && resource.plural == plural)
+    needed_resources(demand).find(|resource| resource.group == group && resource.plural == plural)
 }
 
-fn kind_by_shape(fields: &Fields) -> Option<&'static str> {
+/// Goes by a field that only one kind has.
+fn by_shape<'a>(fields: &Fields, demand: &'a Demand) -> Option<&'a Resource> {
     let marks = [
         ("status", "nodeInfo", "Node"),
         ("status", "infrastructureName", "Infrastructure"),
@@ -100,24 +100,24 @@ fn kind_by_shape(fields: &Fields) -> Option<&'static str> {
         ("spec", "providerSpec", "Machine"),
         ("spec", "mastersSchedulable", "Scheduler"),
     ];
-    marks
+    let (_, _, kind) = marks
         .into_iter()
-        .find(|(parent, key, _)| fields.child(parent).json(key).is_some())
-        .map(|(.., kind)| kind)
+        .find(|(parent, key, _)| fields.child(parent).json(key).is_some())?;
+    let wanted = demand.kind(None, kind)?;
+    Some(&wanted.resource)
 }
 
 /// `config/node/NAME.json`, `machines/NAMESPACE/NAME.json` or `Nodes.json`: the nearest name of a kind wins.
 fn by_path<'a>(file: &str, demand: &'a Demand) -> Option<&'a Resource> {
     let named = |name: &str| {
-        let mut resources = demand.kinds().iter().map(|kind| &kind.resource);
-        resources.find(|resource| {
+        needed_resources(demand).find(|resource| {
             name.eq_ignore_ascii_case(&resource.plural) || name.eq_ignore_ascii_case(&resource.kind)
         })
     };
     let mut parts = file.rsplit('/');
     let stem = parts.next()?.split('.').next()?;
-    let (parent, grandparent) = (parts.next().and_then(named), parts.next().and_then(named));
-    parent
-        .or(grandparent.filter(|resource| resource.namespaced))
-        .or_else(|| named(stem))
+    let parent = parts.next().and_then(named);
+    let grandparent = parts.next().and_then(named);
+    let above_namespace = grandparent.filter(|resource| resource.namespaced);
+    parent.or(above_namespace).or_else(|| named(stem))
 }

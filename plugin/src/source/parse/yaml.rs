@@ -8,10 +8,13 @@ use crate::snapshot::MAX_DEPTH;
 use granit_parser::{Event, Parser, ScalarStyle, StrInput};
 use serde_json::Value;
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// How much text anchors and aliases may copy in one file, beyond ten times its size.
 const MAX_ALIAS_BYTES: usize = 16 << 20;
+
+/// The parser's anchor id for a node that has no anchor.
+const NO_ANCHOR: usize = 0;
 
 pub fn parse(text: &str, first_line: usize, collector: &mut Collector) -> Result<(), SyntaxError> {
     let mut yaml = Transcoder::new(text, first_line);
@@ -34,6 +37,7 @@ pub fn to_value(text: &str) -> Result<Value, SyntaxError> {
         return Ok(Value::Null);
     };
     yaml.value(event)?;
+    // Reading the end of the document finds an error that follows the value.
     yaml.next()?;
     serde_json::from_str(&yaml.json)
         .map_err(|error| SyntaxError::at(error.line(), json_cause(&error)))
@@ -42,8 +46,9 @@ pub fn to_value(text: &str) -> Result<Value, SyntaxError> {
 struct Transcoder<'a> {
     parser: Parser<'a, StrInput<'a>>,
     first_line: usize,
-    /// The line of the latest event, and the line that `json` has reached.
+    /// The line of the latest event.
     line: usize,
+    /// The line that `json` has reached.
     json_line: usize,
     json: String,
     anchors: HashMap<usize, String>,
@@ -103,10 +108,9 @@ impl<'a> Transcoder<'a> {
             self.restart(line);
             self.value(event)?;
             if key == "<<" {
-                let merged = Fields::of(&self.json);
-                merged.0.into_iter().for_each(|field| {
-                    document.default_field(field.key.into(), field.json.into(), line)
-                });
+                for field in Fields::of(&self.json).0 {
+                    document.default_field(field.key.into(), field.json.into(), line);
+                }
             } else {
                 document.field(key.into(), self.json.clone(), line)?;
             }
@@ -126,9 +130,10 @@ impl<'a> Transcoder<'a> {
             self.value(event)?;
             // Without something after it, a scalar would be taken to be cut short.
             self.json.push(',');
-            document
-                .item_at(&self.json, line)?
-                .ok_or_else(|| SyntaxError::too_deep(line))?;
+            let length = document.item_at(&self.json, line)?;
+            if length.is_none() {
+                return Err(SyntaxError::too_deep(line));
+            }
         }
     }
 
@@ -141,19 +146,19 @@ impl<'a> Transcoder<'a> {
         match self.next()? {
             Event::MappingEnd => Ok(None),
             Event::Scalar(key, _, anchor, _) => {
-                if anchor != 0 {
-                    self.anchors
-                        .insert(anchor, Value::from(key.as_ref()).to_string());
+                if anchor != NO_ANCHOR {
+                    let json = Value::from(key.as_ref()).to_string();
+                    self.anchors.insert(anchor, json);
                 }
                 Ok(Some(key))
             }
             Event::Alias(anchor) => {
-                let key = self
-                    .anchors
-                    .get(&anchor)
-                    .and_then(|json| serde_json::from_str::<String>(json).ok());
-                key.map(|key| Some(key.into()))
-                    .ok_or_else(|| self.error("a key is not text"))
+                if let Some(json) = self.anchors.get(&anchor)
+                    && let Ok(key) = serde_json::from_str::<String>(json)
+                {
+                    return Ok(Some(key.into()));
+                }
+                Err(self.error("a key is not text"))
             }
             _ => Err(self.error("a key is not text; is this a template?")),
         }
@@ -172,28 +177,35 @@ impl<'a> Transcoder<'a> {
             Event::Scalar(text, style, anchor, tag) => {
                 let is_string = style != ScalarStyle::Plain
                     || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
-                match literal(&text).filter(|_| !is_string) {
-                    Some(literal) => self.json.push_str(literal),
-                    None => push_string(&mut self.json, &text),
+                if !is_string && let Some(literal) = literal(&text) {
+                    self.json.push_str(literal);
+                } else {
+                    push_string(&mut self.json, &text);
                 }
                 anchor
             }
-            Event::SequenceStart(_, anchor, _) => self.sequence(depth).map(|()| anchor)?,
-            Event::MappingStart(_, anchor, _) => self.mapping(depth).map(|()| anchor)?,
+            Event::SequenceStart(_, anchor, _) => {
+                self.sequence(depth)?;
+                anchor
+            }
+            Event::MappingStart(_, anchor, _) => {
+                self.mapping(depth)?;
+                anchor
+            }
             Event::Alias(anchor) => {
                 let json = self
                     .anchors
                     .get(&anchor)
                     .ok_or_else(|| self.error("an alias lies inside its own anchor"))?;
                 self.json.push_str(json);
-                return self.charge(start);
+                return self.spend_alias_budget(start);
             }
             _ => return Err(self.error("expected a value")),
         };
-        if anchor != 0 {
-            self.charge(start)?;
-            self.anchors
-                .insert(anchor, self.json[start..].replace('\n', ""));
+        if anchor != NO_ANCHOR {
+            self.spend_alias_budget(start)?;
+            let on_one_line = self.json[start..].replace('\n', "");
+            self.anchors.insert(anchor, on_one_line);
         }
         Ok(())
     }
@@ -205,7 +217,7 @@ impl<'a> Transcoder<'a> {
             if matches!(event, Event::SequenceEnd) {
                 break;
             }
-            self.separate(position);
+            self.start_member(position);
             self.nested_value(event, depth + 1)?;
         }
         self.json.push(']');
@@ -213,11 +225,13 @@ impl<'a> Transcoder<'a> {
     }
 
     fn mapping(&mut self, depth: usize) -> Result<(), SyntaxError> {
-        let (start, mut position, mut merges) = (self.json.len(), 0, false);
+        let start = self.json.len();
+        let mut position = 0;
+        let mut has_merge_key = false;
         self.json.push('{');
         while let Some(key) = self.next_key()? {
-            merges |= key == "<<";
-            self.separate(position);
+            has_merge_key |= key == "<<";
+            self.start_member(position);
             push_string(&mut self.json, &key);
             self.json.push(':');
             let event = self.next()?;
@@ -225,37 +239,45 @@ impl<'a> Transcoder<'a> {
             position += 1;
         }
         self.json.push('}');
-        if merges { self.merge(start) } else { Ok(()) }
-    }
-
-    /// Rewrites the mapping that starts at `start` with its `<<` resolved. Its own keys win, then earlier merges.
-    fn merge(&mut self, start: usize) -> Result<(), SyntaxError> {
-        let mapping = self.json.split_off(start);
-        let own = Fields::of(&mapping);
-        let merges = own.0.iter().filter(|field| field.key == "<<");
-        let inherited = merges.flat_map(|field| {
-            Fields::of_items(&field.json).unwrap_or_else(|| vec![Fields::of(&field.json)])
-        });
-        let inherited: Vec<Fields> = inherited.collect();
-        let mut written = std::collections::HashSet::from(["<<"]);
-        self.json.push('{');
-        for field in own
-            .0
-            .iter()
-            .chain(inherited.iter().flat_map(|fields| &fields.0))
-        {
-            if written.insert(&field.key) {
-                self.json.push_str(if written.len() > 2 { "," } else { "" });
-                push_string(&mut self.json, &field.key);
-                self.json.extend([":", &field.json.replace('\n', "")]);
-            }
+        if has_merge_key {
+            self.merge(start);
         }
-        self.json.push('}');
-        self.json.extend(mapping.matches('\n'));
         Ok(())
     }
 
-    fn separate(&mut self, position: usize) {
+    /// Rewrites the mapping that starts at `start` with its `<<` resolved. Its own keys win, then earlier merges.
+    fn merge(&mut self, start: usize) {
+        let mapping = self.json.split_off(start);
+        let own = Fields::of(&mapping);
+        let mut inherited = Vec::new();
+        for field in own.0.iter().filter(|field| field.key == "<<") {
+            match Fields::of_items(&field.json) {
+                Some(mappings) => inherited.extend(mappings),
+                None => inherited.push(Fields::of(&field.json)),
+            }
+        }
+        let inherited_fields = inherited.iter().flat_map(|fields| &fields.0);
+        let mut written = HashSet::<&str>::new();
+        self.json.push('{');
+        for field in own.0.iter().chain(inherited_fields) {
+            if field.key == "<<" || written.contains(field.key.as_ref()) {
+                continue;
+            }
+            if !written.is_empty() {
+                self.json.push(',');
+            }
+            written.insert(&field.key);
+            push_string(&mut self.json, &field.key);
+            self.json.push(':');
+            self.json.push_str(&field.json.replace('\n', ""));
+        }
+        self.json.push('}');
+        // The line breaks are put back at the end, so that later fields stay on their lines.
+        self.json.extend(mapping.matches('\n'));
+    }
+
+    /// Writes the comma before a member, and the line breaks that put it on its line of the YAML.
+    fn start_member(&mut self, position: usize) {
         if position > 0 {
             self.json.push(',');
         }
@@ -266,14 +288,13 @@ impl<'a> Transcoder<'a> {
     }
 
     /// Counts the text from `start` on as copied.
-    fn charge(&mut self, start: usize) -> Result<(), SyntaxError> {
-        let left = self.alias_budget.checked_sub(self.json.len() - start);
-        self.alias_budget = left.ok_or_else(|| {
-            self.error(format!(
-                "aliases expand past the limit of {} MiB",
-                MAX_ALIAS_BYTES >> 20
-            ))
-        })?;
+    fn spend_alias_budget(&mut self, start: usize) -> Result<(), SyntaxError> {
+        let copied = self.json.len() - start;
+        if copied > self.alias_budget {
+            let limit = MAX_ALIAS_BYTES >> 20;
+            return Err(self.error(format!("aliases expand past the limit of {limit} MiB")));
+        }
+        self.alias_budget -= copied;
         Ok(())
     }
 
@@ -285,15 +306,17 @@ impl<'a> Transcoder<'a> {
 /// A plain scalar as a JSON literal. What JSON spells otherwise (`True`, `yes`, `010`) stays text, so that a label or a
 /// condition keeps its spelling.
 fn literal(text: &str) -> Option<&str> {
-    let is_number = || {
-        text.starts_with(|c: char| c == '-' || c.is_ascii_digit())
-            && text.parse::<serde_json::Number>().is_ok()
-    };
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Some("null"),
         "true" | "false" => Some(text),
-        _ => is_number().then_some(text),
+        _ if is_json_number(text) => Some(text),
+        _ => None,
     }
+}
+
+fn is_json_number(text: &str) -> bool {
+    text.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+        && text.parse::<serde_json::Number>().is_ok()
 }
 
 #[cfg(test)]

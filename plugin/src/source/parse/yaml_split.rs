@@ -3,18 +3,19 @@
 use super::{Collector, SyntaxError, count_lines, yaml};
 use memchr::memmem;
 use rayon::prelude::*;
+use std::ops::Range;
 
 const PART_BYTES: usize = 1 << 20;
 
 pub fn parse(text: &str, first_line: usize, collector: &mut Collector) -> Result<(), SyntaxError> {
     // An alias may reach across parts, and errors are best placed by one pass, so any failure means starting over.
-    match parse_in_parts(text, first_line, collector) {
-        Some(parts) => {
-            parts.into_iter().for_each(|part| collector.join(part));
-            Ok(())
-        }
-        None => yaml::parse(text, first_line, collector),
+    let Some(parts) = parse_in_parts(text, first_line, collector) else {
+        return yaml::parse(text, first_line, collector);
+    };
+    for part in parts {
+        collector.join(part);
     }
+    Ok(())
 }
 
 /// Handles what `oc get -o yaml` writes: one `List`, whose items start at the left edge and name their own kinds.
@@ -23,44 +24,54 @@ fn parse_in_parts<'a>(
     first_line: usize,
     collector: &Collector<'a>,
 ) -> Option<Vec<Collector<'a>>> {
-    let bytes = text.as_bytes();
-    if bytes.len() < 2 * PART_BYTES {
+    if text.len() < 2 * PART_BYTES {
         return None;
     }
-    let start = memmem::find(bytes, b"\n- ")? + 1;
-    let is_outside_items = |at: &usize| {
-        !matches!(bytes.get(*at), Some(b' ' | b'\r' | b'\n' | b'#'))
-            && !bytes[*at..].starts_with(b"- ")
-    };
-    let end = memchr::memchr_iter(b'\n', &bytes[start..])
-        .map(|at| start + at + 1)
-        .find(is_outside_items)?;
-    let envelope = [&text[..start], &text[end..]].concat();
-    let is_one_list = text[..start].trim_end().ends_with("\nitems:") && !envelope.contains("\n---");
+    let items = find_items(text.as_bytes())?;
+    let before_items = &text[..items.start];
+    let envelope = [before_items, &text[items.end..]].concat();
+    let is_one_list = before_items.trim_end().ends_with("\nitems:") && !envelope.contains("\n---");
     if !is_one_list || yaml::to_value(&envelope).ok()?["kind"] != "List" {
         return None;
     }
 
-    let (mut parts, mut at, mut line) = (
-        vec![(envelope.as_str(), first_line)],
-        start,
-        first_line + count_lines(&text[..start]),
-    );
-    while at < end {
-        let boundary = bytes
-            .get(at + PART_BYTES..end)
-            .and_then(|rest| memmem::find(rest, b"\n- "));
-        let part = &text[at..boundary.map_or(end, |offset| at + PART_BYTES + offset + 1)];
+    let mut parts = vec![(envelope.as_str(), first_line)];
+    let mut line = first_line + count_lines(before_items);
+    let mut rest = &text[items];
+    while !rest.is_empty() {
+        let (part, after_part) = rest.split_at(part_length(rest.as_bytes()));
         parts.push((part, line));
-        (at, line) = (at + part.len(), line + count_lines(part));
+        line += count_lines(part);
+        rest = after_part;
     }
     let parse_part = |(part, line)| {
         let mut collector = collector.fork();
-        yaml::parse(part, line, &mut collector)
-            .ok()
-            .map(|()| collector)
+        yaml::parse(part, line, &mut collector).ok()?;
+        Some(collector)
     };
     parts.into_par_iter().map(parse_part).collect()
+}
+
+/// From the first item at the left edge to the first line that belongs to no item.
+fn find_items(text: &[u8]) -> Option<Range<usize>> {
+    let start = memmem::find(text, b"\n- ")? + 1;
+    let mut line_starts =
+        memchr::memchr_iter(b'\n', &text[start..]).map(|offset| start + offset + 1);
+    let end = line_starts.find(|line_start| !continues_items(&text[*line_start..]))?;
+    Some(start..end)
+}
+
+fn continues_items(line: &[u8]) -> bool {
+    matches!(line.first(), Some(b' ' | b'\r' | b'\n' | b'#')) || line.starts_with(b"- ")
+}
+
+/// A part ends where the first item starts after `PART_BYTES`.
+fn part_length(items: &[u8]) -> usize {
+    let beyond = items.get(PART_BYTES..).unwrap_or_default();
+    match memmem::find(beyond, b"\n- ") {
+        Some(offset) => PART_BYTES + offset + 1,
+        None => items.len(),
+    }
 }
 
 #[cfg(test)]
@@ -96,10 +107,8 @@ mod tests {
                 .map(|node| (node.json, node.origin.unwrap().line))
                 .collect::<Vec<_>>()
         };
-        let (plain, aliased) = (
-            list(|_| "{a: b}"),
-            list(|n| if n == 0 { "&all {a: b}" } else { "*all" }),
-        );
+        let plain = list(|_| "{a: b}");
+        let aliased = list(|n| if n == 0 { "&all {a: b}" } else { "*all" });
         assert!(
             parse_in_parts(&plain, 1, &Collector::new(&demand, None))
                 .is_some_and(|parts| parts.len() > 2)
