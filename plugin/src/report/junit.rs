@@ -15,79 +15,67 @@ pub fn xml(reports: &[Report], fail_on: Option<Severity>) -> Result<String> {
 
 fn suite(report: &Report, fail_on: Option<Severity>) -> TestSuite {
     let mut suite = TestSuite::new(plain(report.label()));
-    let mut add = |rule: &str, name: String, status: TestCaseStatus, output: Option<String>| {
-        let mut case = TestCase::new(name, status);
-        case.set_classname(rule);
-        case.system_out = output.map(Into::into);
-        suite.add_test_case(case);
-    };
-    let with_message = |mut status: TestCaseStatus, message: &str| {
-        status.set_message(plain(message));
-        status
-    };
-    // One rule may report one object twice, and readers of JUnit merge cases of one name.
     let mut names = HashSet::new();
-    let mut name = |finding: &Finding| {
-        let name = plain(format_args!("{} {}", finding.rule, finding.object));
-        if names.insert(name.clone()) {
-            name
-        } else {
-            format!("{name} {}", &finding.fingerprint[..8])
-        }
-    };
     for finding in &report.findings {
-        if fail_on.is_some_and(|threshold| finding.severity >= threshold) {
-            let mut status = with_message(
-                TestCaseStatus::non_success(NonSuccessKind::Failure),
-                &finding.message,
-            );
-            status
-                .set_type(finding.severity.to_string())
-                .set_description(finding.full_text());
-            add(&finding.rule, name(finding), status, None);
-        } else {
-            add(
-                &finding.rule,
-                name(finding),
-                TestCaseStatus::success(),
-                Some(format!("{}: {}", finding.severity, finding.full_text())),
-            );
-        }
+        let name = unique_name(finding, &mut names);
+        suite.add_test_case(finding_case(finding, name, fail_on));
     }
     for waived in &report.waived {
-        add(
-            &waived.finding.rule,
-            name(&waived.finding),
-            with_message(
-                TestCaseStatus::skipped(),
-                &format!("waived: {}", waived.reason),
-            ),
-            None,
-        );
+        let name = unique_name(&waived.finding, &mut names);
+        let status = skipped_status(&format!("waived: {}", waived.reason));
+        suite.add_test_case(case(&waived.finding.rule, name, status));
     }
-    report
-        .clean_rules()
-        .for_each(|rule| add(rule, rule.into(), TestCaseStatus::success(), None));
+    for rule in report.clean_rules() {
+        suite.add_test_case(case(rule, rule.into(), TestCaseStatus::success()));
+    }
     for skipped in &report.not_run {
-        add(
-            &skipped.rule,
-            skipped.rule.clone(),
-            with_message(TestCaseStatus::skipped(), &skipped.reason),
-            None,
-        );
+        let status = skipped_status(&skipped.reason);
+        suite.add_test_case(case(&skipped.rule, skipped.rule.clone(), status));
     }
     for (number, problem) in (1..).zip(&report.problems) {
-        let mut status = with_message(
-            TestCaseStatus::non_success(NonSuccessKind::Error),
-            problem.message.lines().next().unwrap_or_default(),
-        );
+        let first_line = problem.message.lines().next().unwrap_or_default();
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(plain(first_line));
         status.set_description(plain_lines(&problem.message));
-        add(
-            "oc-noderoles",
-            format!("incomplete run {number}"),
-            status,
-            None,
-        );
+        let name = format!("incomplete run {number}");
+        suite.add_test_case(case("oc-noderoles", name, status));
     }
     suite
+}
+
+/// One rule may report one object twice, and readers of JUnit merge cases of one name.
+fn unique_name(finding: &Finding, taken: &mut HashSet<String>) -> String {
+    let name = plain(format_args!("{} {}", finding.rule, finding.object));
+    if taken.contains(&name) {
+        return format!("{name} {}", &finding.fingerprint[..8]);
+    }
+    taken.insert(name.clone());
+    name
+}
+
+/// A finding below the threshold passes, with its text as the case's output.
+fn finding_case(finding: &Finding, name: String, fail_on: Option<Severity>) -> TestCase {
+    if fail_on.is_some_and(|threshold| finding.severity >= threshold) {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status.set_message(plain(&finding.message));
+        status.set_type(finding.severity.to_string());
+        status.set_description(finding.full_text());
+        return case(&finding.rule, name, status);
+    }
+    let mut passed = case(&finding.rule, name, TestCaseStatus::success());
+    let output = format!("{}: {}", finding.severity, finding.full_text());
+    passed.system_out = Some(output.into());
+    passed
+}
+
+fn skipped_status(reason: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(plain(reason));
+    status
+}
+
+fn case(class: &str, name: String, status: TestCaseStatus) -> TestCase {
+    let mut case = TestCase::new(name, status);
+    case.set_classname(class);
+    case
 }

@@ -35,35 +35,34 @@ pub struct Row {
 impl Row {
     /// A finding belongs to its object, and to those that it names as related.
     pub fn all(objects: Vec<ObjectRef>, table: &mut FactTable, findings: &[Finding]) -> Vec<Self> {
-        let mut concerning = BTreeMap::<&ObjectRef, Vec<&Finding>>::new();
+        let mut findings_by_object = BTreeMap::<&ObjectRef, Vec<&Finding>>::new();
         for finding in findings {
-            let objects: BTreeSet<_> = finding.related.iter().chain([&finding.object]).collect();
-            objects
-                .into_iter()
-                .for_each(|object| concerning.entry(object).or_default().push(finding));
-        }
-        let row = |object: ObjectRef| {
-            let facts = table.facts.remove(&object).unwrap_or_default();
-            Self {
-                findings: concerning
-                    .get(&object)
-                    .into_iter()
-                    .flatten()
-                    .copied()
-                    .cloned()
-                    .collect(),
-                reasons: facts
-                    .iter()
-                    .map(|(key, fact)| (key.clone(), fact.reason.clone()))
-                    .collect(),
-                facts: facts
-                    .into_iter()
-                    .map(|(key, fact)| (key, fact.value))
-                    .collect(),
-                object,
+            let mut concerned: BTreeSet<_> = finding.related.iter().collect();
+            concerned.insert(&finding.object);
+            for object in concerned {
+                findings_by_object.entry(object).or_default().push(finding);
             }
-        };
-        objects.into_iter().map(row).collect()
+        }
+        let mut rows = Vec::new();
+        for object in objects {
+            let mut facts = BTreeMap::new();
+            let mut reasons = BTreeMap::new();
+            for (key, fact) in table.facts.remove(&object).unwrap_or_default() {
+                reasons.insert(key.clone(), fact.reason);
+                facts.insert(key, fact.value);
+            }
+            let findings = match findings_by_object.get(&object) {
+                Some(findings) => findings.iter().copied().cloned().collect(),
+                None => Vec::new(),
+            };
+            rows.push(Self {
+                object,
+                facts,
+                reasons,
+                findings,
+            });
+        }
+        rows
     }
 
     fn shown(&self, key: &str) -> &str {
@@ -72,14 +71,18 @@ impl Row {
 }
 
 pub(super) fn shown(fact: Option<&Option<String>>) -> &str {
-    fact.map_or(UNKNOWN, |value| value.as_deref().unwrap_or(NONE))
+    match fact {
+        Some(Some(value)) => value,
+        Some(None) => NONE,
+        None => UNKNOWN,
+    }
 }
 
 fn title(text: &str) -> String {
     paint(BOLD, text.to_uppercase())
 }
 
-fn marks<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> String {
+fn findings_cell<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> String {
     text::tally(Summary::of(findings)).unwrap_or_default()
 }
 
@@ -92,22 +95,18 @@ pub fn table(map: &Map, wide: bool) -> String {
         .filter(is_known)
         .map(|key| key.key.as_str())
         .collect();
-    let header = ["name"]
-        .iter()
-        .chain(&keys)
-        .chain(&["findings"])
-        .map(|key| title(key))
-        .collect();
-    let row = |row: &Row| {
-        let facts = keys.iter().map(|key| plain(row.shown(key)));
-        [plain(&row.object.name)]
-            .into_iter()
-            .chain(facts)
-            .chain([marks(&row.findings)])
-            .collect()
-    };
+    let mut header = vec![title("name")];
+    header.extend(keys.iter().map(|key| title(key)));
+    header.push(title("findings"));
+    let mut lines = vec![header];
+    for row in &map.items {
+        let mut cells = vec![plain(&row.object.name)];
+        cells.extend(keys.iter().map(|key| plain(row.shown(key))));
+        cells.push(findings_cell(&row.findings));
+        lines.push(cells);
+    }
     let mut page = Page::new();
-    page.table(0, [header].into_iter().chain(map.items.iter().map(row)));
+    page.table(0, lines);
     page.problems(&map.problems);
     page.finish()
 }
@@ -118,59 +117,64 @@ pub fn grid(map: &Map, by: &[String]) -> String {
         [down @ .., across] if !down.is_empty() => (down, Some(across)),
         _ => (by, None),
     };
-    let columns: BTreeSet<&str> = across
-        .iter()
-        .flat_map(|key| map.items.iter().map(|row| row.shown(key)))
-        .collect();
+    let mut columns = Vec::new();
+    if let Some(key) = across {
+        let values: BTreeSet<&str> = map.items.iter().map(|row| row.shown(key)).collect();
+        columns.extend(values.into_iter().map(|value| GridColumn { key, value }));
+    }
     let mut groups = BTreeMap::<Vec<&str>, Vec<&Row>>::new();
     for row in &map.items {
-        groups
-            .entry(down.iter().map(|key| row.shown(key)).collect())
-            .or_default()
-            .push(row);
+        let values = down.iter().map(|key| row.shown(key)).collect();
+        groups.entry(values).or_default().push(row);
     }
-    let line = |labels: Vec<String>, rows: &[&Row]| {
-        let cell = |column: &&str| match rows
-            .iter()
-            .filter(|row| across.is_some_and(|key| row.shown(key) == *column))
-            .count()
-        {
-            0 => paint(DIM, "-"),
-            number => number.to_string(),
-        };
-        let findings: BTreeMap<_, _> = rows
-            .iter()
-            .flat_map(|row| &row.findings)
-            .map(|finding| (&finding.fingerprint, finding))
-            .collect();
-        labels
-            .into_iter()
-            .chain(columns.iter().map(cell))
-            .chain([rows.len().to_string(), marks(findings.into_values())])
-            .collect::<Vec<_>>()
-    };
-    let header = down
-        .iter()
-        .map(|key| title(key))
-        .chain(columns.iter().map(|column| paint(BOLD, column)));
-    let mut lines = vec![header.chain([title("nodes"), title("findings")]).collect()];
-    lines.extend(
-        groups
-            .iter()
-            .map(|(labels, rows)| line(labels.iter().map(plain).collect(), rows)),
-    );
-    let total = (0..down.len()).map(|position| {
-        if position == 0 {
-            title("total")
-        } else {
-            String::new()
-        }
-    });
-    lines.push(line(total.collect(), &map.items.iter().collect::<Vec<_>>()));
+
+    let mut header: Vec<String> = down.iter().map(|key| title(key)).collect();
+    header.extend(columns.iter().map(|column| paint(BOLD, column.value)));
+    header.extend([title("nodes"), title("findings")]);
+    let mut lines = vec![header];
+    for (values, rows) in &groups {
+        let labels = values.iter().map(plain).collect();
+        lines.push(grid_line(labels, &columns, rows));
+    }
+    let mut total_labels = vec![String::new(); down.len()];
+    if let Some(first) = total_labels.first_mut() {
+        *first = title("total");
+    }
+    let all_rows: Vec<&Row> = map.items.iter().collect();
+    lines.push(grid_line(total_labels, &columns, &all_rows));
+
     let mut page = Page::new();
     page.table(0, lines);
     page.problems(&map.problems);
     page.finish()
+}
+
+/// Counts the nodes that have one value of a fact.
+struct GridColumn<'a> {
+    key: &'a str,
+    value: &'a str,
+}
+
+fn grid_line(labels: Vec<String>, columns: &[GridColumn], rows: &[&Row]) -> Vec<String> {
+    let mut cells = labels;
+    for column in columns {
+        let matching = rows
+            .iter()
+            .filter(|row| row.shown(column.key) == column.value);
+        match matching.count() {
+            0 => cells.push(paint(DIM, "-")),
+            number => cells.push(number.to_string()),
+        }
+    }
+    cells.push(rows.len().to_string());
+    // A finding that concerns several of these nodes counts once.
+    let by_fingerprint: BTreeMap<_, _> = rows
+        .iter()
+        .flat_map(|row| &row.findings)
+        .map(|finding| (&finding.fingerprint, finding))
+        .collect();
+    cells.push(findings_cell(by_fingerprint.into_values()));
+    cells
 }
 
 pub fn explanation(map: &Map) -> String {
@@ -201,14 +205,10 @@ pub fn explanation(map: &Map) -> String {
         }
         text::findings(&mut page, &row.findings);
         page.gap();
-        page.painted(
-            0,
-            if row.findings.is_empty() {
-                paint(GREEN, "No findings.")
-            } else {
-                count(row.findings.len(), "finding") + "."
-            },
-        );
+        match row.findings.len() {
+            0 => page.painted(0, paint(GREEN, "No findings.")),
+            number => page.painted(0, count(number, "finding") + "."),
+        }
     }
     page.problems(&map.problems);
     page.finish()

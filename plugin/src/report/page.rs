@@ -1,9 +1,10 @@
-//! Lays out text for a terminal. Whatever passes through here is shown, never obeyed.
+//! Lays out text for a terminal. Control characters are escaped, so that no text can drive the terminal.
 
 use crate::problem::Problem;
 use crate::sandbox::{Disruption, Severity};
 use crate::terminal::{self, BLUE, BOLD, CYAN, GREEN, RED, YELLOW, paint, plain};
 use anstyle::Style;
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::Write;
 
@@ -18,17 +19,13 @@ pub struct Page {
 
 impl Page {
     pub fn new() -> Self {
-        let columns = std::env::var("COLUMNS")
-            .ok()
-            .and_then(|columns| columns.parse().ok());
-        let columns = columns.or_else(|| {
-            terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into())
-        });
+        let width = match terminal_columns() {
+            Some(columns) => columns.clamp(NARROWEST, WIDEST),
+            None => usize::MAX,
+        };
         Self {
             text: String::new(),
-            width: columns.map_or(usize::MAX, |columns: usize| {
-                columns.clamp(NARROWEST, WIDEST)
-            }),
+            width,
         }
     }
 
@@ -55,7 +52,9 @@ impl Page {
 
     pub fn wrapped(&mut self, indent: usize, style: Style, text: impl Display) {
         let text = plain(text);
-        let hanging = " ".repeat(text.len() - text.trim_start_matches([' ', '-']).len());
+        // The later lines of a list item start under its text.
+        let bullet_width = text.len() - text.trim_start_matches([' ', '-']).len();
+        let hanging = " ".repeat(bullet_width);
         let options = textwrap::Options::new(self.width - indent)
             .break_words(false)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
@@ -66,11 +65,10 @@ impl Page {
 
     /// Lines of prose, among which those that start with `$ ` are commands.
     pub fn prose(&mut self, indent: usize, text: impl Display) {
-        for line in text
-            .to_string()
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-        {
+        for line in text.to_string().lines() {
+            if line.trim().is_empty() {
+                continue;
+            }
             match line.strip_prefix("$ ") {
                 Some(command) => self.command(indent + 2, command),
                 None => self.wrapped(indent, Style::new(), line),
@@ -88,12 +86,14 @@ impl Page {
             .padding(3)
             .minwidth(0)
             .ansi(true);
-        // Writing to memory cannot fail.
-        rows.into_iter()
-            .for_each(|row| drop(writeln!(table, "{}", row.join("\t"))));
-        String::from_utf8_lossy(&table.into_inner().unwrap_or_default())
-            .lines()
-            .for_each(|line| self.painted(indent, line.trim_end()));
+        for row in rows {
+            // Writing to memory cannot fail.
+            let _ = writeln!(table, "{}", row.join("\t"));
+        }
+        let aligned = table.into_inner().unwrap_or_default();
+        for line in String::from_utf8_lossy(&aligned).lines() {
+            self.painted(indent, line.trim_end());
+        }
     }
 
     pub fn problems(&mut self, problems: &[Problem]) {
@@ -106,9 +106,21 @@ impl Page {
             let text = terminal::plain_lines(&problem.message);
             let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
             self.wrapped(2, Style::new(), format_args!("- {first}"));
-            rest.lines().for_each(|line| self.painted(4, line));
+            for line in rest.lines() {
+                self.painted(4, line);
+            }
         }
     }
+}
+
+fn terminal_columns() -> Option<usize> {
+    if let Ok(text) = std::env::var("COLUMNS")
+        && let Ok(columns) = text.parse()
+    {
+        return Some(columns);
+    }
+    let (width, _) = terminal_size::terminal_size_of(std::io::stdout())?;
+    Some(width.0.into())
 }
 
 pub fn severity_style(severity: Severity) -> Style {
@@ -156,10 +168,13 @@ pub fn group_by<T, Key: std::hash::Hash + Eq>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> Key,
 ) -> Vec<Vec<T>> {
-    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), std::collections::HashMap::new());
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    let mut positions = HashMap::new();
     for item in items {
         let position = *positions.entry(key(&item)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(position + 1), Vec::new);
+        if position == groups.len() {
+            groups.push(Vec::new());
+        }
         groups[position].push(item);
     }
     groups

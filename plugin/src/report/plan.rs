@@ -7,7 +7,7 @@ use crate::problem::Problem;
 use crate::repair::commands::Shell;
 use crate::repair::journal::History;
 use crate::repair::undo::LeftAlone;
-use crate::repair::{PlannedFix, Status, Writes};
+use crate::repair::{PlannedFix, Status, Step, Writes};
 use crate::sandbox::{Effect, Finding};
 use crate::snapshot::{Demand, Edit, ObjectRef, Snapshot};
 use crate::source::SourceInfo;
@@ -16,6 +16,7 @@ use anstyle::Style;
 use anyhow::Result;
 use clap::ValueEnum;
 use serde::Serialize;
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -68,136 +69,132 @@ pub struct Applied {
 
 impl Write {
     pub fn all(writes: &Writes, demand: &Demand, shell: &Shell) -> Result<Vec<Self>> {
-        let write = |step: &crate::repair::Step| {
-            let object = step.patch.object.clone();
-            let yaml = |snapshot: &Snapshot| {
-                let mut value = snapshot
-                    .get(&object)
-                    .map(|object| object.value())
-                    .unwrap_or_default();
-                value["metadata"]
-                    .as_object_mut()
-                    .map(|metadata| metadata.remove("generation"));
-                data::yaml(&value)
-            };
-            let (before, after) = (yaml(&writes.before)?, yaml(&writes.patched)?);
-            let diff = similar::TextDiff::from_lines(&before, &after)
-                .unified_diff()
-                .context_radius(2)
-                .to_string();
-            Ok(Self {
-                commands: shell.commands(&step.patch, &writes.before, demand),
-                edits: step.patch.edits.clone(),
-                diff,
-                object,
-            })
-        };
-        writes.steps.iter().map(write).collect()
+        writes
+            .steps
+            .iter()
+            .map(|step| Self::of(step, writes, demand, shell))
+            .collect()
+    }
+
+    fn of(step: &Step, writes: &Writes, demand: &Demand, shell: &Shell) -> Result<Self> {
+        let object = &step.patch.object;
+        let before = yaml_to_compare(&writes.before, object)?;
+        let after = yaml_to_compare(&writes.patched, object)?;
+        let diff = similar::TextDiff::from_lines(&before, &after)
+            .unified_diff()
+            .context_radius(2)
+            .to_string();
+        Ok(Self {
+            object: object.clone(),
+            edits: step.patch.edits.clone(),
+            diff,
+            commands: shell.commands(&step.patch, &writes.before, demand),
+        })
+    }
+}
+
+/// Leaves out the generation, which changes with a write but is no part of it.
+fn yaml_to_compare(snapshot: &Snapshot, id: &ObjectRef) -> Result<String> {
+    let mut value = snapshot
+        .get(id)
+        .map(|object| object.value())
+        .unwrap_or_default();
+    if let Some(metadata) = value["metadata"].as_object_mut() {
+        metadata.remove("generation");
+    }
+    data::yaml(&value)
+}
+
+impl PlanReport {
+    fn fixes_with(&self, status: Status) -> impl Iterator<Item = &PlannedFix> {
+        self.fixes.iter().filter(move |fix| fix.status == status)
     }
 }
 
 pub fn plan(report: &PlanReport) -> String {
     let mut page = Page::new();
     page.heading(format_args!("Plan for {}", report.source));
-    let titles = [
-        (Status::Planned, "To repair"),
-        (Status::Held, "Held back until you add --allow-disruptive"),
-        (Status::Dropped, "Dropped"),
-        (Status::Manual, "For you to decide"),
-    ];
-    let with_status = |status: Status| report.fixes.iter().filter(move |fix| fix.status == status);
-    for (status, title) in titles {
-        let alike = group_by(with_status(status), |fix| {
-            (
-                &fix.finding.rule,
-                fix.grade,
-                fix.finding.fix.as_ref().map(|fix| &fix.summary),
-                &fix.reason,
-            )
-        });
-        if !alike.is_empty() {
-            page.gap();
-            page.wrapped(0, BOLD.underline(), title);
-        }
-        alike.iter().for_each(|group| fixes(&mut page, group));
-        if status == Status::Planned {
-            writes(&mut page, &report.writes);
-            forecast::follow_ons(&mut page, &report.follow_ons);
-            if !report.effects.is_empty() {
-                page.heading("Effects");
-                forecast::effects(&mut page, &report.effects);
-            }
-        }
+    section(&mut page, report, Status::Planned);
+    writes(&mut page, &report.writes);
+    forecast::follow_ons(&mut page, &report.follow_ons);
+    if !report.effects.is_empty() {
+        page.heading("Effects");
+        forecast::effects(&mut page, &report.effects);
+    }
+    for status in [Status::Held, Status::Dropped, Status::Manual] {
+        section(&mut page, report, status);
     }
     page.gap();
-    let [planned, held, dropped, manual] = titles.map(|(status, _)| with_status(status).count());
-    let others = [
-        (held, "held back"),
-        (dropped, "dropped"),
-        (manual, "manual"),
-    ]
-    .into_iter()
-    .filter(|(number, _)| *number > 0);
-    let others: String = others
-        .map(|(number, state)| format!("; {number} {state}"))
-        .collect();
-    match planned {
-        0 => page.painted(0, format_args!("Nothing to write{others}.")),
-        _ => page.painted(
-            0,
-            format_args!(
-                "{} in {}{others}.",
-                count(planned, "fix"),
-                count(report.writes.len(), "write")
-            ),
-        ),
-    }
+    page.painted(0, plan_summary(report));
     page.problems(&report.problems);
     page.finish()
 }
 
-fn fixes(page: &mut Page, group: &[&PlannedFix]) {
-    let (first, findings) = (
-        group[0],
-        group.iter().map(|fix| &fix.finding).collect::<Vec<_>>(),
-    );
-    page.gap();
-    let style = if first.grade == crate::sandbox::Grade::Safe {
-        GREEN
-    } else {
-        YELLOW
+/// The fixes of one status, with one entry for those that are alike.
+fn section(page: &mut Page, report: &PlanReport, status: Status) {
+    let groups = group_by(report.fixes_with(status), |fix| {
+        let summary = fix.finding.fix.as_ref().map(|fix| &fix.summary);
+        (&fix.finding.rule, fix.grade, summary, &fix.reason)
+    });
+    if groups.is_empty() {
+        return;
+    }
+    let title = match status {
+        Status::Planned => "To repair",
+        Status::Held => "Held back until you add --allow-disruptive",
+        Status::Dropped => "Dropped",
+        Status::Manual => "For you to decide",
     };
-    page.painted(
-        0,
-        format_args!(
-            "{}  {}",
-            paint(style, first.grade),
-            paint(BOLD, &first.finding.rule)
+    page.gap();
+    page.wrapped(0, BOLD.underline(), title);
+    for group in &groups {
+        fixes(page, group);
+    }
+}
+
+fn plan_summary(report: &PlanReport) -> String {
+    let mut summary = match report.fixes_with(Status::Planned).count() {
+        0 => "Nothing to write".to_owned(),
+        planned => format!(
+            "{} in {}",
+            count(planned, "fix"),
+            count(report.writes.len(), "write")
         ),
-    );
+    };
+    for (status, label) in [
+        (Status::Held, "held back"),
+        (Status::Dropped, "dropped"),
+        (Status::Manual, "manual"),
+    ] {
+        let number = report.fixes_with(status).count();
+        if number > 0 {
+            summary += &format!("; {number} {label}");
+        }
+    }
+    summary + "."
+}
+
+fn fixes(page: &mut Page, group: &[&PlannedFix]) {
+    let first = group[0];
+    let findings: Vec<&Finding> = group.iter().map(|fix| &fix.finding).collect();
+    let grade = paint(text::grade_style(first.grade), first.grade);
+    let rule = paint(BOLD, &first.finding.rule);
+    page.gap();
+    page.painted(0, format_args!("{grade}  {rule}"));
     text::objects(page, &findings);
-    first
-        .finding
-        .fix
-        .iter()
-        .for_each(|fix| page.prose(2, &fix.summary));
+    if let Some(fix) = &first.finding.fix {
+        page.prose(2, &fix.summary);
+    }
     match first.status {
         Status::Planned => {}
-        Status::Dropped => page.wrapped(
-            2,
-            RED,
-            format_args!(
-                "Dropped because {}",
-                first.reason.as_deref().unwrap_or_default()
-            ),
-        ),
-        Status::Held => forecast::effects(
-            page,
-            group
-                .iter()
-                .flat_map(|fix| &fix.effects)
-                .collect::<std::collections::BTreeSet<_>>(),
-        ),
+        Status::Dropped => {
+            let reason = first.reason.as_deref().unwrap_or_default();
+            page.wrapped(2, RED, format_args!("Dropped because {reason}"));
+        }
+        Status::Held => {
+            let effects: BTreeSet<_> = group.iter().flat_map(|fix| &fix.effects).collect();
+            forecast::effects(page, effects);
+        }
         Status::Manual => text::help(page, &findings),
     }
     if matches!(first.status, Status::Held | Status::Manual) {
@@ -205,9 +202,9 @@ fn fixes(page: &mut Page, group: &[&PlannedFix]) {
             .iter()
             .filter_map(|finding| finding.fix.as_ref())
             .flat_map(|fix| &fix.commands);
-        group_by(commands, |command| command.as_str())
-            .iter()
-            .for_each(|same| page.command(4, same[0]));
+        for command in text::distinct(commands) {
+            page.command(4, command);
+        }
     }
 }
 
@@ -223,10 +220,9 @@ fn writes(page: &mut Page, writes: &[Write]) {
             };
             page.painted(2, paint(style, line));
         }
-        write
-            .commands
-            .iter()
-            .for_each(|command| page.command(2, command));
+        for command in &write.commands {
+            page.command(2, command);
+        }
     }
 }
 
@@ -247,15 +243,13 @@ pub fn applied(applied: &Applied, planned_writes: usize, shell: &Shell) -> Strin
         }
     }
     page.gap();
-    text::tally(Summary::of(&applied.remaining))
-        .iter()
-        .for_each(|tally| page.painted(0, format_args!("Remaining: {tally}.")));
-    applied.journal.iter().for_each(|id| {
-        page.prose(
-            0,
-            format_args!("To take it back:\n$ {}", shell.plugin(&["undo", id])),
-        )
-    });
+    if let Some(tally) = text::tally(Summary::of(&applied.remaining)) {
+        page.painted(0, format_args!("Remaining: {tally}."));
+    }
+    if let Some(id) = &applied.journal {
+        let command = shell.plugin(&["undo", id]);
+        page.prose(0, format_args!("To take it back:\n$ {command}"));
+    }
     format!("\n{}", page.finish())
 }
 
@@ -283,16 +277,11 @@ pub fn undo(report: &UndoReport) -> String {
         page.heading("Left alone");
     }
     for left in &report.left_alone {
-        let field = left
-            .field
-            .as_ref()
-            .map(|field| format!("{field} of "))
-            .unwrap_or_default();
-        page.wrapped(
-            2,
-            YELLOW,
-            format_args!("{field}{}: {}", left.object, left.reason),
-        );
+        let place = match &left.field {
+            Some(field) => format!("{field} of {}", left.object),
+            None => left.object.to_string(),
+        };
+        page.wrapped(2, YELLOW, format_args!("{place}: {}", left.reason));
     }
     page.gap();
     page.wrapped(
@@ -308,24 +297,27 @@ pub fn journals(histories: &[History]) -> String {
     let header = ["ID", "CONTEXT", "SERVER", "WRITES", "STATE"]
         .map(|title| paint(BOLD, title))
         .to_vec();
-    let row = |history: &History| {
-        let header = &history.header;
-        let state = match (history.is_undone, history.left_alone) {
-            (false, _) => "applied",
-            (true, 0) => "undone",
-            (true, _) => "undone, with some left alone",
-        };
-        [
-            &header.id,
-            header.context.as_deref().unwrap_or("-"),
-            &header.server,
-            &history.entries.len().to_string(),
-            state,
-        ]
-        .map(plain)
-        .to_vec()
-    };
+    let mut rows = vec![header];
+    rows.extend(histories.iter().map(journal_row));
     let mut page = Page::new();
-    page.table(0, [header].into_iter().chain(histories.iter().map(row)));
+    page.table(0, rows);
     page.finish()
+}
+
+fn journal_row(history: &History) -> Vec<String> {
+    let header = &history.header;
+    let state = if !history.is_undone {
+        "applied"
+    } else if history.left_alone == 0 {
+        "undone"
+    } else {
+        "undone, with some left alone"
+    };
+    vec![
+        plain(&header.id),
+        plain(header.context.as_deref().unwrap_or("-")),
+        plain(&header.server),
+        plain(history.entries.len()),
+        plain(state),
+    ]
 }

@@ -13,11 +13,10 @@ const MAX_RESULTS: usize = 25_000;
 const MAX_DESCRIPTION: usize = 1024;
 
 pub fn log(reports: &[Report], catalog: &Catalog) -> Value {
-    if reports.len() > MAX_RUNS
-        || reports
-            .iter()
-            .any(|report| report.findings.len() > MAX_RESULTS)
-    {
+    let has_too_many_results = reports
+        .iter()
+        .any(|report| report.findings.len() > MAX_RESULTS);
+    if reports.len() > MAX_RUNS || has_too_many_results {
         terminal::warn(format_args!(
             "GitHub takes at most {MAX_RUNS} clusters in a SARIF file, with {MAX_RESULTS} findings each"
         ));
@@ -31,33 +30,45 @@ pub fn log(reports: &[Report], catalog: &Catalog) -> Value {
 }
 
 fn run(report: &Report, rules: &[Value]) -> Value {
-    let notify = |level: &str, text: &str| json!({"level": level, "message": {"text": as_message(&plain_lines(text))}});
-    let problems = report
-        .problems
+    let mut notifications = Vec::new();
+    for problem in &report.problems {
+        notifications.push(notification("error", &problem.message));
+    }
+    for skipped in &report.not_run {
+        let text = format!("{} did not run: {}", skipped.rule, skipped.reason);
+        notifications.push(notification("note", &text));
+    }
+    let label = plain(report.label());
+    let results: Vec<Value> = report
+        .findings
         .iter()
-        .map(|problem| notify("error", &problem.message));
-    let skipped = report.not_run.iter().map(|skipped| {
-        notify(
-            "note",
-            &format!("{} did not run: {}", skipped.rule, skipped.reason),
-        )
-    });
+        .map(|finding| result(finding, report))
+        .collect();
     json!({
-        "tool": {"driver": {"name": "oc-noderoles", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
-        "automationDetails": {"id": format!("noderoles/{}/", plain(report.label()).trim_end_matches('/'))},
-        "invocations": [{"executionSuccessful": report.complete, "toolExecutionNotifications": problems.chain(skipped).collect::<Value>()}],
-        "results": report.findings.iter().map(|finding| result(finding, report)).collect::<Value>(),
+        "tool": {
+            "driver": {"name": "oc-noderoles", "version": env!("CARGO_PKG_VERSION"), "rules": rules},
+        },
+        "automationDetails": {"id": format!("noderoles/{}/", label.trim_end_matches('/'))},
+        "invocations": [{
+            "executionSuccessful": report.complete,
+            "toolExecutionNotifications": notifications,
+        }],
+        "results": results,
     })
+}
+
+fn notification(level: &str, text: &str) -> Value {
+    json!({"level": level, "message": {"text": as_message(&plain_lines(text))}})
 }
 
 /// GitHub refuses empty descriptions.
 fn rule(rule: &Rule) -> Value {
-    let summary = plain(if rule.summary.trim().is_empty() {
+    let summary = if rule.summary.trim().is_empty() {
         &rule.id
     } else {
         &rule.summary
-    });
-    let summary: String = summary.chars().take(MAX_DESCRIPTION).collect();
+    };
+    let summary: String = plain(summary).chars().take(MAX_DESCRIPTION).collect();
     let help = if rule.documentation.trim().is_empty() {
         summary.clone()
     } else {
@@ -76,14 +87,10 @@ fn result(finding: &Finding, report: &Report) -> Value {
     // A result without a file is not shown, so an object of a live cluster gets a path that names it.
     let (file, line) = match &finding.location {
         Some(at) => (repository_path(&at.file), at.line),
-        None => (
-            format!(
-                "clusters/{}/{}",
-                report.label().replace('/', "-"),
-                finding.object
-            ),
-            1,
-        ),
+        None => {
+            let cluster = report.label().replace('/', "-");
+            (format!("clusters/{cluster}/{}", finding.object), 1)
+        }
     };
     const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
         .remove(b'/')
@@ -107,21 +114,14 @@ fn result(finding: &Finding, report: &Report) -> Value {
 
 /// From the working directory, which in a pipeline is the repository's root.
 fn repository_path(file: &str) -> String {
-    let inside = std::env::current_dir().ok().and_then(|root| {
-        Some(
-            Path::new(file)
-                .strip_prefix(root)
-                .ok()?
-                .to_string_lossy()
-                .replace('\\', "/"),
-        )
-    });
-    inside
-        .as_deref()
-        .unwrap_or(file)
-        .trim_start_matches("./")
-        .trim_start_matches('/')
-        .into()
+    let path = if let Ok(root) = std::env::current_dir()
+        && let Ok(inside) = Path::new(file).strip_prefix(root)
+    {
+        inside.to_string_lossy().replace('\\', "/")
+    } else {
+        file.to_owned()
+    };
+    path.trim_start_matches("./").trim_start_matches('/').into()
 }
 
 /// Even a plain SARIF message can hold a `[link](target)`.

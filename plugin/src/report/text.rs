@@ -5,8 +5,9 @@ use super::{Report, Summary};
 use crate::sandbox::{Finding, Grade, NotRun, Severity};
 use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
 use anstyle::Style;
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 
+const KINDS_SHOWN: usize = 3;
 const OBJECTS_SHOWN: usize = 10;
 const MESSAGES_SHOWN: usize = 10;
 const COMMANDS_SHOWN: usize = 6;
@@ -25,12 +26,8 @@ pub fn report(report: &Report, plan_command: &str) -> String {
     let repairable = report
         .findings
         .iter()
-        .filter(|finding| {
-            finding
-                .fix
-                .as_ref()
-                .is_some_and(|fix| fix.grade != Grade::Manual)
-        })
+        .filter_map(|finding| finding.fix.as_ref())
+        .filter(|fix| fix.grade != Grade::Manual)
         .count();
     if repairable > 0 {
         page.prose(
@@ -42,15 +39,11 @@ pub fn report(report: &Report, plan_command: &str) -> String {
         );
     }
     coverage(&mut page, report);
-    for notice in &report.stale_waivers[..report.stale_waivers.len().min(MESSAGES_SHOWN)] {
+    for notice in report.stale_waivers.iter().take(MESSAGES_SHOWN) {
         page.wrapped(0, YELLOW, notice);
     }
-    more(
-        &mut page,
-        0,
-        report.stale_waivers.len().saturating_sub(MESSAGES_SHOWN),
-        "stale waiver",
-    );
+    let hidden = report.stale_waivers.len().saturating_sub(MESSAGES_SHOWN);
+    more(&mut page, 0, hidden, "stale waiver");
     page.problems(&report.problems);
     page.finish()
 }
@@ -61,64 +54,60 @@ pub(super) fn tally(summary: Summary) -> Option<String> {
         (Severity::Warning, summary.warning),
         (Severity::Note, summary.note),
     ];
-    let parts = counts.into_iter().filter(|(_, number)| *number > 0);
-    let parts = parts.map(|(severity, number)| {
-        paint(
-            severity_style(severity),
-            count(number, &severity.to_string()),
-        )
-    });
-    let parts: Vec<_> = parts
-        .chain((summary.waived > 0).then(|| format!("{} waived", summary.waived)))
-        .collect();
-    (!parts.is_empty()).then(|| parts.join(", "))
+    let mut parts = Vec::new();
+    for (severity, number) in counts {
+        if number > 0 {
+            let text = count(number, &severity.to_string());
+            parts.push(paint(severity_style(severity), text));
+        }
+    }
+    if summary.waived > 0 {
+        parts.push(format!("{} waived", summary.waived));
+    }
+    if parts.is_empty() {
+        return None;
+    }
+    Some(parts.join(", "))
 }
 
 fn coverage(page: &mut Page, report: &Report) {
     if !report.objects.is_empty() {
-        let mut kinds: Vec<_> = report.objects.iter().collect();
-        kinds.sort_by_key(|(kind, number)| (*kind != "Node", std::cmp::Reverse(**number)));
-        let others: usize = kinds.iter().skip(3).map(|(_, number)| **number).sum();
-        let objects = kinds
-            .iter()
-            .take(3)
-            .map(|(kind, number)| count(**number, kind));
-        let objects: Vec<_> = objects
-            .chain((others > 0).then(|| count(others, "other object")))
-            .collect();
         let rules = count(report.checked.len(), "rule");
-        page.wrapped(
-            0,
-            DIM,
-            format_args!(
-                "Checked {} with {rules}: {}.",
-                report.source,
-                objects.join(", ")
-            ),
-        );
+        let objects = object_counts(report);
+        let line = format!("Checked {} with {rules}: {objects}.", report.source);
+        page.wrapped(0, DIM, line);
     }
     if report.source.passed_over > 0 {
-        page.wrapped(
-            0,
-            DIM,
-            format_args!(
-                "Passed over {} with nothing to check; -v says why.",
-                count(report.source.passed_over, "file")
-            ),
-        );
+        let files = count(report.source.passed_over, "file");
+        let line = format!("Passed over {files} with nothing to check; -v says why.");
+        page.wrapped(0, DIM, line);
     }
-    for policy in report
-        .policies
-        .iter()
-        .filter(|policy| policy.replaces_builtin)
-    {
-        page.wrapped(
-            0,
-            YELLOW,
-            format_args!("{} replaces the built-in {}.", policy.source, policy.name),
-        );
+    for policy in &report.policies {
+        if policy.replaces_builtin {
+            let line = format!("{} replaces the built-in {}.", policy.source, policy.name);
+            page.wrapped(0, YELLOW, line);
+        }
     }
     not_run(page, &report.not_run);
+}
+
+/// Nodes first, then the most numerous kinds, then the rest as one number.
+fn object_counts(report: &Report) -> String {
+    let mut kinds: Vec<_> = report.objects.iter().collect();
+    kinds.sort_by_key(|(kind, number)| (*kind != "Node", Reverse(**number)));
+    let mut parts = Vec::new();
+    let mut others = 0;
+    for (kind, number) in kinds {
+        if parts.len() < KINDS_SHOWN {
+            parts.push(count(*number, kind));
+        } else {
+            others += number;
+        }
+    }
+    if others > 0 {
+        parts.push(count(others, "other object"));
+    }
+    parts.join(", ")
 }
 
 pub(super) fn not_run(page: &mut Page, rules: &[NotRun]) {
@@ -131,81 +120,67 @@ pub(super) fn not_run(page: &mut Page, rules: &[NotRun]) {
         format_args!("{} did not run:", count(rules.len(), "rule")),
     );
     for group in group_by(rules, |skipped| skipped.reason.as_str()) {
-        let names = group.iter().map(|skipped| {
-            skipped
-                .rule
-                .split_once('/')
-                .map_or(skipped.rule.as_str(), |(_, rule)| rule)
-        });
-        page.wrapped(
-            2,
-            DIM,
-            format_args!("- {}: {}", group[0].reason, some_of(names, 4)),
-        );
+        let names = group.iter().map(|skipped| without_policy(&skipped.rule));
+        let line = format!("- {}: {}", group[0].reason, some_of(names, 4));
+        page.wrapped(2, DIM, line);
     }
 }
 
+fn without_policy(rule_id: &str) -> &str {
+    rule_id.split_once('/').map_or(rule_id, |(_, rule)| rule)
+}
+
 pub(super) fn findings<'a>(page: &mut Page, findings: impl IntoIterator<Item = &'a Finding>) {
-    for of_rule in group_by(findings, |finding| {
+    let by_rule = group_by(findings, |finding| {
         (finding.severity, finding.rule.as_str())
-    }) {
-        let first = of_rule[0];
-        let times = if of_rule.len() > 1 {
-            format!(" ({})", of_rule.len())
-        } else {
-            String::new()
-        };
-        page.gap();
-        page.painted(
-            0,
-            format_args!(
-                "{}  {}{times}",
-                paint(severity_style(first.severity), first.severity),
-                paint(BOLD, &first.rule)
-            ),
-        );
-        let alike = group_by(of_rule, |finding| finding.message.as_str());
-        for (position, group) in alike.iter().take(MESSAGES_SHOWN).enumerate() {
-            if position > 0 {
-                page.gap();
-            }
-            objects(page, group);
-            page.prose(2, &group[0].message);
-            // Advice that the next entry would repeat is given once, after the last.
-            let next = alike
-                .get(position + 1)
-                .filter(|_| position + 1 < MESSAGES_SHOWN);
-            if next.is_none_or(|next| next[0].help != group[0].help) {
-                help(page, group);
-            }
-            fix(page, group);
-        }
-        more(
-            page,
-            2,
-            alike.iter().skip(MESSAGES_SHOWN).map(Vec::len).sum(),
-            "more finding",
-        );
+    });
+    for group in by_rule {
+        findings_of_rule(page, group);
     }
+}
+
+fn findings_of_rule(page: &mut Page, findings: Vec<&Finding>) {
+    let first = findings[0];
+    let severity = paint(severity_style(first.severity), first.severity);
+    let mut heading = format!("{severity}  {}", paint(BOLD, &first.rule));
+    if findings.len() > 1 {
+        heading += &format!(" ({})", findings.len());
+    }
+    page.gap();
+    page.painted(0, heading);
+
+    let by_message = group_by(findings, |finding| finding.message.as_str());
+    let (shown, hidden) = by_message.split_at(by_message.len().min(MESSAGES_SHOWN));
+    for (position, group) in shown.iter().enumerate() {
+        if position > 0 {
+            page.gap();
+        }
+        objects(page, group);
+        page.prose(2, &group[0].message);
+        // Advice that the next entry would repeat is given once, after the last.
+        let next = shown.get(position + 1);
+        if next.is_none_or(|next| next[0].help != group[0].help) {
+            help(page, group);
+        }
+        fix(page, group);
+    }
+    more(page, 2, hidden.iter().map(Vec::len).sum(), "more finding");
 }
 
 pub(super) fn objects(page: &mut Page, group: &[&Finding]) {
     for finding in group.iter().take(OBJECTS_SHOWN) {
-        let place = finding
-            .location
-            .as_ref()
-            .filter(|at| at.file != finding.object.name);
-        let place = place
-            .map(|at| format!("  {}", paint(DIM, format_args!("{}:{}", at.file, at.line))))
-            .unwrap_or_default();
-        page.painted(2, format_args!("{}{place}", paint(BOLD, &finding.object)));
+        let mut line = paint(BOLD, &finding.object);
+        // An object that stands for a file already has the file as its name.
+        if let Some(location) = &finding.location
+            && location.file != finding.object.name
+        {
+            line += "  ";
+            line += &paint(DIM, format_args!("{}:{}", location.file, location.line));
+        }
+        page.painted(2, line);
     }
-    more(
-        page,
-        2,
-        group.len().saturating_sub(OBJECTS_SHOWN),
-        "more object",
-    );
+    let hidden = group.len().saturating_sub(OBJECTS_SHOWN);
+    more(page, 2, hidden, "more object");
 }
 
 pub(super) fn help(page: &mut Page, group: &[&Finding]) {
@@ -224,34 +199,28 @@ fn fix(page: &mut Page, group: &[&Finding]) {
         .iter()
         .filter_map(|finding| finding.fix.as_ref())
         .filter(|fix| !fix.commands.is_empty());
-    for alike in group_by(fixes, |fix| (fix.grade, fix.summary.as_str()))
-        .iter()
-        .take(COMMANDS_SHOWN)
-    {
-        let style = if alike[0].grade == Grade::Safe {
-            GREEN
-        } else {
-            YELLOW
-        };
-        page.wrapped(
-            2,
-            style,
-            format_args!("Fix ({}): {}", alike[0].grade, alike[0].summary),
-        );
-        let commands = group_by(alike.iter().flat_map(|fix| &fix.commands), |command| {
-            command.as_str()
-        });
-        commands
-            .iter()
-            .take(COMMANDS_SHOWN)
-            .for_each(|same| page.command(4, same[0]));
-        more(
-            page,
-            4,
-            commands.len().saturating_sub(COMMANDS_SHOWN),
-            "more command",
-        );
+    let by_summary = group_by(fixes, |fix| (fix.grade, fix.summary.as_str()));
+    for alike in by_summary.iter().take(COMMANDS_SHOWN) {
+        let first = alike[0];
+        let heading = format!("Fix ({}): {}", first.grade, first.summary);
+        page.wrapped(2, grade_style(first.grade), heading);
+        let commands = distinct(alike.iter().flat_map(|fix| &fix.commands));
+        for command in commands.iter().take(COMMANDS_SHOWN) {
+            page.command(4, command);
+        }
+        let hidden = commands.len().saturating_sub(COMMANDS_SHOWN);
+        more(page, 4, hidden, "more command");
     }
+}
+
+pub(super) fn grade_style(grade: Grade) -> Style {
+    if grade == Grade::Safe { GREEN } else { YELLOW }
+}
+
+/// Each command once, in the order in which they first appear.
+pub(super) fn distinct<'a>(commands: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
+    let groups = group_by(commands, |command| command.as_str());
+    groups.iter().map(|same| same[0]).collect()
 }
 
 pub(super) fn more(page: &mut Page, indent: usize, hidden: usize, noun: &str) {
@@ -277,35 +246,38 @@ pub fn fleet_table(reports: &[Report]) -> String {
     let header = ["CLUSTER", "NODES", "ERRORS", "WARNINGS", "NOTES", "STATUS"]
         .map(|title| paint(BOLD, title))
         .to_vec();
-    let row = |report: &Report| {
-        let figure = |number: usize, style: Style| match number {
-            _ if report.checked.is_empty() => "-".into(),
-            0 => "0".into(),
-            _ => paint(style, number),
-        };
-        let nodes =
-            |objects: &BTreeMap<String, usize>| objects.get("Node").copied().unwrap_or_default();
-        let status = match (report.complete, report.checked.is_empty()) {
-            (true, _) => plain("checked"),
-            (false, false) => paint(YELLOW, "incomplete"),
-            (false, true) => paint(RED, "not checked"),
-        };
-        let Summary {
-            error,
-            warning,
-            note,
-            ..
-        } = report.summary;
-        vec![
-            plain(report.label()),
-            figure(nodes(&report.objects), Style::new()),
-            figure(error, RED),
-            figure(warning, YELLOW),
-            figure(note, Style::new()),
-            status,
-        ]
-    };
+    let mut rows = vec![header];
+    rows.extend(reports.iter().map(fleet_row));
     let mut page = Page::new();
-    page.table(0, [header].into_iter().chain(reports.iter().map(row)));
+    page.table(0, rows);
     page.finish()
+}
+
+fn fleet_row(report: &Report) -> Vec<String> {
+    let was_checked = !report.checked.is_empty();
+    let figure = |number: usize, style: Style| {
+        if !was_checked {
+            "-".into()
+        } else if number == 0 {
+            "0".into()
+        } else {
+            paint(style, number)
+        }
+    };
+    let nodes = report.objects.get("Node").copied().unwrap_or_default();
+    let status = if report.complete {
+        plain("checked")
+    } else if was_checked {
+        paint(YELLOW, "incomplete")
+    } else {
+        paint(RED, "not checked")
+    };
+    vec![
+        plain(report.label()),
+        figure(nodes, Style::new()),
+        figure(report.summary.error, RED),
+        figure(report.summary.warning, YELLOW),
+        figure(report.summary.note, Style::new()),
+        status,
+    ]
 }
