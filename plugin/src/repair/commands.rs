@@ -1,6 +1,6 @@
 //! A patch as the `oc` commands that would do the same.
 
-use crate::snapshot::{Demand, FieldPath, LabelSelector, Patch, Snapshot};
+use crate::snapshot::{Demand, FieldPath, LabelSelector, ObjectRef, Patch, Resource, Snapshot};
 use crate::source::live::ConnectionFlags;
 use crate::terminal;
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 #[derive(Clone)]
 pub struct Shell {
     client: &'static str,
-    aim: Vec<String>,
+    connection_flags: Vec<String>,
 }
 
 impl Shell {
@@ -18,6 +18,7 @@ impl Shell {
             .kubeconfig
             .as_ref()
             .map(|path| path.display().to_string());
+        // An address with `@` holds a login.
         let server = flags
             .server
             .as_deref()
@@ -30,121 +31,123 @@ impl Shell {
             ("server", server),
             ("as", flags.as_user.as_deref()),
         ];
+        let mut connection_flags = Vec::new();
+        for (flag, value) in given {
+            if let Some(value) = value {
+                connection_flags.push(format!("--{flag}={value}"));
+            }
+        }
         Self {
             client,
-            aim: given
-                .into_iter()
-                .filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)))
-                .collect(),
+            connection_flags,
         }
     }
 
     /// A command of this plugin.
     pub fn plugin(&self, words: &[&str]) -> String {
-        self.line(
-            ["noderoles"]
-                .iter()
-                .chain(words)
-                .map(|word| word.to_string()),
-        )
+        let mut arguments = vec!["noderoles".to_owned()];
+        arguments.extend(words.iter().map(|word| word.to_string()));
+        self.command_line(self.client, &arguments)
     }
 
     /// Adds the flags to the commands in a policy's help. They go first, as such a command may have a pipe in it.
     pub fn aim(&self, help: &mut String) {
-        let aimed = |line: &str| match line.strip_prefix("$ oc ") {
-            Some(rest) if !rest.starts_with("noderoles") => {
-                format!(
-                    "$ {} {rest}",
-                    Self {
-                        client: "oc",
-                        ..self.clone()
-                    }
-                    .line([])
-                )
+        let oc_with_flags = self.command_line("oc", &[]);
+        let mut lines = Vec::new();
+        for line in help.split('\n') {
+            match line.strip_prefix("$ oc ") {
+                Some(rest) if !rest.starts_with("noderoles") => {
+                    lines.push(format!("$ {oc_with_flags} {rest}"))
+                }
+                _ => lines.push(line.into()),
             }
-            _ => line.into(),
-        };
-        *help = help.split('\n').map(aimed).collect::<Vec<_>>().join("\n");
+        }
+        *help = lines.join("\n");
     }
 
-    fn line(&self, words: impl IntoIterator<Item = String>) -> String {
-        let words = words.into_iter().chain(self.aim.iter().cloned());
-        words.fold(self.client.to_owned(), |line, word| {
-            format!("{line} {}", quote(&word))
-        })
+    fn command_line(&self, client: &str, arguments: &[String]) -> String {
+        let mut line = client.to_owned();
+        for word in arguments.iter().chain(&self.connection_flags) {
+            line.push(' ');
+            line.push_str(&quote(word));
+        }
+        line
     }
 
     pub fn commands(&self, patch: &Patch, snapshot: &Snapshot, demand: &Demand) -> Vec<String> {
-        let (Some(object), Some(kind)) =
-            (snapshot.get(&patch.object), demand.kind_of(&patch.object))
-        else {
+        let id = &patch.object;
+        let (Some(object), Some(kind)) = (snapshot.get(id), demand.kind_of(id)) else {
             return Vec::new();
         };
-        let (id, current) = (&patch.object, object.value());
+        let current = object.value();
         let mut wanted = current.clone();
-        if patch
-            .edits
-            .iter()
-            .try_for_each(|edit| edit.apply(&mut wanted))
-            .is_err()
-        {
-            return Vec::new();
+        for edit in &patch.edits {
+            if edit.apply(&mut wanted).is_err() {
+                return Vec::new();
+            }
         }
-        let resource = if id.group().is_empty() {
-            id.kind.to_lowercase()
-        } else {
-            kind.resource.to_string()
+        let Some((verb, verb_arguments)) = simplest_verb(patch, &current, &wanted) else {
+            return Vec::new();
         };
-        // A name that starts with a dash must not be taken for a flag.
-        let mut target = if id.name.starts_with('-') {
-            vec![format!("{resource}/{}", id.name)]
-        } else {
-            vec![resource, id.name.clone()]
-        };
-        target.extend(
-            id.namespace
-                .iter()
-                .map(|namespace| format!("--namespace={namespace}")),
-        );
-        let command = |verb: &str, rest: Vec<String>| {
-            self.line(
-                [verb.to_owned()]
-                    .into_iter()
-                    .chain(target.clone())
-                    .chain(rest),
-            )
-        };
-
-        let changed: Vec<&FieldPath> = changed_fields(patch, &current, &wanted).collect();
-        let as_pairs = |map: &str| {
-            changed
-                .iter()
-                .map(|field| pair(field, map, &wanted))
-                .collect::<Option<Vec<_>>>()
-        };
-        let overwrite = changed
-            .iter()
-            .any(|field| field.find(&current).is_some() && field.find(&wanted).is_some());
-        let overwrite = overwrite.then(|| "--overwrite".to_owned());
-        let is_scalar = |field: &&FieldPath| {
-            field
-                .find(&wanted)
-                .is_none_or(|value| !value.is_object() && !value.is_array())
-        };
-        vec![match (as_pairs("labels"), as_pairs("annotations")) {
-            _ if changed.is_empty() => return Vec::new(),
-            (Some(pairs), _) => command("label", pairs.into_iter().chain(overwrite).collect()),
-            (_, Some(pairs)) => command("annotate", pairs.into_iter().chain(overwrite).collect()),
-            _ if changed.iter().all(is_scalar) => command(
-                "patch",
-                patch_flags("merge", &merge_patch(&changed, &wanted)),
-            ),
-            _ => command(
-                "patch",
-                patch_flags("json", &json_operations(patch, &current, &wanted).into()),
-            ),
-        }]
+        let mut arguments = vec![verb.to_owned()];
+        arguments.extend(object_arguments(id, &kind.resource));
+        arguments.extend(verb_arguments);
+        vec![self.command_line(self.client, &arguments)]
     }
+}
+
+fn object_arguments(id: &ObjectRef, resource: &Resource) -> Vec<String> {
+    let resource = if id.group().is_empty() {
+        id.kind.to_lowercase()
+    } else {
+        resource.to_string()
+    };
+    // A name that starts with a dash must not be taken for a flag.
+    let mut arguments = if id.name.starts_with('-') {
+        vec![format!("{resource}/{}", id.name)]
+    } else {
+        vec![resource, id.name.clone()]
+    };
+    if let Some(namespace) = &id.namespace {
+        arguments.push(format!("--namespace={namespace}"));
+    }
+    arguments
+}
+
+/// The simplest `oc` verb that turns `current` into `wanted`, with its arguments. None if nothing changes.
+fn simplest_verb(
+    patch: &Patch,
+    current: &Value,
+    wanted: &Value,
+) -> Option<(&'static str, Vec<String>)> {
+    let changed: Vec<&FieldPath> = changed_fields(patch, current, wanted).collect();
+    if changed.is_empty() {
+        return None;
+    }
+    let overwrites = changed
+        .iter()
+        .any(|field| field.find(current).is_some() && field.find(wanted).is_some());
+    for (verb, map) in [("label", "labels"), ("annotate", "annotations")] {
+        let pairs: Option<Vec<String>> = changed
+            .iter()
+            .map(|field| pair(field, map, wanted))
+            .collect();
+        if let Some(mut arguments) = pairs {
+            if overwrites {
+                arguments.push("--overwrite".into());
+            }
+            return Some((verb, arguments));
+        }
+    }
+    let sets_map_or_list = changed
+        .iter()
+        .any(|field| matches!(field.find(wanted), Some(Value::Object(_) | Value::Array(_))));
+    let arguments = if sets_map_or_list {
+        patch_flags("json", &json_operations(patch, current, wanted).into())
+    } else {
+        patch_flags("merge", &merge_patch(&changed, wanted))
+    };
+    Some(("patch", arguments))
 }
 
 pub(super) fn changed_fields<'a>(
@@ -177,11 +180,12 @@ fn pair(field: &FieldPath, map: &str, wanted: &Value) -> Option<String> {
 fn merge_patch(fields: &[&FieldPath], wanted: &Value) -> Value {
     let mut patch = json!({});
     for field in fields {
-        *field
-            .keys()
-            .iter()
-            .fold(&mut patch, |parent, key| &mut parent[key]) =
-            field.find(wanted).cloned().unwrap_or_default();
+        let mut place = &mut patch;
+        for key in field.keys() {
+            place = &mut place[key];
+        }
+        // In a merge patch, null removes a field.
+        *place = field.find(wanted).cloned().unwrap_or(Value::Null);
     }
     patch
 }
@@ -192,21 +196,28 @@ fn patch_flags(kind: &str, patch: &Value) -> Vec<String> {
 
 /// The JSON Patch operations that turn `current` into `wanted`.
 pub fn json_operations(patch: &Patch, current: &Value, wanted: &Value) -> Vec<Value> {
-    // A missing parent is added whole, once.
-    let reach =
-        |field: &FieldPath| field.prefix((field.depth_in(current) + 1).min(field.keys().len()));
-    let mut fields: Vec<FieldPath> = changed_fields(patch, current, wanted).map(reach).collect();
+    let mut fields = Vec::new();
+    for field in changed_fields(patch, current, wanted) {
+        // A missing parent is added whole, once.
+        let length = (field.depth_in(current) + 1).min(field.keys().len());
+        fields.push(field.prefix(length));
+    }
     fields.dedup();
-    let operations = |field: &FieldPath| match (field.find(current), field.find(wanted)) {
-        (Some(Value::Array(old)), Some(Value::Array(new))) if new.starts_with(old) => new
-            [old.len()..]
-            .iter()
-            .map(|item| json!({"op": "add", "path": field.pointer() + "/-", "value": item}))
-            .collect(),
-        (_, Some(value)) => vec![json!({"op": "add", "path": field.pointer(), "value": value})],
-        (_, None) => vec![json!({"op": "remove", "path": field.pointer()})],
-    };
-    fields.iter().flat_map(operations).collect()
+    let mut operations = Vec::new();
+    for field in &fields {
+        let path = field.pointer();
+        match (field.find(current), field.find(wanted)) {
+            (Some(Value::Array(old)), Some(Value::Array(new))) if new.starts_with(old) => {
+                for item in &new[old.len()..] {
+                    operations
+                        .push(json!({"op": "add", "path": format!("{path}/-"), "value": item}));
+                }
+            }
+            (_, Some(value)) => operations.push(json!({"op": "add", "path": path, "value": value})),
+            (_, None) => operations.push(json!({"op": "remove", "path": path})),
+        }
+    }
+    operations
 }
 
 /// One word for a POSIX shell.

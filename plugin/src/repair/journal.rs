@@ -83,7 +83,9 @@ fn folder() -> Result<PathBuf> {
 
 impl Journal {
     pub fn start(cluster: &Connection, allow_disruptive: bool) -> Result<Self> {
-        let (time, info, folder) = (Timestamp::now(), cluster.info(), folder()?);
+        let time = Timestamp::now();
+        let info = cluster.info();
+        let folder = folder()?;
         let suffix = digest::sha256(format!("{time} {}", std::process::id()).as_bytes());
         let header = Header {
             api_version: API_VERSION.into(),
@@ -97,11 +99,15 @@ impl Journal {
         };
         home::create_private(&folder)?;
         let path = folder.join(&header.id).with_extension(EXTENSION);
-        let file = OpenOptions::new().append(true).create_new(true).open(&path);
+        let file = OpenOptions::new()
+            .append(true)
+            .create_new(true)
+            .open(&path)
+            .with_context(|| format!("cannot create {}", path.display()))?;
         let mut journal = Self {
-            file: file.with_context(|| format!("cannot create {}", path.display()))?,
             header: header.clone(),
             path,
+            file,
         };
         journal.append(&header)?;
         // The file's name has to survive a power cut as well. Windows cannot open a folder, and needs no such step.
@@ -117,11 +123,11 @@ impl Journal {
 
     fn append(&mut self, entry: &impl Serialize) -> Result<()> {
         let line = serde_json::to_string(entry)? + "\n";
-        let written = self
-            .file
+        let unwritable = || format!("cannot write the undo journal {}", self.path.display());
+        self.file
             .write_all(line.as_bytes())
-            .and_then(|()| self.file.sync_data());
-        written.with_context(|| format!("cannot write the undo journal {}", self.path.display()))
+            .with_context(unwritable)?;
+        self.file.sync_data().with_context(unwritable)
     }
 }
 
@@ -151,22 +157,16 @@ impl History {
         for path in home::files_in(&folder()?, EXTENSION)? {
             let history = Self::read(&path)
                 .with_context(|| format!("cannot read the journal {}", path.display()));
-            all.extend(history.transpose().map(|history| {
-                (
-                    path.file_stem()
-                        .unwrap_or_default()
-                        .to_string_lossy()
-                        .into_owned(),
-                    history,
-                )
-            }));
+            if let Some(history) = history.transpose() {
+                let id = path.file_stem().unwrap_or_default().to_string_lossy();
+                all.push((id.into_owned(), history));
+            }
         }
-        // Ids order plans to the second.
+        // An id starts with its time to the second. The header's time orders the plans of one second.
         all.sort_by_key(|(id, history)| {
-            (
-                id.rsplit_once('-').map(|(second, _)| second.to_owned()),
-                history.as_ref().ok().map(|history| history.header.time),
-            )
+            let second = id.rsplit_once('-').map(|(second, _)| second.to_owned());
+            let exact_time = history.as_ref().ok().map(|history| history.header.time);
+            (second, exact_time)
         });
         Ok(all)
     }
@@ -202,10 +202,13 @@ impl History {
         for (line, number) in lines {
             match serde_json::from_str(line).with_context(|| format!("line {number}"))? {
                 Event::Intent(entry) => history.entries.push(*entry),
-                Event::Refused => drop(history.entries.pop()),
+                Event::Refused => {
+                    history.entries.pop();
+                }
                 Event::Written => {}
                 Event::Undone { left_alone } => {
-                    (history.is_undone, history.left_alone) = (true, left_alone)
+                    history.is_undone = true;
+                    history.left_alone = left_alone;
                 }
             }
         }
@@ -214,27 +217,17 @@ impl History {
 
     /// An address can be reused and a cluster can move, so its uid decides wherever both are known.
     pub fn is_of(&self, server: &str, identity: Option<&str>) -> bool {
-        self.header
-            .cluster
-            .as_deref()
-            .zip(identity)
-            .map_or(self.header.server == server, |(ours, theirs)| {
-                ours == theirs
-            })
+        match (self.header.cluster.as_deref(), identity) {
+            (Some(ours), Some(theirs)) => ours == theirs,
+            _ => self.header.server == server,
+        }
     }
 
     pub fn mark_undone(&self, left_alone: usize) -> Result<()> {
         let mut bytes = fs::read(&self.path)?;
         bytes.truncate(self.intact_bytes);
-        home::write_atomically(
-            &self.path,
-            &[
-                bytes.trim_ascii_end(),
-                b"\n",
-                &serde_json::to_vec(&Event::Undone { left_alone })?,
-                b"\n",
-            ]
-            .concat(),
-        )
+        let event = serde_json::to_vec(&Event::Undone { left_alone })?;
+        let content = [bytes.trim_ascii_end(), b"\n", &event, b"\n"].concat();
+        home::write_atomically(&self.path, &content)
     }
 }

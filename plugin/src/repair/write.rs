@@ -3,7 +3,7 @@
 use super::commands;
 use super::journal::{Entry, Event, FieldChange, Journal};
 use super::step::{Step, Writes};
-use crate::snapshot::{Demand, FieldPath, ObjectRef, Snapshot};
+use crate::snapshot::{Demand, FieldPath, ObjectRef};
 use crate::source::live::Connection;
 use crate::source::supplied;
 use crate::terminal::Progress;
@@ -31,10 +31,11 @@ impl Writer<'_> {
     /// Has the server check every write, and store none.
     pub fn rehearse(&self) -> Result<()> {
         let progress = Progress::start("Trying the plan on the server", "writes");
-        self.writes
-            .steps
-            .iter()
-            .try_for_each(|step| self.write(step, true, None).map(|()| progress.advance(1)))
+        for step in &self.writes.steps {
+            self.write(step, true, None)?;
+            progress.advance(1);
+        }
+        Ok(())
     }
 
     /// Stops at the first failure: the plan was proved as a whole.
@@ -57,12 +58,12 @@ impl Writer<'_> {
 
     fn write(&self, step: &Step, dry_run: bool, mut journal: Option<&mut Journal>) -> Result<()> {
         let id = &step.patch.object;
-        let mut record = |event: Event| {
-            journal
-                .as_mut()
-                .map_or(Ok(()), |journal| journal.record(&event))
+        let mut record = |event: Event| match &mut journal {
+            Some(journal) => journal.record(&event),
+            None => Ok(()),
         };
-        let (mut attempt, mut last_patch) = (0, Value::Null);
+        let mut attempt = 0;
+        let mut last_patch = Value::Null;
         loop {
             attempt += 1;
             let current = self.confirm_premises(step)?;
@@ -70,38 +71,26 @@ impl Writer<'_> {
             if wanted == current {
                 return Ok(());
             }
-            let (changes, patch) = (
-                FieldChange::between(&step.patch, &current, &wanted),
-                guarded_patch(step, &current, &wanted),
-            );
-            let uid = current["metadata"]["uid"]
-                .as_str()
-                .unwrap_or_default()
-                .into();
-            record(Event::Intent(
-                Entry {
-                    object: id.clone(),
-                    resource: step.resource.clone(),
-                    uid,
-                    changes,
-                }
-                .into(),
-            ))?;
+            let patch = guarded_patch(step, &current, &wanted);
+            let uid = current["metadata"]["uid"].as_str().unwrap_or_default();
+            let entry = Entry {
+                object: id.clone(),
+                resource: step.resource.clone(),
+                uid: uid.into(),
+                changes: FieldChange::between(&step.patch, &current, &wanted),
+            };
+            record(Event::Intent(Box::new(entry)))?;
             let Err(failure) = self.cluster.patch(&step.resource, id, &patch, dry_run) else {
                 return record(Event::Written);
             };
             if failure.is_definite() {
                 record(Event::Refused)?;
-            } else if !dry_run
-                && self
-                    .fetch(id)
-                    .and_then(|now| Ok(patched(step, &now)? == now))
-                    .unwrap_or(false)
-            {
+            } else if !dry_run && self.has_landed(step) {
                 // Only the answer was lost.
                 return record(Event::Written);
             }
-            // The server gives 422 for a failed guard and for an invalid value alike, but only a guard changes.
+            // The server gives 422 for a failed guard and for an invalid value alike. After a failed guard the next
+            // patch differs, so the same patch failing twice means an invalid value.
             let may_be_a_race = failure.is(StatusCode::CONFLICT)
                 || (failure.is(StatusCode::UNPROCESSABLE_ENTITY) && patch != last_patch);
             if !may_be_a_race || attempt == ATTEMPTS {
@@ -111,24 +100,29 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether the object is seen to be as the step would leave it.
+    fn has_landed(&self, step: &Step) -> bool {
+        let Ok(current) = self.fetch(&step.patch.object) else {
+            return false;
+        };
+        patched(step, &current).is_ok_and(|wanted| wanted == current)
+    }
+
     /// Reads again all that the step relies on, and returns its own object as it is now.
     fn confirm_premises(&self, step: &Step) -> Result<Value> {
         let own = &step.patch.object;
         let mut others = BTreeMap::<&ObjectRef, Vec<&FieldPath>>::new();
-        for (id, field) in step
-            .premises
-            .iter()
-            .filter(|(id, _)| id != own && !supplied::is_supplied(id.group(), &id.kind))
-        {
-            others.entry(id).or_default().push(field);
+        for (id, field) in &step.premises {
+            if id != own && !supplied::is_supplied(id.group(), &id.kind) {
+                others.entry(id).or_default().push(field);
+            }
         }
         for (id, fields) in others {
-            match self.writes.before.get(id) {
-                Some(_) => self.confirm(id, &self.fetch(id)?, fields)?,
-                None => ensure!(
-                    self.lookup(id)?.is_none(),
-                    "{id} has been created since the cluster was read"
-                ),
+            if self.writes.before.get(id).is_some() {
+                let current = self.fetch(id)?;
+                self.confirm(id, &current, fields)?;
+            } else if self.lookup(id)?.is_some() {
+                bail!("{id} has been created since the cluster was read");
             }
         }
         let current = self.fetch(own)?;
@@ -143,15 +137,16 @@ impl Writer<'_> {
         current: &Value,
         fields: impl IntoIterator<Item = &'a FieldPath>,
     ) -> Result<()> {
-        let value = |snapshot: &Snapshot| snapshot.get(id).map(|object| object.value());
-        let states: Vec<Value> = [
+        let snapshots = [
             &self.writes.before,
             &self.writes.patched,
             &self.writes.aftermath.snapshot,
-        ]
-        .into_iter()
-        .filter_map(value)
-        .collect();
+        ];
+        let states: Vec<Value> = snapshots
+            .iter()
+            .filter_map(|snapshot| snapshot.get(id))
+            .map(|object| object.value())
+            .collect();
         let is_foreseen = |field: &FieldPath| {
             states
                 .iter()
@@ -161,13 +156,13 @@ impl Writer<'_> {
             is_foreseen(&FieldPath::of(["metadata", "uid"])),
             "{id} has been replaced since it was read"
         );
-        fields.into_iter().try_for_each(|field| {
+        for field in fields {
             ensure!(
                 is_foreseen(field),
                 "someone has changed {field} of {id} since it was read"
             );
-            Ok(())
-        })
+        }
+        Ok(())
     }
 
     fn fetch(&self, id: &ObjectRef) -> Result<Value> {
@@ -192,31 +187,28 @@ fn own_fields(step: &Step) -> impl Iterator<Item = &FieldPath> {
         .iter()
         .filter(|(id, _)| *id == step.patch.object)
         .map(|(_, field)| field);
-    step.patch
-        .edits
-        .iter()
-        .map(|edit| &edit.field)
-        .chain(premises)
+    let edited = step.patch.edits.iter().map(|edit| &edit.field);
+    edited.chain(premises)
 }
 
 fn patched(step: &Step, current: &Value) -> Result<Value> {
     let mut wanted = current.clone();
-    step.patch
-        .edits
-        .iter()
-        .try_for_each(|edit| edit.apply(&mut wanted))?;
+    for edit in &step.patch.edits {
+        edit.apply(&mut wanted)?;
+    }
     Ok(wanted)
 }
 
 /// JSON Patch cannot test that a key is absent, so for such a field the nearest map above it is tested.
 fn guarded_patch(step: &Step, current: &Value, wanted: &Value) -> Value {
-    let mut guarded: Vec<FieldPath> = own_fields(step)
-        .map(|field| field.prefix(field.depth_in(current)))
-        .collect();
-    for field in guarded.iter_mut().filter(|field| field.keys().is_empty()) {
-        *field = FieldPath::of(["metadata", "resourceVersion"]);
+    let mut guarded = vec![FieldPath::of(["metadata", "uid"])];
+    for field in own_fields(step) {
+        match field.depth_in(current) {
+            // The nearest map is the whole object, for which its version stands.
+            0 => guarded.push(FieldPath::of(["metadata", "resourceVersion"])),
+            depth => guarded.push(field.prefix(depth)),
+        }
     }
-    guarded.push(FieldPath::of(["metadata", "uid"]));
     guarded.sort();
     guarded.dedup_by(|inner, outer| outer.contains(inner));
     let tests = guarded
