@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use std::env;
 use std::fs::{self, DirBuilder};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub fn config() -> Result<PathBuf> {
@@ -31,10 +31,9 @@ fn folder(variable: &str, fallback: &str) -> Result<PathBuf> {
     let base = candidates
         .into_iter()
         .flatten()
-        .find(|path| path.is_absolute());
-    Ok(base
-        .with_context(|| format!("there is no home directory; set {variable}"))?
-        .join("oc-noderoles"))
+        .find(|path| path.is_absolute())
+        .with_context(|| format!("there is no home directory; set {variable}"))?;
+    Ok(base.join("oc-noderoles"))
 }
 
 pub fn create_private(folder: &Path) -> Result<()> {
@@ -49,40 +48,45 @@ pub fn create_private(folder: &Path) -> Result<()> {
 
 /// A reader sees the old file or the new one, never a part.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let folder = path
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        let mut builder = tempfile::Builder::new();
-        // As for any new file, the umask decides. What is private lies in a private folder.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder
-            .tempfile_in(folder)
-            .map_err(|error| std::io::Error::from(error.kind()))?;
-        file.write_all(bytes)?;
-        file.persist(path).map_err(|error| error.error)?;
-        Ok(())
+    write_and_rename(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    let mut builder = tempfile::Builder::new();
+    // As for any new file, the umask decides. What is private lies in a private folder.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    // Only the error's kind is kept, as its message names the temporary file.
+    let mut file = builder
+        .tempfile_in(folder)
+        .map_err(|error| io::Error::from(error.kind()))?;
+    file.write_all(bytes)?;
+    file.persist(path).map_err(|error| error.error)?;
+    Ok(())
 }
 
 /// The files of a folder with one extension, sorted. A folder that does not exist has none.
 pub fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let unreadable = || format!("cannot read {}", folder.display());
-    let mut paths = match fs::read_dir(folder) {
-        Ok(entries) => entries
-            .map(|entry| Ok(entry?.path()))
-            .collect::<Result<Vec<_>>>()
-            .with_context(unreadable)?,
-        Err(_) if !folder.exists() => Vec::new(),
+    let entries = match fs::read_dir(folder) {
+        Ok(entries) => entries,
+        Err(_) if !folder.exists() => return Ok(Vec::new()),
         Err(error) => return Err(error).with_context(unreadable),
     };
-    paths.retain(|path| {
-        path.extension()
+    let mut paths = Vec::new();
+    for entry in entries {
+        let path = entry.with_context(unreadable)?.path();
+        if path
+            .extension()
             .is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
-    });
+        {
+            paths.push(path);
+        }
+    }
     paths.sort();
     Ok(paths)
 }

@@ -3,7 +3,7 @@
 use crate::commands::Exit;
 use crate::config::Config;
 use crate::invocation;
-use crate::policy::{Catalog, PolicyFlags};
+use crate::policy::{Catalog, Policy, PolicyFlags};
 use crate::source::live::ConnectionFlags;
 use crate::terminal;
 use anyhow::{Context, Result};
@@ -47,25 +47,22 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let plugin = env::current_exe()?;
     if let Target::Install = arguments.target {
-        install(
-            &plugin,
-            arguments
-                .dir
-                .as_deref()
-                .or(plugin.parent())
-                .context("the plugin is in no folder")?,
-        )?;
+        let folder = arguments
+            .dir
+            .as_deref()
+            .or(plugin.parent())
+            .context("the plugin is in no folder")?;
+        install(&plugin, folder)?;
         return Ok(Exit::Clean);
     }
-    let (shells, name) = (
-        Shells::builtins(),
-        arguments
-            .target
-            .to_possible_value()
-            .context("no such shell")?,
-    );
-    let (program, mut script) = (invocation::program(), Vec::new());
+    let name = arguments
+        .target
+        .to_possible_value()
+        .context("no such shell")?;
+    let shells = Shells::builtins();
     let shell = shells.completer(name.get_name()).context("no such shell")?;
+    let program = invocation::program();
+    let mut script = Vec::new();
     shell.write_registration(
         VARIABLE,
         &program,
@@ -96,123 +93,121 @@ fn install(plugin: &Path, folder: &Path) -> Result<()> {
 /// Says whether this run was a request for completions, which it has then answered.
 pub fn answer_if_asked() -> Result<bool> {
     let here = env::current_dir().ok();
-    if !HELPERS.contains(&invocation::program().as_str()) {
-        return Ok(CompleteEnv::with_factory(command)
-            .var(VARIABLE)
-            .try_complete(env::args_os(), here.as_deref())?);
+    if HELPERS.contains(&invocation::program().as_str()) {
+        answer_kubectl(here.as_deref())?;
+        return Ok(true);
     }
+    let shell_completion = CompleteEnv::with_factory(command).var(VARIABLE);
+    Ok(shell_completion.try_complete(env::args_os(), here.as_deref())?)
+}
+
+/// Prints a line for each completion of the last argument, and then a directive.
+fn answer_kubectl(here: Option<&Path>) -> Result<()> {
     let mut words: Vec<OsString> = env::args_os().collect();
-    words.resize(words.len().max(2), OsString::new());
-    let partial = words[words.len() - 1].to_string_lossy().into_owned();
-    // kubectl's shell scripts put `--flag=` back by themselves.
-    let flag = partial
-        .split_inclusive('=')
-        .next()
-        .filter(|flag| flag.starts_with('-') && flag.ends_with('='))
-        .unwrap_or_default();
+    while words.len() < 2 {
+        words.push(OsString::new());
+    }
     let last = words.len() - 1;
-    let candidates = clap_complete::engine::complete(&mut command(), words, last, here.as_deref())
-        .unwrap_or_default();
-    let values = candidates
-        .iter()
-        .filter(|candidate| !candidate.is_hide_set())
-        .map(|candidate| terminal::plain(candidate.get_value().display()));
-    let values: Vec<String> = values
-        .filter(|value| partial.starts_with('-') || !value.starts_with('-'))
-        .collect();
-    let directive = NO_FILES
-        + if values.iter().any(|value| value.ends_with(['/', '='])) {
-            NO_SPACE
-        } else {
-            0
-        };
-    let lines: String = values
-        .iter()
-        .map(|value| format!("{}\n", value.strip_prefix(flag).unwrap_or(value)))
-        .collect();
-    terminal::print(&format!("{lines}:{directive}\n"))?;
-    Ok(true)
+    let partial = words[last].to_string_lossy().into_owned();
+    let is_flag = partial.starts_with('-');
+    // kubectl's shell scripts put `--flag=` back by themselves.
+    let flag_prefix = match partial.find('=') {
+        Some(position) if is_flag => &partial[..=position],
+        _ => "",
+    };
+    let candidates =
+        clap_complete::engine::complete(&mut command(), words, last, here).unwrap_or_default();
+    let mut lines = String::new();
+    let mut directive = NO_FILES;
+    for candidate in candidates {
+        let value = terminal::plain(candidate.get_value().display());
+        // Flags are offered only once a dash has been typed.
+        if candidate.is_hide_set() || (value.starts_with('-') && !is_flag) {
+            continue;
+        }
+        if value.ends_with(['/', '=']) {
+            directive |= NO_SPACE;
+        }
+        lines.push_str(value.strip_prefix(flag_prefix).unwrap_or(&value));
+        lines.push('\n');
+    }
+    terminal::print(&format!("{lines}:{directive}\n"))
 }
 
 fn command() -> clap::Command {
-    fn with_candidates(command: clap::Command) -> clap::Command {
-        let offer = |argument: clap::Arg| {
-            let values: fn() -> Vec<String> = match argument.get_id().as_str() {
-                "select" | "ignore" | "require" | "topic" => || {
-                    from_catalog(|policy| {
-                        policy
-                            .manifest
-                            .rules
-                            .iter()
-                            .map(|rule| rule.id.clone())
-                            .chain([policy.name().into()])
-                            .collect()
-                    })
-                },
-                "set" => || {
-                    from_catalog(|policy| {
-                        policy
-                            .manifest
-                            .settings
-                            .iter()
-                            .map(|setting| format!("{}.{}=", policy.name(), setting.key))
-                            .collect()
-                    })
-                },
-                "by" => || {
-                    from_catalog(|policy| {
-                        policy
-                            .manifest
-                            .fact_keys
-                            .iter()
-                            .map(|fact| fact.key.clone())
-                            .collect()
-                    })
-                },
-                "context" => contexts,
-                "policy" => return argument.value_hint(clap::ValueHint::AnyPath),
-                _ => return argument,
-            };
-            argument.add(ArgValueCandidates::new(move || {
-                values().into_iter().map(CompletionCandidate::new).collect()
-            }))
-        };
-        command.mut_args(offer).mut_subcommands(with_candidates)
-    }
     with_candidates(super::command())
 }
 
+fn with_candidates(command: clap::Command) -> clap::Command {
+    command
+        .mut_args(add_candidates)
+        .mut_subcommands(with_candidates)
+}
+
+fn add_candidates(argument: clap::Arg) -> clap::Arg {
+    let values: fn() -> Vec<String> = match argument.get_id().as_str() {
+        "select" | "ignore" | "require" | "topic" => || from_catalog(rule_and_policy_names),
+        "set" => || from_catalog(setting_prefixes),
+        "by" => || from_catalog(fact_keys),
+        "context" => contexts,
+        "policy" => return argument.value_hint(clap::ValueHint::AnyPath),
+        _ => return argument,
+    };
+    let candidates = move || values().into_iter().map(CompletionCandidate::new).collect();
+    argument.add(ArgValueCandidates::new(candidates))
+}
+
 /// The user's configuration is left out, as it may name a registry.
-fn from_catalog(values: fn(&crate::policy::Policy) -> Vec<String>) -> Vec<String> {
-    Catalog::load(&PolicyFlags::default(), &Config::default())
-        .map(|catalog| catalog.active().flat_map(values).collect())
-        .unwrap_or_default()
+fn from_catalog(values: fn(&Policy) -> Vec<String>) -> Vec<String> {
+    match Catalog::load(&PolicyFlags::default(), &Config::default()) {
+        Ok(catalog) => catalog.active().flat_map(values).collect(),
+        Err(_) => Vec::new(),
+    }
+}
+
+fn rule_and_policy_names(policy: &Policy) -> Vec<String> {
+    let rules = &policy.manifest.rules;
+    let mut names: Vec<String> = rules.iter().map(|rule| rule.id.clone()).collect();
+    names.push(policy.name().into());
+    names
+}
+
+fn setting_prefixes(policy: &Policy) -> Vec<String> {
+    let settings = &policy.manifest.settings;
+    settings
+        .iter()
+        .map(|setting| format!("{}.{}=", policy.name(), setting.key))
+        .collect()
+}
+
+fn fact_keys(policy: &Policy) -> Vec<String> {
+    let facts = &policy.manifest.fact_keys;
+    facts.iter().map(|fact| fact.key.clone()).collect()
 }
 
 fn contexts() -> Vec<String> {
-    let words: Vec<String> = env::args_os()
-        .map(|word| word.to_string_lossy().into_owned())
-        .collect();
-    let separate = words
-        .windows(2)
-        .find(|pair| pair[0] == "--kubeconfig")
-        .map(|pair| pair[1].as_str());
-    let kubeconfig = separate
-        .or_else(|| {
-            words
-                .iter()
-                .find_map(|word| word.strip_prefix("--kubeconfig="))
-        })
-        .map(Into::into);
-    let contexts = ConnectionFlags {
-        kubeconfig,
+    let flags = ConnectionFlags {
+        kubeconfig: typed_kubeconfig(),
         ..ConnectionFlags::default()
-    }
-    .kubeconfig()
-    .map(|kubeconfig| kubeconfig.contexts);
-    contexts
-        .unwrap_or_default()
+    };
+    let kubeconfig = flags.kubeconfig().unwrap_or_default();
+    kubeconfig
+        .contexts
         .into_iter()
         .map(|context| context.name)
         .collect()
+}
+
+/// The value of `--kubeconfig` on the line that is being completed.
+fn typed_kubeconfig() -> Option<PathBuf> {
+    let words: Vec<String> = env::args_os()
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
+    if let Some([_, path]) = words.windows(2).find(|pair| pair[0] == "--kubeconfig") {
+        return Some(path.into());
+    }
+    let path = words
+        .iter()
+        .find_map(|word| word.strip_prefix("--kubeconfig="))?;
+    Some(path.into())
 }

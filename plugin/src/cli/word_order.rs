@@ -6,47 +6,68 @@ use std::ffi::OsString;
 /// source; behind it, the change.
 pub fn with_verbs_first(root: &clap::Command, arguments: Vec<OsString>) -> Vec<OsString> {
     let mut rest = arguments.into_iter().peekable();
-    let (mut verbs, mut flags, mut command) = (Vec::from_iter(rest.next()), Vec::new(), root);
-    while command.has_subcommands()
-        && let Some(word) = rest
-            .peek()
-            .and_then(|word| word.to_str())
-            .map(str::to_owned)
-    {
+    let program = rest.next();
+    let mut verbs = Vec::new();
+    let mut flags = Vec::new();
+    let mut command = root;
+    while command.has_subcommands() {
+        let Some(word) = rest.peek().and_then(|word| word.to_str()) else {
+            break;
+        };
+        let word = word.to_owned();
         if let Some(verb) = command.find_subcommand(&word) {
             command = verb;
             verbs.extend(rest.next());
         } else if command.get_name() == "what-if" && matches!(word.as_str(), "oc" | "kubectl") {
+            // A pasted command starts with its client, which is dropped.
             rest.next();
         } else if word.starts_with('-') && word != "--" {
             rest.next();
-            flags.push(match word.strip_prefix("-f") {
-                Some("") => "--from".into(),
-                Some(path) => format!("--from={}", path.strip_prefix('=').unwrap_or(path)).into(),
-                None => word.as_str().into(),
-            });
-            flags.extend(rest.next_if(|_| takes_value(root, &word)));
+            flags.push(spell_out_from(&word).into());
+            if takes_value(root, &word) {
+                flags.extend(rest.next());
+            }
         } else {
             break;
         }
     }
-    verbs.into_iter().chain(flags).chain(rest).collect()
+    program
+        .into_iter()
+        .chain(verbs)
+        .chain(flags)
+        .chain(rest)
+        .collect()
 }
 
+/// Turns `-f` into `--from`, so that it keeps its meaning behind a `what-if` verb.
+fn spell_out_from(flag: &str) -> String {
+    match flag.strip_prefix("-f") {
+        Some("") => "--from".into(),
+        Some(attached) => {
+            let path = attached.strip_prefix('=').unwrap_or(attached);
+            format!("--from={path}")
+        }
+        None => flag.into(),
+    }
+}
+
+/// Whether this command, or any below it, takes the word after `flag` as its value.
 fn takes_value(command: &clap::Command, flag: &str) -> bool {
-    let is_named = |argument: &&clap::Arg| {
-        argument
-            .get_long()
-            .is_some_and(|long| flag == format!("--{long}"))
-            || argument
-                .get_short()
-                .is_some_and(|short| flag == format!("-{short}"))
-    };
+    for argument in command.get_arguments() {
+        if is_spelt(argument, flag)
+            && argument.get_action().takes_values()
+            && !argument.is_require_equals_set()
+        {
+            return true;
+        }
+    }
     command
-        .get_arguments()
-        .filter(is_named)
-        .any(|argument| argument.get_action().takes_values() && !argument.is_require_equals_set())
-        || command
-            .get_subcommands()
-            .any(|verb| takes_value(verb, flag))
+        .get_subcommands()
+        .any(|verb| takes_value(verb, flag))
+}
+
+fn is_spelt(argument: &clap::Arg, flag: &str) -> bool {
+    let long = argument.get_long().map(|long| format!("--{long}"));
+    let short = argument.get_short().map(|short| format!("-{short}"));
+    long.as_deref() == Some(flag) || short.as_deref() == Some(flag)
 }

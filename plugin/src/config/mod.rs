@@ -10,7 +10,7 @@ use crate::source::files;
 use crate::{API_VERSION, home, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -41,16 +41,16 @@ impl Config {
     /// The named file, else the user's own if there is one. The working directory is never searched: a file that
     /// happens to lie there must not load modules or grant them anything.
     pub fn load(named: Option<&Path>) -> Result<Self> {
-        let own = || {
-            home::config()
-                .ok()
-                .map(|folder| folder.join("config.yaml"))
-                .filter(|path| path.exists())
-        };
-        named
-            .map(Path::to_owned)
-            .or_else(own)
-            .map_or_else(|| Ok(Self::default()), |path| Self::read(&path))
+        if let Some(path) = named {
+            return Self::read(path);
+        }
+        if let Ok(folder) = home::config() {
+            let path = folder.join("config.yaml");
+            if path.exists() {
+                return Self::read(&path);
+            }
+        }
+        Ok(Self::default())
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -59,7 +59,9 @@ impl Config {
         struct Versioned {
             api_version: Option<String>,
         }
-        let (file, text) = (path.display(), files::read_text(path)?);
+        let file = path.display();
+        let text = files::read_text(path)?;
+        // The version is checked first, as a newer file may have keys that are unknown here.
         if let Some(version) = parse_yaml::<Versioned>(&text, path)?.api_version {
             require_version(&version).with_context(|| file.to_string())?;
         }
@@ -74,12 +76,10 @@ impl Config {
         );
 
         let folder = path.parent().unwrap_or(Path::new(""));
-        for policy in config
-            .policies
-            .iter_mut()
-            .filter(|policy| !policy.starts_with("oci://"))
-        {
-            *policy = folder.join(&policy).display().to_string();
+        for policy in &mut config.policies {
+            if !policy.starts_with("oci://") {
+                *policy = folder.join(&policy).display().to_string();
+            }
         }
         config.baseline = config.baseline.map(|baseline| folder.join(baseline));
         for waiver in &mut config.waivers {
@@ -115,60 +115,50 @@ impl Config {
     pub fn place_of(&self, name: &str) -> String {
         let is_part_of_name = |c: char| c.is_alphanumeric() || "-_/".contains(c);
         let mentions = |line: &str| {
-            line.split('#')
-                .next()
-                .unwrap_or_default()
+            let before_comment = line.split('#').next().unwrap_or_default();
+            before_comment
                 .split(|c| !is_part_of_name(c))
                 .any(|word| word == name)
         };
-        let line = self
-            .text
-            .lines()
-            .position(mentions)
-            .map(|index| format!(":{}", index + 1));
-        format!("{}{}", self.path.display(), line.unwrap_or_default())
+        let file = self.path.display();
+        match self.text.lines().position(mentions) {
+            Some(index) => format!("{file}:{}", index + 1),
+            None => file.to_string(),
+        }
     }
 }
 
 /// Refuses to let a new baseline overwrite anything but a baseline, or one that holds rules which are now turned off.
 pub fn require_replaceable_baseline(path: &Path, turned_off: &[&str]) -> Result<()> {
-    if path
-        .metadata()
-        .ok()
-        .is_none_or(|metadata| metadata.len() == 0)
-    {
+    let has_content = path.metadata().is_ok_and(|metadata| metadata.len() > 0);
+    if !has_content {
         return Ok(());
     }
-    let keys = files::read_text(path)
-        .and_then(|text| parse_yaml::<BTreeMap<String, serde::de::IgnoredAny>>(&text, path));
-    let has_only_waivers = keys.is_ok_and(|keys| keys.keys().eq(["apiVersion", "kind", "waivers"]));
-    let waivers = Config::read(path)
-        .ok()
-        .filter(|_| has_only_waivers)
-        .map(|config| config.waivers);
-    let waivers = waivers.filter(|waivers| {
-        waivers
-            .iter()
-            .all(|waiver| waiver.hand_written_rule().is_none())
-    });
-    let waivers = waivers.with_context(|| {
-        format!(
-            "{} is not a baseline, so it was not overwritten",
-            path.display()
-        )
-    })?;
-    match turned_off
-        .iter()
-        .find(|rule| waivers.iter().any(|waiver| waiver.is_for(rule)))
-    {
-        Some(rule) => {
-            bail!(
-                "{} was not overwritten: it waives {rule}, which is turned off in this run",
-                path.display()
-            )
+    let file = path.display();
+    let Some(waivers) = read_baseline(path) else {
+        bail!("{file} is not a baseline, so it was not overwritten");
+    };
+    for rule in turned_off {
+        if waivers.iter().any(|waiver| waiver.is_for(rule)) {
+            bail!("{file} was not overwritten: it waives {rule}, which is turned off in this run");
         }
-        None => Ok(()),
     }
+    Ok(())
+}
+
+/// The waivers of a file that holds nothing else, if none of them was written by hand.
+fn read_baseline(path: &Path) -> Option<Vec<Waiver>> {
+    let text = files::read_text(path).ok()?;
+    let top_level: BTreeMap<String, IgnoredAny> = parse_yaml(&text, path).ok()?;
+    let waivers = Config::read(path).ok()?.waivers;
+    let has_only_waivers = top_level.keys().eq(["apiVersion", "kind", "waivers"]);
+    let has_hand_written = waivers
+        .iter()
+        .any(|waiver| waiver.hand_written_rule().is_some());
+    if !has_only_waivers || has_hand_written {
+        return None;
+    }
+    Some(waivers)
 }
 
 /// Every stored format starts with its version.
@@ -184,34 +174,36 @@ pub fn require_version(version: &str) -> Result<()> {
 
 /// Errors give the position and never a piece of the text.
 pub fn parse_yaml<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
-    use serde_saphyr::Error;
     // A baseline of a large cluster has more nodes than the default allows.
     let budget = serde_saphyr::budget! { max_nodes: 20_000_000, max_events: 40_000_000 };
     let options =
         serde_saphyr::options! { with_snippet: false, budget: budget, strict_booleans: true };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
-        let line = error
-            .location()
-            .map(|at| format!(":{}", at.line()))
-            .unwrap_or_default();
-        let cause = match &error {
-            Error::SerdeUnknownField {
-                field, expected, ..
-            } => match terminal::suggest(field, expected) {
-                none if none.is_empty() => format!(
-                    "unknown key `{field}`; the keys here are {}",
-                    expected.join(", ")
-                ),
-                suggestion => format!("unknown key `{field}`{suggestion}"),
-            },
-            other => {
-                let message = other.to_string();
-                message
-                    .rsplit_once(" at line ")
-                    .map_or(message.as_str(), |(cause, _)| cause)
-                    .to_owned()
-            }
-        };
-        anyhow!("{}{line}: {cause}", path.display())
+        let file = path.display();
+        let cause = yaml_cause(&error);
+        match error.location() {
+            Some(location) => anyhow!("{file}:{}: {cause}", location.line()),
+            None => anyhow!("{file}: {cause}"),
+        }
     })
+}
+
+/// What is wrong, without its position.
+fn yaml_cause(error: &serde_saphyr::Error) -> String {
+    if let serde_saphyr::Error::SerdeUnknownField {
+        field, expected, ..
+    } = error
+    {
+        let suggestion = terminal::suggest(field, expected);
+        if suggestion.is_empty() {
+            let keys = expected.join(", ");
+            return format!("unknown key `{field}`; the keys here are {keys}");
+        }
+        return format!("unknown key `{field}`{suggestion}");
+    }
+    let message = error.to_string();
+    match message.rsplit_once(" at line ") {
+        Some((cause, _)) => cause.to_owned(),
+        None => message,
+    }
 }

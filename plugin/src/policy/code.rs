@@ -15,7 +15,7 @@ pub struct Code {
 
 enum Place {
     Memory(Cow<'static, [u8]>),
-    /// A module in the cache is never needed again, and holding a large one would cost more than all the rest of start-up.
+    /// Read again only if the module is not in the cache. Keeping a large one in memory would slow every start.
     File(PathBuf),
 }
 
@@ -37,10 +37,12 @@ impl Code {
     pub fn in_file(path: &Path) -> Result<Self> {
         // A pipe can be read only once.
         if !path.is_file() {
-            return copy(path, Vec::new()).map(Self::of);
+            return Ok(Self::of(read(path)?));
         }
+        let mut digest = digest::OfModule::default();
+        copy(path, &mut digest).with_context(|| unreadable(path))?;
         Ok(Self {
-            digest: copy(path, digest::OfModule::default())?.finish(),
+            digest: digest.finish(),
             place: Place::File(path.into()),
         })
     }
@@ -49,7 +51,7 @@ impl Code {
         match &self.place {
             Place::Memory(bytes) => Ok(bytes.as_ref().into()),
             Place::File(path) => {
-                let bytes = copy(path, Vec::new())?;
+                let bytes = read(path)?;
                 ensure!(
                     digest::of_module(&bytes) == self.digest,
                     "{} changed while it was read",
@@ -61,20 +63,24 @@ impl Code {
     }
 }
 
-fn copy<W: Write>(path: &Path, mut sink: W) -> Result<W> {
-    let mut read = || {
-        let length = io::copy(
-            &mut BufReader::with_capacity(1 << 17, File::open(path)?.take(MAX_MODULE_BYTES + 1)),
-            &mut sink,
-        )?;
-        ensure!(
-            length <= MAX_MODULE_BYTES,
-            "it is larger than the limit of {} MiB",
-            MAX_MODULE_BYTES >> 20
-        );
-        Ok(())
-    };
-    read()
-        .with_context(|| format!("cannot read the policy {}", path.display()))
-        .map(|()| sink)
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    copy(path, &mut bytes).with_context(|| unreadable(path))?;
+    Ok(bytes)
+}
+
+fn copy(path: &Path, sink: &mut impl Write) -> Result<()> {
+    let limited = File::open(path)?.take(MAX_MODULE_BYTES + 1);
+    let mut reader = BufReader::with_capacity(1 << 17, limited);
+    let length = io::copy(&mut reader, sink)?;
+    ensure!(
+        length <= MAX_MODULE_BYTES,
+        "it is larger than the limit of {} MiB",
+        MAX_MODULE_BYTES >> 20
+    );
+    Ok(())
+}
+
+fn unreadable(path: &Path) -> String {
+    format!("cannot read the policy {}", path.display())
 }

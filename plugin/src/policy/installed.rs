@@ -4,7 +4,7 @@ use super::{Code, Grant};
 use crate::API_VERSION;
 use crate::config;
 use crate::home;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -27,7 +27,11 @@ fn folder() -> Result<PathBuf> {
 }
 
 pub fn record_paths() -> Result<Vec<PathBuf>> {
-    folder().map_or_else(|_| Ok(Vec::new()), |folder| home::files_in(&folder, "json"))
+    // Without a home directory, nothing can have been added.
+    let Ok(folder) = folder() else {
+        return Ok(Vec::new());
+    };
+    home::files_in(&folder, "json")
 }
 
 impl Record {
@@ -63,24 +67,26 @@ impl Record {
 }
 
 pub fn add(name: &str, source: &str, code: &Code, grants: Vec<Grant>) -> Result<()> {
-    let (digest, kind) = (code.digest.clone(), "InstalledPolicy".into());
     let record = Record {
         api_version: API_VERSION.into(),
-        kind,
+        kind: "InstalledPolicy".into(),
         name: name.into(),
         source: source.into(),
-        digest,
+        digest: code.digest.clone(),
         grants,
     };
     let path = folder()?.join(format!("{name}.json"));
-    let replaced = Record::read(&path)
-        .ok()
-        .filter(|old| old.digest != record.digest);
+    let replaced = Record::read(&path);
     home::create_private(&folder()?)?;
     // The record comes last, so that an interruption leaves the old policy whole.
     home::write_atomically(&record.module_path()?, &code.bytes()?)?;
     home::write_atomically(&path, &serde_json::to_vec_pretty(&record)?)?;
-    replaced.map_or(Ok(()), |old| remove_module(&old))
+    if let Ok(old) = replaced
+        && old.digest != record.digest
+    {
+        remove_module(&old)?;
+    }
+    Ok(())
 }
 
 pub fn remove(name: &str) -> Result<()> {
@@ -91,16 +97,17 @@ pub fn remove(name: &str) -> Result<()> {
             .to_string_lossy()
             .into_owned()
     };
-    let path = paths.iter().find(|path| stem(path) == name);
-    let path = path.with_context(|| {
-        format!(
-            "no policy named `{name}` was added{}",
-            crate::terminal::suggest(name, paths.iter().map(stem))
-        )
-    })?;
+    let Some(path) = paths.iter().find(|path| stem(path) == name) else {
+        let suggestion = crate::terminal::suggest(name, paths.iter().map(stem));
+        bail!("no policy named `{name}` was added{suggestion}");
+    };
     let record = Record::read(path);
     fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
-    record.map_or(Ok(()), |record| remove_module(&record))
+    // A damaged record can be removed too, though it does not tell which module is its own.
+    if let Ok(record) = record {
+        remove_module(&record)?;
+    }
+    Ok(())
 }
 
 fn remove_module(record: &Record) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Native code for modules that were compiled before.
 //!
 //! An entry runs with the plugin's own rights, so it is read only from a folder that nobody else can write to, and
-//! only if the seal at its end still fits its name and content. Any trouble just means compiling again.
+//! only if the checksum at its end still fits its name and content. Any trouble just means compiling again.
 
 use crate::home;
 use crate::terminal;
@@ -15,7 +15,7 @@ use wasmtime::Engine;
 use wasmtime::component::Component;
 
 const EXTENSION: &str = "cwasm";
-const SEAL_BYTES: u64 = 4;
+const CHECKSUM_BYTES: u64 = 4;
 const KEPT_FOR: Duration = Duration::from_secs(60 * 24 * 60 * 60);
 
 pub struct Cache {
@@ -26,11 +26,13 @@ pub struct Cache {
 
 impl Cache {
     pub fn open(engine: &Engine) -> Option<Self> {
-        let folder = home::cache().map(|home| home.join("compiled"));
-        let folder = folder.and_then(|folder| home::create_private(&folder).map(|()| folder));
-        let folder = folder
-            .inspect_err(|error| terminal::trace(format_args!("no cache: {error:#}")))
-            .ok()?;
+        let folder = match create_folder() {
+            Ok(folder) => folder,
+            Err(error) => {
+                terminal::trace(format_args!("no cache: {error:#}"));
+                return None;
+            }
+        };
         if !is_private(&folder) {
             terminal::warn(format_args!(
                 "others can write to {}, so compiled policies are not cached",
@@ -58,21 +60,8 @@ impl Cache {
     pub fn load(&self, digest: &str) -> Result<Component> {
         let name = self.name(digest);
         let file = File::open(self.folder.join(&name))?;
-        let mut seal = crc32fast::Hasher::new();
-        seal.update(name.as_bytes());
-        let mut content = BufReader::with_capacity(
-            1 << 17,
-            (&file).take(file.metadata()?.len().saturating_sub(SEAL_BYTES)),
-        );
-        while let chunk @ [_, ..] = content.fill_buf()? {
-            let length = chunk.len();
-            seal.update(chunk);
-            content.consume(length);
-        }
-        let mut stored = [0; SEAL_BYTES as usize];
-        (&file).read_exact(&mut stored)?;
         ensure!(
-            seal.finalize().to_le_bytes() == stored,
+            is_intact(&file, &name)?,
             "the cache entry {name} is damaged"
         );
         // SAFETY: only `store` writes here, it replaces files and never changes one, and this one is intact.
@@ -81,24 +70,55 @@ impl Cache {
     }
 
     pub fn store(&self, digest: &str, component: &Component) -> Result<()> {
-        let (name, mut bytes) = (self.name(digest), component.serialize()?);
-        let mut seal = crc32fast::Hasher::new();
-        seal.update(name.as_bytes());
-        seal.update(&bytes);
-        bytes.extend(seal.finalize().to_le_bytes());
+        let name = self.name(digest);
+        let mut bytes = component.serialize()?;
+        let mut checksum = start_checksum(&name);
+        checksum.update(&bytes);
+        bytes.extend(checksum.finalize().to_le_bytes());
         home::write_atomically(&self.folder.join(name), &bytes)?;
+        self.remove_old_entries()
+    }
+
+    fn remove_old_entries(&self) -> Result<()> {
         for entry in home::files_in(&self.folder, EXTENSION)? {
-            if entry
-                .metadata()?
-                .modified()?
-                .elapsed()
-                .is_ok_and(|age| age > KEPT_FOR)
-            {
+            let modified = entry.metadata()?.modified()?;
+            if modified.elapsed().is_ok_and(|age| age > KEPT_FOR) {
                 fs::remove_file(entry)?;
             }
         }
         Ok(())
     }
+}
+
+fn create_folder() -> Result<PathBuf> {
+    let folder = home::cache()?.join("compiled");
+    home::create_private(&folder)?;
+    Ok(folder)
+}
+
+/// The checksum covers an entry's name too, so that one entry cannot pass for another.
+fn start_checksum(name: &str) -> crc32fast::Hasher {
+    let mut checksum = crc32fast::Hasher::new();
+    checksum.update(name.as_bytes());
+    checksum
+}
+
+fn is_intact(mut file: &File, name: &str) -> Result<bool> {
+    let content_bytes = file.metadata()?.len().saturating_sub(CHECKSUM_BYTES);
+    let mut content = BufReader::with_capacity(1 << 17, file.take(content_bytes));
+    let mut checksum = start_checksum(name);
+    loop {
+        let chunk = content.fill_buf()?;
+        if chunk.is_empty() {
+            break;
+        }
+        checksum.update(chunk);
+        let length = chunk.len();
+        content.consume(length);
+    }
+    let mut stored = [0; CHECKSUM_BYTES as usize];
+    file.read_exact(&mut stored)?;
+    Ok(checksum.finalize().to_le_bytes() == stored)
 }
 
 #[cfg(unix)]

@@ -6,33 +6,20 @@ use docker_credential::DockerCredential;
 use oci_client::Reference;
 use oci_client::client::{Certificate, CertificateEncoding};
 use oci_client::secrets::RegistryAuth;
+use std::env;
 use std::fs::{self, File};
 use std::io::BufReader;
-use std::path::PathBuf;
-use std::{env, iter};
+use std::path::{Path, PathBuf};
 
 const CERTIFICATE_FOLDERS: [&str; 2] = ["/etc/containers/certs.d", "/etc/docker/certs.d"];
 const USER_CERTIFICATE_FOLDERS: [&str; 2] = [".config/containers/certs.d", ".docker/certs.d"];
 
 pub fn login(reference: &Reference) -> RegistryAuth {
-    // podman can hold a login for each repository or namespace of a registry.
-    let whole = format!("{}/{}", reference.registry(), reference.repository());
-    let in_file = |path: PathBuf| {
-        iter::successors(Some(whole.as_str()), |scope| {
-            Some(scope.rsplit_once('/')?.0)
-        })
-        .find_map(|scope| {
-            docker_credential::get_credential_from_reader(
-                BufReader::new(File::open(&path).ok()?),
-                scope,
-            )
-            .ok()
-        })
-    };
-    match podman_files()
-        .find_map(in_file)
-        .or_else(|| docker_credential::get_credential(reference.registry()).ok())
-    {
+    let credential = podman_files()
+        .iter()
+        .find_map(|path| podman_credential(path, reference))
+        .or_else(|| docker_credential::get_credential(reference.registry()).ok());
+    match credential {
         Some(DockerCredential::UsernamePassword(user, password)) => {
             RegistryAuth::Basic(user, password)
         }
@@ -43,37 +30,57 @@ pub fn login(reference: &Reference) -> RegistryAuth {
     }
 }
 
+/// podman can hold a login for a repository, for each namespace above it, or for the registry. The narrowest wins.
+fn podman_credential(path: &Path, reference: &Reference) -> Option<DockerCredential> {
+    let repository = format!("{}/{}", reference.registry(), reference.repository());
+    let mut scope = repository.as_str();
+    loop {
+        let reader = BufReader::new(File::open(path).ok()?);
+        if let Ok(credential) = docker_credential::get_credential_from_reader(reader, scope) {
+            return Some(credential);
+        }
+        let (wider_scope, _) = scope.rsplit_once('/')?;
+        scope = wider_scope;
+    }
+}
+
 /// In podman's order. The crate's own search misses the last, where logins that outlast a reboot are kept.
-fn podman_files() -> impl Iterator<Item = PathBuf> {
-    let path = |variable| {
-        env::var_os(variable)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
-    };
-    let config = path("XDG_CONFIG_HOME").or_else(|| Some(env::home_dir()?.join(".config")));
-    let usual = [path("XDG_RUNTIME_DIR"), config].into_iter().flatten();
-    path("REGISTRY_AUTH_FILE")
-        .into_iter()
-        .chain(usual.map(|folder| folder.join("containers/auth.json")))
+fn podman_files() -> Vec<PathBuf> {
+    let runtime = path_from_env("XDG_RUNTIME_DIR");
+    let default_config = env::home_dir().map(|home| home.join(".config"));
+    let config = path_from_env("XDG_CONFIG_HOME").or(default_config);
+    let mut files = Vec::new();
+    files.extend(path_from_env("REGISTRY_AUTH_FILE"));
+    for folder in [runtime, config].into_iter().flatten() {
+        files.push(folder.join("containers/auth.json"));
+    }
+    files
+}
+
+fn path_from_env(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
 }
 
 pub fn authorities(registry: &str, named: Option<PathBuf>) -> Result<Vec<Certificate>> {
-    let own = env::home_dir()
-        .into_iter()
-        .flat_map(|home| USER_CERTIFICATE_FOLDERS.map(|folder| home.join(folder)));
-    let folders = own
-        .chain(CERTIFICATE_FOLDERS.map(PathBuf::from))
-        .map(|folder| folder.join(registry));
-    let read = |path: PathBuf| {
-        let data = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Certificate {
-            encoding: CertificateEncoding::Pem,
-            data,
-        })
-    };
-    folders
-        .flat_map(|folder| home::files_in(&folder, "crt").unwrap_or_default())
-        .chain(named)
-        .map(read)
-        .collect()
+    let mut folders = Vec::new();
+    if let Some(home) = env::home_dir() {
+        folders.extend(USER_CERTIFICATE_FOLDERS.map(|folder| home.join(folder)));
+    }
+    folders.extend(CERTIFICATE_FOLDERS.map(PathBuf::from));
+    let mut paths = Vec::new();
+    for folder in folders {
+        paths.extend(home::files_in(&folder.join(registry), "crt").unwrap_or_default());
+    }
+    paths.extend(named);
+    paths.iter().map(|path| read_certificate(path)).collect()
+}
+
+fn read_certificate(path: &Path) -> Result<Certificate> {
+    let data = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(Certificate {
+        encoding: CertificateEncoding::Pem,
+        data,
+    })
 }

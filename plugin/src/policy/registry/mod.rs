@@ -5,7 +5,7 @@ mod access;
 use super::Code;
 use crate::runtime;
 use crate::sandbox::MAX_MODULE_BYTES;
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use futures_util::TryStreamExt;
 use oci_client::Reference;
@@ -32,32 +32,37 @@ pub struct Flags {
 }
 
 pub fn pull(source: &str, flags: &Flags) -> Result<Code> {
-    let pull = async |client: &WasmClient, reference: &Reference, auth: &RegistryAuth| {
-        let (manifest, _, _) = client.pull_manifest_and_config(reference, auth).await?;
-        let layer = manifest
-            .layers
-            .first()
-            .filter(|layer| layer.media_type == WASM_LAYER_MEDIA_TYPE)
-            .context("it is not a Wasm artifact")?;
-        let (mut chunks, mut module) =
-            (client.pull_blob_stream(reference, layer).await?, Vec::new());
-        while let Some(chunk) = chunks.try_next().await? {
-            module.extend_from_slice(&chunk);
-            ensure!(
-                module.len() as u64 <= MAX_MODULE_BYTES,
-                "it is larger than the limit of {} MiB",
-                MAX_MODULE_BYTES >> 20
-            );
-        }
-        let code = Code::of(module);
-        ensure!(
-            code.digest == layer.digest,
-            "the module does not have the digest that its manifest states"
-        );
-        Ok(code)
-    };
-    with_registry(source, flags, pull)
+    with_registry(source, flags, pull_module)
         .with_context(|| format!("cannot pull {}", without_login(source)))
+}
+
+async fn pull_module(
+    client: &WasmClient,
+    reference: &Reference,
+    auth: &RegistryAuth,
+) -> Result<Code> {
+    let (manifest, _, _) = client.pull_manifest_and_config(reference, auth).await?;
+    let layer = manifest
+        .layers
+        .first()
+        .filter(|layer| layer.media_type == WASM_LAYER_MEDIA_TYPE)
+        .context("it is not a Wasm artifact")?;
+    let mut chunks = client.pull_blob_stream(reference, layer).await?;
+    let mut module = Vec::new();
+    while let Some(chunk) = chunks.try_next().await? {
+        module.extend_from_slice(&chunk);
+        ensure!(
+            module.len() as u64 <= MAX_MODULE_BYTES,
+            "it is larger than the limit of {} MiB",
+            MAX_MODULE_BYTES >> 20
+        );
+    }
+    let code = Code::of(module);
+    ensure!(
+        code.digest == layer.digest,
+        "the module does not have the digest that its manifest states"
+    );
+    Ok(code)
 }
 
 /// Returns the reference by digest.
@@ -91,10 +96,23 @@ pub fn push(
 
 /// A reference takes no `user:password@`, but someone may type one.
 fn without_login(reference: &str) -> &str {
-    reference
-        .split_once('@')
-        .filter(|(_, rest)| rest.contains('/'))
-        .map_or(reference, |(_, rest)| rest)
+    match reference.split_once('@') {
+        // A digest follows an `@` too, but has no slash.
+        Some((_, rest)) if rest.contains('/') => rest,
+        _ => reference,
+    }
+}
+
+fn parse_reference(text: &str) -> Result<Reference> {
+    let text = text.strip_prefix(SCHEME).unwrap_or(text);
+    // The parser would take a reference without a host for one to Docker Hub.
+    let names_host = text
+        .split_once('/')
+        .is_some_and(|(host, _)| host.contains(['.', ':']) || host == "localhost");
+    match text.parse() {
+        Ok(reference) if names_host => Ok(reference),
+        _ => bail!("expected oci://REGISTRY/NAME:TAG"),
+    }
 }
 
 fn with_registry<T>(
@@ -102,23 +120,13 @@ fn with_registry<T>(
     flags: &Flags,
     work: impl AsyncFn(&WasmClient, &Reference, &RegistryAuth) -> Result<T>,
 ) -> Result<T> {
-    let text = text.strip_prefix(SCHEME).unwrap_or(text);
-    let names_host = text
-        .split_once('/')
-        .is_some_and(|(host, _)| host.contains(['.', ':']) || host == "localhost");
-    let reference: Reference = text
-        .parse()
-        .ok()
-        .filter(|_| names_host)
-        .context("expected oci://REGISTRY/NAME:TAG")?;
+    let reference = parse_reference(text)?;
     let registry = reference.registry();
     // kube uses ring too; the provider that rustls prefers would add minutes of C to every build.
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let (auth, authorities) = (
-        access::login(&reference),
-        access::authorities(registry, flags.ca_file.clone())?,
-    );
+    let auth = access::login(&reference);
+    let authorities = access::authorities(registry, flags.ca_file.clone())?;
     let attempt = |protocol| {
         let config = ClientConfig {
             protocol,
@@ -130,59 +138,75 @@ fn with_registry<T>(
             ..ClientConfig::default()
         };
         runtime::get().block_on(async {
-            work(
-                &oci_client::Client::try_from(config)?.into(),
-                &reference,
-                &auth,
-            )
-            .await
+            let client = WasmClient::from(oci_client::Client::try_from(config)?);
+            work(&client, &reference, &auth).await
         })
     };
-    let outcome = match attempt(if flags.plain_http {
+    let protocol = if flags.plain_http {
         ClientProtocol::Http
     } else {
         ClientProtocol::Https
-    }) {
+    };
+    let outcome = match attempt(protocol) {
         Err(error) if is_loopback(registry) && speaks_no_tls(&error) => {
             attempt(ClientProtocol::Http)
         }
         outcome => outcome,
     };
-    outcome.map_err(|error| match error.downcast_ref() {
+    outcome.map_err(|error| with_advice(&error, registry))
+}
+
+fn with_advice(error: &anyhow::Error, registry: &str) -> anyhow::Error {
+    let cause = error.root_cause();
+    if needs_login(error) {
+        anyhow!(
+            "the registry wants a login that it accepts. Run `podman login {registry}` or `docker login {registry}`"
+        )
+    } else if speaks_no_tls(error) {
+        anyhow!("the registry does not speak TLS; --plain-http goes without")
+    } else if is_about_certificates(error) {
+        anyhow!("{cause}. Name its authority with --ca-file")
+    } else {
+        anyhow!("{cause}")
+    }
+}
+
+fn needs_login(error: &anyhow::Error) -> bool {
+    matches!(
+        error.downcast_ref(),
         Some(
             OciDistributionError::UnauthorizedError { .. }
-            | OciDistributionError::AuthenticationFailure(_)
-            | OciDistributionError::ServerError { code: 401 | 403, .. },
-        ) => {
-            anyhow!(
-                "the registry wants a login that it accepts. Run `podman login {registry}` or `docker login {registry}`"
-            )
-        }
-        _ if speaks_no_tls(&error) => anyhow!("the registry does not speak TLS; --plain-http goes without"),
-        _ if error.root_cause().to_string().contains("certificate") => {
-            anyhow!("{}. Name its authority with --ca-file", error.root_cause())
-        }
-        _ => anyhow!("{}", error.root_cause()),
-    })
+                | OciDistributionError::AuthenticationFailure(_)
+                | OciDistributionError::ServerError {
+                    code: 401 | 403,
+                    ..
+                }
+        )
+    )
+}
+
+/// Goes by the text, because the errors for a system without authorities and for a bad PEM file have no type of
+/// their own.
+fn is_about_certificates(error: &anyhow::Error) -> bool {
+    error.root_cause().to_string().contains("certificate")
 }
 
 fn speaks_no_tls(error: &anyhow::Error) -> bool {
+    error.chain().any(is_invalid_tls_message)
+}
+
+fn is_invalid_tls_message(error: &(dyn std::error::Error + 'static)) -> bool {
     // An io::Error hides what it wraps from the chain of sources.
-    fn is_not_tls(error: &(dyn std::error::Error + 'static)) -> bool {
-        matches!(error.downcast_ref(), Some(rustls::Error::InvalidMessage(_)))
-            || error
-                .downcast_ref::<std::io::Error>()
-                .and_then(|error| error.get_ref())
-                .is_some_and(|inner| is_not_tls(inner))
+    if let Some(io_error) = error.downcast_ref::<std::io::Error>()
+        && let Some(inner) = io_error.get_ref()
+    {
+        return is_invalid_tls_message(inner);
     }
-    error.chain().any(is_not_tls)
+    matches!(error.downcast_ref(), Some(rustls::Error::InvalidMessage(_)))
 }
 
 fn is_loopback(registry: &str) -> bool {
     let host = registry.rsplit_once(':').map_or(registry, |(host, _)| host);
-    host == "localhost"
-        || host
-            .trim_matches(['[', ']'])
-            .parse()
-            .is_ok_and(|address: IpAddr| address.is_loopback())
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host == "localhost" || address.is_ok_and(|address| address.is_loopback())
 }
