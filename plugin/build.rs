@@ -18,6 +18,16 @@ const BUILT_IN: [&str; 5] = [
     "placement",
 ];
 
+/// What `policy new` writes beside a project. The SDK's `Fixture` runs the engine.
+const SDK: [&str; 6] = [
+    "plugin/engine/Cargo.toml",
+    "plugin/engine/src",
+    "policies/sdk/Cargo.toml",
+    "policies/sdk/src",
+    "wit/v1.0",
+    "wit/v1.1",
+];
+
 fn main() -> ExitCode {
     match build() {
         Ok(()) => ExitCode::SUCCESS,
@@ -33,15 +43,14 @@ fn build() -> Result<()> {
         .parent()
         .context("the plugin has no workspace")?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for input in ["sdk", "demo", "template"].iter().chain(&BUILT_IN) {
-        println!(
-            "cargo::rerun-if-changed={}",
-            root.join("policies").join(input).display()
-        );
+    for name in BUILT_IN {
+        // Not the whole folder: a change to a policy's tests must not rebuild the plugin.
+        let policy = root.join("policies").join(name);
+        watch(&policy.join("Cargo.toml"));
+        watch(&policy.join("src"));
     }
-    for input in ["wit", "Cargo.toml", "Cargo.lock"] {
-        println!("cargo::rerun-if-changed={}", root.join(input).display());
-    }
+    watch(&root.join("Cargo.toml"));
+    watch(&root.join("Cargo.lock"));
 
     require_wasm_target()?;
     let modules = compile_policies(root, &out)?;
@@ -63,12 +72,12 @@ fn build() -> Result<()> {
     writeln!(code, "];\npub const POLICY_NAMES: &[&str] = &{BUILT_IN:?};")?;
     code += &embed_files("DEMO", &root.join("policies"), &["demo"])?;
     code += &embed_files("TEMPLATE", &root.join("policies/template"), &[""])?;
-    code += &embed_files(
-        "SDK",
-        root,
-        &["policies/sdk/Cargo.toml", "policies/sdk/src", "wit"],
-    )?;
+    code += &embed_files("SDK", root, &SDK)?;
     Ok(fs::write(out.join("embedded.rs"), code)?)
+}
+
+fn watch(path: &Path) {
+    println!("cargo::rerun-if-changed={}", path.display());
 }
 
 fn require_wasm_target() -> Result<()> {
@@ -123,9 +132,12 @@ fn compile_policies(root: &Path, out: &Path) -> Result<PathBuf> {
     Ok(target_dir.join(TARGET).join("policy"))
 }
 
-/// A constant that lists each text file below `paths` by its path from `base`.
+/// A constant that lists each text file below `paths` by its path from `base`. They are watched.
 fn embed_files(constant: &str, base: &Path, paths: &[&str]) -> Result<String> {
     let mut pending: Vec<PathBuf> = paths.iter().map(|path| base.join(path)).collect();
+    for path in &pending {
+        watch(path);
+    }
     let mut entries = Vec::new();
     while let Some(path) = pending.pop() {
         if path.is_dir() {

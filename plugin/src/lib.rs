@@ -1,23 +1,20 @@
 //! `oc noderoles`: reads a cluster, runs policies on it, and reports, forecasts or repairs.
 //!
-//! A run goes forward through `source`, `snapshot`, `sandbox`, `evaluate`, `forecast`, `repair` and `report`.
+//! This is the shell around `noderoles_engine`: flags, sources, the sandbox, writes and reports.
 
 mod authoring;
 mod cli;
 mod commands;
 mod config;
 mod digest;
-mod evaluate;
-mod forecast;
 mod home;
 mod invocation;
+mod oc;
 mod policy;
-mod problem;
 mod repair;
 mod report;
 mod runtime;
 mod sandbox;
-mod snapshot;
 mod source;
 mod terminal;
 

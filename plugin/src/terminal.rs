@@ -28,6 +28,10 @@ pub fn set_verbose(verbose: bool) {
     VERBOSE.store(verbose, Ordering::Relaxed);
 }
 
+pub fn is_verbose() -> bool {
+    VERBOSE.load(Ordering::Relaxed)
+}
+
 pub fn show_policy_logs() {
     POLICY_LOGS.store(true, Ordering::Relaxed);
 }
@@ -68,11 +72,11 @@ pub fn paint(style: Style, text: impl Display) -> String {
 /// code keeps its meaning and a plan is never left half applied because of it.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout();
-    match BARS.suspend(|| {
-        stdout
-            .write_all(text.as_bytes())
-            .and_then(|()| stdout.flush())
-    }) {
+    let written = BARS.suspend(|| {
+        stdout.write_all(text.as_bytes())?;
+        stdout.flush()
+    });
+    match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(anyhow::anyhow!("cannot write the output: {error}"))
         }
@@ -104,14 +108,14 @@ pub fn warn(message: impl Display) {
 
 /// Shown with `-v`.
 pub fn trace(message: impl Display) {
-    if VERBOSE.load(Ordering::Relaxed) {
+    if is_verbose() {
         tagged(DIM, "trace:", message);
     }
 }
 
 /// Shown with `-v`, and to a policy's author.
 pub fn policy_log(message: impl Display) {
-    if VERBOSE.load(Ordering::Relaxed) || POLICY_LOGS.load(Ordering::Relaxed) {
+    if is_verbose() || POLICY_LOGS.load(Ordering::Relaxed) {
         tagged(DIM, "log:", message);
     }
 }
@@ -126,26 +130,6 @@ pub fn confirm(question: &str, flag: &str) -> Result<bool> {
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
-}
-
-/// The end of an error message: the nearest known name, if one is near.
-pub fn suggest(typed: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let typed = typed.to_lowercase();
-    let likeness = |name: &str| {
-        let name = name.to_lowercase();
-        let part = |text: &str| strsim::normalized_damerau_levenshtein(&typed, text);
-        part(&name)
-            .max(name.rsplit('/').next().map_or(0.0, part) - 0.01)
-            .max(if name.starts_with(&typed) { 0.6 } else { 0.0 })
-    };
-    let scored = known
-        .into_iter()
-        .map(|name| (likeness(name.as_ref()), name))
-        .filter(|(score, _)| *score >= 0.55);
-    scored
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| format!("; did you mean `{}`?", name.as_ref()))
-        .unwrap_or_default()
 }
 
 /// A running count on stderr, if that is a terminal.

@@ -108,9 +108,7 @@ fn verdict(rule: &str, outcome: &Outcome) -> Verdict {
 
 /// A rule must not lean on a field that only another rule declares.
 fn assert_own_needs_are_enough(rule: &str, fixture: &Fixture) {
-    let Some(alone) = policy().alone(rule) else {
-        return;
-    };
+    let alone = policy().alone(rule).expect("the rule declares its needs");
     assert_eq!(
         fixture.check(&alone),
         fixture.select(rule).check(&policy()),

@@ -2,6 +2,7 @@
 
 mod build;
 mod cases;
+mod expectation;
 mod scaffold;
 
 pub use build::{TARGET, build};

@@ -1,10 +1,10 @@
-//! `policy new`: the template under its new name, with the SDK and the interface written out beside it.
+//! `policy new`: the template under its new name, with the SDK, the engine and the interface written out beside it.
 
 use crate::invocation;
-use crate::policy::manifest;
 use crate::repair::commands::quote;
 use crate::{embedded, terminal};
 use anyhow::{Context, Result, ensure};
+use noderoles_engine::policy::is_name;
 use std::fs;
 use std::path::Path;
 
@@ -23,39 +23,45 @@ strip = true
 
 pub fn scaffold(name: &str, folder: &Path) -> Result<()> {
     ensure!(
-        manifest::is_name(name) && name.starts_with(|c: char| c.is_ascii_lowercase()),
+        is_name(name) && name.starts_with(|c: char| c.is_ascii_lowercase()),
         "`{name}` cannot name a policy: use lower-case letters, digits and dashes, and start with a letter"
     );
     ensure!(
-        !folder.exists()
-            || folder
-                .read_dir()
-                .is_ok_and(|mut entries| entries.next().is_none()),
+        !folder.exists() || is_empty(folder),
         "{} already exists",
         folder.display()
     );
-    let write = |path: &str, text: &str| {
-        let path = folder.join(path);
-        let written = fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| fs::write(&path, text));
-        written.with_context(|| format!("cannot write {}", path.display()))
-    };
     for (path, text) in embedded::TEMPLATE {
-        let text = text.replace(TEMPLATE_NAME, name);
-        match *path {
-            "Cargo.toml" => write(
-                path,
-                &(text.replace("\"../sdk\"", "\"vendor/policies/sdk\"") + STANDALONE),
-            )?,
-            _ => write(path, &text)?,
+        let mut text = text.replace(TEMPLATE_NAME, name);
+        if *path == "Cargo.toml" {
+            text = text.replace("\"../sdk\"", "\"vendor/policies/sdk\"") + STANDALONE;
         }
+        write(folder, path, &text)?;
     }
-    embedded::SDK
-        .iter()
-        .try_for_each(|(path, text)| write(&format!("vendor/{path}"), text))?;
-    write(".gitignore", "/target\n/*.wasm\n")?;
-    let (folder, plugin) = (quote(&folder.to_string_lossy()), invocation::name());
+    for (path, text) in embedded::SDK {
+        write(&folder.join("vendor"), path, text)?;
+    }
+    write(folder, ".gitignore", "/target\n/*.wasm\n")?;
+
+    let folder = quote(&folder.to_string_lossy());
+    let plugin = invocation::name();
     terminal::print(&format!(
-        "Made {folder}. Its rule is in src/lib.rs, and its cases are in tests/. Next:\n  cd {folder}\n  {plugin} policy test\n  {plugin} check --demo --policy {name}.wasm\n"
+        "Made {folder}. Its rule is in src/lib.rs, and its cases are in tests/. Next:\n  \
+         cd {folder}\n  \
+         {plugin} policy test\n  \
+         {plugin} check --demo --policy {name}.wasm\n"
     ))
+}
+
+fn is_empty(folder: &Path) -> bool {
+    folder
+        .read_dir()
+        .is_ok_and(|mut entries| entries.next().is_none())
+}
+
+fn write(folder: &Path, file: &str, text: &str) -> Result<()> {
+    let path = folder.join(file);
+    let failure = || format!("cannot write {}", path.display());
+    fs::create_dir_all(path.parent().unwrap_or(folder)).with_context(failure)?;
+    fs::write(&path, text).with_context(failure)
 }

@@ -3,13 +3,14 @@
 use crate::commands::Exit;
 use crate::config::Config;
 use crate::invocation;
-use crate::policy::{Catalog, Policy, PolicyFlags};
+use crate::policy::{PolicyFlags, load_catalog};
 use crate::source::live::ConnectionFlags;
 use crate::terminal;
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use clap_complete::env::Shells;
 use clap_complete::{ArgValueCandidates, CompleteEnv, CompletionCandidate};
+use noderoles_engine::policy::{Catalog, Policy};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -159,7 +160,7 @@ fn add_candidates(argument: clap::Arg) -> clap::Arg {
 
 /// The user's configuration is left out, as it may name a registry.
 fn from_catalog(values: fn(&Policy) -> Vec<String>) -> Vec<String> {
-    match Catalog::load(&PolicyFlags::default(), &Config::default()) {
+    match load_catalog(&PolicyFlags::default(), &Config::default()) {
         Ok(catalog) => catalog.active().flat_map(values).collect(),
         Err(_) => Vec::new(),
     }

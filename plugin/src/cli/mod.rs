@@ -66,18 +66,17 @@ enum Command {
 
 /// Help names the command as the user typed it.
 fn command() -> clap::Command {
-    fn personalise(command: clap::Command) -> clap::Command {
-        let examples = command
-            .get_after_help()
-            .map(|text| text.to_string().replace("PLUGIN", &invocation::name()));
-        let command = command
-            .args_override_self(true)
-            .mut_subcommands(personalise);
-        examples
-            .into_iter()
-            .fold(command, clap::Command::after_help)
-    }
     personalise(Cli::command().bin_name(invocation::name()))
+}
+
+fn personalise(mut command: clap::Command) -> clap::Command {
+    if let Some(examples) = command.get_after_help() {
+        let examples = examples.to_string().replace("PLUGIN", &invocation::name());
+        command = command.after_help(examples);
+    }
+    command
+        .args_override_self(true)
+        .mut_subcommands(personalise)
 }
 
 pub fn run() -> Result<Exit> {

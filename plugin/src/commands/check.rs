@@ -4,12 +4,12 @@ use super::session::{Session, SessionFlags};
 use super::{Exit, Gate, fleet, warn_of};
 use crate::config::{self, Config};
 use crate::home;
-use crate::policy::Purpose;
 use crate::report::data::{self, Items, document};
 use crate::report::{Report, junit, policy_report, sarif, text};
 use crate::terminal;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
+use noderoles_engine::policy::Purpose;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -56,40 +56,35 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     if arguments.write_baseline.is_some() {
         ensure!(!is_fleet, "a baseline is of one cluster: name one context");
         // The new baseline replaces the old one, so it has to hold what that one waived.
-        (flags.baseline, config.baseline) = (None, None);
+        flags.baseline = None;
+        config.baseline = None;
     }
     let session = Session::with_config(&flags, config, Purpose::Check)?;
     let is_text = arguments.output == Format::Text;
     let reports = if is_fleet {
-        let show = |report: &Report| {
-            text::section(
-                report,
-                &session.plan_command(report.source.context.as_deref()),
-            )
-        };
-        fleet::check(&session, arguments.concurrency, |report| {
-            if is_text {
-                terminal::print(&show(report))
-            } else {
-                Ok(())
+        let show_at_once = |report: &Report| {
+            if !is_text {
+                return Ok(());
             }
-        })?
+            let plan_command = session.plan_command(report.source.context.as_deref());
+            terminal::print(&text::section(report, &plan_command))
+        };
+        fleet::check(&session, arguments.concurrency, show_at_once)?
     } else {
-        vec![session.report(&session.read(&session.source()?)?, session.context())]
+        vec![session.check(&session.source()?, session.context())?]
     };
     terminal::print(&render(&reports, is_fleet, &session, arguments)?)?;
-    reports
-        .iter()
-        .filter(|_| !is_text)
-        .for_each(|report| warn_of(&report.problems));
 
+    let mut exit = Exit::Clean;
+    for report in &reports {
+        if !is_text {
+            warn_of(&report.problems);
+        }
+        exit = exit.max(arguments.gate.exit(&report.findings, &report.problems));
+    }
     match &arguments.write_baseline {
         Some(path) => write_baseline(path, &reports[0], &session, arguments.gate),
-        None => Ok(reports
-            .iter()
-            .map(|report| arguments.gate.exit(&report.findings, &report.problems))
-            .max()
-            .unwrap_or(Exit::Trouble)),
+        None => Ok(exit),
     }
 }
 
@@ -99,14 +94,12 @@ fn render(
     session: &Session,
     arguments: &Arguments,
 ) -> Result<String> {
-    let documents = || reports.iter().map(|report| document("Report", report));
     let list = || {
-        document(
-            "ReportList",
-            Items {
-                items: documents().collect(),
-            },
-        )
+        let items = reports
+            .iter()
+            .map(|report| document("Report", report))
+            .collect();
+        document("ReportList", Items { items })
     };
     match (arguments.output, is_fleet) {
         (Format::Text, false) => Ok(text::report(
@@ -134,18 +127,12 @@ fn write_baseline(path: &Path, report: &Report, session: &Session, gate: Gate) -
         gate.exit(&[], &report.problems) == Exit::Clean,
         "the run is incomplete, so no baseline was written"
     );
-    let is_on = |id: &&str| {
-        session
-            .catalog
-            .active()
-            .any(|policy| policy.selected.iter().any(|rule| rule == id))
-    };
-    let turned_off: Vec<_> = session
-        .catalog
-        .rules()
-        .map(|rule| rule.id.as_str())
-        .filter(|id| !is_on(id))
-        .collect();
+    let mut turned_off = Vec::new();
+    for policy in session.catalog.active() {
+        let rules = policy.manifest.rules.iter();
+        let unselected = rules.filter(|rule| !policy.selected.contains(&rule.id));
+        turned_off.extend(unselected.map(|rule| rule.id.as_str()));
+    }
     config::require_replaceable_baseline(path, &turned_off)?;
     home::write_atomically(path, config::baseline(report.findings.iter()).as_bytes())?;
     let path = terminal::plain(path.display());

@@ -2,13 +2,14 @@
 
 use super::session::{Session, SessionFlags};
 use super::{Exit, Output, map};
-use crate::forecast::target::{self, TargetFlags, Targets};
-use crate::policy::Purpose;
+use crate::oc::{TargetFlags, Targets, find_resource};
 use crate::report::{self, policies};
-use crate::snapshot::{Query, Resource};
-use crate::terminal;
 use anyhow::{Result, bail};
 use clap::Args;
+use noderoles_engine::model::Rule;
+use noderoles_engine::policy::{Catalog, Purpose};
+use noderoles_engine::snapshot::{Query, Resource};
+use noderoles_engine::suggest;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -31,57 +32,53 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut session = Session::start(&arguments.session, Purpose::Facts)?;
     session.demand.add(&Query::all(Resource::nodes()), []);
-    let (topic, format) = (arguments.topic[0].as_str(), arguments.output.format);
-    let rules: Vec<_> = session
-        .catalog
-        .rules()
-        .filter(|rule| rule.id == topic || rule.id.ends_with(&format!("/{topic}")))
-        .collect();
-    let is_object =
-        target::resource(topic.split('/').next().unwrap_or_default(), &session.demand).is_ok();
-    let policy = session
-        .catalog
-        .active()
-        .find(|policy| policy.name() == topic);
-    match (&rules[..], policy) {
-        (_, Some(policy)) => {
-            let inspection = policies::Inspection::of(policy);
-            format.print("Policy", &inspection, || policies::inspection(&inspection))?;
-        }
-        ([rule], _) => format.print("Rule", rule, || policies::rule(rule))?,
-        ([_, ..], _) => {
-            bail!(
-                "which one? {}",
-                rules
-                    .iter()
-                    .map(|rule| rule.id.as_str())
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
-        }
-        ([], _) if is_object => return explain_objects(session, arguments),
-        ([], _) => match terminal::suggest(topic, session.catalog.rules().map(|rule| &rule.id)) {
-            none if none.is_empty() => {
-                bail!("no rule is named `{topic}`; a node is written node/NAME")
-            }
-            suggestion => bail!("no rule is named `{topic}`{suggestion}"),
-        },
+    let topic = arguments.topic[0].as_str();
+    let format = arguments.output.format;
+    let catalog = &session.catalog;
+
+    if let Some(policy) = catalog.active().find(|policy| policy.name() == topic) {
+        let inspection = policies::Inspection::of(policy);
+        format.print("Policy", &inspection, || policies::inspection(&inspection))?;
+        return Ok(Exit::Clean);
     }
-    Ok(Exit::Clean)
+    if let Some(rule) = find_rule(topic, catalog)? {
+        format.print("Rule", rule, || policies::rule(rule))?;
+        return Ok(Exit::Clean);
+    }
+    let kind = topic.split('/').next().unwrap_or_default();
+    if find_resource(kind, &session.demand).is_ok() {
+        return explain_objects(session, arguments);
+    }
+    let suggestion = suggest(topic, catalog.rules().map(|rule| &rule.id));
+    if suggestion.is_empty() {
+        bail!("no rule is named `{topic}`; a node is written node/NAME");
+    }
+    bail!("no rule is named `{topic}`{suggestion}")
+}
+
+/// The policy's name may be left out, unless that is ambiguous.
+fn find_rule<'a>(topic: &str, catalog: &'a Catalog) -> Result<Option<&'a Rule>> {
+    let suffix = format!("/{topic}");
+    let rules: Vec<_> = catalog
+        .rules()
+        .filter(|rule| rule.id == topic || rule.id.ends_with(&suffix))
+        .collect();
+    if rules.len() > 1 {
+        let ids: Vec<_> = rules.iter().map(|rule| rule.id.as_str()).collect();
+        bail!("which one? {}", ids.join(", "));
+    }
+    Ok(rules.first().copied())
 }
 
 fn explain_objects(mut session: Session, arguments: &Arguments) -> Result<Exit> {
     let words: Vec<&str> = arguments.topic.iter().map(String::as_str).collect();
     let targets = Targets::parse(&words, &TargetFlags::default(), &mut session.demand)?;
-    let reading = session.read(&session.source()?)?;
-    let map = map::survey(
-        &session,
-        &reading,
-        targets.resolve(&reading.snapshot, &session.demand, session.namespace())?,
-    );
-    arguments
-        .output
-        .format
-        .print("Map", &map, || report::map::explanation(&map))?;
+    let map = session.examine(&session.source()?, |subject| {
+        let objects =
+            targets.resolve(subject.scenario.now(), &session.demand, session.namespace())?;
+        Ok(map::survey(&session, subject, objects))
+    })?;
+    let format = arguments.output.format;
+    format.print("Map", &map, || report::map::explanation(&map))?;
     Ok(Exit::of_problems(&map.problems, arguments.allow_incomplete))
 }

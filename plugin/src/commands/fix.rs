@@ -1,87 +1,23 @@
 //! `fix`
 
-use super::session::{Session, SessionFlags};
-use super::{Exit, Format, Gate, Output};
-use crate::policy::Purpose;
+use super::consent::Consent;
+use super::session::{Session, SessionFlags, Subject};
+use super::{Exit, Gate, warn_of};
+use crate::repair::Writer;
 use crate::repair::journal::Journal;
-use crate::repair::{Choice, Plan, Status, Writer};
-use crate::report::plan::{self, Applied, DryRun, PlanReport, Write};
-use crate::snapshot::Resource;
-use crate::source::live::{Connection, parse_duration};
-use crate::source::{Reading, Source};
-use crate::terminal;
+use crate::report::Report;
+use crate::report::plan::{self, Applied, DryRun, PlanReport, ShownWrite};
+use crate::source::Source;
+use crate::source::live::parse_duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use noderoles_engine::model::Finding;
+use noderoles_engine::policy::Purpose;
+use noderoles_engine::repair::{Choice, Plan, PlannedFix, Status, Writes};
+use noderoles_engine::snapshot::{Resource, Snapshot};
+use noderoles_engine::suggest;
 use std::collections::HashSet;
 use std::time::Duration;
-
-/// The flags of the commands that write.
-#[derive(Args)]
-pub struct Consent {
-    /// Change nothing
-    #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_value = "none", default_missing_value = "client")]
-    pub dry_run: DryRun,
-    /// Do not ask
-    #[arg(short, long)]
-    yes: bool,
-    /// Also make changes that drain, reboot or evict, or may
-    #[arg(long)]
-    pub allow_disruptive: bool,
-    #[command(flatten)]
-    pub output: Output,
-}
-
-impl Consent {
-    /// The cluster to write to. A plan made from anything but the cluster as it is must not reach it.
-    pub fn cluster<'a>(
-        &self,
-        source: &'a Source,
-        session: &Session,
-    ) -> Result<Option<&'a Connection>> {
-        match source {
-            _ if self.dry_run == DryRun::Client => Ok(None),
-            Source::Live(cluster) if !session.overlay.pretends() => Ok(Some(cluster)),
-            Source::Live(_) => bail!(
-                "--with shows objects that the cluster does not have, so only --dry-run is possible. Apply them first"
-            ),
-            _ => bail!("files and the demo cannot be changed, so only --dry-run is possible"),
-        }
-    }
-
-    /// Shows the plan where the user will see it before being asked.
-    pub fn show(&self, text: &str) -> Result<()> {
-        if self.output.format == Format::Text {
-            return terminal::print(text);
-        }
-        if self.dry_run == DryRun::None && !self.yes {
-            terminal::tell(text);
-        }
-        Ok(())
-    }
-
-    /// Asks, then has the server try every write. Says whether to go on to the real ones.
-    pub fn obtain(&self, writer: &Writer) -> Result<bool> {
-        if writer.writes.steps.is_empty() {
-            return Ok(false);
-        }
-        if self.dry_run == DryRun::None && !self.yes {
-            ensure!(
-                terminal::confirm(
-                    &format!("Write this to {}?", writer.cluster.info()),
-                    "--yes"
-                )?,
-                "nothing was changed"
-            );
-        }
-        writer
-            .rehearse()
-            .context("nothing was changed, because a dry run on the server failed")?;
-        if self.dry_run == DryRun::Server {
-            terminal::tell("The server accepts every write. Nothing was changed.\n");
-        }
-        Ok(self.dry_run == DryRun::None)
-    }
-}
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -92,7 +28,7 @@ pub struct Arguments {
     #[command(flatten)]
     consent: Consent,
     /// Repair only this node
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = |name: &str| anyhow::Ok(name.trim_start_matches("node/").to_owned()))]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = node_name)]
     node: Vec<String>,
     /// How long controllers get to react before the cluster is read again
     #[arg(long, value_name = "DURATION", default_value = "1s", value_parser = parse_duration, hide_short_help = true)]
@@ -103,168 +39,203 @@ pub struct Arguments {
     session: SessionFlags,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let (consent, session) = (
-        &arguments.consent,
-        Session::start(&arguments.session, Purpose::Proof)?,
-    );
-    let source = session.source()?;
-    let cluster = consent.cluster(&source, &session)?;
-    let reading = session.read(&source)?;
-    require_nodes(&arguments.node, &reading)?;
+fn node_name(word: &str) -> Result<String> {
+    Ok(word.trim_start_matches("node/").to_owned())
+}
 
-    let choice = Choice {
-        waivers: &session.waivers,
-        nodes: &arguments.node,
-        allow_disruptive: consent.allow_disruptive,
+/// A plan, as it is shown and as it is written.
+struct Proposal {
+    report: PlanReport,
+    writes: Writes,
+    /// What `check` would report before the plan.
+    findings: Vec<Finding>,
+}
+
+/// One run of the command.
+struct Run<'a> {
+    arguments: &'a Arguments,
+    session: &'a Session<'a>,
+    source: &'a Source,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let consent = &arguments.consent;
+    let session = Session::start(&arguments.session, Purpose::Proof)?;
+    let source = session.source()?;
+    let connection = consent.connection(&source, &session)?;
+    let run = Run {
+        arguments,
+        session: &session,
+        source: &source,
     };
-    let Plan {
-        mut fixes,
+    let Proposal {
+        mut report,
         writes,
-        problems,
-        verdict,
-    } = Plan::make(
-        &session.catalog,
-        &session.demand,
-        &reading.snapshot,
-        &choice,
-    )?;
-    session.spell_out_fixes(
-        fixes.iter_mut().map(|fix| &mut fix.finding),
-        &reading.snapshot,
-        session.context(),
-    );
-    let problems: Vec<_> = reading
-        .problems
-        .iter()
-        .chain(&problems)
-        .chain(&writes.aftermath.problems)
-        .cloned()
-        .collect();
-    let shell = session.shell(session.context());
-    let mut report = PlanReport {
-        complete: problems.is_empty(),
-        source: reading.source.clone(),
-        dry_run: consent.dry_run,
-        fixes,
-        writes: Write::all(&writes, &session.demand, &shell)?,
-        effects: writes.aftermath.effects.clone(),
-        follow_ons: writes.aftermath.follow_ons.clone(),
-        problems,
-        result: None,
-    };
+        findings,
+    } = session.examine(&source, |subject| run.propose(subject))?;
     consent.show(&plan::plan(&report))?;
 
-    let outcome = match cluster {
-        None => Ok(arguments.gate.exit(&[], &report.problems)),
-        Some(_) if !report.complete => Err(anyhow::anyhow!(
-            "nothing was changed: nothing is fixed from an incomplete read"
-        )),
+    // The report is printed even if writing fails, as it says what was written.
+    let outcome = match connection {
         Some(cluster) => {
             let writer = Writer {
                 cluster,
                 demand: &session.demand,
                 writes: &writes,
             };
-            consent
-                .obtain(&writer)
-                .and_then(|go_on| match consent.dry_run {
-                    DryRun::None if go_on => {
-                        apply(&writer, &session, &source, &mut report, arguments)
-                    }
-                    DryRun::None => {
-                        let mut remaining = verdict.findings;
-                        remaining.retain(|finding| {
-                            session.waivers.reason(finding, &reading.snapshot).is_none()
-                        });
-                        Ok(arguments.gate.exit(
-                            &report
-                                .result
-                                .insert(Applied {
-                                    remaining,
-                                    ..Applied::default()
-                                })
-                                .remaining,
-                            &[],
-                        ))
-                    }
-                    _ => Ok(Exit::Clean),
-                })
+            run.carry_out(&writer, findings, &mut report)
         }
+        None => Ok(arguments.gate.exit(&[], &report.problems)),
     };
-    let epilogue = || {
-        report
-            .result
-            .as_ref()
-            .filter(|result| result.journal.is_some())
-            .map(|result| plan::applied(result, report.writes.len(), &shell))
+    let epilogue = || match &report.result {
+        Some(result) if result.journal.is_some() => plan::applied(
+            result,
+            report.writes.len(),
+            &session.shell(session.context()),
+        ),
+        _ => String::new(),
     };
-    consent
-        .output
-        .format
-        .print("Plan", &report, || epilogue().unwrap_or_default())?;
+    consent.output.format.print("Plan", &report, epilogue)?;
     outcome
 }
 
-fn require_nodes(names: &[String], reading: &Reading) -> Result<()> {
-    let nodes = Resource::nodes();
-    names.iter().try_for_each(|name| {
-        let known = reading.snapshot.of_kind(&nodes).map(|node| &node.id.name);
+impl Run<'_> {
+    fn propose(&self, subject: &Subject) -> Result<Proposal> {
+        let Self {
+            arguments, session, ..
+        } = self;
+        let snapshot = subject.scenario.now();
+        require_nodes(&arguments.node, snapshot)?;
+        let choice = Choice {
+            is_waived: &|finding, snapshot| session.is_waived(finding, snapshot),
+            nodes: &arguments.node,
+            allow_disruptive: arguments.consent.allow_disruptive,
+        };
+        let Plan {
+            mut fixes,
+            writes,
+            problems,
+            assessment,
+        } = Plan::make(&subject.scenario, &choice)?;
+
+        let shell = session.shell(session.context());
+        for fix in &mut fixes {
+            session.spell_out(&mut fix.finding, snapshot, &shell);
+        }
+        let problems = [&subject.reading.problems[..], &problems, &writes.problems].concat();
+        let report = PlanReport {
+            complete: problems.is_empty(),
+            source: subject.reading.source.clone(),
+            dry_run: arguments.consent.dry_run,
+            fixes,
+            writes: ShownWrite::all(&writes, &session.demand, &shell)?,
+            effects: writes.effects.clone(),
+            follow_ons: writes.follow_ons.clone(),
+            problems,
+            result: None,
+        };
+        let mut findings = assessment.findings;
+        findings.retain(|finding| !session.is_waived(finding, snapshot));
+        Ok(Proposal {
+            report,
+            writes,
+            findings,
+        })
+    }
+
+    /// `findings` are those that remain if there is nothing to write.
+    fn carry_out(
+        &self,
+        writer: &Writer,
+        findings: Vec<Finding>,
+        report: &mut PlanReport,
+    ) -> Result<Exit> {
+        let consent = &self.arguments.consent;
         ensure!(
-            reading.snapshot.get(&nodes.object(None, name)).is_some(),
-            "there is no node `{name}`{}",
-            terminal::suggest(name, known)
+            report.complete,
+            "nothing was changed: nothing is fixed from an incomplete read"
         );
-        Ok(())
-    })
+        if consent.obtain(writer)? {
+            return self.apply(writer, report);
+        }
+        if consent.dry_run != DryRun::None {
+            return Ok(Exit::Clean);
+        }
+        let exit = self.arguments.gate.exit(&findings, &[]);
+        report.result = Some(Applied {
+            remaining: findings,
+            ..Applied::default()
+        });
+        Ok(exit)
+    }
+
+    /// Writes, reads the cluster again, and puts what came of it into the report.
+    fn apply(&self, writer: &Writer, report: &mut PlanReport) -> Result<Exit> {
+        let Self {
+            arguments,
+            session,
+            source,
+        } = self;
+        let journal = Journal::start(writer.cluster, arguments.consent.allow_disruptive);
+        let mut journal = journal.context("nothing was changed")?;
+        let written = writer.apply(Some(&mut journal));
+        let mut result = Applied {
+            journal: Some(journal.header.id),
+            written: written.count,
+            error: written
+                .failure
+                .as_ref()
+                .map(|failure| format!("{failure:#}")),
+            ..Applied::default()
+        };
+
+        std::thread::sleep(arguments.settle);
+        let after = session.check(source, session.context());
+        if let Ok(after) = &after {
+            record_outcome(&mut result, &report.fixes, after);
+        }
+        report.result = Some(result);
+
+        if let Some(failure) = written.failure {
+            return Err(failure.context("the plan was only partly applied"));
+        }
+        let after =
+            after.context("the plan was applied, but the cluster could not be read again")?;
+        warn_of(&after.problems);
+        Ok(arguments.gate.exit(&after.findings, &after.problems))
+    }
 }
 
-/// Writes, reads the cluster again, and puts what came of it into the report.
-fn apply(
-    writer: &Writer,
-    session: &Session,
-    source: &Source,
-    report: &mut PlanReport,
-    arguments: &Arguments,
-) -> Result<Exit> {
-    let mut journal = Journal::start(writer.cluster, arguments.consent.allow_disruptive)
-        .context("nothing was changed")?;
-    let written = writer.apply(Some(&mut journal));
-    let error = written
-        .failure
-        .as_ref()
-        .map(|failure| format!("{failure:#}"));
-    let result = report.result.insert(Applied {
-        journal: Some(journal.header.id),
-        written: written.count,
-        error,
-        ..Applied::default()
-    });
+/// A finding whose rule did not run again counts neither as fixed nor as having come back.
+fn record_outcome(result: &mut Applied, fixes: &[PlannedFix], after: &Report) {
+    let present: HashSet<_> = after
+        .findings
+        .iter()
+        .map(|finding| &finding.fingerprint)
+        .collect();
+    for PlannedFix {
+        status, finding, ..
+    } in fixes
+    {
+        if *status != Status::Planned || !after.checked.contains(&finding.rule) {
+            continue;
+        }
+        if present.contains(&finding.fingerprint) {
+            result.came_back.push(finding.clone());
+        } else {
+            result.fixed.push(finding.clone());
+        }
+    }
+    result.remaining = after.findings.clone();
+}
 
-    std::thread::sleep(arguments.settle);
-    let after = session
-        .read(source)
-        .map(|reading| session.report(&reading, session.context()));
-    if let Ok(after) = &after {
-        let present: HashSet<_> = after
-            .findings
-            .iter()
-            .map(|finding| &finding.fingerprint)
-            .collect();
-        let targets = report
-            .fixes
-            .iter()
-            .filter(|fix| fix.status == Status::Planned)
-            .map(|fix| fix.finding.clone());
-        let targets = targets.filter(|target| after.checked.contains(&target.rule));
-        (result.came_back, result.fixed) =
-            targets.partition(|target| present.contains(&target.fingerprint));
-        result.remaining = after.findings.clone();
+fn require_nodes(names: &[String], snapshot: &Snapshot) -> Result<()> {
+    let nodes = Resource::nodes();
+    for name in names {
+        if snapshot.get(&nodes.object(None, name)).is_none() {
+            let known = snapshot.of_kind(&nodes).map(|node| &node.id.name);
+            bail!("there is no node `{name}`{}", suggest(name, known));
+        }
     }
-    if let Some(failure) = written.failure {
-        return Err(failure.context("the plan was only partly applied"));
-    }
-    let after = after.context("the plan was applied, but the cluster could not be read again")?;
-    super::warn_of(&after.problems);
-    Ok(arguments.gate.exit(&after.findings, &after.problems))
+    Ok(())
 }

@@ -2,10 +2,12 @@
 
 use super::session::Session;
 use crate::report::Report;
+use crate::source::Source;
 use crate::source::live::Connection;
-use crate::source::{Source, SourceInfo};
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
+use kube::config::Kubeconfig;
+use noderoles_engine::reading::SourceInfo;
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, mpsc};
@@ -32,33 +34,50 @@ pub fn check(
     };
     ensure!(!contexts.is_empty(), "the kubeconfig has no contexts");
 
-    let check_one = |context: &str| {
-        let mut info = SourceInfo {
-            context: Some(context.into()),
-            ..SourceInfo::at(Timestamp::now())
-        };
-        let cluster = Connection::connect(flags, &kubeconfig, Some(context))
-            .inspect(|cluster| info = cluster.info());
-        match cluster.and_then(|cluster| session.read(&Source::Live(cluster))) {
-            Ok(reading) => session.report(&reading, Some(context)),
-            Err(error) => Report::failed(info, &error),
-        }
-    };
     let queue = Mutex::new(contexts.iter());
-    let next = || queue.lock().ok()?.next();
-    let mut reports = std::thread::scope(|scope| {
+    let next_context = || queue.lock().ok()?.next();
+    let mut reports = Vec::new();
+    std::thread::scope(|scope| -> Result<()> {
         let (sender, receiver) = mpsc::channel();
-        for sender in vec![sender; concurrency.get().min(contexts.len())] {
+        for _ in 0..concurrency.get().min(contexts.len()) {
+            let sender = sender.clone();
+            let kubeconfig = &kubeconfig;
             scope.spawn(move || {
-                std::iter::from_fn(next)
-                    .try_for_each(|context| sender.send(check_one(context)).ok())
+                while let Some(context) = next_context() {
+                    let report = check_context(session, kubeconfig, context);
+                    if sender.send(report).is_err() {
+                        break;
+                    }
+                }
             });
         }
-        receiver
-            .into_iter()
-            .map(|report| finished(&report).map(|()| report))
-            .collect::<Result<Vec<_>>>()
+        // The loop below ends when the last sender is gone.
+        drop(sender);
+        for report in receiver {
+            finished(&report)?;
+            reports.push(report);
+        }
+        Ok(())
     })?;
     reports.sort_by_key(Report::label);
     Ok(reports)
+}
+
+fn check_context(session: &Session, kubeconfig: &Kubeconfig, context: &str) -> Report {
+    let connection = match Connection::connect(&session.flags.connection, kubeconfig, Some(context))
+    {
+        Ok(connection) => connection,
+        Err(error) => {
+            let info = SourceInfo {
+                context: Some(context.into()),
+                ..SourceInfo::at(Timestamp::now())
+            };
+            return Report::failed(info, &error);
+        }
+    };
+    let info = connection.info();
+    match session.check(&Source::Live(connection), Some(context)) {
+        Ok(report) => report,
+        Err(error) => Report::failed(info, &error),
+    }
 }

@@ -1,16 +1,16 @@
 //! `map`
 
-use super::session::{Session, SessionFlags};
+use super::session::{Session, SessionFlags, Subject};
 use super::{Exit, Format};
-use crate::evaluate::{self, FactTable};
-use crate::policy::Purpose;
-use crate::problem::ProblemCode;
 use crate::report::map::{self, Map, Row};
-use crate::snapshot::{LabelSelector, ObjectRef, Query, Resource};
-use crate::source::Reading;
 use crate::terminal;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
+use noderoles_engine::evaluate::FactTable;
+use noderoles_engine::policy::Purpose;
+use noderoles_engine::problem::ProblemCode;
+use noderoles_engine::snapshot::{LabelSelector, ObjectRef, Query, Resource};
+use noderoles_engine::suggest;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum MapFormat {
@@ -44,38 +44,17 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut session = Session::start(&arguments.session, Purpose::Facts)?;
-    let nodes = Resource::nodes();
-    session.demand.add(&Query::all(nodes.clone()), []);
-    let reading = session.read(&session.source()?)?;
-    if reading.snapshot.of_kind(&nodes).next().is_none() {
-        super::warn_of(&reading.problems);
-        anyhow::bail!("no nodes could be read from {}", reading.source);
-    }
-    let shown = reading.snapshot.of_kind(&nodes).filter(|node| {
-        arguments
-            .selector
-            .as_ref()
-            .is_none_or(|selector| selector.matches(&node.labels()))
-    });
-    let map = survey(
-        &session,
-        &reading,
-        shown.map(|node| node.id.as_ref().clone()).collect(),
-    );
-
+    session.demand.add(&Query::all(Resource::nodes()), []);
+    let map = session.examine(&session.source()?, |subject| {
+        let nodes = choose_nodes(subject, arguments.selector.as_ref())?;
+        Ok(survey(&session, subject, nodes))
+    })?;
     if map.items.is_empty() {
         terminal::warn("no node matches the selector");
     }
     let by: Vec<String> = arguments.by.iter().map(|key| key.to_lowercase()).collect();
-    let keys: Vec<&str> = map.keys.iter().map(|key| key.key.as_str()).collect();
-    for key in &by {
-        ensure!(
-            keys.contains(&key.as_str()),
-            "there is no fact `{key}`, only {}{}",
-            keys.join(", "),
-            terminal::suggest(key, &keys)
-        );
-    }
+    require_facts(&by, &map)?;
+
     let format = match arguments.output {
         MapFormat::Text | MapFormat::Wide => Format::Text,
         MapFormat::Json => Format::Json,
@@ -91,17 +70,44 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::of_problems(&map.problems, arguments.allow_incomplete))
 }
 
+fn choose_nodes(subject: &Subject, selector: Option<&LabelSelector>) -> Result<Vec<ObjectRef>> {
+    let reading = &subject.reading;
+    let resource = Resource::nodes();
+    let mut nodes: Vec<_> = reading.snapshot.of_kind(&resource).collect();
+    if nodes.is_empty() {
+        super::warn_of(&reading.problems);
+        bail!("no nodes could be read from {}", reading.source);
+    }
+    if let Some(selector) = selector {
+        nodes.retain(|node| selector.matches(&node.labels()));
+    }
+    Ok(nodes.iter().map(|node| node.id.as_ref().clone()).collect())
+}
+
+fn require_facts(wanted: &[String], map: &Map) -> Result<()> {
+    let keys: Vec<&str> = map.keys.iter().map(|key| key.key.as_str()).collect();
+    for key in wanted {
+        ensure!(
+            keys.contains(&key.as_str()),
+            "there is no fact `{key}`, only {}{}",
+            keys.join(", "),
+            suggest(key, &keys)
+        );
+    }
+    Ok(())
+}
+
 /// The facts and findings of some objects.
-pub fn survey(session: &Session, reading: &Reading, objects: Vec<ObjectRef>) -> Map {
-    let report = session.report(reading, session.context());
-    let answers = evaluate::facts(&session.catalog, &reading.snapshot, Purpose::Facts);
+pub fn survey(session: &Session, subject: &Subject, objects: Vec<ObjectRef>) -> Map {
+    let report = session.report(subject, session.context());
+    let answers = subject.scenario.facts();
     let mut problems = report.problems;
     // Facts are worth showing even where no rule has anything to run on.
     problems.retain(|problem| problem.code != ProblemCode::NothingChecked);
     problems.extend(answers.problems());
     problems.sort();
     problems.dedup();
-    let mut table = FactTable::of(answers);
+    let mut table = FactTable::of(&answers);
     let items = Row::all(objects, &mut table, &report.findings);
     Map {
         complete: problems.is_empty(),

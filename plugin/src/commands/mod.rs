@@ -1,6 +1,7 @@
 //! One file for each command: its flags, and the stages that it runs.
 
 pub mod check;
+mod consent;
 pub mod explain;
 pub mod fix;
 mod fleet;
@@ -10,13 +11,14 @@ pub mod rbac;
 mod session;
 pub mod undo;
 pub mod what_if;
+mod with;
 
-use crate::problem::Problem;
 use crate::report::data;
-use crate::sandbox::{Finding, Severity};
 use crate::terminal;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use noderoles_engine::model::{Finding, Severity};
+use noderoles_engine::problem::Problem;
 use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,13 +31,19 @@ pub enum Exit {
 
 impl Exit {
     fn of_problems(problems: &[Problem], allow_incomplete: bool) -> Self {
-        if problems
-            .iter()
-            .all(|problem| allow_incomplete && problem.is_allowable())
-        {
+        let is_allowed = |problem: &Problem| allow_incomplete && problem.is_allowable();
+        if problems.iter().all(is_allowed) {
             Self::Clean
         } else {
             Self::Trouble
+        }
+    }
+
+    fn findings_if(has_findings: bool) -> Self {
+        if has_findings {
+            Self::Findings
+        } else {
+            Self::Clean
         }
     }
 }
@@ -104,20 +112,18 @@ impl Gate {
     }
 
     fn exit(self, findings: &[Finding], problems: &[Problem]) -> Exit {
-        let fails = self
-            .threshold()
-            .is_some_and(|threshold| findings.iter().any(|finding| finding.severity >= threshold));
-        Exit::of_problems(problems, self.allow_incomplete).max(if fails {
-            Exit::Findings
-        } else {
-            Exit::Clean
-        })
+        let fails = |finding: &Finding| {
+            self.threshold()
+                .is_some_and(|threshold| finding.severity >= threshold)
+        };
+        let of_findings = Exit::findings_if(findings.iter().any(fails));
+        of_findings.max(Exit::of_problems(problems, self.allow_incomplete))
     }
 }
 
 /// In a data format the problems are in the data, where a person watching would miss them.
 fn warn_of(problems: &[Problem]) {
-    problems
-        .iter()
-        .for_each(|problem| terminal::warn(format_args!("incomplete: {}", problem.message)));
+    for problem in problems {
+        terminal::warn(format_args!("incomplete: {}", problem.message));
+    }
 }

@@ -3,15 +3,15 @@
 use super::{Exit, Output, warn_of};
 use crate::authoring;
 use crate::config::Config;
-use crate::policy::{
-    Catalog, Code, Policy, PolicyFlags, Provenance, grants, installed, load, registry,
-};
+use crate::policy::{Code, PolicyFlags, installed, load, load_catalog, registry};
 use crate::report::data::Items;
 use crate::report::policies::{self, Inspection};
 use crate::sandbox::Sandbox;
 use crate::terminal::{self, plain};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Subcommand;
+use noderoles_engine::policy::{Policy, Provenance, grants};
+use noderoles_engine::suggest;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -120,11 +120,8 @@ pub fn run(verb: &Verb) -> Result<Exit> {
             policy,
             update,
         } => {
-            return Ok(if authoring::test(dir, policy.as_deref(), *update)? {
-                Exit::Clean
-            } else {
-                Exit::Findings
-            });
+            let has_passed = authoring::test(dir, policy.as_deref(), *update)?;
+            return Ok(Exit::findings_if(!has_passed));
         }
         Verb::Push {
             file,
@@ -145,7 +142,7 @@ pub fn run(verb: &Verb) -> Result<Exit> {
 }
 
 fn list(output: Output, flags: &PolicyFlags) -> Result<Exit> {
-    let catalog = Catalog::load(flags, &Config::load(flags.config.as_deref())?)?;
+    let catalog = load_catalog(flags, &Config::load(flags.config.as_deref())?)?;
     let list = Items {
         items: catalog.active().map(Inspection::of).collect(),
     };
@@ -164,20 +161,16 @@ fn inspect(source: &str, output: Output, flags: &registry::Flags) -> Result<()> 
             .print("Policy", &inspection, || policies::inspection(&inspection))
     };
     if source.contains(['/', '.']) || Path::new(source).is_file() {
-        return show(&fetch(source, flags)?.0);
+        let (policy, _) = fetch(source, flags)?;
+        return show(&policy);
     }
-    let catalog = Catalog::load(&PolicyFlags::default(), &Config::load(None)?)?;
-    let policy = catalog
-        .active()
-        .find(|policy| policy.name() == source)
-        .with_context(|| {
-            warn_of(&catalog.stopped);
-            format!(
-                "no policy is named `{source}`{}",
-                terminal::suggest(source, catalog.active().map(Policy::name))
-            )
-        });
-    show(policy?)
+    let catalog = load_catalog(&PolicyFlags::default(), &Config::load(None)?)?;
+    let Some(policy) = catalog.active().find(|policy| policy.name() == source) else {
+        warn_of(&catalog.stopped);
+        let suggestion = suggest(source, catalog.active().map(Policy::name));
+        bail!("no policy is named `{source}`{suggestion}");
+    };
+    show(policy)
 }
 
 /// Opens a module without asking whether its needs are granted. It is given no objects.
@@ -188,33 +181,23 @@ fn fetch(source: &str, flags: &registry::Flags) -> Result<(Policy, Code)> {
     } else {
         Code::in_file(Path::new(source))?
     };
-    let policy = load::open(
-        &Sandbox::new(None)?,
-        &code,
-        Provenance::Given(source.into()),
-    )?;
-    Ok((
-        policy.with_context(|| format!("{source} is refused"))?,
-        code,
-    ))
+    let provenance = Provenance::Given(source.into());
+    let policy = load::open(&Sandbox::new(None)?, &code, provenance)?;
+    let policy = policy.with_context(|| format!("{source} is refused"))?;
+    Ok((policy, code))
 }
 
 fn push(file: &Path, reference: &str, flags: &registry::Flags) -> Result<()> {
     let (Policy { manifest, .. }, code) = fetch(&file.to_string_lossy(), flags)?;
-    let annotations = [
-        ("version", &manifest.version),
-        ("description", &manifest.summary),
-    ];
-    let annotations = BTreeMap::from(
-        annotations.map(|(key, value)| (format!("org.opencontainers.image.{key}"), value.clone())),
-    );
-    let pinned = registry::push(
-        reference,
-        &code.bytes()?,
-        &annotations,
-        &format!("{}.wasm", manifest.name),
-        flags,
-    )?;
+    let annotations = BTreeMap::from([
+        ("org.opencontainers.image.version".into(), manifest.version),
+        (
+            "org.opencontainers.image.description".into(),
+            manifest.summary,
+        ),
+    ]);
+    let file_name = format!("{}.wasm", manifest.name);
+    let pinned = registry::push(reference, &code.bytes()?, &annotations, &file_name, flags)?;
     terminal::print(&format!("Pushed {}\n", plain(pinned)))
 }
 
@@ -222,25 +205,21 @@ fn add(source: &str, grant: bool, flags: &registry::Flags) -> Result<()> {
     let (policy, code) = fetch(source, flags)?;
     terminal::print(&policies::inspection(&Inspection::of(&policy)))?;
     let extra = grants::missing(&policy.manifest, &[]);
-    ensure!(
-        extra.is_empty() || grant || terminal::confirm("Grant this?", "--grant")?,
-        "nothing was added"
-    );
+    if !extra.is_empty() && !grant {
+        ensure!(
+            terminal::confirm("Grant this?", "--grant")?,
+            "nothing was added"
+        );
+    }
     let origin = if source.starts_with(registry::SCHEME) {
         source.into()
     } else {
         std::path::absolute(source)?.display().to_string()
     };
     installed::add(policy.name(), &origin, &code, extra)?;
-    let replaces = crate::embedded::POLICY_NAMES.contains(&policy.name());
-    terminal::print(&format!(
-        "Added {}, pinned at {}.{}\n",
-        policy.name(),
-        policy.digest,
-        if replaces {
-            " It replaces the built-in policy."
-        } else {
-            ""
-        }
-    ))
+    let mut message = format!("Added {}, pinned at {}.", policy.name(), policy.digest());
+    if crate::embedded::POLICY_NAMES.contains(&policy.name()) {
+        message += " It replaces the built-in policy.";
+    }
+    terminal::print(&format!("{message}\n"))
 }

@@ -2,15 +2,15 @@
 
 use super::{Exit, warn_of};
 use crate::config::Config;
-use crate::policy::{Catalog, PolicyFlags, Purpose};
+use crate::policy::{PolicyFlags, load_catalog};
 use crate::report::data;
-use crate::snapshot::{Query, Resource};
-use crate::source::supplied;
 use crate::terminal;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use k8s_openapi::api::rbac::v1::{ClusterRole, PolicyRule};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use noderoles_engine::policy::{Catalog, Purpose};
+use noderoles_engine::snapshot::{Query, Resource, supplied};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -38,17 +38,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let catalog = Catalog::load(
-        &arguments.policies,
-        &Config::load(arguments.policies.config.as_deref())?,
-    )?;
+    let config = Config::load(arguments.policies.config.as_deref())?;
+    let catalog = load_catalog(&arguments.policies, &config)?;
     let metadata = ObjectMeta {
         name: Some(arguments.name.clone()),
         ..ObjectMeta::default()
     };
     let role = ClusterRole {
         metadata,
-        rules: Some(rules(&catalog, arguments.fix)),
+        rules: Some(Rights::needed_by(&catalog, arguments.fix).rules()),
         aggregation_rule: None,
     };
     terminal::print(&match arguments.output {
@@ -59,70 +57,100 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::of_problems(&catalog.stopped, false))
 }
 
-fn rules(catalog: &Catalog, fix: bool) -> Vec<PolicyRule> {
-    let mut verbs = BTreeMap::<(String, String, Option<String>), BTreeSet<&str>>::new();
-    let mut allow = |query: &Query, allowed: &[&'static str]| {
-        if let Some(Query { resource, name, .. }) = supplied::stored_as(query) {
-            verbs
-                .entry((resource.group, resource.plural, name))
-                .or_default()
-                .extend(allowed);
-        }
-    };
-    for policy in &catalog.policies {
-        let is_chosen =
-            !policy.is_witness && (!policy.selected.is_empty() || policy.manifest.rules.is_empty());
-        let reads_all = is_chosen
-            && (policy.states_facts(Purpose::Facts) || policy.foresees_effects(Purpose::Forecast));
-        for need in &policy.manifest.needs {
-            // Every policy has a say in the proof of a fix, and what a write relies on is read again by name.
-            if fix {
-                allow(
-                    &need.query,
-                    if is_chosen && !need.patches.is_empty() {
-                        &["get", "list", "patch"]
-                    } else {
-                        &["get", "list"]
-                    },
-                );
-            } else if reads_all || need.serves(&policy.selected) {
-                allow(&need.query, &["list"]);
+/// A resource, or the one object of it that has a name.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Scope {
+    group: String,
+    plural: String,
+    name: Option<String>,
+}
+
+type Verbs = BTreeSet<&'static str>;
+
+#[derive(Default)]
+struct Rights(BTreeMap<Scope, Verbs>);
+
+impl Rights {
+    fn needed_by(catalog: &Catalog, fix: bool) -> Self {
+        let mut rights = Self::default();
+        for policy in &catalog.policies {
+            let is_chosen = !policy.is_proof_only && !policy.is_deselected();
+            let does_more_than_check =
+                policy.states_facts(Purpose::Facts) || policy.foresees_effects(Purpose::Forecast);
+            for need in &policy.manifest.needs {
+                if (is_chosen && does_more_than_check) || need.serves(&policy.selected) {
+                    rights.allow(&need.query, &["list"]);
+                }
+                // Every policy has a say in the proof of a fix, and what a write relies on is read
+                // again by name.
+                if fix {
+                    rights.allow(&need.query, &["get", "list"]);
+                }
+                if fix && is_chosen && !need.patches.is_empty() {
+                    rights.allow(&need.query, &["patch"]);
+                }
             }
         }
-    }
-    if fix {
-        allow(
-            &Query {
+        if fix {
+            // Its uid tells a journal which cluster it belongs to.
+            let kube_system = Query {
                 name: Some("kube-system".into()),
                 ..Query::all(Resource::core("Namespace", "namespaces", false))
-            },
-            &["get"],
-        );
+            };
+            rights.allow(&kube_system, &["get"]);
+        }
+        rights
     }
 
-    // A rule allows every one of its names on every one of its resources, so it gets several of only one of them.
-    let mut rules = BTreeMap::<_, (BTreeSet<String>, BTreeSet<String>)>::new();
-    for ((group, plural, name), allowed) in &verbs {
-        let is_redundant = name.is_some()
-            && verbs
-                .get(&(group.clone(), plural.clone(), None))
-                .is_some_and(|wider| wider.is_superset(allowed));
-        if !is_redundant {
-            let (plurals, names) = rules
-                .entry((group, name.as_ref().map(|_| plural), allowed))
-                .or_default();
-            plurals.insert(plural.clone());
-            names.extend(name.clone());
-        }
+    fn allow(&mut self, query: &Query, verbs: &[&'static str]) {
+        let Some(Query { resource, name, .. }) = supplied::stored_as(query) else {
+            return;
+        };
+        let scope = Scope {
+            group: resource.group,
+            plural: resource.plural,
+            name,
+        };
+        self.0.entry(scope).or_default().extend(verbs);
     }
-    let rules = rules
-        .into_iter()
-        .map(|((group, _, verbs), (plurals, names))| PolicyRule {
-            api_groups: Some(vec![group.clone()]),
-            resources: Some(plurals.into_iter().collect()),
-            resource_names: (!names.is_empty()).then(|| names.into_iter().collect()),
-            verbs: verbs.iter().map(ToString::to_string).collect(),
-            non_resource_urls: None,
-        });
-    rules.collect()
+
+    fn is_covered_by_wider(&self, scope: &Scope, verbs: &Verbs) -> bool {
+        let wider = Scope {
+            name: None,
+            ..scope.clone()
+        };
+        scope.name.is_some()
+            && self
+                .0
+                .get(&wider)
+                .is_some_and(|allowed| allowed.is_superset(verbs))
+    }
+
+    /// A rule allows each of its names on each of its resources, so it may list several names or
+    /// several resources, but not both.
+    fn rules(&self) -> Vec<PolicyRule> {
+        let mut rules = BTreeMap::new();
+        for (scope, verbs) in &self.0 {
+            if self.is_covered_by_wider(scope, verbs) {
+                continue;
+            }
+            let named_resource = scope.name.as_ref().map(|_| &scope.plural);
+            let key = (&scope.group, named_resource, verbs);
+            let rule = rules.entry(key).or_insert_with(|| PolicyRule {
+                api_groups: Some(vec![scope.group.clone()]),
+                verbs: verbs.iter().map(ToString::to_string).collect(),
+                ..PolicyRule::default()
+            });
+            let resources = rule.resources.get_or_insert_default();
+            if !resources.contains(&scope.plural) {
+                resources.push(scope.plural.clone());
+            }
+            if let Some(name) = &scope.name {
+                rule.resource_names
+                    .get_or_insert_default()
+                    .push(name.clone());
+            }
+        }
+        rules.into_values().collect()
+    }
 }

@@ -1,19 +1,21 @@
 //! What every command that looks at a cluster starts with.
 
+use super::with::{self, With};
 use crate::config::{Config, Waivers};
-use crate::evaluate::{self, Verdict};
-use crate::invocation;
-use crate::policy::{Catalog, PolicyFlags, Purpose};
+use crate::policy::{PolicyFlags, load_catalog};
 use crate::repair::commands::Shell;
 use crate::report::Report;
-use crate::sandbox::Finding;
-use crate::snapshot::{Demand, Resource, Snapshot};
+use crate::source::Source;
 use crate::source::live::{Connection, ConnectionFlags};
-use crate::source::overlay::Overlay;
-use crate::source::{Reading, Source};
-use crate::terminal;
+use crate::{invocation, terminal};
 use anyhow::{Result, ensure};
 use clap::Args;
+use noderoles_engine::forecast::Forecast;
+use noderoles_engine::model::Finding;
+use noderoles_engine::policy::{Catalog, Purpose};
+use noderoles_engine::reading::Reading;
+use noderoles_engine::scenario::{Scenario, Step};
+use noderoles_engine::snapshot::{Demand, Snapshot};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -25,7 +27,7 @@ pub struct SessionFlags {
     /// Read a small built-in cluster with typical faults
     #[arg(long, conflicts_with = "from", help_heading = "Source")]
     pub demo: bool,
-    /// Merge these objects over the source, as `oc apply` would
+    /// Merge these objects over the source, as `oc apply` would, and let controllers react
     #[arg(long, value_name = "PATH", help_heading = "Source")]
     pub with: Vec<PathBuf>,
     #[command(flatten)]
@@ -41,29 +43,67 @@ impl SessionFlags {
     pub fn is_offline(&self) -> bool {
         self.demo || !self.from.is_empty()
     }
+
+    /// The words that choose the same files and policies again.
+    fn words(&self) -> Vec<String> {
+        let policies = &self.policies;
+        let mut words = Vec::new();
+        if self.demo {
+            words.push("--demo".into());
+        }
+        if policies.no_builtin {
+            words.push("--no-builtin".into());
+        }
+        for (flag, paths) in [
+            ("-f", &self.from[..]),
+            ("--with", &self.with),
+            ("--config", policies.config.as_slice()),
+            ("--baseline", self.baseline.as_slice()),
+        ] {
+            for path in paths {
+                words.extend([flag.into(), path.display().to_string()]);
+            }
+        }
+        for (flag, values) in [
+            ("--policy", &policies.policy),
+            ("--select", &policies.select),
+            ("--ignore", &policies.ignore),
+            ("--set", &policies.set),
+        ] {
+            for value in values {
+                words.extend([flag.into(), value.clone()]);
+            }
+        }
+        words
+    }
 }
 
 pub struct Session<'a> {
     pub flags: &'a SessionFlags,
     pub catalog: Catalog,
-    pub waivers: Waivers,
     /// A command may widen it before it reads.
     pub demand: Demand,
-    pub overlay: Overlay,
+    waivers: Waivers,
+    purpose: Purpose,
+    with: With,
+}
+
+/// What a command works on: the source, after `--with`.
+pub struct Subject<'a> {
+    pub reading: Reading,
+    /// It stands at the reading's snapshot.
+    pub scenario: Scenario<'a>,
 }
 
 impl<'a> Session<'a> {
     pub fn start(flags: &'a SessionFlags, purpose: Purpose) -> Result<Self> {
-        Self::with_config(
-            flags,
-            Config::load(flags.policies.config.as_deref())?,
-            purpose,
-        )
+        let config = Config::load(flags.policies.config.as_deref())?;
+        Self::with_config(flags, config, purpose)
     }
 
     pub fn with_config(flags: &'a SessionFlags, config: Config, purpose: Purpose) -> Result<Self> {
         let start = Instant::now();
-        let catalog = Catalog::load(&flags.policies, &config)?;
+        let catalog = load_catalog(&flags.policies, &config)?;
         terminal::trace(format_args!(
             "loaded the policies in {:.1?}",
             start.elapsed()
@@ -73,37 +113,31 @@ impl<'a> Session<'a> {
             waivers.extend(Config::read(baseline)?.waivers);
         }
         let mut demand = catalog.demand(purpose);
-        let overlay = Overlay::read(&flags.with, &mut demand)?;
-        for id in &overlay.unread {
-            terminal::warn(format_args!(
-                "--with: no policy reads the kind of {id} ({})",
-                id.api_version
-            ));
-        }
+        let with = With::read(&flags.with, &catalog, purpose, &mut demand)?;
         Ok(Self {
             flags,
             catalog,
-            waivers: Waivers::new(waivers),
             demand,
-            overlay,
+            waivers: Waivers::new(waivers),
+            purpose,
+            with,
         })
     }
 
     pub fn source(&self) -> Result<Source> {
-        let connection = &self.flags.connection;
+        let flags = &self.flags.connection;
         ensure!(
-            connection.context.len() <= 1,
+            flags.context.len() <= 1,
             "only `check` takes several contexts, and only without -f or --demo"
         );
-        Ok(match &self.flags.from[..] {
-            _ if self.flags.demo => Source::Demo,
-            [] => Source::Live(Connection::connect(
-                connection,
-                &connection.kubeconfig()?,
-                self.context(),
-            )?),
-            paths => Source::Files(paths.to_vec()),
-        })
+        if self.flags.demo {
+            return Ok(Source::Demo);
+        }
+        if !self.flags.from.is_empty() {
+            return Ok(Source::Files(self.flags.from.clone()));
+        }
+        let connection = Connection::connect(flags, &flags.kubeconfig()?, self.context())?;
+        Ok(Source::Live(connection))
     }
 
     pub fn context(&self) -> Option<&str> {
@@ -114,25 +148,40 @@ impl<'a> Session<'a> {
         self.flags.connection.namespace.as_deref()
     }
 
-    pub fn read(&self, source: &Source) -> Result<Reading> {
+    /// Whether `--with` shows something that a cluster could hold, but does not.
+    pub fn pretends(&self) -> bool {
+        self.with.manifests.has_api_objects()
+    }
+
+    /// Reads the source and does `work` on it. If a policy then asks for objects that were put off,
+    /// they are read and the work is done again. So `work` must not print or write.
+    pub fn examine<T>(&self, source: &Source, work: impl Fn(&Subject) -> Result<T>) -> Result<T> {
+        let mut reading = self.read(source)?;
+        loop {
+            let subject = self.apply_with(reading.clone())?;
+            let outcome = work(&subject)?;
+            let wanted = subject.scenario.wanted();
+            if wanted.is_empty() {
+                return Ok(outcome);
+            }
+            reading.extend(source.read_put_off(&self.demand, &wanted)?);
+        }
+    }
+
+    fn read(&self, source: &Source) -> Result<Reading> {
         let start = Instant::now();
         let mut reading = source.read(&self.demand)?;
-        let has_nodes = reading
-            .snapshot
-            .of_kind(&Resource::nodes())
-            .next()
-            .is_some();
-        for id in self
-            .overlay
-            .ids()
-            .filter(|id| has_nodes && id.is_node() && reading.snapshot.get(id).is_none())
-        {
-            terminal::warn(format_args!(
-                "--with: {id} is not in the source, so it is added"
-            ));
+        let mut for_reactions = self.with.for_reactions.clone();
+        for_reactions.retain(|query| !reading.snapshot.was_asked(query));
+        if !for_reactions.is_empty() {
+            let mut further = source.read_put_off(&self.demand, &for_reactions)?;
+            with::excuse_refusals(&mut further);
+            reading.extend(further);
         }
-        self.overlay
-            .apply(&mut reading.snapshot, &self.demand, self.namespace())?;
+        self.with.warn_of_new_nodes(&reading.snapshot);
+        reading
+            .unexamined
+            .extend_from_slice(&self.with.manifests.unread);
         reading.source.with = self
             .flags
             .with
@@ -147,74 +196,66 @@ impl<'a> Session<'a> {
         Ok(reading)
     }
 
+    fn apply_with(&self, mut reading: Reading) -> Result<Subject<'_>> {
+        let start = |snapshot| Scenario::new(&self.catalog, &self.demand, snapshot, self.purpose);
+        let edited =
+            self.with
+                .manifests
+                .lay_over(&reading.snapshot, &self.demand, self.namespace())?;
+        let scenario = if self.pretends() {
+            let mut scenario = start(reading.snapshot);
+            let aftermath = scenario.play(Step::to(edited));
+            reading.problems.extend(aftermath.problems);
+            scenario
+        } else {
+            start(edited)
+        };
+        reading.snapshot = scenario.now().clone();
+        Ok(Subject { reading, scenario })
+    }
+
+    pub fn is_waived(&self, finding: &Finding, snapshot: &Snapshot) -> bool {
+        self.waivers.reason(finding, snapshot).is_some()
+    }
+
+    pub fn forecast(&self, subject: &Subject, step: Step) -> Forecast {
+        let is_waived = |finding: &Finding, snapshot: &Snapshot| self.is_waived(finding, snapshot);
+        Forecast::of(&subject.scenario, step, &subject.reading, &is_waived)
+    }
+
+    /// Reads the source and checks it. `context` is the one that printed commands are to name.
+    pub fn check(&self, source: &Source, context: Option<&str>) -> Result<Report> {
+        self.examine(source, |subject| Ok(self.report(subject, context)))
+    }
+
+    pub fn report(&self, subject: &Subject, context: Option<&str>) -> Report {
+        let assessment = subject.scenario.assess();
+        let mut report = Report::new(&self.catalog, &self.waivers, &subject.reading, assessment);
+        let shell = self.shell(context);
+        for finding in &mut report.findings {
+            self.spell_out(finding, &subject.reading.snapshot, &shell);
+        }
+        report
+    }
+
     pub fn shell(&self, context: Option<&str>) -> Shell {
         Shell::new(invocation::client(), &self.flags.connection, context)
     }
 
-    pub fn report(&self, reading: &Reading, context: Option<&str>) -> Report {
-        let verdict = Verdict::of(
-            &self.catalog,
-            &evaluate::check(&self.catalog, &reading.snapshot, Purpose::Check),
-        );
-        let mut report = Report::new(&self.catalog, &self.waivers, reading, verdict);
-        self.spell_out_fixes(&mut report.findings, &reading.snapshot, context);
-        report
-    }
-
-    /// Gives each fix its `oc` commands, and aims those in each help at the cluster that was read.
-    pub fn spell_out_fixes<'f>(
-        &self,
-        findings: impl IntoIterator<Item = &'f mut Finding>,
-        snapshot: &Snapshot,
-        context: Option<&str>,
-    ) {
-        let shell = self.shell(context);
-        for finding in findings {
-            shell.aim(&mut finding.help);
-            if let Some(fix) = &mut finding.fix {
-                fix.commands = fix
-                    .patches
-                    .iter()
-                    .flat_map(|patch| shell.commands(patch, snapshot, &self.demand))
-                    .collect();
-            }
+    /// Gives a finding's fix its `oc` commands, and aims those in its help at the cluster.
+    pub fn spell_out(&self, finding: &mut Finding, snapshot: &Snapshot, shell: &Shell) {
+        shell.aim(&mut finding.help);
+        if let Some(fix) = &mut finding.fix {
+            let commands = |patch| shell.commands(patch, snapshot, &self.demand);
+            fix.commands = fix.patches.iter().flat_map(commands).collect();
         }
     }
 
     /// The command that plans repairs for the same source with the same policies.
     pub fn plan_command(&self, context: Option<&str>) -> String {
-        let (flags, policies) = (self.flags, &self.flags.policies);
-        let paths = |paths: &mut dyn Iterator<Item = &PathBuf>| {
-            paths
-                .map(|path| path.display().to_string())
-                .collect::<Vec<_>>()
-        };
-        let repeated = [
-            ("-f", paths(&mut flags.from.iter())),
-            ("--with", paths(&mut flags.with.iter())),
-            ("--config", paths(&mut policies.config.iter())),
-            ("--baseline", paths(&mut flags.baseline.iter())),
-            ("--policy", policies.policy.clone()),
-            ("--select", policies.select.clone()),
-            ("--ignore", policies.ignore.clone()),
-            ("--set", policies.set.clone()),
-        ];
-        let switches = [
-            ("--demo", flags.demo),
-            ("--no-builtin", policies.no_builtin),
-        ]
-        .into_iter()
-        .filter(|(_, on)| *on)
-        .map(|(flag, _)| flag);
-        let valued = repeated
-            .iter()
-            .flat_map(|(flag, values)| values.iter().flat_map(move |value| [*flag, value]));
-        self.shell(context).plugin(
-            &["fix", "--dry-run"]
-                .into_iter()
-                .chain(switches)
-                .chain(valued)
-                .collect::<Vec<_>>(),
-        )
+        let flags = self.flags.words();
+        let mut words = vec!["fix", "--dry-run"];
+        words.extend(flags.iter().map(String::as_str));
+        self.shell(context).plugin(&words)
     }
 }

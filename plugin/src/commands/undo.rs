@@ -1,23 +1,26 @@
 //! `undo`
 
 use super::Exit;
-use super::fix::Consent;
-use super::session::{Session, SessionFlags};
-use crate::forecast::Forecast;
-use crate::policy::{PolicyFlags, Purpose};
+use super::consent::Consent;
+use super::session::{Session, SessionFlags, Subject};
+use crate::policy::PolicyFlags;
+use crate::repair::Writer;
 use crate::repair::journal::History;
 use crate::repair::undo::{self, Reversal};
-use crate::repair::{Writer, Writes};
 use crate::report::data::Items;
-use crate::report::plan::{self, DryRun, UndoReport, Write};
-use crate::sandbox::Disruption;
-use crate::snapshot::Coverage;
+use crate::report::plan::{self, DryRun, ShownWrite, UndoReport};
 use crate::source::Source;
 use crate::source::live::{Connection, ConnectionFlags};
 use crate::terminal;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use serde_json::json;
+use noderoles_engine::model::Disruption;
+use noderoles_engine::policy::Purpose;
+use noderoles_engine::repair::Writes;
+use noderoles_engine::scenario::Step;
+use noderoles_engine::snapshot::Coverage;
+use noderoles_engine::suggest;
+use serde_json::{Value, json};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -49,17 +52,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     if arguments.list {
         return list(arguments);
     }
-    let Arguments {
-        consent,
-        with,
-        policies,
-        connection,
-        ..
-    } = arguments;
+    let consent = &arguments.consent;
     let flags = SessionFlags {
-        with: with.clone(),
-        policies: policies.clone(),
-        connection: connection.clone(),
+        with: arguments.with.clone(),
+        policies: arguments.policies.clone(),
+        connection: arguments.connection.clone(),
         ..SessionFlags::default()
     };
     let mut session = Session::start(&flags, Purpose::Proof)?;
@@ -71,65 +68,61 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         terminal::tell("Nothing to undo: every plan for this cluster has been undone.\n");
         return Ok(Exit::Clean);
     };
-    let cluster = consent.cluster(&source, &session)?;
+    let connection = consent.connection(&source, &session)?;
     undo::widen(&mut session.demand, &history);
-    let reading = session.read(&source)?;
-    for query in history.entries.iter().map(undo::query) {
-        ensure!(
-            reading.snapshot.coverage(&query) == Coverage::Whole,
-            "nothing was changed: {query} could not be read"
-        );
-    }
-
-    let Reversal {
-        patches,
-        left_alone,
-    } = Reversal::of(&history, &reading.snapshot)?;
-    let writes = Writes::of(
-        [(&patches[..], &[][..])].into_iter(),
-        &session.catalog,
-        &session.demand,
-        &reading.snapshot,
-    )?;
-    let mut report = UndoReport {
-        journal: history.header.id.clone(),
-        dry_run: consent.dry_run,
-        writes: Write::all(&writes, &session.demand, &session.shell(session.context()))?,
-        left_alone,
-        forecast: Forecast::of(
-            &session.catalog,
-            &session.waivers,
-            &reading,
-            writes.patched.clone(),
-        ),
-        written: 0,
-    };
+    let (mut report, writes) = session.examine(&source, |subject| {
+        propose(&session, subject, &history, consent.dry_run)
+    })?;
     consent.show(&plan::undo(&report))?;
-    let outcome = match cluster {
-        Some(cluster) => reverse(
-            &Writer {
+
+    // The report is printed even if writing fails, as it says what was written.
+    let outcome = match connection {
+        Some(cluster) => {
+            let writer = Writer {
                 cluster,
                 demand: &session.demand,
                 writes: &writes,
-            },
-            &history,
-            &mut report,
-            arguments,
-        ),
+            };
+            reverse(&writer, &history, &mut report, arguments)
+        }
         None => Ok(Exit::of_problems(
             &report.forecast.problems,
             arguments.allow_incomplete,
         )),
     };
-    let epilogue = || {
-        if report.written > 0 {
-            format!("Made {} of {}.\n", report.written, report.writes.len())
-        } else {
-            String::new()
-        }
+    let epilogue = || match report.written {
+        0 => String::new(),
+        written => format!("Made {written} of {}.\n", report.writes.len()),
     };
     consent.output.format.print("Undo", &report, epilogue)?;
     outcome
+}
+
+fn propose(
+    session: &Session,
+    subject: &Subject,
+    history: &History,
+    dry_run: DryRun,
+) -> Result<(UndoReport, Writes)> {
+    let snapshot = subject.scenario.now();
+    for query in history.entries.iter().map(undo::query) {
+        ensure!(
+            snapshot.coverage(&query) == Coverage::Whole,
+            "nothing was changed: {query} could not be read"
+        );
+    }
+    let reversal = Reversal::of(history, snapshot)?;
+    let writes = Writes::of_patches(&subject.scenario, &reversal.patches)?;
+    let shell = session.shell(session.context());
+    let report = UndoReport {
+        journal: history.header.id.clone(),
+        dry_run,
+        writes: ShownWrite::all(&writes, &session.demand, &shell)?,
+        left_alone: reversal.left_alone,
+        forecast: session.forecast(subject, Step::to(writes.patched.clone())),
+        written: 0,
+    };
+    Ok((report, writes))
 }
 
 fn reverse(
@@ -148,64 +141,59 @@ fn reverse(
         || history.header.allow_disruptive
         || consent.dry_run != DryRun::None;
     ensure!(
-        is_allowed || report.forecast.disruption() < Disruption::Yes,
+        is_allowed || report.forecast.disruptive < Disruption::Yes,
         "nothing was changed: this would be disruptive. --allow-disruptive goes ahead"
     );
     if consent.obtain(writer)? {
         let written = writer.apply(None);
         report.written = written.count;
-        written
-            .failure
-            .map_or(Ok(()), Err)
-            .context("the plan was only partly undone; run `undo` again")?;
+        if let Some(failure) = written.failure {
+            return Err(failure.context("the plan was only partly undone; run `undo` again"));
+        }
     }
     if consent.dry_run != DryRun::None {
         return Ok(Exit::Clean);
     }
     history.mark_undone(report.left_alone.len())?;
-    Ok(if report.left_alone.is_empty() {
-        Exit::Clean
-    } else {
-        Exit::Findings
-    })
+    Ok(Exit::findings_if(!report.left_alone.is_empty()))
 }
 
 /// None if there is nothing left to undo.
 fn choose(id: Option<&str>, cluster: &Connection) -> Result<Option<History>> {
-    let (server, identity) = (
-        cluster.info().server.unwrap_or_default(),
-        cluster.identity(),
-    );
-    let mut all = History::all()?;
+    let server = cluster.info().server.unwrap_or_default();
+    let identity = cluster.identity();
+    let is_ours = |history: &History| history.is_of(&server, identity.as_deref());
+    let all = History::all()?;
     if let Some(id) = id {
-        let suggestion = terminal::suggest(id, all.iter().map(|(id, _)| id));
-        let position = all
-            .iter()
-            .position(|(other, _)| other == id)
-            .with_context(|| format!("there is no plan `{id}`{suggestion}"))?;
-        let history = all.swap_remove(position).1?;
+        let suggestion = suggest(id, all.iter().map(|(id, _)| id));
+        let Some((_, history)) = all.into_iter().find(|(other, _)| other == id) else {
+            bail!("there is no plan `{id}`{suggestion}");
+        };
+        let history = history?;
         let theirs = &history.header.server;
         ensure!(
-            history.is_of(&server, identity.as_deref()),
+            is_ours(&history),
             "plan {id} was applied to another cluster, at {theirs}, and this one is at {server}"
         );
         return Ok(Some(history));
     }
-    let (is_any, mut is_any_ours) = (!all.is_empty(), false);
-    // A journal that cannot be read may be the latest, so it is not skipped.
-    for (_, history) in all.into_iter().rev() {
-        let history = history.context("name a plan by its id")?;
-        if history.is_of(&server, identity.as_deref()) {
-            is_any_ours = true;
-            if !history.is_undone && !history.entries.is_empty() {
-                return Ok(Some(history));
-            }
-        }
-    }
+
     ensure!(
-        is_any,
+        !all.is_empty(),
         "nothing to undo: no plan has been applied from this machine"
     );
+    let mut is_any_ours = false;
+    for (_, history) in all.into_iter().rev() {
+        // A journal that cannot be read may be the latest, so it is not skipped.
+        let history = history.context("name a plan by its id")?;
+        if !is_ours(&history) {
+            continue;
+        }
+        is_any_ours = true;
+        if !history.is_undone && !history.entries.is_empty() {
+            return Ok(Some(history));
+        }
+    }
     ensure!(
         is_any_ours,
         "nothing to undo on {server}: every plan was applied to another cluster. See `undo --list`"
@@ -214,31 +202,30 @@ fn choose(id: Option<&str>, cluster: &Connection) -> Result<Option<History>> {
 }
 
 fn list(arguments: &Arguments) -> Result<Exit> {
-    let readable = |(_, history): (String, Result<History>)| {
-        history
-            .inspect_err(|error| terminal::warn(format_args!("{error:#}")))
-            .ok()
-    };
-    let histories: Vec<History> = History::all()?.into_iter().filter_map(readable).collect();
-    let item = |History {
-                    header,
-                    entries,
-                    is_undone,
-                    left_alone,
-                    ..
-                }: &History| {
-        json!({
-            "id": header.id, "time": header.time, "context": header.context, "server": header.server,
-            "writes": entries.len(), "undone": is_undone, "leftAlone": left_alone,
-        })
-    };
+    let mut histories = Vec::new();
+    for (_, history) in History::all()? {
+        match history {
+            Ok(history) => histories.push(history),
+            Err(error) => terminal::warn(format_args!("{error:#}")),
+        }
+    }
     let items = Items {
-        items: histories.iter().map(item).collect(),
+        items: histories.iter().map(list_item).collect(),
     };
-    arguments
-        .consent
-        .output
-        .format
-        .print("JournalList", &items, || plan::journals(&histories))?;
+    let format = arguments.consent.output.format;
+    format.print("JournalList", &items, || plan::journals(&histories))?;
     Ok(Exit::Clean)
+}
+
+fn list_item(history: &History) -> Value {
+    let header = &history.header;
+    json!({
+        "id": header.id,
+        "time": header.time,
+        "context": header.context,
+        "server": header.server,
+        "writes": history.entries.len(),
+        "undone": history.is_undone,
+        "leftAlone": history.left_alone,
+    })
 }

@@ -2,17 +2,14 @@
 
 use super::session::{Session, SessionFlags};
 use super::{Exit, Format, Gate, Output, warn_of};
-use crate::forecast::change::{Change, PatchType};
-use crate::forecast::target::TargetFlags;
-use crate::forecast::{Forecast, blind_spots};
-use crate::policy::Purpose;
+use crate::oc::{MetadataMap, OcCommand, Operands, PatchType, TargetFlags};
 use crate::report;
-use crate::sandbox::Disruption;
-use crate::snapshot::Demand;
 use crate::source::files;
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use std::cmp::Reverse;
+use noderoles_engine::model::Disruption;
+use noderoles_engine::policy::Purpose;
+use noderoles_engine::snapshot::Demand;
 use std::path::PathBuf;
 
 pub const EXAMPLES: &str = "\
@@ -131,117 +128,110 @@ struct Ignored {
     recursive: bool,
 }
 
-pub fn run(verb: &Verb) -> Result<Exit> {
-    let metadata = |map, Pairs { overwrite, objects }: &Pairs| {
-        forecast(&objects.common, |demand| {
-            Change::metadata(
-                map,
-                &objects.words,
-                &objects.targets,
-                *overwrite == Some(true),
-                demand,
-            )
-        })
-    };
-    let cordon = |objects: &Objects, value| {
-        let names = objects
-            .words
-            .iter()
-            .map(|name| name.rsplit('/').next().unwrap_or_default().to_owned());
-        let words: Vec<String> = ["node".to_owned()].into_iter().chain(names).collect();
-        forecast(&objects.common, |demand| {
-            Change::spec_field(&words, &objects.targets, "unschedulable", value, demand)
-        })
-    };
-    match verb {
-        Verb::Label(pairs) => metadata("labels", pairs),
-        Verb::Annotate(pairs) => metadata("annotations", pairs),
-        Verb::Adm(verb) | Verb::Node(verb) => match verb {
-            NodeVerb::Taint(Pairs { overwrite, objects }) => forecast(&objects.common, |demand| {
-                Change::taint(
-                    &objects.words,
-                    &objects.targets,
-                    *overwrite == Some(true),
-                    demand,
-                )
-            }),
-            NodeVerb::Cordon(objects) => cordon(objects, Some(true.into())),
-            NodeVerb::Uncordon(objects) => cordon(objects, None),
-        },
-        Verb::Patch {
-            objects,
-            patch,
-            patch_file,
-            patch_type,
-        } => {
-            let text = patch_file
-                .as_deref()
-                .map(files::read_text)
-                .transpose()?
-                .or(patch.clone())
-                .unwrap_or_default();
-            forecast(&objects.common, |demand| {
-                Change::patch(&objects.words, &objects.targets, *patch_type, &text, demand)
-            })
-        }
-        Verb::Apply { filename, common } => {
-            forecast(common, |demand| Change::apply_files(filename, demand))
-        }
-        Verb::Delete(objects) => forecast(&objects.common, |demand| {
-            Change::delete(&objects.words, &objects.targets, demand)
-        }),
-        Verb::Scale { replicas, objects } => forecast(&objects.common, |demand| {
-            Change::spec_field(
-                &objects.words,
-                &objects.targets,
-                "replicas",
-                Some((*replicas).into()),
-                demand,
-            )
-        }),
+impl Pairs {
+    fn overwrites(&self) -> bool {
+        self.overwrite == Some(true)
+    }
+
+    fn metadata(&self, map: MetadataMap, demand: &mut Demand) -> Result<OcCommand> {
+        OcCommand::metadata(map, self.objects.operands(), self.overwrites(), demand)
     }
 }
 
-fn forecast(common: &Common, parse: impl FnOnce(&mut Demand) -> Result<Change>) -> Result<Exit> {
+impl Objects {
+    fn operands(&self) -> Operands<'_> {
+        Operands {
+            words: self.words.iter().map(String::as_str).collect(),
+            flags: &self.targets,
+        }
+    }
+}
+
+impl Verb {
+    fn common(&self) -> &Common {
+        match self {
+            Self::Label(pairs) | Self::Annotate(pairs) => &pairs.objects.common,
+            Self::Adm(verb) | Self::Node(verb) => verb.common(),
+            Self::Apply { common, .. } => common,
+            Self::Patch { objects, .. } | Self::Delete(objects) | Self::Scale { objects, .. } => {
+                &objects.common
+            }
+        }
+    }
+
+    fn command(&self, demand: &mut Demand) -> Result<OcCommand> {
+        match self {
+            Self::Label(pairs) => pairs.metadata(MetadataMap::Labels, demand),
+            Self::Annotate(pairs) => pairs.metadata(MetadataMap::Annotations, demand),
+            Self::Adm(verb) | Self::Node(verb) => verb.command(demand),
+            Self::Patch {
+                objects,
+                patch,
+                patch_file,
+                patch_type,
+            } => {
+                let text = match patch_file {
+                    Some(file) => files::read_text(file)?,
+                    None => patch.clone().unwrap_or_default(),
+                };
+                OcCommand::patch(objects.operands(), *patch_type, &text, demand)
+            }
+            Self::Apply { filename, .. } => OcCommand::apply(filename, demand),
+            Self::Delete(objects) => OcCommand::delete(objects.operands(), demand),
+            Self::Scale { replicas, objects } => {
+                OcCommand::scale(objects.operands(), *replicas, demand)
+            }
+        }
+    }
+}
+
+impl NodeVerb {
+    fn common(&self) -> &Common {
+        match self {
+            Self::Taint(pairs) => &pairs.objects.common,
+            Self::Cordon(objects) | Self::Uncordon(objects) => &objects.common,
+        }
+    }
+
+    fn command(&self, demand: &mut Demand) -> Result<OcCommand> {
+        match self {
+            Self::Taint(pairs) => {
+                OcCommand::taint(pairs.objects.operands(), pairs.overwrites(), demand)
+            }
+            Self::Cordon(objects) => OcCommand::cordon(objects.operands(), true, demand),
+            Self::Uncordon(objects) => OcCommand::cordon(objects.operands(), false, demand),
+        }
+    }
+}
+
+impl Common {
+    fn bars(&self, disruption: Disruption) -> bool {
+        match disruption {
+            Disruption::No => false,
+            Disruption::Unknown => self.fail_on_unknown,
+            Disruption::Yes => !self.allow_disruptive,
+        }
+    }
+}
+
+pub fn run(verb: &Verb) -> Result<Exit> {
+    let common = verb.common();
     let mut session = Session::start(&common.session, Purpose::Forecast)?;
-    let change = parse(&mut session.demand)?;
-    let reading = session.read(&session.source()?)?;
-    let changed = change.lay_over(&reading.snapshot, &session.demand, session.namespace())?;
-    let unforeseen = blind_spots::effects(
-        &reading.snapshot,
-        &changed,
-        change.unread(),
-        &session.demand,
-    );
-    let mut forecast = Forecast::of(&session.catalog, &session.waivers, &reading, changed);
-    forecast.effects.extend(unforeseen);
-    forecast
-        .effects
-        .sort_by_key(|effect| Reverse(effect.disruptive));
+    let command = verb.command(&mut session.demand)?;
+    let mut forecast = session.examine(&session.source()?, |subject| {
+        let step = command.step(subject.scenario.now(), &session.demand, session.namespace())?;
+        Ok(session.forecast(subject, step))
+    })?;
+
     let shell = session.shell(session.context());
-    forecast
-        .introduced
-        .iter_mut()
-        .for_each(|finding| shell.aim(&mut finding.help));
-    common
-        .output
-        .format
-        .print("Forecast", &forecast, || report::forecast::text(&forecast))?;
-    if common.output.format != Format::Text {
+    for finding in &mut forecast.introduced {
+        shell.aim(&mut finding.help);
+    }
+    let format = common.output.format;
+    format.print("Forecast", &forecast, || report::forecast::text(&forecast))?;
+    if format != Format::Text {
         warn_of(&forecast.problems);
     }
-    let barred = if common.fail_on_unknown {
-        Disruption::Unknown
-    } else {
-        Disruption::Yes
-    };
-    let is_barred = forecast.disruption() >= barred && !common.allow_disruptive;
-    Ok(common
-        .gate
-        .exit(&forecast.introduced, &forecast.problems)
-        .max(if is_barred {
-            Exit::Findings
-        } else {
-            Exit::Clean
-        }))
+    let of_findings = common.gate.exit(&forecast.introduced, &forecast.problems);
+    Ok(of_findings.max(Exit::findings_if(common.bars(forecast.disruptive))))
 }

@@ -4,11 +4,12 @@ mod waiver;
 
 pub use waiver::{Waiver, Waivers, baseline};
 
-use crate::policy::Grant;
-use crate::sandbox::Severity;
 use crate::source::files;
 use crate::{API_VERSION, home, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use noderoles_engine::model::Severity;
+use noderoles_engine::policy::Grant;
+use noderoles_engine::suggest;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
@@ -83,7 +84,7 @@ impl Config {
         }
         config.baseline = config.baseline.map(|baseline| folder.join(baseline));
         for waiver in &mut config.waivers {
-            waiver.settle(path)?;
+            waiver.locate_and_validate(path)?;
         }
         Ok(Self {
             path: path.into(),
@@ -194,7 +195,7 @@ fn yaml_cause(error: &serde_saphyr::Error) -> String {
         field, expected, ..
     } = error
     {
-        let suggestion = terminal::suggest(field, expected);
+        let suggestion = suggest(field, expected);
         if suggestion.is_empty() {
             let keys = expected.join(", ");
             return format!("unknown key `{field}`; the keys here are {keys}");

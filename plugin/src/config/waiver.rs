@@ -1,16 +1,16 @@
 //! Findings that the user has accepted.
 
 use crate::API_VERSION;
-use crate::sandbox::{Finding, Severity};
-use crate::snapshot::{LabelSelector, Snapshot};
 use anyhow::{Result, ensure};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use noderoles_engine::model::{Finding, Severity};
+use noderoles_engine::snapshot::{LabelSelector, ObjectRef, Snapshot};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::json;
 use serde_saphyr::Spanned;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use wildmatch::WildMatch;
 
@@ -35,15 +35,19 @@ pub struct Waiver {
 }
 
 fn date<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Date>, D::Error> {
-    let parse = |text: String| {
-        text.parse()
-            .map_err(|_| D::Error::custom("`expires` takes a date such as 2027-06-30"))
+    let Some(text) = Option::<String>::deserialize(source)? else {
+        return Ok(None);
     };
-    Option::deserialize(source)?.map(parse).transpose()
+    match text.parse() {
+        Ok(date) => Ok(Some(date)),
+        Err(_) => Err(D::Error::custom(
+            "`expires` takes a date such as 2027-06-30",
+        )),
+    }
 }
 
 impl Waiver {
-    pub(super) fn settle(&mut self, file: &Path) -> Result<()> {
+    pub(super) fn locate_and_validate(&mut self, file: &Path) -> Result<()> {
         self.place = format!("{}:{}", file.display(), self.rule.referenced.line());
         ensure!(
             !self.reason.trim().is_empty(),
@@ -68,32 +72,46 @@ impl Waiver {
     }
 
     pub(super) fn is_for(&self, rule: &str) -> bool {
-        crate::policy::names(&self.rule.value, rule)
+        noderoles_engine::policy::names(&self.rule.value, rule)
     }
 
     fn covers(&self, finding: &Finding, snapshot: &Snapshot) -> bool {
-        let id = &finding.object;
-        let like = |pattern: &Option<String>, text: &str| {
-            pattern
-                .as_ref()
-                .is_none_or(|pattern| WildMatch::new(pattern).matches(text))
-        };
+        let is_mild_enough = self
+            .severity
+            .is_none_or(|gravest| finding.severity <= gravest);
         self.is_for(&finding.rule)
-            && self
-                .severity
-                .is_none_or(|gravest| finding.severity <= gravest)
-            && self
-                .kind
-                .as_ref()
-                .is_none_or(|kind| kind.eq_ignore_ascii_case(&id.kind))
-            && like(&self.name, &id.name)
-            && like(&self.namespace, id.namespace.as_deref().unwrap_or_default())
-            && self.labels.as_ref().is_none_or(|labels| {
-                snapshot
-                    .get(id)
-                    .is_some_and(|object| labels.matches(&object.labels()))
-            })
+            && is_mild_enough
+            && self.names(&finding.object)
+            && self.selects(&finding.object, snapshot)
     }
+
+    fn names(&self, id: &ObjectRef) -> bool {
+        let namespace = id.namespace.as_deref().unwrap_or_default();
+        let has_kind = self
+            .kind
+            .as_ref()
+            .is_none_or(|kind| kind.eq_ignore_ascii_case(&id.kind));
+        has_kind
+            && fits(self.name.as_deref(), &id.name)
+            && fits(self.namespace.as_deref(), namespace)
+    }
+
+    fn selects(&self, id: &ObjectRef, snapshot: &Snapshot) -> bool {
+        let Some(selector) = &self.labels else {
+            return true;
+        };
+        snapshot
+            .get(id)
+            .is_some_and(|object| selector.matches(&object.labels()))
+    }
+
+    fn notice(&self, state: &str) -> String {
+        format!("{}: the waiver for {} {state}", self.place, self.rule.value)
+    }
+}
+
+fn fits(pattern: Option<&str>, text: &str) -> bool {
+    pattern.is_none_or(|pattern| WildMatch::new(pattern).matches(text))
 }
 
 pub struct Waivers {
@@ -150,46 +168,39 @@ impl Waivers {
         checked: &[String],
         snapshot: &Snapshot,
     ) -> Vec<String> {
-        let mut used = vec![false; self.current.len()];
-        findings
-            .iter()
-            .flat_map(|finding| self.covering(finding, snapshot))
-            .for_each(|position| used[position] = true);
-        let unused = self
-            .current
-            .iter()
-            .zip(used)
-            .filter(|(waiver, used)| !used && checked.iter().any(|rule| waiver.is_for(rule)));
-        let describe = |waiver: &Waiver, state: String| {
-            format!(
-                "{}: the waiver for {} {state}",
-                waiver.place, waiver.rule.value
-            )
-        };
-        let expired = self
-            .expired
-            .iter()
-            .filter_map(|waiver| Some(describe(waiver, format!("expired on {}", waiver.expires?))));
-        expired
-            .chain(unused.map(|(waiver, _)| describe(waiver, "is unused".into())))
-            .collect()
+        let mut used = HashSet::new();
+        for finding in findings {
+            used.extend(self.covering(finding, snapshot));
+        }
+        let mut notices = Vec::new();
+        for waiver in &self.expired {
+            if let Some(last_day) = waiver.expires {
+                notices.push(waiver.notice(&format!("expired on {last_day}")));
+            }
+        }
+        for (position, waiver) in self.current.iter().enumerate() {
+            if !used.contains(&position) && checked.iter().any(|rule| waiver.is_for(rule)) {
+                notices.push(waiver.notice("is unused"));
+            }
+        }
+        notices
     }
 }
 
 /// A configuration file that waives exactly these findings.
 pub fn baseline<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
-    let entry = |finding: &Finding| {
-        format!(
-            "  # {}\n  - rule: {}\n    fingerprint: {}\n    severity: {}\n    reason: in the baseline\n",
-            crate::terminal::plain(&finding.object),
-            finding.rule,
-            json!(finding.fingerprint),
-            finding.severity
-        )
-    };
-    let entries: String = findings.map(entry).collect();
-    format!(
-        "apiVersion: {API_VERSION}\nkind: Config\nwaivers:{}\n{entries}",
-        if entries.is_empty() { " []" } else { "" }
-    )
+    let entries: String = findings.map(baseline_entry).collect();
+    let list = if entries.is_empty() { " []" } else { "" };
+    format!("apiVersion: {API_VERSION}\nkind: Config\nwaivers:{list}\n{entries}")
+}
+
+fn baseline_entry(finding: &Finding) -> String {
+    let lines = [
+        format!("  # {}", crate::terminal::plain(&finding.object)),
+        format!("  - rule: {}", finding.rule),
+        format!("    fingerprint: {}", json!(finding.fingerprint)),
+        format!("    severity: {}", finding.severity),
+        "    reason: in the baseline".into(),
+    ];
+    lines.join("\n") + "\n"
 }

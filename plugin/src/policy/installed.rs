@@ -1,10 +1,12 @@
 //! The policies that `policy add` has stored: a record and a module each.
 
-use super::{Code, Grant};
+use super::Code;
 use crate::API_VERSION;
 use crate::config;
 use crate::home;
 use anyhow::{Context, Result, bail, ensure};
+use noderoles_engine::policy::Grant;
+use noderoles_engine::suggest;
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -98,7 +100,7 @@ pub fn remove(name: &str) -> Result<()> {
             .into_owned()
     };
     let Some(path) = paths.iter().find(|path| stem(path) == name) else {
-        let suggestion = crate::terminal::suggest(name, paths.iter().map(stem));
+        let suggestion = suggest(name, paths.iter().map(stem));
         bail!("no policy named `{name}` was added{suggestion}");
     };
     let record = Record::read(path);

@@ -1,13 +1,14 @@
 //! Turns modules, wherever they are from, into policies that may run.
 
 use super::installed::{self, Record};
-use super::{Code, Grant, Policy, Provenance, grants, manifest, registry, settings};
+use super::{Code, registry};
 use crate::config::Config;
 use crate::embedded;
 use crate::home;
-use crate::problem::Problem;
 use crate::sandbox::Sandbox;
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
+use noderoles_engine::policy::{Grant, Policy, Provenance, grants};
+use noderoles_engine::problem::Problem;
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -61,75 +62,81 @@ pub fn candidates<'a>(given: impl Iterator<Item = &'a String>) -> Result<Vec<Can
     Ok(all)
 }
 
+/// A policy, and what it was granted when it was added.
+struct Opened {
+    policy: Policy,
+    granted: Vec<Grant>,
+}
+
 impl Candidate {
     /// Fails only if the user gave something that is no policy at all.
     pub fn load(&self, sandbox: &Sandbox, config: &Config) -> Result<Loaded> {
-        let (name, opened) = match self {
-            Self::Builtin { digest, bytes } => (
-                "built in".into(),
-                open(sandbox, &Code::embedded(digest, bytes), Provenance::Builtin)?
-                    .map(|policy| (policy, Vec::new())),
-            ),
-            Self::Installed(path) => (
-                path.file_stem().unwrap_or_default().to_string_lossy(),
-                open_installed(sandbox, path),
-            ),
+        let opened = match self {
+            Self::Builtin { digest, bytes } => {
+                let policy = open(sandbox, &Code::embedded(digest, bytes), Provenance::Builtin)?;
+                policy.map(|policy| Opened {
+                    policy,
+                    granted: Vec::new(),
+                })
+            }
+            Self::Installed(path) => open_installed(sandbox, path),
             Self::Given(source) => {
                 let (code, granted) = fetch_pinned(source)?;
-                let opened = open(sandbox, &code, Provenance::Given(source.clone()))?;
-                (Cow::from(source), opened.map(|policy| (policy, granted)))
+                let policy = open(sandbox, &code, Provenance::Given(source.clone()))?;
+                policy.map(|policy| Opened { policy, granted })
             }
         };
-        let stopped = |name: &str, error| Loaded::Stopped {
-            name: name.into(),
-            problem: Problem::policy_failed(name, &error),
+        let Opened { policy, granted } = match opened {
+            Ok(opened) => opened,
+            Err(error) => return Ok(Loaded::stopped(&self.label(), &error)),
         };
-        Ok(match opened {
-            Ok((policy, granted)) => match require_grants(&policy, granted, config) {
-                Ok(()) => Loaded::Ready(policy.into()),
-                Err(error) => stopped(policy.name(), error),
-            },
-            Err(error) => stopped(&name, error),
-        })
+        match require_grants(&policy, granted, config) {
+            Ok(()) => Ok(Loaded::Ready(policy.into())),
+            Err(error) => Ok(Loaded::stopped(policy.name(), &error)),
+        }
+    }
+
+    /// What to call it until its manifest has given its name.
+    fn label(&self) -> Cow<'_, str> {
+        match self {
+            Self::Builtin { .. } => "built in".into(),
+            Self::Installed(path) => path.file_stem().unwrap_or_default().to_string_lossy(),
+            Self::Given(source) => source.into(),
+        }
+    }
+}
+
+impl Loaded {
+    fn stopped(name: &str, error: &anyhow::Error) -> Self {
+        Self::Stopped {
+            name: name.into(),
+            problem: Problem::policy_failed(name, error),
+        }
     }
 }
 
 /// The outer error is for something that is no policy; the inner one for a policy that is at fault.
 pub fn open(sandbox: &Sandbox, code: &Code, provenance: Provenance) -> Result<Result<Policy>> {
-    let compiled = sandbox
-        .compile(&code.digest, || code.bytes())
-        .with_context(|| format!("{provenance} is not a policy"))?;
-    Ok(sandbox.link(&compiled).and_then(|module| {
-        let manifest = module.describe()?;
-        manifest::validate(&manifest)
-            .with_context(|| format!("the manifest of {:.63} is refused", manifest.name))?;
-        Ok(Policy {
-            settings: settings::defaults(&manifest),
-            selected: manifest.rules.iter().map(|rule| rule.id.clone()).collect(),
-            manifest,
-            module,
-            digest: code.digest.clone(),
-            provenance,
-            replaces_builtin: false,
-            is_witness: false,
-        })
-    }))
+    let compiled = sandbox.compile(&code.digest, || code.bytes());
+    let compiled = compiled.with_context(|| format!("{provenance} is not a policy"))?;
+    let described = sandbox.open(compiled, None);
+    Ok(described.and_then(|(manifest, program)| Policy::new(manifest, program, provenance)))
 }
 
-fn open_installed(sandbox: &Sandbox, path: &Path) -> Result<(Policy, Vec<Grant>)> {
+fn open_installed(sandbox: &Sandbox, path: &Path) -> Result<Opened> {
     let record = Record::read(path)?;
-    let policy = open(
-        sandbox,
-        &record.module()?,
-        Provenance::Installed(record.source.clone()),
-    )??;
+    let provenance = Provenance::Installed(record.source.clone());
+    let policy = open(sandbox, &record.module()?, provenance)??;
     ensure!(
         policy.name() == record.name,
         "it was added as {} and now calls itself {}",
         record.name,
         policy.name()
     );
-    Ok((policy, record.grants))
+    Ok(Opened {
+        policy,
+        granted: record.grants,
+    })
 }
 
 /// A reference that was added stays at the digest that it had then.
@@ -137,38 +144,33 @@ fn fetch_pinned(source: &str) -> Result<(Code, Vec<Grant>)> {
     if !source.starts_with(registry::SCHEME) {
         return Ok((Code::in_file(Path::new(source))?, Vec::new()));
     }
-    match installed::record_paths()?
-        .iter()
-        .filter_map(|path| Record::read(path).ok())
-        .find(|record| record.source == source)
-    {
-        Some(record) => Ok((record.module()?, record.grants)),
-        None => Ok((
-            registry::pull(source, &registry::Flags::default())?,
-            Vec::new(),
-        )),
+    for path in installed::record_paths()? {
+        if let Ok(record) = Record::read(&path)
+            && record.source == source
+        {
+            return Ok((record.module()?, record.grants));
+        }
     }
+    Ok((
+        registry::pull(source, &registry::Flags::default())?,
+        Vec::new(),
+    ))
 }
 
 fn require_grants(policy: &Policy, mut granted: Vec<Grant>, config: &Config) -> Result<()> {
-    granted.extend(
-        config
-            .grants
-            .get(policy.name())
-            .into_iter()
-            .flatten()
-            .cloned(),
-    );
-    let lines: String = grants::missing(&policy.manifest, &granted)
+    if let Some(configured) = config.grants.get(policy.name()) {
+        granted.extend_from_slice(configured);
+    }
+    let missing = grants::missing(&policy.manifest, &granted);
+    let lines: String = missing
         .iter()
         .map(|grant| format!("\n    - {grant}"))
         .collect();
-    if lines.is_empty() {
-        return Ok(());
-    }
-    Err(anyhow!(
-        "it asks for more than is granted. If you trust it, install it with `policy add`, or put this in your configuration:\n\
-         grants:\n  {}:{lines}",
+    ensure!(
+        missing.is_empty(),
+        "it asks for more than is granted. If you trust it, install it with `policy add`, or put \
+         this in your configuration:\ngrants:\n  {}:{lines}",
         policy.name()
-    ))
+    );
+    Ok(())
 }

@@ -1,8 +1,10 @@
 //! A patch as the `oc` commands that would do the same.
 
-use crate::snapshot::{Demand, FieldPath, LabelSelector, ObjectRef, Patch, Resource, Snapshot};
 use crate::source::live::ConnectionFlags;
 use crate::terminal;
+use noderoles_engine::snapshot::{
+    Demand, FieldPath, LabelSelector, ObjectRef, Patch, Resource, Snapshot,
+};
 use serde_json::{Value, json};
 
 /// How commands start, and the flags that aim them at the cluster that was read. Credentials are never repeated.

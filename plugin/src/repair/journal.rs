@@ -2,11 +2,11 @@
 
 use crate::config;
 use crate::home;
-use crate::snapshot::{FieldPath, ObjectRef, Patch, Resource};
 use crate::source::live::Connection;
 use crate::{API_VERSION, digest};
 use anyhow::{Context, Result};
 use jiff::Timestamp;
+use noderoles_engine::snapshot::{FieldPath, ObjectRef, Patch, Resource};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::fs::{self, File, OpenOptions};

@@ -1,9 +1,10 @@
 //! Works out what reverses a journal, given the cluster as it is now.
 
-use super::journal::{Entry, History};
-use crate::snapshot::{Demand, Edit, FieldPath, ObjectRef, Patch, Query, Snapshot};
+use super::journal::{Entry, FieldChange, History};
 use anyhow::Result;
+use noderoles_engine::snapshot::{Demand, Edit, FieldPath, ObjectRef, Patch, Query, Snapshot};
 use serde::Serialize;
+use serde_json::Value;
 
 /// Something that the plan wrote and that is not put back.
 #[derive(Serialize)]
@@ -24,13 +25,9 @@ pub struct Reversal {
 /// The policy that made a write may be gone by now, so the journal says what to read.
 pub fn widen(demand: &mut Demand, history: &History) {
     for entry in &history.entries {
-        demand.add(
-            &query(entry),
-            entry
-                .changes
-                .iter()
-                .map(|change| change.created.as_ref().unwrap_or(&change.field)),
-        );
+        let changes = entry.changes.iter();
+        let fields = changes.map(|change| change.created.as_ref().unwrap_or(&change.field));
+        demand.add(&query(entry), fields);
     }
 }
 
@@ -44,10 +41,9 @@ pub fn query(entry: &Entry) -> Query {
 impl Reversal {
     pub fn of(history: &History, snapshot: &Snapshot) -> Result<Self> {
         let mut reversal = Self::default();
-        history
-            .entries
-            .iter()
-            .try_for_each(|entry| reversal.reverse(entry, snapshot))?;
+        for entry in &history.entries {
+            reversal.reverse(entry, snapshot)?;
+        }
         Ok(reversal)
     }
 
@@ -77,26 +73,7 @@ impl Reversal {
                 leave(Some(&change.field), "someone has changed it since");
                 continue;
             }
-            let mut edit = Edit::assign(change.field.clone(), change.before.clone());
-            edit.apply(&mut object)?;
-            let outermost = change
-                .created
-                .as_ref()
-                .map_or(usize::MAX, |created| created.keys().len());
-            for parent in (outermost..change.field.keys().len())
-                .rev()
-                .map(|length| change.field.prefix(length))
-            {
-                if parent
-                    .find(&object)
-                    .and_then(|value| value.as_object())
-                    .is_some_and(|map| map.is_empty())
-                {
-                    edit = Edit::assign(parent, None);
-                    edit.apply(&mut object)?;
-                }
-            }
-            edits.push(edit);
+            edits.push(put_back(change, &mut object)?);
         }
         if !edits.is_empty() {
             self.patches.push(Patch {
@@ -106,4 +83,23 @@ impl Reversal {
         }
         Ok(())
     }
+}
+
+/// Restores a field in `object`, and returns the edit that does so. The maps that the write created
+/// around the field go too, if they are left empty.
+fn put_back(change: &FieldChange, object: &mut Value) -> Result<Edit> {
+    let mut edit = Edit::assign(change.field.clone(), change.before.clone());
+    edit.apply(object)?;
+    let Some(outermost) = &change.created else {
+        return Ok(edit);
+    };
+    for depth in (outermost.keys().len()..change.field.keys().len()).rev() {
+        let parent = change.field.prefix(depth);
+        let map = parent.find(object).and_then(Value::as_object);
+        if map.is_some_and(|map| map.is_empty()) {
+            edit = Edit::assign(parent, None);
+            edit.apply(object)?;
+        }
+    }
+    Ok(edit)
 }

@@ -2,13 +2,12 @@
 
 use super::commands;
 use super::journal::{Entry, Event, FieldChange, Journal};
-use super::step::{Step, Writes};
-use crate::snapshot::{Demand, FieldPath, ObjectRef};
 use crate::source::live::Connection;
-use crate::source::supplied;
 use crate::terminal::Progress;
 use anyhow::{Context, Result, bail, ensure};
 use http::StatusCode;
+use noderoles_engine::repair::{Write, Writes};
+use noderoles_engine::snapshot::{Demand, FieldPath, ObjectRef, supplied};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -31,8 +30,8 @@ impl Writer<'_> {
     /// Has the server check every write, and store none.
     pub fn rehearse(&self) -> Result<()> {
         let progress = Progress::start("Trying the plan on the server", "writes");
-        for step in &self.writes.steps {
-            self.write(step, true, None)?;
+        for write in &self.writes.in_order {
+            self.send(write, true, None)?;
             progress.advance(1);
         }
         Ok(())
@@ -41,8 +40,8 @@ impl Writer<'_> {
     /// Stops at the first failure: the plan was proved as a whole.
     pub fn apply(&self, mut journal: Option<&mut Journal>) -> Written {
         let progress = Progress::start("Applying the plan", "writes");
-        for (count, step) in self.writes.steps.iter().enumerate() {
-            if let Err(failure) = self.write(step, false, journal.as_deref_mut()) {
+        for (count, write) in self.writes.in_order.iter().enumerate() {
+            if let Err(failure) = self.send(write, false, journal.as_deref_mut()) {
                 return Written {
                     count,
                     failure: Some(failure),
@@ -51,13 +50,13 @@ impl Writer<'_> {
             progress.advance(1);
         }
         Written {
-            count: self.writes.steps.len(),
+            count: self.writes.in_order.len(),
             failure: None,
         }
     }
 
-    fn write(&self, step: &Step, dry_run: bool, mut journal: Option<&mut Journal>) -> Result<()> {
-        let id = &step.patch.object;
+    fn send(&self, write: &Write, dry_run: bool, mut journal: Option<&mut Journal>) -> Result<()> {
+        let id = &write.patch.object;
         let mut record = |event: Event| match &mut journal {
             Some(journal) => journal.record(&event),
             None => Ok(()),
@@ -66,26 +65,26 @@ impl Writer<'_> {
         let mut last_patch = Value::Null;
         loop {
             attempt += 1;
-            let current = self.confirm_premises(step)?;
-            let wanted = patched(step, &current)?;
+            let current = self.confirm_premises(write)?;
+            let wanted = patched(write, &current)?;
             if wanted == current {
                 return Ok(());
             }
-            let patch = guarded_patch(step, &current, &wanted);
+            let patch = guarded_patch(write, &current, &wanted);
             let uid = current["metadata"]["uid"].as_str().unwrap_or_default();
             let entry = Entry {
                 object: id.clone(),
-                resource: step.resource.clone(),
+                resource: write.resource.clone(),
                 uid: uid.into(),
-                changes: FieldChange::between(&step.patch, &current, &wanted),
+                changes: FieldChange::between(&write.patch, &current, &wanted),
             };
             record(Event::Intent(Box::new(entry)))?;
-            let Err(failure) = self.cluster.patch(&step.resource, id, &patch, dry_run) else {
+            let Err(failure) = self.cluster.patch(&write.resource, id, &patch, dry_run) else {
                 return record(Event::Written);
             };
             if failure.is_definite() {
                 record(Event::Refused)?;
-            } else if !dry_run && self.has_landed(step) {
+            } else if !dry_run && self.has_landed(write) {
                 // Only the answer was lost.
                 return record(Event::Written);
             }
@@ -100,19 +99,19 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether the object is seen to be as the step would leave it.
-    fn has_landed(&self, step: &Step) -> bool {
-        let Ok(current) = self.fetch(&step.patch.object) else {
+    /// Whether the object is seen to be as the write would leave it.
+    fn has_landed(&self, write: &Write) -> bool {
+        let Ok(current) = self.fetch(&write.patch.object) else {
             return false;
         };
-        patched(step, &current).is_ok_and(|wanted| wanted == current)
+        patched(write, &current).is_ok_and(|wanted| wanted == current)
     }
 
-    /// Reads again all that the step relies on, and returns its own object as it is now.
-    fn confirm_premises(&self, step: &Step) -> Result<Value> {
-        let own = &step.patch.object;
+    /// Reads again all that the write relies on, and returns its own object as it is now.
+    fn confirm_premises(&self, write: &Write) -> Result<Value> {
+        let own = &write.patch.object;
         let mut others = BTreeMap::<&ObjectRef, Vec<&FieldPath>>::new();
-        for (id, field) in &step.premises {
+        for (id, field) in &write.premises {
             if id != own && !supplied::is_supplied(id.group(), &id.kind) {
                 others.entry(id).or_default().push(field);
             }
@@ -126,7 +125,7 @@ impl Writer<'_> {
             }
         }
         let current = self.fetch(own)?;
-        self.confirm(own, &current, own_fields(step))?;
+        self.confirm(own, &current, own_fields(write))?;
         Ok(current)
     }
 
@@ -140,7 +139,7 @@ impl Writer<'_> {
         let snapshots = [
             &self.writes.before,
             &self.writes.patched,
-            &self.writes.aftermath.snapshot,
+            &self.writes.settled,
         ];
         let states: Vec<Value> = snapshots
             .iter()
@@ -181,28 +180,28 @@ impl Writer<'_> {
     }
 }
 
-fn own_fields(step: &Step) -> impl Iterator<Item = &FieldPath> {
-    let premises = step
+fn own_fields(write: &Write) -> impl Iterator<Item = &FieldPath> {
+    let premises = write
         .premises
         .iter()
-        .filter(|(id, _)| *id == step.patch.object)
+        .filter(|(id, _)| *id == write.patch.object)
         .map(|(_, field)| field);
-    let edited = step.patch.edits.iter().map(|edit| &edit.field);
+    let edited = write.patch.edits.iter().map(|edit| &edit.field);
     edited.chain(premises)
 }
 
-fn patched(step: &Step, current: &Value) -> Result<Value> {
+fn patched(write: &Write, current: &Value) -> Result<Value> {
     let mut wanted = current.clone();
-    for edit in &step.patch.edits {
+    for edit in &write.patch.edits {
         edit.apply(&mut wanted)?;
     }
     Ok(wanted)
 }
 
 /// JSON Patch cannot test that a key is absent, so for such a field the nearest map above it is tested.
-fn guarded_patch(step: &Step, current: &Value, wanted: &Value) -> Value {
+fn guarded_patch(write: &Write, current: &Value, wanted: &Value) -> Value {
     let mut guarded = vec![FieldPath::of(["metadata", "uid"])];
-    for field in own_fields(step) {
+    for field in own_fields(write) {
         match field.depth_in(current) {
             // The nearest map is the whole object, for which its version stands.
             0 => guarded.push(FieldPath::of(["metadata", "resourceVersion"])),
@@ -215,6 +214,6 @@ fn guarded_patch(step: &Step, current: &Value, wanted: &Value) -> Value {
         .iter()
         .map(|field| json!({"op": "test", "path": field.pointer(), "value": field.find(current)}));
     tests
-        .chain(commands::json_operations(&step.patch, current, wanted))
+        .chain(commands::json_operations(&write.patch, current, wanted))
         .collect()
 }

@@ -1,11 +1,13 @@
 //! The outcome of `check` on one source. Every format is made from this.
 
 use crate::config::Waivers;
-use crate::evaluate::Verdict;
-use crate::policy::{Catalog, PolicyInfo};
-use crate::problem::{Problem, ProblemCode};
-use crate::sandbox::{Finding, NotRun, Severity};
-use crate::source::{Reading, SourceInfo, supplied};
+use crate::terminal::{plain, plain_lines};
+use noderoles_engine::evaluate::Assessment;
+use noderoles_engine::model::{Finding, NotRun, Severity};
+use noderoles_engine::policy::{Catalog, PolicyInfo};
+use noderoles_engine::problem::{Problem, ProblemCode};
+use noderoles_engine::reading::{Reading, SourceInfo, Unexamined};
+use noderoles_engine::snapshot::supplied;
 use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
 
@@ -20,6 +22,7 @@ pub struct Report {
     pub waived: Vec<Waived>,
     pub checked: Vec<String>,
     pub not_run: Vec<NotRun>,
+    pub unexamined: Vec<Unexamined>,
     pub problems: Vec<Problem>,
     pub stale_waivers: Vec<String>,
     pub summary: Summary,
@@ -44,29 +47,36 @@ impl Summary {
     pub fn of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
         let mut summary = Self::default();
         for finding in findings {
-            *match finding.severity {
-                Severity::Error => &mut summary.error,
-                Severity::Warning => &mut summary.warning,
-                Severity::Note => &mut summary.note,
-            } += 1;
+            match finding.severity {
+                Severity::Error => summary.error += 1,
+                Severity::Warning => summary.warning += 1,
+                Severity::Note => summary.note += 1,
+            }
         }
         summary
     }
 }
 
 impl Report {
-    pub fn new(catalog: &Catalog, waivers: &Waivers, reading: &Reading, verdict: Verdict) -> Self {
+    pub fn new(
+        catalog: &Catalog,
+        waivers: &Waivers,
+        reading: &Reading,
+        assessment: Assessment,
+    ) -> Self {
         let snapshot = &reading.snapshot;
-        let problems = reading
-            .problems
-            .iter()
-            .chain(&catalog.stopped)
-            .chain(&verdict.problems)
-            .cloned();
-        let problems: Vec<_> = problems.chain(verdict.shortfalls(catalog)).collect();
-        let stale_waivers = waivers.stale(&verdict.findings, &verdict.checked, snapshot);
-        let (mut findings, mut waived) = (Vec::new(), Vec::new());
-        for finding in verdict.findings {
+        let shortfalls = assessment.shortfalls(catalog);
+        let problems = [
+            &reading.problems[..],
+            &catalog.stopped,
+            &assessment.problems,
+            &shortfalls,
+        ]
+        .concat();
+        let stale_waivers = waivers.stale(&assessment.findings, &assessment.checked, snapshot);
+        let mut findings = Vec::new();
+        let mut waived = Vec::new();
+        for finding in assessment.findings {
             match waivers.reason(&finding, snapshot) {
                 Some(reason) => waived.push(Waived {
                     reason: reason.into(),
@@ -88,8 +98,9 @@ impl Report {
             },
             findings,
             waived,
-            checked: verdict.checked,
-            not_run: verdict.not_run,
+            checked: assessment.checked,
+            not_run: assessment.not_run,
+            unexamined: reading.unexamined.clone(),
             problems,
             stale_waivers,
         }
@@ -129,17 +140,13 @@ impl Report {
     }
 }
 
-impl Finding {
-    /// For formats with one field for it all, and no place for the object.
-    pub fn full_text(&self) -> String {
-        crate::terminal::plain_lines(
-            format!(
-                "{}: {}\n{}",
-                crate::terminal::plain(&self.object),
-                self.message,
-                self.help
-            )
-            .trim_end(),
-        )
-    }
+/// For formats with one field for a whole finding, and no place for its object.
+pub(super) fn full_text(finding: &Finding) -> String {
+    let text = format!(
+        "{}: {}\n{}",
+        plain(&finding.object),
+        finding.message,
+        finding.help
+    );
+    plain_lines(text.trim_end())
 }

@@ -2,46 +2,28 @@
 
 use super::page::{Page, count, disruption_label, group_by, severity_style, some_of};
 use super::{map, text};
-use crate::forecast::{FollowOn, Forecast};
-use crate::sandbox::{Disruption, Effect, Finding};
-use crate::snapshot::{Edit, Operation};
-use crate::terminal::{BOLD, DIM, GREEN, paint, plain};
+use crate::terminal::{self, BOLD, DIM, GREEN, paint, plain};
 use anstyle::Style;
+use noderoles_engine::forecast::Forecast;
+use noderoles_engine::model::{Disruption, Effect, Finding, Harmless};
+use noderoles_engine::scenario::FollowOn;
+use noderoles_engine::snapshot::{Edit, EditAction, ObjectRef};
+use std::collections::BTreeSet;
 
 const OBJECTS_SHOWN: usize = 6;
 const GROUPS_SHOWN: usize = 20;
 
 pub fn text(forecast: &Forecast) -> String {
     let mut page = Page::new();
-    match forecast.targets.len() {
-        0 => page.wrapped(0, BOLD, "This would change nothing that the policies read."),
-        _ => page.wrapped(
-            0,
-            BOLD,
-            format_args!(
-                "This would change {}.",
-                some_of(forecast.targets.iter(), OBJECTS_SHOWN)
-            ),
-        ),
+    if forecast.targets.is_empty() {
+        page.wrapped(0, BOLD, "This would change nothing that the policies read.");
+    } else {
+        let targets = some_of(forecast.targets.iter(), OBJECTS_SHOWN);
+        page.wrapped(0, BOLD, format_args!("This would change {targets}."));
     }
     consequences(&mut page, forecast);
     page.gap();
-    let (introduced, resolved) = (
-        count(forecast.introduced.len(), "new finding"),
-        forecast.resolved.len(),
-    );
-    let disruption = match forecast.disruption() {
-        Disruption::Unknown => format!(
-            "whether it is disruptive {}",
-            disruption_label(Disruption::Unknown)
-        ),
-        Disruption::No => paint(GREEN, "no disruption foreseen"),
-        Disruption::Yes => disruption_label(Disruption::Yes),
-    };
-    page.painted(
-        0,
-        format_args!("{introduced}, {resolved} resolved; {disruption}."),
-    );
+    page.painted(0, summary(forecast));
     page.wrapped(
         0,
         DIM,
@@ -52,46 +34,28 @@ pub fn text(forecast: &Forecast) -> String {
     page.finish()
 }
 
+fn summary(forecast: &Forecast) -> String {
+    let introduced = count(forecast.introduced.len(), "new finding");
+    let resolved = forecast.resolved.len();
+    let label = disruption_label(forecast.disruptive);
+    let disruption = match forecast.disruptive {
+        Disruption::No => paint(GREEN, "no disruption foreseen"),
+        Disruption::Unknown => format!("whether it is disruptive {label}"),
+        Disruption::Yes => label,
+    };
+    format!("{introduced}, {resolved} resolved; {disruption}.")
+}
+
 pub(super) fn consequences(page: &mut Page, forecast: &Forecast) {
     follow_ons(page, &forecast.follow_ons);
-    // That a deleted object has no facts goes without saying.
-    let lasting = forecast
-        .changes
-        .iter()
-        .filter(|change| !forecast.deleted.contains(&change.object));
-    let changes = group_by(lasting, |change| (&change.fact, &change.from, &change.to));
-    if !changes.is_empty() {
-        page.heading("Facts that change");
-    }
-    for group in changes.iter().take(GROUPS_SHOWN) {
-        let (from, to) = (
-            map::shown(group[0].from.as_ref()),
-            map::shown(group[0].to.as_ref()),
-        );
-        page.painted(
-            2,
-            format_args!(
-                "{}: {} -> {}",
-                plain(&group[0].fact),
-                plain(from),
-                paint(BOLD, to)
-            ),
-        );
-        page.wrapped(
-            4,
-            Style::new(),
-            some_of(group.iter().map(|change| &change.object), OBJECTS_SHOWN),
-        );
-    }
-    text::more(
-        page,
-        2,
-        changes.iter().skip(GROUPS_SHOWN).map(Vec::len).sum(),
-        "more change",
-    );
+    fact_changes(page, forecast);
     if !forecast.effects.is_empty() {
         page.heading("Effects");
         effects(page, &forecast.effects);
+    }
+    unexamined_without_object(page, forecast);
+    if terminal::is_verbose() {
+        harmless(page, &forecast.harmless);
     }
     if !forecast.resolved.is_empty() {
         page.heading("Findings that go away");
@@ -103,88 +67,112 @@ pub(super) fn consequences(page: &mut Page, forecast: &Forecast) {
     }
 }
 
+fn fact_changes(page: &mut Page, forecast: &Forecast) {
+    // That a deleted object has no facts goes without saying.
+    let lasting = forecast
+        .changes
+        .iter()
+        .filter(|change| !forecast.deleted.contains(&change.object));
+    let groups = group_by(lasting, |change| (&change.fact, &change.from, &change.to));
+    if !groups.is_empty() {
+        page.heading("Facts that change");
+    }
+    first_groups(page, &groups, "more change", |page, group| {
+        let fact = plain(&group[0].fact);
+        let from = plain(map::shown(group[0].from.as_ref()));
+        let to = paint(BOLD, map::shown(group[0].to.as_ref()));
+        page.painted(2, format_args!("{fact}: {from} -> {to}"));
+        objects(page, group.iter().map(|change| &change.object));
+    });
+}
+
+/// An unexamined object has an effect that says so.
+fn unexamined_without_object(page: &mut Page, forecast: &Forecast) {
+    let entries: Vec<_> = forecast
+        .unexamined
+        .iter()
+        .filter(|entry| entry.object.is_none())
+        .collect();
+    if !entries.is_empty() {
+        page.heading("Not examined");
+    }
+    for entry in entries {
+        page.wrapped(2, Style::new(), entry);
+    }
+}
+
+fn harmless(page: &mut Page, harmless: &[Harmless]) {
+    if !harmless.is_empty() {
+        page.heading("Examined, and found harmless");
+    }
+    for group in group_by(harmless, |declared| &declared.reason) {
+        page.prose(2, &group[0].reason);
+        let changed: BTreeSet<_> = group
+            .iter()
+            .map(|declared| &declared.change.object)
+            .collect();
+        objects(page, changed.into_iter());
+    }
+}
+
 pub(super) fn briefly<'a>(page: &mut Page, findings: impl IntoIterator<Item = &'a Finding>) {
-    for group in group_by(findings, |finding| {
-        (finding.severity, finding.rule.as_str())
-    }) {
-        page.painted(
-            2,
-            format_args!(
-                "{}  {}",
-                paint(severity_style(group[0].severity), group[0].severity),
-                plain(&group[0].rule)
-            ),
-        );
-        page.wrapped(
-            4,
-            Style::new(),
-            some_of(group.iter().map(|finding| &finding.object), OBJECTS_SHOWN),
-        );
+    for group in group_by(findings, |finding| (finding.severity, &finding.rule)) {
+        let severity = paint(severity_style(group[0].severity), group[0].severity);
+        page.painted(2, format_args!("{severity}  {}", plain(&group[0].rule)));
+        objects(page, group.iter().map(|finding| &finding.object));
     }
 }
 
 pub(super) fn effects<'a>(page: &mut Page, effects: impl IntoIterator<Item = &'a Effect>) {
-    let groups = group_by(effects, |effect| {
-        (effect.disruptive, effect.message.as_str())
-    });
-    for group in groups.iter().take(GROUPS_SHOWN) {
+    let groups = group_by(effects, |effect| (effect.disruptive, &effect.message));
+    first_groups(page, &groups, "more effect", |page, group| {
+        let label = disruption_label(group[0].disruptive);
         let objects = some_of(group.iter().map(|effect| &effect.object), OBJECTS_SHOWN);
-        page.painted(
-            2,
-            format_args!(
-                "{}: {}",
-                disruption_label(group[0].disruptive),
-                plain(objects)
-            ),
-        );
+        page.painted(2, format_args!("{label}: {}", plain(objects)));
         page.prose(4, &group[0].message);
-    }
-    text::more(
-        page,
-        2,
-        groups.iter().skip(GROUPS_SHOWN).map(Vec::len).sum(),
-        "more effect",
-    );
+    });
 }
 
 pub(super) fn follow_ons(page: &mut Page, follow_ons: &[FollowOn]) {
-    let described = follow_ons.iter().map(|follow_on| match follow_on {
-        FollowOn::Patch(patch) => (
-            patch
-                .edits
-                .iter()
-                .map(describe)
-                .collect::<Vec<_>>()
-                .join("; "),
-            &patch.object,
-        ),
-        FollowOn::Delete { object } => ("delete".to_owned(), object),
-    });
-    let groups = group_by(described, |(action, _)| action.clone());
+    let groups = group_by(follow_ons, |follow_on| describe_follow_on(follow_on));
     if !groups.is_empty() {
         page.heading("Controllers would then");
     }
-    for group in groups.iter().take(GROUPS_SHOWN) {
-        page.wrapped(2, Style::new(), &group[0].0);
-        page.wrapped(
-            4,
-            Style::new(),
-            some_of(group.iter().map(|(_, object)| object), OBJECTS_SHOWN),
-        );
-    }
-    text::more(
-        page,
-        2,
-        groups.iter().skip(GROUPS_SHOWN).map(Vec::len).sum(),
-        "more reaction",
-    );
+    first_groups(page, &groups, "more reaction", |page, group| {
+        page.wrapped(2, Style::new(), describe_follow_on(group[0]));
+        objects(page, group.iter().map(|follow_on| follow_on.object()));
+    });
 }
 
-fn describe(Edit { field, operation }: &Edit) -> String {
-    match operation {
-        Operation::Set(value) => format!("set {field} to {value}"),
-        Operation::Remove => format!("remove {field}"),
-        Operation::AddItem(item) => format!("add {item} to {field}"),
-        Operation::RemoveItem(item) => format!("remove {item} from {field}"),
+/// Shows the first few groups, and counts the items of the rest.
+fn first_groups<T>(page: &mut Page, groups: &[Vec<T>], noun: &str, show: impl Fn(&mut Page, &[T])) {
+    for group in groups.iter().take(GROUPS_SHOWN) {
+        show(page, group);
+    }
+    let left_out = groups.iter().skip(GROUPS_SHOWN).map(Vec::len).sum();
+    text::more(page, 2, left_out, noun);
+}
+
+fn objects<'a>(page: &mut Page, objects: impl ExactSizeIterator<Item = &'a ObjectRef>) {
+    page.wrapped(4, Style::new(), some_of(objects, OBJECTS_SHOWN));
+}
+
+fn describe_follow_on(follow_on: &FollowOn) -> String {
+    match follow_on {
+        FollowOn::Patch(patch) => {
+            let edits: Vec<_> = patch.edits.iter().map(describe_edit).collect();
+            edits.join("; ")
+        }
+        FollowOn::Delete { .. } => "delete".into(),
+        FollowOn::Create { .. } => "create".into(),
+    }
+}
+
+fn describe_edit(Edit { field, action }: &Edit) -> String {
+    match action {
+        EditAction::Set(value) => format!("set {field} to {value}"),
+        EditAction::Remove => format!("remove {field}"),
+        EditAction::AddItem(item) => format!("add {item} to {field}"),
+        EditAction::RemoveItem(item) => format!("remove {item} from {field}"),
     }
 }

@@ -1,9 +1,10 @@
 //! JUnit XML: a suite for each cluster, and a case for each finding, clean rule, skipped rule and problem.
 
 use super::Report;
-use crate::sandbox::{Finding, Severity};
+use super::check::full_text;
 use crate::terminal::{plain, plain_lines};
 use anyhow::Result;
+use noderoles_engine::model::{Finding, Severity};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use std::collections::HashSet;
 
@@ -59,11 +60,11 @@ fn finding_case(finding: &Finding, name: String, fail_on: Option<Severity>) -> T
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
         status.set_message(plain(&finding.message));
         status.set_type(finding.severity.to_string());
-        status.set_description(finding.full_text());
+        status.set_description(full_text(finding));
         return case(&finding.rule, name, status);
     }
     let mut passed = case(&finding.rule, name, TestCaseStatus::success());
-    let output = format!("{}: {}", finding.severity, finding.full_text());
+    let output = format!("{}: {}", finding.severity, full_text(finding));
     passed.system_out = Some(output.into());
     passed
 }

@@ -2,13 +2,13 @@
 
 use super::page::{Page, count};
 use super::{Summary, text};
-use crate::evaluate::FactTable;
-use crate::problem::Problem;
-use crate::sandbox::{FactKey, Finding};
-use crate::snapshot::ObjectRef;
-use crate::source::SourceInfo;
 use crate::terminal::{BOLD, DIM, GREEN, paint, plain};
 use anstyle::Style;
+use noderoles_engine::evaluate::FactTable;
+use noderoles_engine::model::{FactKey, Finding};
+use noderoles_engine::problem::Problem;
+use noderoles_engine::reading::SourceInfo;
+use noderoles_engine::snapshot::ObjectRef;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 

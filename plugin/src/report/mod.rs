@@ -1,4 +1,4 @@
-//! Stage 7: everything that is printed, as text for people and as data for programs.
+//! Everything that is printed, as text for people and as data for programs.
 
 mod check;
 pub mod data;

@@ -1,9 +1,9 @@
 //! Lays out text for a terminal. Control characters are escaped, so that no text can drive the terminal.
 
-use crate::problem::Problem;
-use crate::sandbox::{Disruption, Severity};
 use crate::terminal::{self, BLUE, BOLD, CYAN, GREEN, RED, YELLOW, paint, plain};
 use anstyle::Style;
+use noderoles_engine::model::{Disruption, Severity};
+use noderoles_engine::problem::Problem;
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::Write;

@@ -2,19 +2,20 @@
 
 use super::page::{Page, count, group_by};
 use super::{Summary, data, forecast, text};
-use crate::forecast::{FollowOn, Forecast};
-use crate::problem::Problem;
 use crate::repair::commands::Shell;
 use crate::repair::journal::History;
 use crate::repair::undo::LeftAlone;
-use crate::repair::{PlannedFix, Status, Step, Writes};
-use crate::sandbox::{Effect, Finding};
-use crate::snapshot::{Demand, Edit, ObjectRef, Snapshot};
-use crate::source::SourceInfo;
 use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
 use anstyle::Style;
 use anyhow::Result;
 use clap::ValueEnum;
+use noderoles_engine::forecast::Forecast;
+use noderoles_engine::model::{Effect, Finding};
+use noderoles_engine::problem::Problem;
+use noderoles_engine::reading::SourceInfo;
+use noderoles_engine::repair::{PlannedFix, Status, Write, Writes};
+use noderoles_engine::scenario::FollowOn;
+use noderoles_engine::snapshot::{Demand, Edit, ObjectRef, Snapshot};
 use serde::Serialize;
 use std::collections::BTreeSet;
 
@@ -36,7 +37,7 @@ pub struct PlanReport {
     pub source: SourceInfo,
     pub dry_run: DryRun,
     pub fixes: Vec<PlannedFix>,
-    pub writes: Vec<Write>,
+    pub writes: Vec<ShownWrite>,
     pub effects: Vec<Effect>,
     pub follow_ons: Vec<FollowOn>,
     pub problems: Vec<Problem>,
@@ -45,7 +46,7 @@ pub struct PlanReport {
 }
 
 #[derive(Serialize)]
-pub struct Write {
+pub struct ShownWrite {
     object: ObjectRef,
     edits: Vec<Edit>,
     diff: String,
@@ -67,17 +68,17 @@ pub struct Applied {
     pub error: Option<String>,
 }
 
-impl Write {
+impl ShownWrite {
     pub fn all(writes: &Writes, demand: &Demand, shell: &Shell) -> Result<Vec<Self>> {
         writes
-            .steps
+            .in_order
             .iter()
-            .map(|step| Self::of(step, writes, demand, shell))
+            .map(|write| Self::of(write, writes, demand, shell))
             .collect()
     }
 
-    fn of(step: &Step, writes: &Writes, demand: &Demand, shell: &Shell) -> Result<Self> {
-        let object = &step.patch.object;
+    fn of(write: &Write, writes: &Writes, demand: &Demand, shell: &Shell) -> Result<Self> {
+        let object = &write.patch.object;
         let before = yaml_to_compare(&writes.before, object)?;
         let after = yaml_to_compare(&writes.patched, object)?;
         let diff = similar::TextDiff::from_lines(&before, &after)
@@ -86,9 +87,9 @@ impl Write {
             .to_string();
         Ok(Self {
             object: object.clone(),
-            edits: step.patch.edits.clone(),
+            edits: write.patch.edits.clone(),
             diff,
-            commands: shell.commands(&step.patch, &writes.before, demand),
+            commands: shell.commands(&write.patch, &writes.before, demand),
         })
     }
 }
@@ -208,7 +209,7 @@ fn fixes(page: &mut Page, group: &[&PlannedFix]) {
     }
 }
 
-fn writes(page: &mut Page, writes: &[Write]) {
+fn writes(page: &mut Page, writes: &[ShownWrite]) {
     for (number, write) in (1..).zip(writes) {
         page.heading(format_args!("Write {number}: {}", write.object));
         for line in write.diff.lines().skip(1) {
@@ -258,7 +259,7 @@ pub fn applied(applied: &Applied, planned_writes: usize, shell: &Shell) -> Strin
 pub struct UndoReport {
     pub journal: String,
     pub dry_run: DryRun,
-    pub writes: Vec<Write>,
+    pub writes: Vec<ShownWrite>,
     pub left_alone: Vec<LeftAlone>,
     pub forecast: Forecast,
     /// How many of the writes, from the first, were made.

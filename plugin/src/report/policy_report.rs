@@ -1,8 +1,8 @@
 //! A ClusterPolicyReport of the Kubernetes Policy Working Group.
 
 use super::Report;
-use crate::sandbox::{Finding, Severity};
 use crate::terminal::plain_lines;
+use noderoles_engine::model::{Finding, Severity};
 use serde_json::{Value, json};
 
 /// etcd stores no object much over a mebibyte. The gravest results come first, and the summary counts them all.

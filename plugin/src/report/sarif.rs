@@ -1,9 +1,10 @@
 //! SARIF 2.1.0, as GitHub code scanning needs it.
 
 use super::Report;
-use crate::policy::Catalog;
-use crate::sandbox::{Finding, Rule};
+use super::check::full_text;
 use crate::terminal::{self, plain, plain_lines};
+use noderoles_engine::model::{Finding, Rule};
+use noderoles_engine::policy::Catalog;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -100,7 +101,7 @@ fn result(finding: &Finding, report: &Report) -> Value {
     json!({
         "ruleId": finding.rule,
         "level": finding.severity,
-        "message": {"text": as_message(&finding.full_text())},
+        "message": {"text": as_message(&full_text(finding))},
         "locations": [{
             "physicalLocation": {
                 "artifactLocation": {"uri": utf8_percent_encode(&file, RESERVED).to_string()},

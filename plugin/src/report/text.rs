@@ -2,9 +2,9 @@
 
 use super::page::{Page, count, group_by, severity_style, some_of};
 use super::{Report, Summary};
-use crate::sandbox::{Finding, Grade, NotRun, Severity};
 use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
 use anstyle::Style;
+use noderoles_engine::model::{Finding, Grade, NotRun, Severity};
 use std::cmp::Reverse;
 
 const KINDS_SHOWN: usize = 3;

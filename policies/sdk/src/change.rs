@@ -1,9 +1,10 @@
 //! What differs between the two clusters that `effects` is given.
 
-use crate::{Cluster, Kind, Object};
-use std::collections::HashMap;
+use crate::interface::{self, Aspect, Extent};
+use crate::json::segments;
+use crate::{Cluster, Kind, Object, ObjectRef};
 
-/// One object that a change made, edited or deleted, as far as the policy's needs show.
+/// One object that a step made, edited or deleted, as far as the policy's needs show.
 #[derive(Clone, Copy, Debug)]
 pub enum Change {
     Created(Object),
@@ -12,29 +13,25 @@ pub enum Change {
 }
 
 impl Change {
-    /// The changes to the objects of one kind.
+    /// The changes to the objects of one kind. For edits to fields that the policy does not read,
+    /// see [`Edit::all`].
     pub fn all(before: &Cluster, after: &Cluster, kind: Kind) -> Vec<Self> {
-        let identity = |object: &Object| (object.namespace(), object.name());
-        let mut unseen: HashMap<_, _> = before
-            .seen(kind)
-            .iter()
-            .map(|object| (identity(object), *object))
-            .collect();
         let mut changes = Vec::new();
-        for &after in after.seen(kind) {
-            match unseen.remove(&identity(&after)) {
-                None => changes.push(Self::Created(after)),
-                Some(before) if !before.is_same(after) => {
+        let mut deletions = Vec::new();
+        for change in told_of(after, kind) {
+            match (
+                before.find(kind, &change.object),
+                after.find(kind, &change.object),
+            ) {
+                (None, Some(created)) => changes.push(Self::Created(created)),
+                (Some(deleted), None) => deletions.push(Self::Deleted(deleted)),
+                (Some(before), Some(after)) if !before.is_same(after) => {
                     changes.push(Self::Edited { before, after })
                 }
-                Some(_) => {}
+                _ => {}
             }
         }
-        let deleted = before
-            .seen(kind)
-            .iter()
-            .filter(|object| unseen.contains_key(&identity(object)));
-        changes.extend(deleted.copied().map(Self::Deleted));
+        changes.append(&mut deletions);
         changes
     }
 
@@ -45,5 +42,111 @@ impl Change {
                 object
             }
         }
+    }
+
+    /// As a cause: its creation or deletion, or else its edits at or below this field.
+    pub fn cause(self, field: &str) -> Cause {
+        match self {
+            Self::Edited { after, .. } => Cause::field(after, field),
+            _ => Cause::existence(self.object()),
+        }
+    }
+}
+
+/// The plugin's list of changes comes with the cluster after the step.
+fn told_of(after: &Cluster, kind: Kind) -> impl Iterator<Item = &interface::Change> {
+    after
+        .step
+        .changes
+        .iter()
+        .filter(move |change| kind.holds(&change.object))
+}
+
+/// An object that a step edited, with the names of the edited fields, read or not.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Edit<'a> {
+    pub before: Object,
+    pub after: Object,
+    /// An array counts as one field.
+    pub fields: &'a [String],
+}
+
+impl<'a> Edit<'a> {
+    pub fn all(before: &Cluster, after: &'a Cluster, kind: Kind) -> Vec<Self> {
+        let edit = |change: &'a interface::Change| {
+            let Extent::Edited(fields) = &change.extent else {
+                return None;
+            };
+            Some(Self {
+                before: before.find(kind, &change.object)?,
+                after: after.find(kind, &change.object)?,
+                fields,
+            })
+        };
+        told_of(after, kind).filter_map(edit).collect()
+    }
+
+    /// Whether anything at or below this field was edited.
+    pub fn touches(self, field: &str) -> bool {
+        self.fields.iter().any(|edited| is_within(edited, field))
+    }
+
+    /// The keys of the entries of a map, such as `metadata.labels`, that were edited.
+    pub fn keys_in(self, map: &str) -> impl Iterator<Item = &'a str> {
+        self.fields
+            .iter()
+            .filter_map(move |field| key_in(field, map))
+    }
+}
+
+fn is_within(field: &str, outer: &str) -> bool {
+    let mut keys = segments(field);
+    segments(outer).all(|key| keys.next() == Some(key))
+}
+
+/// The key of the entry of `map` that a field is, or lies in.
+pub(crate) fn key_in<'a>(field: &'a str, map: &str) -> Option<&'a str> {
+    if !is_within(field, map) {
+        return None;
+    }
+    segments(field).nth(segments(map).count())
+}
+
+/// Names some of what changes in one object, as the cause of an [`Effect`](crate::Effect) or as
+/// [harmless](crate::Consequences::harmless). Whatever no policy names makes a forecast `unknown`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause(pub(crate) interface::Cause);
+
+impl Cause {
+    /// The object's creation or deletion.
+    pub fn existence(object: impl Into<ObjectRef>) -> Self {
+        Self::new(object, Aspect::Existence)
+    }
+
+    /// Edits at or below a field, whether or not the policy reads it.
+    pub fn field(object: impl Into<ObjectRef>, path: impl Into<String>) -> Self {
+        Self::new(object, Aspect::Field(path.into()))
+    }
+
+    /// The same for several fields.
+    pub fn fields(object: impl Into<ObjectRef>, paths: &[&str]) -> Vec<Self> {
+        let object = object.into();
+        paths
+            .iter()
+            .map(|&path| Self::field(object.clone(), path))
+            .collect()
+    }
+
+    /// The object's creation or deletion, and edits to any field that the policy reads.
+    pub(crate) fn visible(object: impl Into<ObjectRef>) -> Self {
+        Self::new(object, Aspect::Visible)
+    }
+
+    fn new(object: impl Into<ObjectRef>, aspect: Aspect) -> Self {
+        Self(interface::Cause {
+            object: object.into(),
+            aspect,
+        })
     }
 }

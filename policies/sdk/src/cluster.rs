@@ -1,99 +1,106 @@
 //! Everything that one call is given.
 
-use crate::{Coverage, Json, Kind, Need, NotRun, Object, Rule, wire};
+use crate::collection::{self, Collection};
+use crate::step::Step;
+use crate::{Coverage, Foreseen, Json, Kind, Need, NotRun, Object, ObjectRef, Operation, Rule};
 use std::any::Any;
-use std::cell::{OnceCell, RefCell};
-
-struct Collection {
-    need: Need,
-    coverage: Coverage,
-    unparsed: RefCell<String>,
-    objects: OnceCell<&'static [Object]>,
-}
-
-impl Collection {
-    fn was_read(&self) -> bool {
-        matches!(self.coverage, Coverage::Whole | Coverage::Partial)
-    }
-
-    fn objects(&self, kind: Kind) -> Result<&'static [Object], NotRun> {
-        if let Some(not_run) = NotRun::lacking(kind, self.coverage) {
-            return Err(not_run);
-        }
-        Ok(self.objects.get_or_init(|| {
-            let array = Json::parse(self.unparsed.take()).expect("the plugin sends valid JSON");
-            array
-                .items()
-                .iter()
-                .copied()
-                .map(Object::new)
-                .collect::<Vec<_>>()
-                .leak()
-        }))
-    }
-}
+use std::cell::RefCell;
 
 /// The objects, settings and time of one call.
+///
+/// Methods that take a kind go by all of the policy's needs of that kind together. A need that
+/// names one object, or is read on demand, counts only where the kind has no plainer one.
+/// [`Cluster::objects_of`] reaches each need by itself.
+///
+/// # Panics
+/// If it is asked for a kind of which the policy has no need.
 pub struct Cluster {
-    policy_name: &'static str,
-    rules: Vec<String>,
-    collections: Vec<Collection>,
-    settings: Json,
-    time: i64,
-    derived: RefCell<Vec<&'static dyn Any>>,
+    pub(crate) policy_name: &'static str,
+    pub(crate) rules: &'static [String],
+    pub(crate) collections: Vec<Collection>,
+    pub(crate) settings: Json,
+    pub(crate) time: i64,
+    pub(crate) step: Step,
+    /// The objects of the kinds that have several needs.
+    pub(crate) joined: RefCell<Vec<(Kind, &'static [Object])>>,
+    pub(crate) derived: RefCell<Vec<&'static dyn Any>>,
 }
 
 impl Cluster {
-    pub(crate) fn new(
-        policy_name: &'static str,
-        needs: &[Need],
-        input: wire::Input,
-    ) -> Result<Self, String> {
-        let collections = needs
-            .iter()
-            .zip(input.collections)
-            .map(|(need, given)| Collection {
-                need: need.clone(),
-                coverage: given.coverage,
-                unparsed: RefCell::new(given.objects),
-                objects: OnceCell::new(),
-            });
-        Ok(Self {
-            policy_name,
-            rules: input.rules,
-            collections: collections.collect(),
-            settings: Json::parse(input.settings)?,
-            time: input.time,
-            derived: RefCell::default(),
-        })
-    }
-
     /// The objects of a kind, sorted by namespace and name.
-    ///
-    /// # Panics
-    /// If the policy has no need of that kind.
     pub fn objects(&self, kind: Kind) -> Result<&'static [Object], NotRun> {
-        self.collection(kind, None).objects(kind)
+        match NotRun::lacking(kind, self.coverage(kind)) {
+            Some(why) => Err(why),
+            None => Ok(self.seen(kind)),
+        }
     }
 
     /// The objects of a kind that were read, for a rule that can do without them.
     pub fn seen(&self, kind: Kind) -> &'static [Object] {
-        let collection = self.collection(kind, None);
-        if collection.was_read() {
-            collection.objects(kind).unwrap_or_default()
-        } else {
-            &[]
+        let mut collections = self.plainest(kind);
+        if let (Some(only), None) = (collections.next(), collections.next()) {
+            return only.seen();
+        }
+        let mut joined = self.joined.borrow_mut();
+        if let Some((_, objects)) = joined.iter().find(|(known, _)| *known == kind) {
+            return objects;
+        }
+        let objects = collection::join(self.plainest(kind));
+        joined.push((kind, objects));
+        objects
+    }
+
+    /// The objects of the one need that selects the same as this one.
+    pub fn objects_of(&self, need: &Need) -> Result<&'static [Object], NotRun> {
+        let mut collections = self.collections.iter();
+        match collections.find(|collection| collection.need().selects_same_as(need)) {
+            Some(collection) => collection.objects(need.kind()),
+            None => undeclared(need.kind()),
         }
     }
 
-    /// One object by name, from the need that names it or else from the need of its kind.
+    /// One object by name, from the needs that name it or else from those of its kind.
     pub fn named(&self, kind: Kind, name: &str) -> Result<Option<Object>, NotRun> {
-        let objects = self.collection(kind, Some(name)).objects(kind)?;
-        Ok(objects.iter().copied().find(|object| object.name() == name))
+        let is_it = |object: &&Object| object.name() == name;
+        let mut answer = None;
+        for collection in self
+            .of_kind(kind)
+            .filter(|collection| collection.need().name() == Some(name))
+        {
+            match collection.objects(kind) {
+                Ok(objects) if !objects.is_empty() => {
+                    return Ok(objects.iter().find(is_it).copied());
+                }
+                Ok(_) => answer = answer.or(Some(Ok(None))),
+                Err(why) => answer = Some(Err(why)),
+            }
+        }
+        answer.unwrap_or_else(|| {
+            if self
+                .of_kind(kind)
+                .all(|collection| collection.need().name().is_some())
+            {
+                undeclared(kind);
+            }
+            Ok(self.objects(kind)?.iter().find(is_it).copied())
+        })
     }
 
+    /// `Whole` only if every need of the kind is.
     pub fn coverage(&self, kind: Kind) -> Coverage {
-        self.collection(kind, None).coverage
+        let was_read = |coverage| matches!(coverage, Coverage::Whole | Coverage::Partial);
+        let together = |a, b| {
+            let differ_in_reading = a != b && (was_read(a) || was_read(b));
+            if differ_in_reading {
+                Coverage::Partial
+            } else {
+                a
+            }
+        };
+        let coverages = self.plainest(kind).map(Collection::coverage);
+        coverages
+            .reduce(together)
+            .unwrap_or_else(|| undeclared(kind))
     }
 
     /// The user's value for a setting, else its default, else null.
@@ -106,13 +113,21 @@ impl Cluster {
         self.time
     }
 
-    /// Whether a rule of this policy is being run. A rule may leave a fault to another only if that one is.
+    /// Whether a rule of this policy is being run. A rule may leave a fault to another only if that
+    /// one is.
     pub fn runs(&self, rule: &Rule) -> bool {
         self.rules.iter().any(|id| id == rule.id)
     }
 
-    pub(crate) fn policy_name(&self) -> &'static str {
-        self.policy_name
+    /// In the cluster after a step: the drain, outage or upgrade that the step is, if it is one.
+    pub fn operation(&self) -> Option<&Operation> {
+        self.step.operation.as_ref()
+    }
+
+    /// In the cluster after a step: the effects of other policies that this one
+    /// [builds on](crate::Policy::builds_on).
+    pub fn foreseen(&self) -> &[Foreseen] {
+        &self.step.foreseen
     }
 
     /// Works out a `T` the first time that any rule asks for one, so that rules can share an analysis.
@@ -129,22 +144,56 @@ impl Cluster {
         })
     }
 
-    fn collection(&self, kind: Kind, name: Option<&str>) -> &Collection {
-        let of_kind = || {
-            self.collections
-                .iter()
-                .filter(|collection| collection.need.is_of(kind))
-        };
-        let with_name =
-            |name| of_kind().find(|collection| collection.need.0.name.as_deref() == name);
-        with_name(name)
-            .or_else(|| with_name(None))
-            .or_else(|| of_kind().find(|_| name.is_none()))
-            .unwrap_or_else(|| {
-                panic!(
-                    "the policy reads {} but declares no need for them",
-                    kind.plural
-                )
-            })
+    pub(crate) fn policy_name(&self) -> &'static str {
+        self.policy_name
     }
+
+    /// The object, from whichever need of its kind has it.
+    pub(crate) fn find(&self, kind: Kind, id: &ObjectRef) -> Option<Object> {
+        let identity = (id.namespace.as_deref(), id.name.as_str());
+        let search = |objects: &'static [Object]| {
+            let position = objects.binary_search_by_key(&identity, |object| object.identity());
+            position.ok().map(|position| objects[position])
+        };
+        let mut named = self
+            .of_kind(kind)
+            .filter(|collection| collection.need().name().is_some());
+        search(self.seen(kind)).or_else(|| named.find_map(|collection| search(collection.seen())))
+    }
+
+    /// The positions of the on-demand needs that this call has missed.
+    pub(crate) fn wanted(&self) -> impl Iterator<Item = u32> {
+        let positions = (0..).zip(&self.collections);
+        positions
+            .filter(|(_, collection)| collection.is_wanted())
+            .map(|(position, _)| position)
+    }
+
+    fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Collection> {
+        self.collections
+            .iter()
+            .filter(move |collection| collection.need().is_of(kind))
+    }
+
+    /// The collections that stand for a kind.
+    fn plainest(&self, kind: Kind) -> impl Iterator<Item = &Collection> {
+        let oddness = |collection: &Collection| {
+            let need = collection.need();
+            (need.record.on_demand, need.name().is_some())
+        };
+        let least = self
+            .of_kind(kind)
+            .map(oddness)
+            .min()
+            .unwrap_or_else(|| undeclared(kind));
+        self.of_kind(kind)
+            .filter(move |collection| oddness(collection) == least)
+    }
+}
+
+fn undeclared(kind: Kind) -> ! {
+    panic!(
+        "the policy reads {} but declares no need for them",
+        kind.plural
+    )
 }

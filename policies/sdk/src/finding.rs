@@ -1,17 +1,17 @@
 //! Findings, and fixes as data.
 
-use crate::{Grade, ObjectRef, Severity, wire};
+use crate::{Grade, ObjectRef, Rule, Severity, interface};
 use serde::Serialize;
 
 /// One fault of one object.
 #[derive(Clone, Debug)]
-pub struct Finding(pub(crate) wire::Finding);
+pub struct Finding(pub(crate) interface::Finding);
 
 impl Finding {
     /// The message says what is wrong and what it will cause. Leave out the object's own name: it is shown beside the
     /// message, and findings with equal messages are shown as one.
     pub fn new(object: impl Into<ObjectRef>, message: impl Into<String>) -> Self {
-        Self(wire::Finding {
+        Self(interface::Finding {
             rule: String::new(),
             severity: None,
             object: object.into(),
@@ -56,15 +56,22 @@ impl Finding {
         self.0.fix = Some(fix.0);
         self
     }
+
+    pub(crate) fn of_rule(self, rule: &Rule) -> interface::Finding {
+        interface::Finding {
+            rule: rule.id.into(),
+            ..self.0
+        }
+    }
 }
 
 /// A repair. The plugin proves it, guards it and applies it.
 #[derive(Clone, Debug)]
-pub struct Fix(wire::Fix);
+pub struct Fix(interface::Fix);
 
 impl Fix {
     pub fn new(grade: Grade, summary: impl Into<String>) -> Self {
-        Self(wire::Fix {
+        Self(interface::Fix {
             grade,
             summary: summary.into(),
             patches: Vec::new(),
@@ -96,7 +103,7 @@ impl Fix {
 
     /// Nothing is written if this field has changed since it was read. Edited fields are covered already.
     pub fn relies_on(mut self, object: impl Into<ObjectRef>, field: impl Into<String>) -> Self {
-        self.0.premises.push(wire::Premise {
+        self.0.premises.push(interface::Premise {
             object: object.into(),
             field: field.into(),
         });
@@ -106,32 +113,32 @@ impl Fix {
 
 /// Edits to one object.
 #[derive(Clone, Debug)]
-pub struct Patch(pub(crate) wire::Patch);
+pub struct Patch(pub(crate) interface::Patch);
 
 impl Patch {
     pub fn of(object: impl Into<ObjectRef>) -> Self {
-        Self(wire::Patch {
+        Self(interface::Patch {
             object: object.into(),
             edits: Vec::new(),
         })
     }
 
     pub fn set(self, field: impl Into<String>, value: impl Serialize) -> Self {
-        self.edit(field, wire::Operation::Set(to_json(value)))
+        self.edit(field, interface::EditAction::Set(to_json(value)))
     }
 
     pub fn remove(self, field: impl Into<String>) -> Self {
-        self.edit(field, wire::Operation::Remove)
+        self.edit(field, interface::EditAction::Remove)
     }
 
     /// Appends to an array, unless an equal item is there.
     pub fn add_item(self, field: impl Into<String>, item: impl Serialize) -> Self {
-        self.edit(field, wire::Operation::AddItem(to_json(item)))
+        self.edit(field, interface::EditAction::AddItem(to_json(item)))
     }
 
     /// Removes every equal item from an array.
     pub fn remove_item(self, field: impl Into<String>, item: impl Serialize) -> Self {
-        self.edit(field, wire::Operation::RemoveItem(to_json(item)))
+        self.edit(field, interface::EditAction::RemoveItem(to_json(item)))
     }
 
     pub fn set_label(self, key: &str, value: &str) -> Self {
@@ -146,8 +153,8 @@ impl Patch {
         self.0.edits.is_empty()
     }
 
-    fn edit(mut self, field: impl Into<String>, operation: wire::Operation) -> Self {
-        self.0.edits.push(wire::Edit {
+    fn edit(mut self, field: impl Into<String>, operation: interface::EditAction) -> Self {
+        self.0.edits.push(interface::Edit {
             field: field.into(),
             operation,
         });

@@ -1,12 +1,14 @@
 //! Binds a [`Policy`] to the component's exports.
 
-use crate::{Policy, wire};
+use crate::loaded::Loaded;
+use crate::{Policy, interface};
 use std::marker::PhantomData;
+use std::sync::OnceLock;
 
 #[allow(unsafe_code)]
 pub mod bindings {
     wit_bindgen::generate!({
-        path: "../../wit/v1.0",
+        path: "../../wit/v1.1",
         world: "policy",
         pub_export_macro: true,
         additional_derives: [PartialEq, Eq, Hash],
@@ -14,21 +16,32 @@ pub mod bindings {
 }
 
 /// Makes the given `fn() -> Policy` the policy of this component. It adds nothing to a native build.
+///
+/// A component that interprets policies writes `export_policy!(from_definition = FUNCTION)`, with a
+/// `fn(Option<&str>) -> Result<Policy, String>` that is given the text of one.
 #[macro_export]
 macro_rules! export_policy {
-    ($policy:path) => {
+    (from_definition = $policy:expr) => {
         #[cfg(target_arch = "wasm32")]
         #[allow(unsafe_code)]
         const _: () = {
             struct Provider;
             impl $crate::Provider for Provider {
-                fn policy() -> $crate::Policy {
-                    $policy()
+                fn policy(
+                    definition: ::core::option::Option<&str>,
+                ) -> ::core::result::Result<$crate::Policy, ::std::string::String> {
+                    ($policy)(definition)
                 }
             }
             type Guest = $crate::Exported<Provider>;
     $crate::bindings::export!(Guest with_types_in $crate::bindings);
         };
+    };
+    ($policy:path) => {
+        $crate::export_policy!(
+            from_definition =
+                |definition| $crate::refuse_definition(definition).map(|()| $policy())
+        );
     };
 }
 
@@ -42,33 +55,53 @@ pub fn log(message: &str) {
 }
 
 pub trait Provider {
-    fn policy() -> Policy;
+    fn policy(definition: Option<&str>) -> Result<Policy, String>;
+}
+
+pub fn refuse_definition(definition: Option<&str>) -> Result<(), String> {
+    match definition {
+        Some(_) => Err("this module is a policy of its own, and takes no definition".into()),
+        None => Ok(()),
+    }
 }
 
 pub struct Exported<P>(PhantomData<P>);
 
+static LOADED: OnceLock<Loaded> = OnceLock::new();
+
+fn loaded() -> Result<&'static Loaded, String> {
+    LOADED.get().ok_or_else(|| "nothing has been loaded".into())
+}
+
 impl<P: Provider> Exported<P> {
-    fn start() -> Policy {
+    fn start(definition: Option<String>) -> Result<Policy, String> {
         // Without WASI a panic is a bare trap, so its message has to be carried out.
         std::panic::set_hook(Box::new(|panic| log(&panic.to_string())));
-        P::policy()
+        P::policy(definition.as_deref())
     }
 }
 
 impl<P: Provider> bindings::exports::noderoles::policy::guest::Guest for Exported<P> {
-    fn describe() -> wire::Manifest {
-        Self::start().manifest()
+    fn describe(definition: Option<String>) -> Result<interface::Manifest, String> {
+        Ok(Self::start(definition)?.describe())
     }
 
-    fn check(input: wire::Input) -> Result<wire::Outcome, String> {
-        Self::start().run_check(input)
+    fn load(definition: Option<String>, input: interface::Input) -> Result<(), String> {
+        let loaded = Loaded::new(Self::start(definition)?, input)?;
+        LOADED
+            .set(loaded)
+            .map_err(|_| "a cluster has been loaded already".into())
     }
 
-    fn facts(input: wire::Input) -> Result<Vec<wire::Fact>, String> {
-        Self::start().run_facts(input)
+    fn check(state: interface::State) -> Result<interface::Outcome, String> {
+        Ok(loaded()?.check(state))
     }
 
-    fn effects(before: wire::Input, after: wire::Input) -> Result<wire::Consequences, String> {
-        Self::start().run_effects(before, after)
+    fn facts(state: interface::State) -> Result<Vec<interface::Fact>, String> {
+        Ok(loaded()?.facts(state))
+    }
+
+    fn effects(step: interface::Step) -> Result<interface::Consequences, String> {
+        loaded()?.effects(step)
     }
 }

@@ -30,21 +30,26 @@
 //! Everything here also runs natively: with the feature `testing`, rules are tested by plain `cargo test`.
 #![deny(unsafe_code)]
 
+pub mod codes;
 pub mod evidence;
 pub mod keys;
 pub mod kinds;
 #[cfg(feature = "testing")]
 pub mod testing;
 pub mod text;
+pub mod wire;
 
 mod change;
 mod cluster;
+mod collection;
+mod consequences;
+mod fact;
 mod finding;
-mod forecast;
 mod former_names;
 mod guest;
 mod json;
 mod labels;
+mod loaded;
 mod need;
 mod not_run;
 mod object;
@@ -56,15 +61,18 @@ mod profile;
 mod relabel;
 mod rule;
 mod scheduling;
+mod step;
 mod time;
 mod views;
 
-pub use change::Change;
+pub use change::{Cause, Change, Edit};
 pub use cluster::Cluster;
+pub use consequences::{Consequences, Effect};
+pub use fact::Fact;
 pub use finding::{Finding, Fix, Patch};
-pub use forecast::{Consequences, Fact};
 pub use former_names::Fleet;
 pub use guest::log;
+pub use interface::{Coverage, Disruption, Grade, ObjectRef, Severity};
 pub use json::Json;
 pub use labels::Labels;
 pub use need::{Kind, Need};
@@ -78,11 +86,11 @@ pub use relabel::Relabel;
 pub use rule::{Rule, RuleWithNeeds, Verdict};
 pub use scheduling::*;
 pub use serde_json::json;
+pub use step::{Foreseen, Operation};
 pub use views::*;
-pub use wire::{Coverage, Disruption, Grade, ObjectRef, Severity};
 
 #[doc(hidden)]
-pub use guest::{Exported, Provider, bindings};
+pub use guest::{Exported, Provider, bindings, refuse_definition};
 
-/// The records of the WIT interface, as they cross the sandbox's wall.
-pub use guest::bindings::noderoles::policy::types as wire;
+/// The records of the newest interface, as they cross the sandbox's wall.
+use guest::bindings::noderoles::policy::types as interface;

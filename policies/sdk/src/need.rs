@@ -1,6 +1,6 @@
 //! What a policy asks to read.
 
-use crate::{ObjectRef, wire};
+use crate::{ObjectRef, interface};
 
 /// A kind of object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,14 @@ impl Kind {
         }
     }
 
+    pub(crate) fn holds(self, object: &ObjectRef) -> bool {
+        let group = object
+            .api_version
+            .split_once('/')
+            .map_or("", |(group, _)| group);
+        object.kind == self.name && group == self.group
+    }
+
     /// Names an object of this kind that the policy was not given.
     pub fn object(self, name: &str) -> ObjectRef {
         let api_version = format!("{}/{}", self.group, self.version)
@@ -65,11 +73,14 @@ impl Kind {
 
 /// Objects of one kind and the fields wanted of them. Names, uids and labels always come.
 #[derive(Clone, Debug)]
-pub struct Need(pub(crate) wire::Need);
+pub struct Need {
+    pub(crate) record: interface::Need,
+    kind: Kind,
+}
 
 impl Need {
     pub fn of(kind: Kind) -> Self {
-        Self(wire::Need {
+        let record = interface::Need {
             group: kind.group.into(),
             version: kind.version.into(),
             kind: kind.name.into(),
@@ -81,70 +92,112 @@ impl Need {
             fields: Vec::new(),
             patches: Vec::new(),
             for_rules: None,
-        })
+            digests: Vec::new(),
+            on_demand: false,
+        };
+        Self { record, kind }
     }
 
     pub fn in_namespace(mut self, namespace: &str) -> Self {
-        self.0.namespace = Some(namespace.into());
+        self.record.namespace = Some(namespace.into());
         self
     }
 
     pub fn named(mut self, name: &str) -> Self {
-        self.0.name = Some(name.into());
+        self.record.name = Some(name.into());
         self
     }
 
     /// Narrows by a field selector such as `status.phase=Pending`.
     pub fn matching(mut self, field_selector: &str) -> Self {
-        self.0.field_selector = Some(field_selector.into());
+        self.record.field_selector = Some(field_selector.into());
         self
     }
 
     /// Adds fields to read, such as `spec.taints` or `status.conditions[*].type`.
     pub fn fields(mut self, paths: &[&str]) -> Self {
-        self.0.fields.extend(owned(paths));
+        self.record.fields.extend(owned(paths));
         self
     }
 
     /// Adds fields that fixes may write. They are read as well.
     pub fn patches(mut self, paths: &[&str]) -> Self {
-        self.0.patches.extend(owned(paths));
+        self.record.patches.extend(owned(paths));
         self.fields(paths)
     }
 
-    /// Lets a plain `check` skip this read unless one of these rules is on. With none, it is read only for facts and
-    /// effects.
-    pub fn for_rules(mut self, rules: &[&str]) -> Self {
-        self.0.for_rules = Some(owned(rules).collect());
+    /// Adds fields to compare without reading them: see [`Object::digest`](crate::Object::digest).
+    pub fn digests(mut self, paths: &[&str]) -> Self {
+        for field in owned(paths) {
+            let for_rules = self.record.for_rules.clone();
+            self.record
+                .digests
+                .push(interface::Digest { field, for_rules });
+        }
         self
     }
 
-    pub(crate) fn is_of(&self, kind: Kind) -> bool {
-        self.0.kind == kind.name && self.0.group == kind.group
+    /// Lets a plain `check` skip this read unless one of these rules is on. With none, it is read
+    /// only for facts and effects.
+    pub fn for_rules(mut self, rules: &[&str]) -> Self {
+        self.record.for_rules = Some(owned(rules).collect());
+        for digest in &mut self.record.digests {
+            digest.for_rules = self.record.for_rules.clone();
+        }
+        self
     }
 
-    /// Takes in another need for the same objects, or hands it back.
-    pub(crate) fn absorb(&mut self, other: Self) -> Option<Self> {
-        let (ours, theirs) = (&mut self.0, &other.0);
-        let objects = |need: &wire::Need| {
-            (
-                need.group.clone(),
-                need.kind.clone(),
-                need.namespace.clone(),
-                need.name.clone(),
-                need.field_selector.clone(),
-            )
-        };
-        if objects(ours) != objects(theirs) {
-            return Some(other);
+    /// For objects that are costly to list: they are read only once the policy's effects have
+    /// looked for them. Until then they count as not collected. Rules and facts never get them.
+    pub fn on_demand(mut self) -> Self {
+        self.record.on_demand = true;
+        self
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.record.name.as_deref()
+    }
+
+    pub(crate) fn is_of(&self, kind: Kind) -> bool {
+        self.kind.name == kind.name && self.kind.group == kind.group
+    }
+
+    pub(crate) fn selects_same_as(&self, other: &Self) -> bool {
+        self.is_of(other.kind())
+            && self.record.namespace == other.record.namespace
+            && self.record.name == other.record.name
+            && self.record.field_selector == other.record.field_selector
+            && self.record.on_demand == other.record.on_demand
+    }
+
+    /// Takes in another need for the same objects.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        let (ours, theirs) = (&mut self.record, other.record);
+        extend_unique(&mut ours.fields, theirs.fields);
+        extend_unique(&mut ours.patches, theirs.patches);
+        widen(&mut ours.for_rules, theirs.for_rules);
+        for digest in theirs.digests {
+            match ours
+                .digests
+                .iter_mut()
+                .find(|known| known.field == digest.field)
+            {
+                Some(known) => widen(&mut known.for_rules, digest.for_rules),
+                None => ours.digests.push(digest),
+            }
         }
-        extend_unique(&mut ours.fields, other.0.fields);
-        extend_unique(&mut ours.patches, other.0.patches);
-        match (&mut ours.for_rules, other.0.for_rules) {
-            (Some(rules), Some(more)) => extend_unique(rules, more),
-            (rules, _) => *rules = None,
-        }
-        None
+    }
+}
+
+/// `None` stands for every rule.
+fn widen(rules: &mut Option<Vec<String>>, more: Option<Vec<String>>) {
+    match (rules.as_mut(), more) {
+        (Some(rules), Some(more)) => extend_unique(rules, more),
+        _ => *rules = None,
     }
 }
 

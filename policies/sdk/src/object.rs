@@ -1,5 +1,6 @@
 //! One object of any kind.
 
+use crate::json::segments;
 use crate::{Json, Labels, ObjectRef, text, time};
 
 /// An object, cut down to the fields that the policy's needs name. Any other field reads as null.
@@ -81,6 +82,21 @@ impl Object {
     /// Reads `metadata.deletionTimestamp`.
     pub fn is_deleting(self) -> bool {
         !self.metadata("deletionTimestamp").is_null()
+    }
+
+    /// The digest of a field that a need [digests](crate::Need::digests), by the same path: a text,
+    /// or a list for each `[*]` in the path. It is null if the field is absent. Equal values have
+    /// equal digests within one run.
+    pub fn digest(self, path: &str) -> Json {
+        let mut digests = self.0.key("_digests").entries().iter();
+        let found = digests.find(|(field, _)| segments(field).eq(segments(path)));
+        found.map_or(Json::Null, |&(_, digest)| digest)
+    }
+
+    /// What the objects of a kind are sorted by.
+    pub(crate) fn identity(self) -> (Option<&'static str>, &'static str) {
+        let namespace = self.namespace().filter(|namespace| !namespace.is_empty());
+        (namespace, self.name())
     }
 
     pub(crate) fn known_label(self, key: &str) -> Option<&'static str> {

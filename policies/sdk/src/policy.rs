@@ -1,32 +1,32 @@
-//! A policy's definition, and running it on one input.
+//! What a policy is made of.
 
 use crate::finding::to_json;
-use crate::{Cluster, Consequences, Fact, Finding, Need, NotRun, Rule, RuleWithNeeds, wire};
+use crate::{Cluster, Consequences, Fact, Need, Rule, RuleWithNeeds, interface, wire};
 use serde::Serialize;
 
 /// A value that users give with `--set POLICY.KEY=VALUE` or in their configuration.
 #[derive(Clone, Debug)]
-pub struct Setting(wire::Setting);
+pub struct Setting(interface::Setting);
 
 impl Setting {
     pub fn boolean(key: &str, summary: &str) -> Self {
-        Self::new(key, wire::SettingType::Boolean, summary)
+        Self::new(key, interface::SettingType::Boolean, summary)
     }
 
     pub fn integer(key: &str, summary: &str) -> Self {
-        Self::new(key, wire::SettingType::Integer, summary)
+        Self::new(key, interface::SettingType::Integer, summary)
     }
 
     pub fn text(key: &str, summary: &str) -> Self {
-        Self::new(key, wire::SettingType::Text, summary)
+        Self::new(key, interface::SettingType::Text, summary)
     }
 
     pub fn text_list(key: &str, summary: &str) -> Self {
-        Self::new(key, wire::SettingType::TextList, summary)
+        Self::new(key, interface::SettingType::TextList, summary)
     }
 
     pub fn object(key: &str, summary: &str) -> Self {
-        Self::new(key, wire::SettingType::Object, summary)
+        Self::new(key, interface::SettingType::Object, summary)
     }
 
     pub fn default_value(mut self, value: impl Serialize) -> Self {
@@ -34,8 +34,8 @@ impl Setting {
         self
     }
 
-    fn new(key: &str, value_type: wire::SettingType, summary: &str) -> Self {
-        Self(wire::Setting {
+    fn new(key: &str, value_type: interface::SettingType, summary: &str) -> Self {
+        Self(interface::Setting {
             key: key.into(),
             value_type,
             default: None,
@@ -46,11 +46,11 @@ impl Setting {
 
 /// A key that the policy states facts for. Keys of Nodes become columns of `map`.
 #[derive(Clone, Debug)]
-pub struct FactKey(wire::FactKey);
+pub struct FactKey(interface::FactKey);
 
 impl FactKey {
     pub fn new(key: &str, summary: &str) -> Self {
-        Self(wire::FactKey {
+        Self(interface::FactKey {
             key: key.into(),
             summary: summary.into(),
             wide: false,
@@ -66,16 +66,17 @@ impl FactKey {
 
 #[derive(Clone, Default)]
 pub struct Policy {
-    name: &'static str,
+    pub(crate) name: &'static str,
     version: &'static str,
     summary: &'static str,
-    needs: Vec<Need>,
+    pub(crate) needs: Vec<Need>,
     settings: Vec<Setting>,
-    rules: Vec<Rule>,
+    pub(crate) rules: Vec<Rule>,
     rules_with_needs: Vec<RuleWithNeeds>,
     fact_keys: Vec<FactKey>,
-    facts: Option<fn(&Cluster) -> Vec<Fact>>,
-    effects: Option<fn(&Cluster, &Cluster) -> Consequences>,
+    pub(crate) facts: Option<fn(&Cluster) -> Vec<Fact>>,
+    pub(crate) effects: Option<fn(&Cluster, &Cluster) -> Consequences>,
+    builds_on: Vec<String>,
 }
 
 impl Policy {
@@ -91,11 +92,14 @@ impl Policy {
     /// Needs for the same objects are merged.
     pub fn needs(mut self, needs: impl IntoIterator<Item = Need>) -> Self {
         for need in needs {
-            let distinct = self
+            match self
                 .needs
                 .iter_mut()
-                .try_fold(need, |need, known| known.absorb(need));
-            self.needs.extend(distinct);
+                .find(|known| known.selects_same_as(&need))
+            {
+                Some(known) => known.absorb(need),
+                None => self.needs.push(need),
+            }
         }
         self
     }
@@ -145,21 +149,33 @@ impl Policy {
         self
     }
 
-    /// The function is given the cluster before a change and after it.
+    /// The function is given the cluster before a step and after it.
     pub fn effects(mut self, effects: fn(&Cluster, &Cluster) -> Consequences) -> Self {
         self.effects = Some(effects);
         self
     }
 
-    /// What the plugin is told about the policy.
+    /// Has the effects told of those effects of other policies that have one of these codes. See
+    /// [`Cluster::foreseen`].
+    pub fn builds_on(mut self, codes: &[&str]) -> Self {
+        self.builds_on
+            .extend(codes.iter().map(|&code| code.to_owned()));
+        self
+    }
+
+    /// What the policy says about itself, as far as interface 1.0 had words for it.
     pub fn manifest(&self) -> wire::Manifest {
-        let describe = |rule: &Rule| wire::Rule {
+        self.describe().into()
+    }
+
+    pub(crate) fn describe(&self) -> interface::Manifest {
+        let describe = |rule: &Rule| interface::Rule {
             id: rule.id.into(),
             severity: rule.severity,
             summary: rule.summary.into(),
             documentation: rule.documentation.into(),
         };
-        wire::Manifest {
+        interface::Manifest {
             name: self.name.into(),
             version: self.version.into(),
             summary: self.summary.into(),
@@ -169,63 +185,10 @@ impl Policy {
                 .iter()
                 .map(|setting| setting.0.clone())
                 .collect(),
-            needs: self.needs.iter().map(|need| need.0.clone()).collect(),
+            needs: self.needs.iter().map(|need| need.record.clone()).collect(),
             fact_keys: self.fact_keys.iter().map(|key| key.0.clone()).collect(),
             has_effects: self.effects.is_some(),
+            builds_on: self.builds_on.clone(),
         }
-    }
-
-    pub(crate) fn run_check(&self, input: wire::Input) -> Result<wire::Outcome, String> {
-        let cluster = self.cluster(input)?;
-        let mut outcome = wire::Outcome {
-            findings: Vec::new(),
-            not_run: Vec::new(),
-        };
-        for rule in self.rules.iter().filter(|rule| cluster.runs(rule)) {
-            match (rule.check)(&cluster) {
-                Ok(findings) => {
-                    let named = findings.into_iter().map(|finding| wire::Finding {
-                        rule: rule.id.into(),
-                        ..finding.0
-                    });
-                    outcome.findings.extend(named);
-                }
-                Err(NotRun { code, reason }) => {
-                    outcome.not_run.push(wire::NotRun {
-                        rule: rule.id.into(),
-                        code: code.into(),
-                        reason,
-                    });
-                }
-            }
-        }
-        Ok(outcome)
-    }
-
-    pub(crate) fn run_facts(&self, input: wire::Input) -> Result<Vec<wire::Fact>, String> {
-        let cluster = self.cluster(input)?;
-        Ok(self
-            .facts
-            .iter()
-            .flat_map(|facts| facts(&cluster))
-            .map(|fact| fact.0)
-            .collect())
-    }
-
-    pub(crate) fn run_effects(
-        &self,
-        before: wire::Input,
-        after: wire::Input,
-    ) -> Result<wire::Consequences, String> {
-        let (before, after) = (self.cluster(before)?, self.cluster(after)?);
-        Ok(self
-            .effects
-            .map(|effects| effects(&before, &after))
-            .unwrap_or_default()
-            .0)
-    }
-
-    fn cluster(&self, input: wire::Input) -> Result<Cluster, String> {
-        Cluster::new(self.name, &self.needs, input)
     }
 }

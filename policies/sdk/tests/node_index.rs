@@ -1,4 +1,4 @@
-//! The node_index's index and its short cuts, held against trying every node.
+//! The node index and its short cuts, held against trying every node.
 #![cfg(feature = "testing")]
 
 use noderoles_sdk::testing::Fixture;

@@ -1,18 +1,20 @@
 //! Pushes and pulls modules over OCI registries, in the CNCF Wasm artifact layout.
 
 mod access;
+mod artifact;
 
 use super::Code;
 use crate::runtime;
 use crate::sandbox::MAX_MODULE_BYTES;
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use artifact::Artifact;
 use clap::Args;
 use futures_util::TryStreamExt;
+use oci_client::Client;
 use oci_client::Reference;
 use oci_client::client::{ClientConfig, ClientProtocol};
 use oci_client::errors::OciDistributionError;
 use oci_client::secrets::RegistryAuth;
-use oci_wasm::{WASM_LAYER_MEDIA_TYPE, WasmClient, WasmConfig};
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::path::PathBuf;
@@ -36,17 +38,9 @@ pub fn pull(source: &str, flags: &Flags) -> Result<Code> {
         .with_context(|| format!("cannot pull {}", without_login(source)))
 }
 
-async fn pull_module(
-    client: &WasmClient,
-    reference: &Reference,
-    auth: &RegistryAuth,
-) -> Result<Code> {
-    let (manifest, _, _) = client.pull_manifest_and_config(reference, auth).await?;
-    let layer = manifest
-        .layers
-        .first()
-        .filter(|layer| layer.media_type == WASM_LAYER_MEDIA_TYPE)
-        .context("it is not a Wasm artifact")?;
+async fn pull_module(client: &Client, reference: &Reference, auth: &RegistryAuth) -> Result<Code> {
+    let (manifest, _) = client.pull_image_manifest(reference, auth).await?;
+    let layer = artifact::module_layer(&manifest)?;
     let mut chunks = client.pull_blob_stream(reference, layer).await?;
     let mut module = Vec::new();
     while let Some(chunk) = chunks.try_next().await? {
@@ -73,15 +67,14 @@ pub fn push(
     title: &str,
     flags: &Flags,
 ) -> Result<String> {
-    let push = async |client: &WasmClient, reference: &Reference, auth: &RegistryAuth| {
-        let (config, mut layer) = WasmConfig::from_raw_component(module.to_vec(), None)?;
-        // `oras pull` saves only layers that have a title.
-        layer.annotations = Some(BTreeMap::from([(
-            "org.opencontainers.image.title".into(),
-            title.into(),
-        )]));
+    let push = async |client: &Client, reference: &Reference, auth: &RegistryAuth| {
+        let Artifact {
+            manifest,
+            config,
+            layers,
+        } = Artifact::of(module, title, annotations.clone())?;
         client
-            .push(reference, auth, layer, config, Some(annotations.clone()))
+            .push(reference, &layers, config, auth, Some(manifest))
             .await?;
         let digest = client.fetch_manifest_digest(reference, auth).await?;
         Ok(format!(
@@ -118,7 +111,7 @@ fn parse_reference(text: &str) -> Result<Reference> {
 fn with_registry<T>(
     text: &str,
     flags: &Flags,
-    work: impl AsyncFn(&WasmClient, &Reference, &RegistryAuth) -> Result<T>,
+    work: impl AsyncFn(&Client, &Reference, &RegistryAuth) -> Result<T>,
 ) -> Result<T> {
     let reference = parse_reference(text)?;
     let registry = reference.registry();
@@ -138,7 +131,7 @@ fn with_registry<T>(
             ..ClientConfig::default()
         };
         runtime::get().block_on(async {
-            let client = WasmClient::from(oci_client::Client::try_from(config)?);
+            let client = Client::try_from(config)?;
             work(&client, &reference, &auth).await
         })
     };

@@ -2,9 +2,9 @@
 
 use super::decode::{self, Limited};
 use super::input_file::{self, InputFile};
-use crate::snapshot::Demand;
 use crate::terminal::Progress;
 use anyhow::{Context, Result, ensure};
+use noderoles_engine::snapshot::Demand;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
 

@@ -2,10 +2,10 @@
 
 use super::decode::{self, Limited};
 use super::layout::{self, Expectation};
-use crate::snapshot::Demand;
 use crate::source::parse::{self, Collector, Found, SyntaxError};
 use anyhow::{Result, anyhow, bail};
 use jiff::Timestamp;
+use noderoles_engine::snapshot::Demand;
 use std::io::{self, BufRead, Read};
 
 /// YAML is held in memory while it is parsed; JSON is streamed.

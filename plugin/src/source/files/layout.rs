@@ -1,7 +1,6 @@
 //! What a file's place in a folder or archive says about it, before it is opened.
 
-use crate::snapshot::{Demand, Query};
-use crate::source::supplied;
+use noderoles_engine::snapshot::{Demand, Query, supplied};
 
 pub enum Expectation {
     Skip(&'static str),

@@ -6,13 +6,13 @@ mod input_file;
 mod layout;
 mod walk;
 
-use super::{Reading, SourceInfo, supplied};
-use crate::problem::{Problem, ProblemCode};
-use crate::snapshot::{Coverage, Demand, Object, ObjectRef, Snapshot};
 use crate::terminal::{self, Progress};
 use anyhow::{Context, Result};
 use input_file::{FileOutcome, InputFile};
 use jiff::Timestamp;
+use noderoles_engine::problem::{Problem, ProblemCode};
+use noderoles_engine::reading::{Reading, SourceInfo, Unexamined};
+use noderoles_engine::snapshot::{Coverage, Demand, Object, ObjectRef, Snapshot, supplied};
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
@@ -39,16 +39,24 @@ pub fn read_embedded(files: &[(&str, &str)], demand: &Demand) -> Result<Reading>
     Ok(assemble(files, demand))
 }
 
-/// The objects of a change, in their order, and one of each kind in it that no policy reads. As for `oc apply`, every
-/// file that is named like a manifest has to be one.
-pub fn read_change(paths: &[PathBuf], demand: &Demand) -> Result<(Vec<Object>, Vec<ObjectRef>)> {
+/// The objects of a change, in their order, and those in it that no policy reads. As for `oc apply`,
+/// every file that is named like a manifest has to be one.
+pub fn read_manifests(
+    paths: &[PathBuf],
+    demand: &Demand,
+) -> Result<(Vec<Object>, Vec<Unexamined>)> {
     let mut objects = Vec::new();
     let mut unread = Vec::new();
     for file in read_paths(paths, &demand.uncut())? {
         match file.outcome {
             FileOutcome::Read(found) => {
                 objects.extend(found.objects);
-                unread.extend(found.unwanted);
+                unread.extend(
+                    found
+                        .unwanted
+                        .into_iter()
+                        .map(|id| of_unread_kind(id, &file.name)),
+                );
             }
             FileOutcome::Broken { error, .. } | FileOutcome::Unparsable(error) => {
                 anyhow::bail!("{error}")
@@ -57,6 +65,15 @@ pub fn read_change(paths: &[PathBuf], demand: &Demand) -> Result<(Vec<Object>, V
         }
     }
     Ok((objects, unread))
+}
+
+fn of_unread_kind(id: ObjectRef, file: &str) -> Unexamined {
+    let reason = format!("no policy reads the kind {} of {}", id.kind, id.api_version);
+    Unexamined {
+        file: Some(file.into()),
+        object: Some(id),
+        reason,
+    }
 }
 
 fn read_paths(paths: &[PathBuf], demand: &Demand) -> Result<Vec<InputFile>> {
@@ -81,10 +98,15 @@ fn assemble(files: Vec<InputFile>, demand: &Demand) -> Reading {
                 if found.kinds.is_empty() {
                     passed_over += 1;
                 }
-                let listing = supplied::source_file(&name, &found.documents, demand);
                 seen_kinds.extend(found.kinds);
-                for object in found.objects.into_iter().chain(listing) {
+                for object in found.objects {
                     insert_once(&mut snapshot, object);
+                }
+                if supplied::wants_source_files(demand) {
+                    insert_once(
+                        &mut snapshot,
+                        supplied::source_file(&name, &found.documents),
+                    );
                 }
             }
             FileOutcome::PassedOver(reason) | FileOutcome::Unparsable(reason) => {
@@ -99,14 +121,10 @@ fn assemble(files: Vec<InputFile>, demand: &Demand) -> Reading {
         }
     }
     for query in demand.queries() {
-        // Other objects of its kind say nothing about one that is asked for by name.
-        let listed = query.name.is_none() && seen_kinds.contains(&query.resource.kind);
-        let coverage = if listed || snapshot.answer(query).next().is_some() {
-            Coverage::Partial
-        } else if broken_kinds.contains(&query.resource.kind) {
-            Coverage::Refused
-        } else {
-            Coverage::NotCollected
+        let kind = &query.resource.kind;
+        let coverage = match snapshot.coverage_in_files(query, seen_kinds.contains(kind)) {
+            Coverage::NotCollected if broken_kinds.contains(kind) => Coverage::Refused,
+            coverage => coverage,
         };
         snapshot.set_coverage(query.clone(), coverage);
     }
@@ -118,6 +136,7 @@ fn assemble(files: Vec<InputFile>, demand: &Demand) -> Reading {
         snapshot,
         source,
         problems,
+        unexamined: Vec::new(),
     }
 }
 

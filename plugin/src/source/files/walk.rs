@@ -2,9 +2,9 @@
 
 use super::input_file::{self, InputFile};
 use super::{archive, layout};
-use crate::snapshot::Demand;
 use crate::terminal::Progress;
 use anyhow::{Context, Result};
+use noderoles_engine::snapshot::Demand;
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::fs::File;

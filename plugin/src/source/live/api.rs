@@ -1,11 +1,11 @@
 //! One request to the API server: its deadline, its retries, and what a failure means.
 
-use crate::snapshot::{ObjectRef, Resource};
 use crate::terminal;
 use anyhow::{Result, anyhow};
 use bytes::Bytes;
 use http::{HeaderMap, Method, Request, StatusCode, header};
 use http_body_util::{BodyExt, Limited};
+use noderoles_engine::snapshot::{ObjectRef, Resource};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use std::collections::HashSet;

@@ -8,6 +8,7 @@ use kube::config::{
     AuthInfo, Cluster, Context, Kubeconfig, KubeconfigError, NamedAuthInfo, NamedCluster,
     NamedContext,
 };
+use noderoles_engine::suggest;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -318,7 +319,7 @@ fn find<'a, T: Clone + Default + 'a>(
         Some((_, entry)) => Ok(entry.clone().unwrap_or_default()),
         None => bail!(
             "the kubeconfig has no {what} named `{name}`{}",
-            terminal::suggest(name, entries.map(|(name, _)| name))
+            suggest(name, entries.map(|(name, _)| name))
         ),
     }
 }

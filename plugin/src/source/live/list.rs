@@ -1,11 +1,10 @@
 //! Answers one query, page by page. Each page is cut down as it arrives.
 
 use super::api::{self, Api, Failure};
-use crate::snapshot::{Coverage, Demand, Object, Query};
 use crate::source::parse::{self, Collector, Found};
-use crate::source::supplied;
 use crate::terminal::{self, Progress};
 use http::StatusCode;
+use noderoles_engine::snapshot::{Coverage, Demand, Object, Query, supplied};
 use serde_json::Value;
 use std::collections::HashSet;
 

@@ -8,10 +8,7 @@ mod list;
 pub use api::Failure;
 pub use kubeconfig::{ConnectionFlags, parse_duration};
 
-use super::{Reading, SourceInfo, supplied};
-use crate::problem::{Problem, ProblemCode};
 use crate::runtime;
-use crate::snapshot::{Coverage, Demand, ObjectRef, Query, Resource, Snapshot};
 use crate::terminal::Progress;
 use anyhow::{Result, bail};
 use api::Api;
@@ -20,6 +17,11 @@ use http::StatusCode;
 use jiff::Timestamp;
 use kube::config::Kubeconfig;
 use list::{Answer, Lister};
+use noderoles_engine::problem::{Problem, ProblemCode};
+use noderoles_engine::reading::{Reading, SourceInfo};
+use noderoles_engine::snapshot::{
+    Coverage, Demand, ObjectRef, Query, Resource, Snapshot, supplied,
+};
 use serde_json::Value;
 
 pub struct Connection {
@@ -84,15 +86,14 @@ impl Connection {
             snapshot,
             source,
             problems,
+            unexamined: Vec::new(),
         })
     }
 
     /// If nothing could be read, fails with the one cause instead of reporting a problem for each query.
     fn require_a_working_server(&self, answers: &[Answer]) -> Result<()> {
         let server = &self.api.server;
-        let was_read =
-            |answer: &Answer| matches!(answer.coverage, Coverage::Whole | Coverage::Partial);
-        if answers.iter().any(was_read) {
+        if answers.iter().any(|answer| answer.coverage.was_read()) {
             return Ok(());
         }
         let Some(failure) = answers.iter().find_map(|answer| answer.failure.as_ref()) else {

@@ -2,8 +2,9 @@
 
 use super::fields::Fields;
 use super::{SyntaxError, count_lines, json_cause, recognise};
-use crate::snapshot::{Demand, FieldPath, KindDemand, Mask, Object, ObjectRef, Origin};
-use crate::source::supplied;
+use noderoles_engine::snapshot::{
+    Demand, FieldPath, KindDemand, Mask, Object, ObjectRef, Origin, supplied,
+};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::collections::BTreeSet;
@@ -15,7 +16,7 @@ pub struct Found {
     pub objects: Vec<Object>,
     /// The needed kinds of which there was an object or a list, even an empty one.
     pub kinds: BTreeSet<String>,
-    /// The first object of each kind that is not needed.
+    /// The objects whose kinds are not needed.
     pub unwanted: Vec<ObjectRef>,
     /// Every document that is not in a list, needed or not.
     pub documents: Vec<ObjectRef>,
@@ -32,13 +33,6 @@ pub struct ListHeader {
 impl Found {
     pub fn is_empty(&self) -> bool {
         self.kinds.is_empty() && self.unwanted.is_empty() && self.list.is_none()
-    }
-
-    fn pass_over(&mut self, id: ObjectRef) {
-        let is_same_kind = |known: &ObjectRef| known.kind == id.kind && known.group() == id.group();
-        if !self.unwanted.iter().any(is_same_kind) {
-            self.unwanted.push(id);
-        }
     }
 }
 
@@ -79,9 +73,7 @@ impl<'a> Collector<'a> {
     pub(super) fn join(&mut self, part: Self) {
         self.found.objects.extend(part.found.objects);
         self.found.kinds.extend(part.found.kinds);
-        for id in part.found.unwanted {
-            self.found.pass_over(id);
-        }
+        self.found.unwanted.extend(part.found.unwanted);
         self.found.documents.extend(part.found.documents);
         if part.found.list.is_some() {
             self.found.list = part.found.list;
@@ -163,7 +155,7 @@ impl<'a> Collector<'a> {
             let message = format!("the kind must be spelt `{kind}`");
             return Err(SyntaxError::at(line, message));
         }
-        self.found.pass_over(id);
+        self.found.unwanted.push(id);
         Ok(())
     }
 
@@ -232,7 +224,7 @@ impl<'a> Collector<'a> {
             self.found.kinds.insert(object.id.kind.clone());
             self.found.objects.push(object);
         } else {
-            self.found.pass_over(object.id.as_ref().clone());
+            self.found.unwanted.push(object.id.as_ref().clone());
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::fields::{Field, Fields};
 use super::{Collector, SyntaxError};
-use crate::snapshot::Scanner;
+use noderoles_engine::snapshot::Scanner;
 
 pub struct Document<'c, 'd> {
     collector: &'c mut Collector<'d>,

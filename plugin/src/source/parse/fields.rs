@@ -1,6 +1,6 @@
 //! The top level of a JSON object, with each value left as text.
 
-use crate::snapshot::{Mask, Scanner};
+use noderoles_engine::snapshot::{Mask, Scanner};
 use std::borrow::Cow;
 
 pub struct Field<'a> {

@@ -6,7 +6,7 @@
 use super::chunks::{self, Chunks};
 use super::document::Document;
 use super::{Collector, SyntaxError, count_lines, json_cause};
-use crate::snapshot::Scanner;
+use noderoles_engine::snapshot::Scanner;
 use serde::de::IgnoredAny;
 use std::io::Read;
 
@@ -229,7 +229,7 @@ impl Window<'_> {
 mod tests {
     use super::chunks::CHUNK_BYTES;
     use super::*;
-    use crate::snapshot::{Demand, Query, Resource};
+    use noderoles_engine::snapshot::{Demand, Query, Resource};
 
     #[test]
     fn a_window_may_end_anywhere() {

@@ -35,7 +35,7 @@ impl SyntaxError {
     }
 
     fn too_deep(line: usize) -> Self {
-        let limit = crate::snapshot::MAX_DEPTH;
+        let limit = noderoles_engine::snapshot::MAX_DEPTH;
         Self::at(line, format!("nested more than {limit} levels deep"))
     }
 

@@ -1,7 +1,7 @@
 //! Tells what an object is, also when it does not say.
 
 use super::fields::Fields;
-use crate::snapshot::{Demand, ObjectRef, Resource};
+use noderoles_engine::snapshot::{Demand, ObjectRef, Resource};
 use std::borrow::Cow;
 
 pub struct Type<'a> {

@@ -77,7 +77,7 @@ fn part_length(items: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::snapshot::{Demand, Query, Resource};
+    use noderoles_engine::snapshot::{Demand, Query, Resource};
 
     #[test]
     fn parts_give_what_one_pass_gives() {

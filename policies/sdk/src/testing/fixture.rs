@@ -1,21 +1,37 @@
 //! A cluster under test, and ways to vary it.
 
-use super::{edit, read};
+use super::read::{self, Files};
 use crate::{Coverage, Kind};
+use noderoles_engine::snapshot::{FieldPath, Object, Snapshot};
 use serde_json::{Map, Value, json};
 use std::path::Path;
 
 /// Objects, settings and a time. It stands for files unless made [`live`](Self::live).
 ///
-/// Methods return a changed copy, and panic on a mistake in the test. Objects are named as `Kind/name`.
-#[derive(Clone, Debug, Default)]
+/// Methods return a changed copy, and panic on a mistake in the test. Objects are named as
+/// `Kind/name`.
+#[derive(Clone, Debug)]
 pub struct Fixture {
-    pub(super) objects: Vec<Value>,
+    pub(super) objects: Snapshot,
     pub(super) is_live: bool,
+    /// The latest choice for a kind comes first.
     pub(super) coverage: Vec<(Kind, Coverage)>,
     pub(super) settings: Map<String, Value>,
     pub(super) time: Option<i64>,
-    pub(super) rules: Option<Vec<String>>,
+    pub(super) selected_rule: Option<String>,
+}
+
+impl Default for Fixture {
+    fn default() -> Self {
+        Self {
+            objects: Snapshot::new(Default::default()),
+            is_live: false,
+            coverage: Vec::new(),
+            settings: Map::new(),
+            time: None,
+            selected_rule: None,
+        }
+    }
 }
 
 impl Fixture {
@@ -26,43 +42,52 @@ impl Fixture {
 
     /// From a file, or from every YAML file under a folder. A file named `timestamp` gives the time.
     pub fn load(path: impl AsRef<Path>) -> Self {
-        let mut fixture = Self::default();
-        read::path(path.as_ref(), &mut fixture);
-        fixture
+        let mut files = Files::default();
+        files.add(path.as_ref());
+        let empty = Self {
+            time: files.time,
+            ..Self::default()
+        };
+        empty.with_objects(files.objects)
     }
 
-    /// As if listed from a cluster, which serves Kubernetes's own kinds and every API group that has an object here.
+    /// As if listed from a cluster, which serves Kubernetes's own kinds and every API group that has
+    /// an object here.
     pub fn live(&self) -> Self {
-        self.changed(|fixture| fixture.is_live = true)
+        Self {
+            is_live: true,
+            ..self.clone()
+        }
     }
 
-    /// Adds objects.
+    /// Adds objects. Each replaces any earlier one of its name.
     pub fn with(&self, yaml: &str) -> Self {
-        self.changed(|fixture| {
-            fixture
-                .objects
-                .extend(read::documents(yaml, "fixture.yaml"))
-        })
+        self.with_objects(read::objects(yaml, "fixture.yaml"))
     }
 
-    /// Removes an object, or with a bare `Kind` all of that kind. Removing a `SourceFile` removes its objects too.
+    /// Removes an object, or with a bare `Kind` all of that kind. Removing a `SourceFile` removes
+    /// its objects too.
     pub fn without(&self, name: &str) -> Self {
         let file = name.strip_prefix("SourceFile/");
-        let is_in_file =
-            |object: &Value| file.is_some() && object["_origin"]["file"].as_str() == file;
-        let rest = self.changed(|fixture| {
-            fixture
-                .objects
-                .retain(|it| !is_named(it, name) && !is_in_file(it))
-        });
-        assert!(
-            rest.objects.len() < self.objects.len(),
-            "the fixture has no {name}"
-        );
+        let is_in_file = |object: &Object| {
+            object
+                .origin
+                .as_ref()
+                .is_some_and(|origin| file == Some(&origin.file))
+        };
+        let mut rest = self.clone();
+        let mut has_removed = false;
+        for object in self.objects.objects() {
+            if is_named(object, name) || is_in_file(object) {
+                has_removed |= rest.objects.remove(&object.id);
+            }
+        }
+        assert!(has_removed, "the fixture has no {name}");
         rest
     }
 
-    /// Applies a merge patch, written in YAML, in which null removes a key. With a bare `Kind` it goes to all of them.
+    /// Applies a merge patch, written in YAML, in which null removes a key. With a bare `Kind` it
+    /// goes to all of them.
     pub fn patch(&self, name: &str, yaml: &str) -> Self {
         self.merge(name, &read::value(yaml))
     }
@@ -79,61 +104,95 @@ impl Fixture {
         )
     }
 
+    /// A policy that does not declare the setting is not given it.
     pub fn setting(&self, key: &str, value: impl Into<Value>) -> Self {
-        self.changed(|fixture| drop(fixture.settings.insert(key.into(), value.into())))
+        let mut copy = self.clone();
+        copy.settings.insert(key.into(), value.into());
+        copy
     }
 
     /// Sets the time, written like `2026-01-05T10:00:00Z`. Otherwise it is now.
     pub fn at(&self, time: &str) -> Self {
-        self.changed(|fixture| fixture.time = Some(crate::time::parse(time).expect("a valid time")))
+        Self {
+            time: Some(crate::time::parse(time).expect("a valid time")),
+            ..self.clone()
+        }
     }
 
     pub fn coverage(&self, kind: Kind, coverage: Coverage) -> Self {
-        self.changed(|fixture| fixture.coverage.insert(0, (kind, coverage)))
+        let mut copy = self.clone();
+        copy.coverage.insert(0, (kind, coverage));
+        copy
     }
 
     /// Runs only this rule, as `--select` does.
     pub fn select(&self, rule: &str) -> Self {
-        self.changed(|fixture| fixture.rules = Some(vec![rule.into()]))
+        Self {
+            selected_rule: Some(rule.into()),
+            ..self.clone()
+        }
     }
 
-    /// The value at a path of an object, or null.
+    /// The value at a path of an object, or null. The empty path gives the whole object.
     pub fn get(&self, name: &str, path: &str) -> Value {
-        let object = self.objects.iter().find(|object| is_named(object, name));
-        edit::get(
-            object.unwrap_or_else(|| panic!("the fixture has no {name}")),
-            path,
-        )
-        .clone()
+        let object = self.all_named(name).next();
+        let object = object.unwrap_or_else(|| panic!("the fixture has no {name}"));
+        let field = FieldPath::of(crate::json::segments(path));
+        field.find(&object.value()).cloned().unwrap_or_default()
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.objects.iter().any(|object| is_named(object, name))
+        self.all_named(name).next().is_some()
+    }
+
+    /// Every object, as `Kind/name`.
+    pub fn names(&self) -> Vec<String> {
+        let ids = self.objects.objects().map(|object| &object.id);
+        ids.map(|id| format!("{}/{}", id.kind, id.name)).collect()
+    }
+
+    fn all_named(&self, name: &str) -> impl Iterator<Item = &Object> {
+        self.objects
+            .objects()
+            .filter(move |object| is_named(object, name))
+    }
+
+    fn with_objects(&self, objects: Vec<Object>) -> Self {
+        let mut copy = self.clone();
+        for object in objects {
+            copy.objects.insert(object);
+        }
+        copy
     }
 
     fn merge(&self, name: &str, patch: &Value) -> Self {
         assert!(self.has(name), "the fixture has no {name}");
-        self.changed(|fixture| {
-            for object in fixture
-                .objects
-                .iter_mut()
-                .filter(|object| is_named(object, name))
-            {
-                edit::bumping_generation(object, |object| edit::merge(object, patch));
-            }
-        })
-    }
-
-    fn changed(&self, change: impl FnOnce(&mut Self)) -> Self {
         let mut copy = self.clone();
-        change(&mut copy);
+        for object in self.all_named(name) {
+            let merge = |value: &mut Value| {
+                json_patch::merge(value, patch);
+                Ok(())
+            };
+            copy.objects
+                .update(&object.id, merge)
+                .expect("the object is there");
+            // The patch may have renamed the object, or added what a source would drop.
+            let patched = copy
+                .objects
+                .get(&object.id)
+                .expect("the object is there")
+                .value();
+            copy.objects.remove(&object.id);
+            copy.objects
+                .insert(read::object(&patched, object.origin.clone()));
+        }
         copy
     }
 }
 
-fn is_named(object: &Value, name: &str) -> bool {
+fn is_named(object: &Object, name: &str) -> bool {
     match name.split_once('/') {
-        Some((kind, name)) => object["kind"] == kind && object["metadata"]["name"] == name,
-        None => object["kind"] == name,
+        Some((kind, name)) => object.id.kind == kind && object.id.name == name,
+        None => object.id.kind == name,
     }
 }

@@ -1,81 +1,93 @@
-//! Reads fixtures as the plugin's readers would.
+//! Reads a fixture's YAML into whole objects.
 
-use super::Fixture;
-use crate::time;
-use serde_json::{Value, json};
+use noderoles_engine::snapshot::{Object, ObjectRef, Origin, supplied};
+use serde_json::Value;
 use std::fs;
 use std::path::Path;
+
+/// What the files under a path hold.
+#[derive(Default)]
+pub struct Files {
+    pub objects: Vec<Object>,
+    pub time: Option<i64>,
+}
+
+impl Files {
+    pub fn add(&mut self, path: &Path) {
+        if let Ok(entries) = fs::read_dir(path) {
+            let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+            paths.sort();
+            for path in paths {
+                self.add(&path);
+            }
+            return;
+        }
+        let file = path.to_string_lossy().replace('\\', "/");
+        let text = fs::read_to_string(path).unwrap_or_else(|error| panic!("{file}: {error}"));
+        if path.ends_with("timestamp") {
+            self.time = crate::time::parse(&text);
+            return;
+        }
+        let objects = objects(&text, &file);
+        let ids: Vec<ObjectRef> = objects.iter().map(|object| (*object.id).clone()).collect();
+        self.objects.extend(objects);
+        self.objects.push(supplied::source_file(&file, &ids));
+    }
+}
 
 pub fn value(yaml: &str) -> Value {
     serde_saphyr::from_str(yaml).unwrap_or_else(|error| panic!("{error}"))
 }
 
-pub fn path(path: &Path, fixture: &mut Fixture) {
-    let name = path.to_string_lossy().replace('\\', "/");
-    let text = || fs::read_to_string(path).unwrap_or_else(|error| panic!("{name}: {error}"));
-    if let Ok(entries) = fs::read_dir(path) {
-        entries
-            .flatten()
-            .for_each(|entry| self::path(&entry.path(), fixture));
-    } else if path.ends_with("timestamp") {
-        fixture.time = time::parse(&text());
-    } else {
-        let objects = documents(&text(), &name);
-        let identity = |object: &Value| {
-            let (namespace, name) = (
-                &object["metadata"]["namespace"],
-                &object["metadata"]["name"],
-            );
-            json!({ "apiVersion": object["apiVersion"], "kind": object["kind"], "namespace": namespace, "name": name })
-        };
-        let identities: Vec<_> = objects.iter().map(identity).collect();
-        let file = json!({ "objects": identities, "_origin": { "file": name } });
-        fixture.objects.extend(
-            objects
-                .into_iter()
-                .chain([own_kind(file, "SourceFile", &name)]),
-        );
-    }
-}
-
-pub fn documents(yaml: &str, file: &str) -> Vec<Value> {
+pub fn objects(yaml: &str, file: &str) -> Vec<Object> {
     let documents: Vec<Value> =
         serde_saphyr::from_multiple(yaml).unwrap_or_else(|error| panic!("{file}: {error}"));
-    let mut objects: Vec<_> = documents.into_iter().flat_map(decode).collect();
-    objects
-        .iter_mut()
-        .for_each(|object| object["_origin"] = json!({ "file": file }));
-    objects
+    let origin = Origin {
+        file: file.into(),
+        line: 1,
+        field_lines: Vec::new(),
+    };
+    documents
+        .into_iter()
+        .flat_map(|document| in_document(document, &origin))
+        .collect()
 }
 
-fn decode(mut document: Value) -> Vec<Value> {
+fn in_document(mut document: Value, origin: &Origin) -> Vec<Object> {
     if let Some(items) = document["items"].as_array() {
-        return items.iter().cloned().flat_map(decode).collect();
-    }
-    if let Some(recorded) = document["data"]["install-config"].as_str() {
-        return vec![install_config(value(recorded), true), document];
+        return items
+            .iter()
+            .flat_map(|item| in_document(item.clone(), origin))
+            .collect();
     }
     if !document["baseDomain"].is_null() {
-        return vec![install_config(document, false)];
+        return vec![supplied::install_config(
+            &document,
+            false,
+            Some(origin.clone()),
+        )];
     }
-    if document["kind"] == "MasterConfig" {
-        document["metadata"] = json!({ "name": "master-config" });
+    if let Some(name) = document["kind"].as_str().and_then(supplied::default_name) {
+        document["metadata"]["name"] = name.into();
     }
-    vec![document]
+    if document["apiVersion"].is_null() {
+        document["apiVersion"] = "v1".into();
+    }
+    let mut objects = vec![object(&document, Some(origin.clone()))];
+    if let Some(recorded) = document["data"]["install-config"].as_str() {
+        objects.push(supplied::install_config(
+            &value(recorded),
+            true,
+            Some(origin.clone()),
+        ));
+    }
+    objects
 }
 
-fn install_config(mut config: Value, recorded: bool) -> Value {
-    let name = config["metadata"]["name"]
-        .as_str()
-        .unwrap_or("install-config")
-        .to_owned();
-    config["recorded"] = recorded.into();
-    own_kind(config, "InstallConfig", &name)
-}
-
-fn own_kind(mut object: Value, kind: &str, name: &str) -> Value {
-    object["apiVersion"] = "noderoles/v1".into();
-    object["kind"] = kind.into();
-    object["metadata"] = json!({ "name": name });
-    object
+/// An install-config loses what the plugin would never keep of one, also after a patch.
+pub fn object(value: &Value, origin: Option<Origin>) -> Object {
+    if value["kind"] == supplied::INSTALL_CONFIG {
+        return supplied::install_config(value, value["recorded"] == true, origin);
+    }
+    Object::from_value(value, origin).unwrap_or_else(|error| panic!("{error:#}: {value}"))
 }

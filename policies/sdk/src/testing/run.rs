@@ -1,164 +1,197 @@
-//! Calls a policy's four exports.
+//! Runs the engine on a fixture.
 
-use super::input::ALWAYS_KEPT;
-use super::{Fixture, edit};
-use crate::{Grade, ObjectRef, Policy, wire};
-use serde_json::Value;
-
-const MOST_ROUNDS: usize = 8;
+use super::{Fixture, answers, native};
+use crate::{Disruption, ObjectRef, Policy, wire};
+use noderoles_engine::anyhow::Result;
+use noderoles_engine::evaluate::Answers;
+use noderoles_engine::model::{Effect, Finding, Grade, short_rule_id};
+use noderoles_engine::policy::{Catalog, Purpose, Selection};
+use noderoles_engine::problem::Problem;
+use noderoles_engine::repair::{Choice, Plan, Status};
+use noderoles_engine::scenario::{Scenario, Step};
+use noderoles_engine::snapshot::{Demand, FieldPath, Snapshot};
+use std::slice;
+use std::sync::Arc;
 
 /// What follows from a change.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Forecast {
+    /// The policy's own, the gravest first.
     pub effects: Vec<wire::Effect>,
     /// The cluster once the controllers have reacted.
     pub settled: Fixture,
+    /// The objects with a change that was neither named in an effect nor declared harmless.
+    pub unexamined: Vec<ObjectRef>,
+    /// What `what-if` would say, which is `Unknown` at least if anything is unexamined.
+    pub disruption: Disruption,
 }
 
+/// Each method panics where the plugin would stop the policy.
 impl Fixture {
+    /// Whether a fix keeps to the declared `patches` is for [`Fixture::fixed`] to test.
     pub fn check(&self, policy: &Policy) -> wire::Outcome {
-        policy
-            .run_check(self.input(&policy.manifest(), true))
-            .expect("the input is valid")
+        let mut catalog = self.catalog(slice::from_ref(policy));
+        for need in &mut catalog.policies[0].manifest.needs {
+            need.patches.push(FieldPath::default());
+        }
+        let outcome = self.with_catalog(&catalog, Purpose::Check, |scenario, _| {
+            only(scenario.check())
+        });
+        wire::Outcome {
+            findings: outcome.findings.iter().map(answers::finding).collect(),
+            not_run: outcome.not_run.iter().map(answers::not_run).collect(),
+        }
     }
 
     pub fn facts(&self, policy: &Policy) -> Vec<wire::Fact> {
-        policy
-            .run_facts(self.input(&policy.manifest(), false))
-            .expect("the input is valid")
+        let facts = self.in_scenario(slice::from_ref(policy), Purpose::Forecast, |scenario, _| {
+            only(scenario.facts())
+        });
+        facts.iter().map(answers::fact).collect()
     }
 
-    /// The effects of going from this cluster to another.
-    ///
-    /// # Panics
-    /// If the reactions never settle, or touch a field that the policy does not read.
+    /// The effects of going from this cluster to another. The settings and the time are this one's.
     pub fn forecast(&self, policy: &Policy, after: &Self) -> Forecast {
-        let manifest = policy.manifest();
-        let mut forecast = Forecast {
-            effects: Vec::new(),
-            settled: after.clone(),
-        };
-        for _ in 0..MOST_ROUNDS {
-            let (before, after) = (
-                self.input(&manifest, false),
-                forecast.settled.input(&manifest, false),
-            );
-            let consequences = policy
-                .run_effects(before, after)
-                .expect("the input is valid");
-            for effect in consequences.effects {
-                if !forecast.effects.contains(&effect) {
-                    forecast.effects.push(effect);
-                }
-            }
-            let objects = forecast.settled.objects.clone();
-            for reaction in consequences.reactions {
-                match reaction {
-                    wire::Reaction::Delete(gone) => {
-                        forecast.settled.objects.retain(|object| !is(object, &gone))
-                    }
-                    wire::Reaction::Patch(patch) => {
-                        patch
-                            .edits
-                            .iter()
-                            .for_each(|edit| assert_read(&manifest, &patch.object, &edit.field));
-                        forecast.settled.apply(&patch);
-                    }
-                }
-            }
-            if forecast.settled.objects == objects {
-                return forecast;
-            }
-        }
-        panic!("the reactions do not settle");
+        self.forecast_together(slice::from_ref(policy), after)
     }
 
-    /// The cluster after every fix that is not manual.
+    /// The same for several policies, which see each other's reactions.
+    pub fn forecast_together(&self, policies: &[Policy], after: &Self) -> Forecast {
+        self.in_scenario(policies, Purpose::Forecast, |mut scenario, demand| {
+            let aftermath = scenario.play(Step::to(after.snapshot(demand)));
+            require_none(&aftermath.problems);
+            let is_own = |effect: &&Effect| effect.code.as_deref() != Some(Effect::UNEXAMINED);
+            let unexamined = aftermath
+                .unexamined
+                .iter()
+                .filter_map(|entry| entry.object.as_ref());
+            Forecast {
+                effects: aftermath
+                    .effects
+                    .iter()
+                    .filter(is_own)
+                    .map(answers::effect)
+                    .collect(),
+                unexamined: unexamined.map(native::to_object_ref).collect(),
+                disruption: native::to_disruption(aftermath.disruption()),
+                settled: after.holding(aftermath.snapshot),
+            }
+        })
+    }
+
+    /// The cluster after every fix that is not manual, as `fix --allow-disruptive` would write them.
     ///
     /// # Panics
-    /// If there is no such fix, one writes outside the declared `patches` or relies on a field that is not read, its
-    /// finding survives, or another fix is then proposed.
+    /// If there is no such fix, one fails its proof, or another fix is then proposed.
     pub fn fixed(&self, policy: &Policy) -> Self {
-        let manifest = policy.manifest();
-        let fix_of =
-            |finding: &wire::Finding| finding.fix.clone().filter(|fix| fix.grade != Grade::Manual);
-        let targets: Vec<_> = self
-            .check(policy)
-            .findings
-            .into_iter()
-            .filter(|it| fix_of(it).is_some())
-            .collect();
-        assert!(!targets.is_empty(), "nothing has a fix");
-        let mut fixed = self.clone();
-        for fix in targets.iter().filter_map(fix_of) {
-            fix.premises
-                .iter()
-                .for_each(|premise| assert_read(&manifest, &premise.object, &premise.field));
-            for patch in &fix.patches {
-                for wire::Edit { field, .. } in &patch.edits {
-                    let mut allowed =
-                        needs_of(&manifest, &patch.object).flat_map(|need| &need.patches);
-                    assert!(
-                        allowed.any(|outer| edit::is_within(field, outer)),
-                        "{field} is not among the patches"
-                    );
-                }
-                fixed.apply(patch);
-            }
-        }
-        for left in fixed.check(policy).findings {
-            let was_target = targets
-                .iter()
-                .any(|target| (&target.rule, &target.object) == (&left.rule, &left.object));
-            assert!(
-                !was_target && fix_of(&left).is_none(),
-                "the fixes do not converge: {left:#?}"
+        let plan = self.plan(policy);
+        assert!(
+            plan.fixes.iter().any(|fix| fix.status != Status::Manual),
+            "nothing has a fix"
+        );
+        if let Some(fix) = plan.fixes.iter().find(|fix| fix.status == Status::Dropped) {
+            panic!(
+                "the fixes do not converge: {:?}: {:#?}",
+                fix.reason, fix.finding
             );
+        }
+        let fixed = self.holding(plan.writes.patched);
+        let has_fix = |finding: &&Finding| {
+            finding
+                .fix
+                .as_ref()
+                .is_some_and(|fix| fix.grade != Grade::Manual)
+        };
+        if let Some(left) = fixed.plan(policy).assessment.findings.iter().find(has_fix) {
+            panic!("the fixes do not converge: {left:#?}");
         }
         fixed
     }
 
-    fn apply(&mut self, patch: &wire::Patch) {
-        if let Some(object) = self
-            .objects
-            .iter_mut()
-            .find(|object| is(object, &patch.object))
-        {
-            edit::bumping_generation(object, |object| {
-                patch
-                    .edits
+    /// Gives `run` the engine's scenario of this cluster, and what it was read with.
+    #[doc(hidden)]
+    pub fn in_scenario<T>(
+        &self,
+        policies: &[Policy],
+        purpose: Purpose,
+        run: impl FnOnce(Scenario, &Demand) -> T,
+    ) -> T {
+        self.with_catalog(&self.catalog(policies), purpose, run)
+    }
+
+    fn with_catalog<T>(
+        &self,
+        catalog: &Catalog,
+        purpose: Purpose,
+        run: impl FnOnce(Scenario, &Demand) -> T,
+    ) -> T {
+        let demand = catalog.demand(purpose);
+        run(
+            Scenario::new(catalog, &demand, self.snapshot(&demand), purpose),
+            &demand,
+        )
+    }
+
+    fn plan(&self, policy: &Policy) -> Plan {
+        let plan = self.in_scenario(slice::from_ref(policy), Purpose::Proof, |scenario, _| {
+            Plan::make(&scenario, &Choice::EVERYTHING)
+        });
+        let plan = valid(plan);
+        require_none(&plan.assessment.problems);
+        plan
+    }
+
+    fn catalog(&self, policies: &[Policy]) -> Catalog {
+        let mut catalog = Catalog::default();
+        for native in policies {
+            let mut policy = valid(native::policy(native));
+            for (key, value) in &self.settings {
+                if policy
+                    .manifest
+                    .settings
                     .iter()
-                    .for_each(|edit| edit::apply(object, edit))
-            });
+                    .any(|setting| setting.key == *key)
+                {
+                    valid(policy.set(key, |_| value.clone()));
+                }
+            }
+            valid(catalog.add(policy));
+        }
+        let selected = self.selected_rule.as_deref();
+        catalog.select(Selection {
+            is_on: &|rule| selected.is_none_or(|selected| selected == short_rule_id(rule)),
+            required: Vec::new(),
+            severities: Default::default(),
+        });
+        catalog
+    }
+
+    /// This fixture with other objects.
+    fn holding(&self, objects: Snapshot) -> Self {
+        Self {
+            objects,
+            ..self.clone()
         }
     }
 }
 
-fn is(object: &Value, reference: &ObjectRef) -> bool {
-    object["kind"] == reference.kind.as_str()
-        && object["metadata"]["name"] == reference.name.as_str()
-        && object["metadata"]["namespace"].as_str() == reference.namespace.as_deref()
+/// The answer of the only policy, which is empty if it had nothing to be asked.
+fn only<T: Default>(mut answers: Answers<T>) -> Arc<T> {
+    require_none(&answers.problems().collect::<Vec<_>>());
+    answers
+        .given
+        .pop()
+        .map(|(_, answer)| answer)
+        .unwrap_or_default()
 }
 
-fn needs_of<'a>(
-    manifest: &'a wire::Manifest,
-    object: &'a ObjectRef,
-) -> impl Iterator<Item = &'a wire::Need> {
-    manifest
-        .needs
-        .iter()
-        .filter(|need| need.kind == object.kind)
+fn valid<T>(result: Result<T>) -> T {
+    result.unwrap_or_else(|error| panic!("{error:#}"))
 }
 
-fn assert_read(manifest: &wire::Manifest, object: &ObjectRef, field: &str) {
-    let mut read = needs_of(manifest, object)
-        .flat_map(|need| &need.fields)
-        .map(String::as_str)
-        .chain(ALWAYS_KEPT);
-    assert!(
-        read.any(|outer| edit::is_within(field, outer)),
-        "the policy does not read {field} of {}",
-        object.kind
-    );
+fn require_none(problems: &[Problem]) {
+    if let Some(problem) = problems.first() {
+        panic!("{}", problem.message);
+    }
 }

@@ -1,0 +1,183 @@
+//! Checks that a policy's answers stay within what its manifest declared.
+
+use crate::model::{Consequences, Fact, Finding, Fix, Grade, Location, Need, Outcome, Reaction};
+use crate::policy::{Policy, grants, is_name};
+use crate::snapshot::{FieldPath, Object, ObjectRef, Snapshot};
+use anyhow::{Context, Result, ensure};
+
+const MAX_TEXT_BYTES: usize = 16 << 10;
+
+/// Also drops what belongs to a rule that was not asked for, and gives each finding its location.
+pub(super) fn outcome(
+    outcome: &mut Outcome,
+    policy: &Policy,
+    rules: &[String],
+    snapshot: &Snapshot,
+) -> Result<()> {
+    outcome
+        .not_run
+        .retain(|skipped| rules.contains(&skipped.rule));
+    findings(&mut outcome.findings, policy, rules, snapshot)
+}
+
+fn findings(
+    findings: &mut Vec<Finding>,
+    policy: &Policy,
+    rules: &[String],
+    snapshot: &Snapshot,
+) -> Result<()> {
+    findings.retain(|finding| rules.contains(&finding.rule));
+    for finding in findings {
+        let object = &finding.object;
+        limit_texts([&finding.message, &finding.help, &object.name, &object.kind])?;
+        finding.location = locate(finding, snapshot);
+        if let Some(proposed) = &mut finding.fix {
+            fix(proposed, policy, snapshot)?;
+        }
+    }
+    Ok(())
+}
+
+fn locate(finding: &Finding, snapshot: &Snapshot) -> Option<Location> {
+    let origin = snapshot.get(&finding.object)?.origin.as_ref()?;
+    let line = match &finding.field {
+        Some(field) => origin.line_of(field),
+        None => origin.line,
+    };
+    Some(Location {
+        file: origin.file.to_string(),
+        line,
+    })
+}
+
+fn fix(fix: &mut Fix, policy: &Policy, snapshot: &Snapshot) -> Result<()> {
+    limit_texts([&fix.summary])?;
+    fix.patches.retain(|patch| !patch.edits.is_empty());
+    if fix.patches.is_empty() {
+        fix.grade = Grade::Manual;
+    }
+    for patch in &fix.patches {
+        for edit in &patch.edits {
+            let need = need_that_patches(policy, snapshot, &patch.object, &edit.field)?;
+            if !grants::is_default_write(&need.query, &edit.field) {
+                fix.grade = fix.grade.max(Grade::Disruptive);
+            }
+        }
+    }
+    for (object, field) in &fix.premises {
+        ensure!(
+            policy.manifest.reads(object, field),
+            "a fix relies on {field} of {object}, which it does not read"
+        );
+    }
+    Ok(())
+}
+
+fn need_that_patches<'a>(
+    policy: &'a Policy,
+    snapshot: &Snapshot,
+    id: &ObjectRef,
+    field: &FieldPath,
+) -> Result<&'a Need> {
+    let object = snapshot.get(id);
+    let allows = |need: &&Need| {
+        let gives_object = object.is_some_and(|object| need.query.selects(object));
+        gives_object && need.patches.iter().any(|allowed| allowed.contains(field))
+    };
+    let need = policy.manifest.needs.iter().find(allows);
+    need.with_context(|| {
+        format!(
+            "a fix would patch {field} of {id}, which is not among the patches that it declared"
+        )
+    })
+}
+
+pub(super) fn facts(facts: &[Fact], policy: &Policy) -> Result<()> {
+    for fact in facts {
+        let is_declared = policy
+            .manifest
+            .fact_keys
+            .iter()
+            .any(|declared| declared.key == fact.key);
+        ensure!(
+            is_declared,
+            "it stated the fact `{:.100}`, which its manifest lacks",
+            fact.key
+        );
+        limit_texts(fact.value.iter().chain([&fact.reason]))?;
+    }
+    Ok(())
+}
+
+pub(super) fn consequences(
+    answer: &mut Consequences,
+    policy: &Policy,
+    rules: &[String],
+    after: &Snapshot,
+) -> Result<()> {
+    for effect in &answer.effects {
+        limit_texts([&effect.message])?;
+        if let Some(code) = &effect.code {
+            ensure!(
+                is_name(code),
+                "the effect code `{code:.100}` is not lower-case letters, digits and dashes"
+            );
+        }
+    }
+    limit_texts(answer.harmless.iter().map(|harmless| &harmless.reason))?;
+    for &position in &answer.wants {
+        let need = policy.manifest.needs.get(position);
+        ensure!(
+            need.is_some_and(|need| need.on_demand),
+            "it wants need {position}, which is not read on demand"
+        );
+    }
+    for foreseen in &answer.reactions {
+        reaction(foreseen, policy)?;
+    }
+    findings(&mut answer.findings, policy, rules, after)
+}
+
+fn reaction(reaction: &Reaction, policy: &Policy) -> Result<()> {
+    let manifest = &policy.manifest;
+    match reaction {
+        Reaction::Patch(patch) => {
+            let object = &patch.object;
+            for field in patch.edits.iter().map(|edit| &edit.field) {
+                ensure!(
+                    manifest.reads(object, field),
+                    "it foresaw a change to {field} of {object}, which it does not read"
+                );
+            }
+        }
+        Reaction::Delete(object) => {
+            ensure!(
+                manifest.admits(object),
+                "it foresaw the end of {object}, which it does not read"
+            );
+        }
+        Reaction::Create(object) => {
+            let is_read = |need: &Need| need.query.admits(&object.id) && reads_all_of(need, object);
+            ensure!(
+                manifest.needs.iter().any(is_read),
+                "it foresaw a new {} with fields that it does not read",
+                object.id
+            );
+        }
+    }
+    Ok(())
+}
+
+fn reads_all_of(need: &Need, object: &Object) -> bool {
+    let mut read = String::new();
+    need.mask.cut(&object.json, &mut read).is_some() && read == *object.json
+}
+
+fn limit_texts<'a>(texts: impl IntoIterator<Item = &'a String>) -> Result<()> {
+    ensure!(
+        texts.into_iter().all(|text| text.len() <= MAX_TEXT_BYTES),
+        "it gave a text longer than the limit of {} KiB",
+        MAX_TEXT_BYTES >> 10
+    );
+    Ok(())
+}

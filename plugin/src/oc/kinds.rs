@@ -1,0 +1,41 @@
+//! The names that `oc` takes for a kind.
+
+use anyhow::{Context, Result};
+use noderoles_engine::snapshot::{Demand, Resource};
+use noderoles_engine::suggest;
+
+const SHORT_NAMES: [(&str, &str); 9] = [
+    ("no", "nodes"),
+    ("ns", "namespaces"),
+    ("po", "pods"),
+    ("cm", "configmaps"),
+    ("deploy", "deployments"),
+    ("sts", "statefulsets"),
+    ("ds", "daemonsets"),
+    ("mc", "machineconfigs"),
+    ("mcp", "machineconfigpools"),
+];
+
+/// Takes `machineset`, `MachineSets`, `machinesets.machine.openshift.io` or `mcp`.
+pub fn find_resource(word: &str, demand: &Demand) -> Result<Resource> {
+    let lower = word.to_lowercase();
+    let (name, qualifier) = lower.split_once('.').unwrap_or((&lower, ""));
+    let name = match SHORT_NAMES.iter().find(|(short, _)| *short == name) {
+        Some((_, plural)) => plural,
+        None => name,
+    };
+    let resources = || demand.kinds().iter().map(|kind| &kind.resource);
+    let found = resources().find(|resource| is_named(resource, name, qualifier));
+    found.cloned().with_context(|| {
+        let suggestion = suggest(name, resources().map(|resource| &resource.plural));
+        format!("no policy reads `{word}`, so a change to it cannot be foreseen{suggestion}")
+    })
+}
+
+/// `qualifier` is `GROUP` or `VERSION.GROUP`, and the group may be cut short.
+fn is_named(resource: &Resource, name: &str, qualifier: &str) -> bool {
+    let version = format!("{}.", resource.version);
+    let group = qualifier.strip_prefix(&version).unwrap_or(qualifier);
+    let has_name = resource.plural == name || resource.kind.eq_ignore_ascii_case(name);
+    has_name && resource.group.starts_with(group)
+}

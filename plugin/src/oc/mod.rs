@@ -1,0 +1,14 @@
+//! What an `oc` command would do to the objects of a snapshot. Nothing here runs `oc`.
+
+mod action;
+mod command;
+mod kinds;
+mod manifests;
+mod merge;
+mod targets;
+
+pub use action::PatchType;
+pub use command::{MetadataMap, OcCommand, Operands};
+pub use kinds::find_resource;
+pub use manifests::Manifests;
+pub use targets::{TargetFlags, Targets};
