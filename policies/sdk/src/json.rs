@@ -26,14 +26,14 @@ impl Json {
 
     /// The value at a path such as `spec.taints[0].key` or `metadata.labels[kubernetes.io/os]`.
     pub fn get(self, path: &str) -> Self {
-        segments(path).fold(self, |value, segment| match value {
-            Self::List(items) => segment
-                .parse()
-                .ok()
-                .and_then(|at: usize| items.get(at).copied())
-                .unwrap_or_default(),
-            _ => value.key(segment),
-        })
+        let mut value = self;
+        for segment in segments(path) {
+            value = match value {
+                Self::List(items) => item_at(items, segment).unwrap_or_default(),
+                _ => value.key(segment),
+            };
+        }
+        value
     }
 
     /// The value under one key, whatever characters the key holds.
@@ -102,6 +102,11 @@ impl Json {
     }
 }
 
+fn item_at(items: &[Json], index: &str) -> Option<Json> {
+    let index: usize = index.parse().ok()?;
+    items.get(index).copied()
+}
+
 /// The hottest loop of every policy. In WebAssembly `==` on strings calls a `memcmp` that takes a byte at a time.
 #[inline(always)]
 pub(crate) fn find<'a>(entries: &'a [(&str, Json)], key: &str) -> Option<&'a Json> {
@@ -113,16 +118,17 @@ pub(crate) fn find<'a>(entries: &'a [(&str, Json)], key: &str) -> Option<&'a Jso
     None
 }
 
-/// For two of one length. It works from the end, which is where label keys differ.
+/// Compares two slices of the same length, eight bytes at a time. It starts at the end, where label keys differ.
 #[inline(always)]
 fn are_equal(mut ours: &[u8], mut theirs: &[u8]) -> bool {
-    while let (Some((our_rest, a)), Some((their_rest, b))) =
-        (ours.split_last_chunk(), theirs.split_last_chunk())
+    while let Some((our_rest, our_chunk)) = ours.split_last_chunk()
+        && let Some((their_rest, their_chunk)) = theirs.split_last_chunk()
     {
-        if u64::from_ne_bytes(*a) != u64::from_ne_bytes(*b) {
+        if u64::from_ne_bytes(*our_chunk) != u64::from_ne_bytes(*their_chunk) {
             return false;
         }
-        (ours, theirs) = (our_rest, their_rest);
+        ours = our_rest;
+        theirs = their_rest;
     }
     ours.iter().zip(theirs).all(|(a, b)| a == b)
 }
@@ -134,17 +140,19 @@ pub(crate) fn segments(mut path: &str) -> impl Iterator<Item = &str> {
         if path.is_empty() {
             return None;
         }
-        let segment;
-        (segment, path) = match path.strip_prefix('[') {
-            Some(inside) => inside.split_once(']').unwrap_or((inside, "")),
-            None => path.split_at(
-                path.bytes()
-                    .position(|byte| matches!(byte, b'.' | b'['))
-                    .unwrap_or(path.len()),
-            ),
-        };
+        let (segment, rest) = split_first_segment(path);
+        path = rest;
         Some(segment)
     })
+}
+
+#[inline(always)]
+fn split_first_segment(path: &str) -> (&str, &str) {
+    if let Some(inside) = path.strip_prefix('[') {
+        return inside.split_once(']').unwrap_or((inside, ""));
+    }
+    let end = path.bytes().position(|byte| matches!(byte, b'.' | b'['));
+    path.split_at(end.unwrap_or(path.len()))
 }
 
 /// Objects are equal whatever the order of their keys.
@@ -167,7 +175,8 @@ impl PartialEq for Json {
 
 impl fmt::Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+        let text = serde_json::to_string(self).map_err(|_| fmt::Error)?;
+        f.write_str(&text)
     }
 }
 

@@ -4,8 +4,9 @@
 //! from large blocks, which is much faster than a general deserializer.
 
 use crate::Json;
+use std::str::Chars;
 
-const MOST_DEPTH: usize = 128;
+const MAX_DEPTH: usize = 128;
 const BLOCK_LENGTH: usize = 1024;
 
 pub fn parse(text: &'static str) -> Result<Json, String> {
@@ -15,28 +16,35 @@ pub fn parse(text: &'static str) -> Result<Json, String> {
         items: Arena::default(),
         entries: Arena::default(),
     };
-    let value = parser.value(0).filter(|_| parser.peek().is_none());
-    value.ok_or_else(|| format!("invalid JSON near byte {}", parser.at))
+    match parser.value(0) {
+        Some(value) if parser.peek().is_none() => Ok(value),
+        _ => Err(format!("invalid JSON near byte {}", parser.at)),
+    }
 }
 
-/// Collects the members of the containers that are open, and gives each closed one a lasting home.
+/// Storage for the members of arrays, or for those of objects.
 #[derive(Default)]
 struct Arena<T: 'static> {
+    /// The members of every container that is still being parsed, innermost last.
     open: Vec<T>,
+    /// The unused end of the current block.
     free: &'static mut [T],
 }
 
 impl<T: Copy + Default> Arena<T> {
+    /// Moves the members from `start` on, which are those of the innermost container, into a block.
     fn close(&mut self, start: usize) -> &'static [T] {
         let members = &self.open[start..];
         if self.free.len() < members.len() {
-            self.free = vec![T::default(); members.len().max(BLOCK_LENGTH)].leak();
+            let length = members.len().max(BLOCK_LENGTH);
+            self.free = vec![T::default(); length].leak();
         }
-        let (home, rest) = std::mem::take(&mut self.free).split_at_mut(members.len());
-        home.copy_from_slice(members);
+        let free = std::mem::take(&mut self.free);
+        let (stored, rest) = free.split_at_mut(members.len());
+        stored.copy_from_slice(members);
         self.free = rest;
         self.open.truncate(start);
-        home
+        stored
     }
 }
 
@@ -51,42 +59,61 @@ impl Parser {
     fn value(&mut self, depth: usize) -> Option<Json> {
         if self.take(b'"') {
             self.string().map(Json::Text)
-        } else if depth == MOST_DEPTH {
+        } else if depth == MAX_DEPTH {
             None
         } else if self.take(b'{') {
-            let start = self.entries.open.len();
-            while !self.take(b'}') {
-                ((self.entries.open.len() == start || self.take(b',')) && self.take(b'"'))
-                    .then_some(())?;
-                let key = self.string().filter(|_| self.take(b':'))?;
-                let value = self.value(depth + 1)?;
-                self.entries.open.push((key, value));
-            }
-            Some(Json::Map(self.entries.close(start)))
+            self.object(depth)
         } else if self.take(b'[') {
-            let start = self.items.open.len();
-            while !self.take(b']') {
-                (self.items.open.len() == start || self.take(b',')).then_some(())?;
-                let item = self.value(depth + 1)?;
-                self.items.open.push(item);
-            }
-            Some(Json::List(self.items.close(start)))
+            self.array(depth)
         } else {
-            self.word()
+            self.literal()
         }
+    }
+
+    /// From just after the opening brace.
+    #[inline(always)]
+    fn object(&mut self, depth: usize) -> Option<Json> {
+        let start = self.entries.open.len();
+        while !self.take(b'}') {
+            if self.entries.open.len() > start {
+                self.require(b',')?;
+            }
+            self.require(b'"')?;
+            let key = self.string()?;
+            self.require(b':')?;
+            let value = self.value(depth + 1)?;
+            self.entries.open.push((key, value));
+        }
+        Some(Json::Map(self.entries.close(start)))
+    }
+
+    /// From just after the opening bracket.
+    #[inline(always)]
+    fn array(&mut self, depth: usize) -> Option<Json> {
+        let start = self.items.open.len();
+        while !self.take(b']') {
+            if self.items.open.len() > start {
+                self.require(b',')?;
+            }
+            let item = self.value(depth + 1)?;
+            self.items.open.push(item);
+        }
+        Some(Json::List(self.items.close(start)))
     }
 
     /// The next byte that is not white space.
     #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
         loop {
-            match *self.text.as_bytes().get(self.at)? {
-                byte @ b'!'.. => return Some(byte),
-                _ => self.at += 1,
+            let byte = *self.text.as_bytes().get(self.at)?;
+            if byte > b' ' {
+                return Some(byte);
             }
+            self.at += 1;
         }
     }
 
+    /// Steps over this byte if it comes next.
     #[inline(always)]
     fn take(&mut self, byte: u8) -> bool {
         let is_next = self.peek() == Some(byte);
@@ -94,28 +121,34 @@ impl Parser {
         is_next
     }
 
-    fn word(&mut self) -> Option<Json> {
+    /// Steps over this byte, and fails if another comes next.
+    #[inline(always)]
+    fn require(&mut self, byte: u8) -> Option<()> {
+        if self.take(byte) { Some(()) } else { None }
+    }
+
+    /// A number, `true`, `false` or `null`.
+    fn literal(&mut self) -> Option<Json> {
         let rest = self.text.get(self.at..)?;
-        let word = &rest[..rest
-            .bytes()
-            .take_while(|byte| !matches!(byte, 0..=b' ' | b',' | b']' | b'}'))
-            .count()];
-        self.at += word.len();
-        match word {
+        let is_delimiter = |byte| matches!(byte, 0..=b' ' | b',' | b']' | b'}');
+        let length = rest.bytes().position(is_delimiter).unwrap_or(rest.len());
+        self.at += length;
+        match &rest[..length] {
             "null" => Some(Json::Null),
-            "true" | "false" => Some(Json::Bool(word == "true")),
-            _ => word
-                .parse()
-                .map(Json::Int)
-                .or_else(|_| word.parse().map(Json::Float))
-                .ok(),
+            "true" => Some(Json::Bool(true)),
+            "false" => Some(Json::Bool(false)),
+            number => match number.parse() {
+                Ok(integer) => Some(Json::Int(integer)),
+                Err(_) => number.parse().ok().map(Json::Float),
+            },
         }
     }
 
     /// From just after the opening quote.
     #[inline(always)]
     fn string(&mut self) -> Option<&'static str> {
-        let (start, bytes) = (self.at, self.text.as_bytes());
+        let start = self.at;
+        let bytes = self.text.as_bytes();
         let end = next_quote_or_backslash(bytes, start)?;
         if bytes[end] == b'\\' {
             return self.escaped_string();
@@ -124,6 +157,7 @@ impl Parser {
         self.text.get(start..end)
     }
 
+    /// Goes by way of UTF-16, so that two `\u` escapes can make up one character.
     #[cold]
     fn escaped_string(&mut self) -> Option<&'static str> {
         let mut units = Vec::new();
@@ -133,9 +167,7 @@ impl Parser {
                 '"' => break,
                 '\\' => match rest.next()? {
                     'u' => {
-                        units.push((0..4).try_fold(0, |unit, _| {
-                            Some(unit << 4 | rest.next()?.to_digit(16)? as u16)
-                        })?);
+                        units.push(four_hex_digits(&mut rest)?);
                         continue;
                     }
                     'b' => '\u{8}',
@@ -154,26 +186,36 @@ impl Parser {
     }
 }
 
+fn four_hex_digits(characters: &mut Chars) -> Option<u16> {
+    let mut number = 0;
+    for _ in 0..4 {
+        let digit = characters.next()?.to_digit(16)?;
+        number = number * 16 + digit as u16;
+    }
+    Some(number)
+}
+
 /// Looks at eight bytes at a time.
 #[inline(always)]
 fn next_quote_or_backslash(bytes: &[u8], mut at: usize) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 0xff;
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    const TOP_BITS: u64 = u64::from_le_bytes([0x80; 8]);
+    const QUOTES: u64 = u64::from_le_bytes([b'"'; 8]);
+    const BACKSLASHES: u64 = u64::from_le_bytes([b'\\'; 8]);
     while let Some(chunk) = bytes.get(at..)?.first_chunk() {
         let word = u64::from_le_bytes(*chunk);
-        let (quotes, backslashes) = (
-            word ^ (ONES * u64::from(b'"')),
-            word ^ (ONES * u64::from(b'\\')),
-        );
-        // Subtracting one sets the top bit of a byte that was zero.
-        let hits =
-            (quotes.wrapping_sub(ONES) | backslashes.wrapping_sub(ONES)) & !word & (ONES << 7);
+        // The XOR turns a matching byte into zero, and subtracting one then sets its top bit.
+        let quotes = (word ^ QUOTES).wrapping_sub(ONES);
+        let backslashes = (word ^ BACKSLASHES).wrapping_sub(ONES);
+        // A byte outside ASCII had its top bit set already, and is no match.
+        let hits = (quotes | backslashes) & !word & TOP_BITS;
         if hits != 0 {
             return Some(at + hits.trailing_zeros() as usize / 8);
         }
         at += 8;
     }
-    bytes[at..]
+    let offset = bytes[at..]
         .iter()
-        .position(|byte| matches!(byte, b'"' | b'\\'))
-        .map(|offset| at + offset)
+        .position(|byte| matches!(byte, b'"' | b'\\'))?;
+    Some(at + offset)
 }
