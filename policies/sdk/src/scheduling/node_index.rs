@@ -13,19 +13,23 @@ const FEW: usize = 16;
 /// The positions of the nodes that share each value of one label.
 type Groups = HashMap<&'static str, Vec<usize>>;
 
-/// A label's key or, with none, the node's name.
-type Key = Option<&'static str>;
+/// What a requirement is about.
+#[derive(Clone, Copy, PartialEq)]
+enum Key {
+    Label(&'static str),
+    NodeName,
+}
 
 /// Every node of the cluster. Nodes are grouped by a label the first time that anything selects on it.
 pub struct NodeIndex {
     nodes: Vec<Node>,
     all: NodeSet,
     groups: RefCell<Vec<(Key, &'static Groups)>>,
-    /// The answers that took many nodes to work out.
-    answers: RefCell<HashMap<Requirement, NodeSet>>,
+    /// The nodes that meet each requirement on a label, where that took many nodes to work out.
+    cached_matches: RefCell<HashMap<Requirement, NodeSet>>,
     barriers: OnceCell<Vec<(Taint, NodeSet)>>,
     /// Nodes that took recent placements, and so will probably take the next.
-    witnesses: RefCell<Vec<Node>>,
+    recent_fits: RefCell<Vec<Node>>,
 }
 
 impl NodeIndex {
@@ -37,22 +41,19 @@ impl NodeIndex {
 
     /// Fails unless there are nodes and they can be taken to be all of them.
     pub fn of(cluster: &Cluster) -> Result<&'static Self, NotRun> {
-        cluster
-            .derived(|cluster| evidence::every_node(cluster).map(Self::new))
-            .as_ref()
-            .map_err(Clone::clone)
+        let index = cluster.derived(|cluster| evidence::every_node(cluster).map(Self::new));
+        index.as_ref().map_err(Clone::clone)
     }
 
     fn new(nodes: Vec<Node>) -> Self {
         let all = NodeSet::new(nodes.len(), 0..nodes.len());
-        let (groups, answers, barriers, witnesses) = Default::default();
         Self {
             nodes,
             all,
-            groups,
-            answers,
-            barriers,
-            witnesses,
+            groups: RefCell::default(),
+            cached_matches: RefCell::default(),
+            barriers: OnceCell::new(),
+            recent_fits: RefCell::default(),
         }
     }
 
@@ -66,23 +67,24 @@ impl NodeIndex {
 
     /// Whether any node would take such pods. Usually this takes no longer on a large cluster than on a small one.
     pub fn can_place(&self, placement: &Placement) -> bool {
-        let takes = |node: Node| {
+        let fits = |node: Node| {
             placement.selects(node) && node.barriers().all(|taint| placement.tolerates(taint))
         };
-        if let Some(pinned) = self.pinned(placement) {
-            return pinned
+        if let Some(candidates) = self.few_candidates(placement) {
+            return candidates
                 .into_iter()
-                .any(|position| takes(self.nodes[position]));
+                .any(|position| fits(self.nodes[position]));
         }
-        let mut witnesses = self.witnesses.borrow_mut();
-        if witnesses.iter().copied().any(takes) {
+        let mut recent_fits = self.recent_fits.borrow_mut();
+        if recent_fits.iter().copied().any(fits) {
             return true;
         }
-        let Some(found) = self.nodes(&self.fitting(placement)).next() else {
+        let fitting = self.fitting(placement);
+        let Some(found) = self.nodes(&fitting).next() else {
             return false;
         };
-        witnesses.insert(0, found);
-        witnesses.truncate(FEW);
+        recent_fits.insert(0, found);
+        recent_fits.truncate(FEW);
         true
     }
 
@@ -92,23 +94,33 @@ impl NodeIndex {
         if let Some(terms) = &placement.affinity {
             set.keep(&self.matching_any(terms));
         }
-        self.barriers()
-            .iter()
-            .filter(|(taint, _)| !placement.tolerates(*taint))
-            .for_each(|(_, nodes)| set.remove(nodes));
+        for (taint, nodes) in self.barriers() {
+            if !placement.tolerates(*taint) {
+                set.remove(nodes);
+            }
+        }
         set
     }
 
     pub fn meeting(&self, requirement: &Requirement) -> NodeSet {
-        self.answer(Some(requirement.key), requirement)
+        if let Some(cached) = self.cached_matches.borrow().get(requirement) {
+            return cached.clone();
+        }
+        let groups = self.deciding_groups(Key::Label(requirement.key), requirement);
+        let set = self.accepted(requirement, &groups);
+        if node_count(&groups) > FEW {
+            self.cached_matches
+                .borrow_mut()
+                .insert(requirement.clone(), set.clone());
+        }
+        set
     }
 
     pub fn matching(&self, selector: &Selector) -> NodeSet {
         let mut set = self.all.clone();
-        selector
-            .requirements
-            .iter()
-            .for_each(|requirement| set.keep(&self.meeting(requirement)));
+        for requirement in &selector.requirements {
+            set.keep(&self.meeting(requirement));
+        }
         set
     }
 
@@ -117,9 +129,10 @@ impl NodeIndex {
         let mut any = self.none();
         for term in terms {
             let mut set = self.matching(&term.labels);
-            term.names
-                .iter()
-                .for_each(|name| set.keep(&self.answer(None, name)));
+            for requirement in &term.names {
+                let groups = self.deciding_groups(Key::NodeName, requirement);
+                set.keep(&self.accepted(requirement, &groups));
+            }
             any.add(&set);
         }
         any
@@ -127,93 +140,97 @@ impl NodeIndex {
 
     /// Each distinct [barrier](Node::barriers), with the nodes that have it.
     pub fn barriers(&self) -> &[(Taint, NodeSet)] {
-        self.barriers.get_or_init(|| {
-            let (mut barriers, mut slots) = (Vec::new(), HashMap::new());
-            for (position, node) in self.nodes.iter().enumerate() {
-                for taint in node.barriers() {
-                    let slot = *slots.entry(taint).or_insert(barriers.len());
-                    if slot == barriers.len() {
-                        barriers.push((taint, self.none()));
-                    }
-                    barriers[slot].1.insert(position);
+        self.barriers.get_or_init(|| self.find_barriers())
+    }
+
+    fn find_barriers(&self) -> Vec<(Taint, NodeSet)> {
+        let mut barriers = Vec::new();
+        let mut index_of_taint = HashMap::new();
+        for (position, node) in self.nodes.iter().enumerate() {
+            for taint in node.barriers() {
+                let index = *index_of_taint.entry(taint).or_insert(barriers.len());
+                if index == barriers.len() {
+                    barriers.push((taint, self.none()));
                 }
+                let (_, nodes) = &mut barriers[index];
+                nodes.insert(position);
             }
-            barriers
-        })
+        }
+        barriers
     }
 
     fn none(&self) -> NodeSet {
         NodeSet::new(self.nodes.len(), [])
     }
 
-    /// The only nodes that can fit, if a requirement leaves few, as one on the hostname does.
-    fn pinned(&self, placement: &Placement) -> Option<Vec<usize>> {
-        let few = |key: Key, requirement: &Requirement| {
-            let groups = (requirement.operator == Operator::In)
-                .then(|| self.exceptions(key, requirement))?;
-            (size(&groups) <= FEW).then(|| groups.concat())
-        };
-        let by_label = |selector: &Selector| {
-            selector
-                .requirements
-                .iter()
-                .find_map(|it| few(Some(it.key), it))
-        };
-        let by_term = |term: &Term| {
-            by_label(&term.labels).or_else(|| term.names.iter().find_map(|it| few(None, it)))
-        };
-        let by_affinity = || {
-            Some(
-                placement
-                    .affinity
-                    .as_ref()?
-                    .iter()
-                    .map(by_term)
-                    .collect::<Option<Vec<_>>>()?
-                    .concat(),
-            )
-        };
-        by_label(&placement.selector).or_else(by_affinity)
+    /// The positions of the only nodes that can fit, if a requirement leaves few, as one on the hostname does.
+    fn few_candidates(&self, placement: &Placement) -> Option<Vec<usize>> {
+        if let Some(candidates) = self.few_for_selector(&placement.selector) {
+            return Some(candidates);
+        }
+        // Terms are alternatives, so each of them must leave few.
+        let mut candidates = Vec::new();
+        for term in placement.affinity.as_ref()? {
+            candidates.extend(self.few_for_term(term)?);
+        }
+        Some(candidates)
     }
 
-    fn answer(&self, key: Key, requirement: &Requirement) -> NodeSet {
-        if let Some(known) = self
-            .answers
-            .borrow()
-            .get(requirement)
-            .filter(|_| key.is_some())
-        {
-            return known.clone();
+    fn few_for_term(&self, term: &Term) -> Option<Vec<usize>> {
+        if let Some(candidates) = self.few_for_selector(&term.labels) {
+            return Some(candidates);
         }
-        let exceptions = self.exceptions(key, requirement);
-        let mut set = NodeSet::new(self.nodes.len(), exceptions.concat());
-        if requirement.accepts(None) {
-            let failing = std::mem::replace(&mut set, self.all.clone());
-            set.remove(&failing);
-        }
-        if size(&exceptions) > FEW && key.is_some() {
-            self.answers
-                .borrow_mut()
-                .insert(requirement.clone(), set.clone());
-        }
-        set
-    }
-
-    /// The groups that the requirement judges otherwise than a node without the label.
-    fn exceptions(&self, key: Key, requirement: &Requirement) -> Vec<&'static [usize]> {
-        let groups = self.groups_by(key);
-        if matches!(requirement.operator, Operator::In | Operator::NotIn) {
-            return requirement
-                .values
-                .iter()
-                .filter_map(|value| groups.get(value))
-                .map(Vec::as_slice)
-                .collect();
-        }
-        let differing = groups
+        term.names
             .iter()
-            .filter(|(value, _)| requirement.accepts(Some(value)) != requirement.accepts(None));
-        differing.map(|(_, group)| group.as_slice()).collect()
+            .find_map(|requirement| self.few_for_requirement(Key::NodeName, requirement))
+    }
+
+    fn few_for_selector(&self, selector: &Selector) -> Option<Vec<usize>> {
+        selector.requirements.iter().find_map(|requirement| {
+            self.few_for_requirement(Key::Label(requirement.key), requirement)
+        })
+    }
+
+    fn few_for_requirement(&self, key: Key, requirement: &Requirement) -> Option<Vec<usize>> {
+        if requirement.operator != Operator::In {
+            return None;
+        }
+        let groups = self.deciding_groups(key, requirement);
+        if node_count(&groups) > FEW {
+            return None;
+        }
+        Some(groups.concat())
+    }
+
+    /// The nodes that meet a requirement, given its deciding groups.
+    fn accepted(&self, requirement: &Requirement, groups: &[&[usize]]) -> NodeSet {
+        let in_groups = NodeSet::new(self.nodes.len(), groups.concat());
+        if !requirement.accepts(None) {
+            return in_groups;
+        }
+        let mut others = self.all.clone();
+        others.remove(&in_groups);
+        others
+    }
+
+    /// The groups that meet the requirement or, if a node without the label meets it, the groups that fail it.
+    fn deciding_groups(&self, key: Key, requirement: &Requirement) -> Vec<&'static [usize]> {
+        let groups = self.groups_by(key);
+        let mut deciding = Vec::new();
+        if matches!(requirement.operator, Operator::In | Operator::NotIn) {
+            for value in &requirement.values {
+                if let Some(group) = groups.get(value) {
+                    deciding.push(group.as_slice());
+                }
+            }
+        } else {
+            for (value, group) in groups {
+                if requirement.accepts(Some(value)) != requirement.accepts(None) {
+                    deciding.push(group.as_slice());
+                }
+            }
+        }
+        deciding
     }
 
     fn groups_by(&self, key: Key) -> &'static Groups {
@@ -222,7 +239,11 @@ impl NodeIndex {
         }
         let groups = Box::leak(Box::new(Groups::new()));
         for (position, node) in self.nodes.iter().enumerate() {
-            if let Some(value) = key.map_or_else(|| Some(node.name()), |key| node.label(key)) {
+            let value = match key {
+                Key::Label(label) => node.label(label),
+                Key::NodeName => Some(node.name()),
+            };
+            if let Some(value) = value {
                 groups.entry(value).or_default().push(position);
             }
         }
@@ -231,6 +252,6 @@ impl NodeIndex {
     }
 }
 
-fn size(groups: &[&[usize]]) -> usize {
+fn node_count(groups: &[&[usize]]) -> usize {
     groups.iter().map(|group| group.len()).sum()
 }

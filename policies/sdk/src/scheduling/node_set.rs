@@ -7,9 +7,9 @@ pub struct NodeSet(Vec<u64>);
 impl NodeSet {
     pub(crate) fn new(node_count: usize, members: impl IntoIterator<Item = usize>) -> Self {
         let mut set = Self(vec![0; node_count.div_ceil(64)]);
-        members
-            .into_iter()
-            .for_each(|position| set.insert(position));
+        for position in members {
+            set.insert(position);
+        }
         set
     }
 
@@ -21,7 +21,7 @@ impl NodeSet {
         let occupied = self.0.iter().enumerate().filter(|(_, word)| **word != 0);
         occupied.flat_map(|(index, word)| {
             (0..64)
-                .filter(move |bit| word >> bit & 1 == 1)
+                .filter(move |bit| (word >> bit) & 1 == 1)
                 .map(move |bit| index * 64 + bit)
         })
     }
@@ -36,23 +36,20 @@ impl NodeSet {
 
     /// Keeps the nodes that are also in the other set.
     pub fn keep(&mut self, other: &Self) {
-        self.0
-            .iter_mut()
-            .zip(&other.0)
-            .for_each(|(ours, theirs)| *ours &= theirs);
+        for (ours, theirs) in self.0.iter_mut().zip(&other.0) {
+            *ours &= theirs;
+        }
     }
 
     pub fn remove(&mut self, other: &Self) {
-        self.0
-            .iter_mut()
-            .zip(&other.0)
-            .for_each(|(ours, theirs)| *ours &= !theirs);
+        for (ours, theirs) in self.0.iter_mut().zip(&other.0) {
+            *ours &= !theirs;
+        }
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.0
-            .iter_mut()
-            .zip(&other.0)
-            .for_each(|(ours, theirs)| *ours |= theirs);
+        for (ours, theirs) in self.0.iter_mut().zip(&other.0) {
+            *ours |= theirs;
+        }
     }
 }

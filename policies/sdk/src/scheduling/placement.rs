@@ -18,35 +18,29 @@ impl Placement {
     pub fn new(spec: Json) -> Self {
         let required =
             spec.get("affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution");
-        let terms = || {
-            required
-                .key("nodeSelectorTerms")
-                .items()
-                .iter()
-                .copied()
-                .filter_map(Term::new)
-                .collect()
+        let affinity = if required.is_null() {
+            None
+        } else {
+            let terms = required.key("nodeSelectorTerms").items();
+            Some(terms.iter().copied().filter_map(Term::new).collect())
         };
+        let tolerations = spec.key("tolerations").items();
         Self {
             selector: Selector::from_map(spec.key("nodeSelector")),
-            affinity: (!required.is_null()).then(terms),
-            tolerations: spec
-                .key("tolerations")
-                .items()
-                .iter()
-                .copied()
-                .map(Toleration::new)
-                .collect(),
+            affinity,
+            tolerations: tolerations.iter().copied().map(Toleration::new).collect(),
         }
     }
 
     /// Whether the selector and the affinity allow the node. Taints are not looked at.
     pub fn selects(&self, node: Node) -> bool {
-        self.selector.matches(node.labels())
-            && self
-                .affinity
-                .as_ref()
-                .is_none_or(|terms| terms.iter().any(|term| term.matches(node)))
+        if !self.selector.matches(node.labels()) {
+            return false;
+        }
+        match &self.affinity {
+            Some(terms) => terms.iter().any(|term| term.matches(node)),
+            None => true,
+        }
     }
 
     pub fn tolerates(&self, taint: Taint) -> bool {
@@ -76,31 +70,28 @@ pub struct Term {
 impl Term {
     const NAME_FIELD: &str = "metadata.name";
 
+    /// None if it is empty or invalid.
     fn new(term: Json) -> Option<Self> {
-        let parsed = |list| {
-            term.key(list)
-                .items()
-                .iter()
-                .copied()
-                .map(Requirement::from_expression)
-        };
-        let labels: Vec<_> = parsed("matchExpressions")
-            .map(|item| item.ok()?.validated().ok())
-            .collect::<Option<_>>()?;
-        let is_on_name = |field: &Requirement| {
-            field.key == Self::NAME_FIELD
-                && field.values.len() == 1
-                && matches!(field.operator, Operator::In | Operator::NotIn)
-        };
-        let names: Vec<_> = parsed("matchFields")
-            .map(|item| item.ok().filter(is_on_name))
-            .collect::<Option<_>>()?;
-        (labels.len() + names.len() > 0).then_some(Self {
-            labels: Selector {
-                requirements: labels,
-            },
-            names,
-        })
+        let mut labels = Selector::default();
+        for &expression in term.key("matchExpressions").items() {
+            let requirement = Requirement::from_expression(expression).ok()?;
+            labels.requirements.push(requirement.validated().ok()?);
+        }
+        let mut names = Vec::new();
+        for &expression in term.key("matchFields").items() {
+            let requirement = Requirement::from_expression(expression).ok()?;
+            let is_on_name = requirement.key == Self::NAME_FIELD
+                && requirement.values.len() == 1
+                && matches!(requirement.operator, Operator::In | Operator::NotIn);
+            if !is_on_name {
+                return None;
+            }
+            names.push(requirement);
+        }
+        if labels.is_empty() && names.is_empty() {
+            return None;
+        }
+        Some(Self { labels, names })
     }
 
     pub fn matches(&self, node: Node) -> bool {
@@ -114,9 +105,8 @@ impl Term {
 
 impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        Selector {
-            requirements: [&self.labels.requirements[..], &self.names].concat(),
-        }
-        .fmt(f)
+        let mut selector = self.labels.clone();
+        selector.requirements.extend_from_slice(&self.names);
+        selector.fmt(f)
     }
 }

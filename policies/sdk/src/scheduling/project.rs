@@ -59,83 +59,59 @@ impl ProjectSelector {
 
     /// The cluster's default, which is empty if none is set.
     pub fn cluster_default(cluster: &Cluster) -> Result<Self, NotRun> {
-        let in_scheduler = |text, origin| {
-            Self::new(
-                text,
-                origin,
-                kinds::SCHEDULER.object("cluster"),
-                SCHEDULER_FIELD,
-            )
-        };
-        let in_file = |text, origin| {
-            Self::new(
-                text,
-                origin,
-                kinds::MASTER_CONFIG.object("master-config"),
-                MASTER_CONFIG_FIELD,
-            )
-        };
-        let is_version_3 = || Profile::of(cluster).distribution == Distribution::OpenShift3;
-        let read = |object: Object, field| match object.is_templated(field) {
-            true => Err(NotRun::partial(
-                "the default node selector is masked or templated",
-            )),
-            false => Ok(object.get(field).text().unwrap_or_default()),
-        };
         if let Some(text) = cluster.setting(SETTING).text() {
-            let origin = SelectorOrigin::Setting;
-            return Ok(if is_version_3() {
-                in_file(text, origin)
-            } else {
-                in_scheduler(text, origin)
-            });
+            if Profile::of(cluster).distribution == Distribution::OpenShift3 {
+                return Ok(Self::in_master_config(text, SelectorOrigin::Setting));
+            }
+            return Ok(Self::in_scheduler(text, SelectorOrigin::Setting));
         }
         let scheduler = cluster.named(kinds::SCHEDULER, "cluster");
         if let Ok(Some(scheduler)) = scheduler {
-            return Ok(in_scheduler(
-                read(scheduler, SCHEDULER_FIELD)?,
-                SelectorOrigin::Scheduler,
-            ));
+            let text = read_default(scheduler, SCHEDULER_FIELD)?;
+            return Ok(Self::in_scheduler(text, SelectorOrigin::Scheduler));
         }
         if let Some(&config) = cluster.seen(kinds::MASTER_CONFIG).first() {
-            return Ok(in_file(
-                read(config, MASTER_CONFIG_FIELD)?,
-                SelectorOrigin::MasterConfig,
-            ));
+            let text = read_default(config, MASTER_CONFIG_FIELD)?;
+            return Ok(Self::in_master_config(text, SelectorOrigin::MasterConfig));
         }
-        if is_version_3() {
+        if Profile::of(cluster).distribution == Distribution::OpenShift3 {
             return Err(NotRun::needs_setting(format!(
                 "OpenShift 3 keeps its default node selector in master-config.yaml: add that file, or pass --set \
                  {}.{SETTING}=node-role.kubernetes.io/compute=true with your own value",
                 cluster.policy_name()
             )));
         }
-        scheduler.map(|_| in_scheduler("", SelectorOrigin::Scheduler))
+        // No Scheduler means no default, provided that Schedulers were read.
+        scheduler?;
+        Ok(Self::in_scheduler("", SelectorOrigin::Scheduler))
     }
 
     /// The selector that a Namespace sets for itself. Even an empty one takes the place of the default.
     pub fn of_namespace(cluster: &Cluster, namespace: Object) -> Option<Self> {
-        let read = |field, origin| {
-            let text = namespace.get(field).text()?;
-            // What a template will put here is unknown, and an empty selector is the one that accuses nobody.
-            let text = if namespace.is_templated(field) {
-                ""
-            } else {
-                text
-            };
-            Some(Self::new(text, origin, namespace.into(), field))
-        };
-        read(KUBERNETES_ANNOTATION, SelectorOrigin::KubernetesAnnotation).or_else(|| {
-            read(OPENSHIFT_ANNOTATION, SelectorOrigin::OpenShiftAnnotation)
-                .filter(|_| Profile::of(cluster).distribution != Distribution::Kubernetes)
-        })
+        let kubernetes = Self::in_annotation(
+            namespace,
+            KUBERNETES_ANNOTATION,
+            SelectorOrigin::KubernetesAnnotation,
+        );
+        if kubernetes.is_some() {
+            return kubernetes;
+        }
+        let openshift = Self::in_annotation(
+            namespace,
+            OPENSHIFT_ANNOTATION,
+            SelectorOrigin::OpenShiftAnnotation,
+        )?;
+        if Profile::of(cluster).distribution == Distribution::Kubernetes {
+            return None;
+        }
+        Some(openshift)
     }
 
     /// The selector of a workload's namespace, else the default; none where that is unknown.
     pub fn for_pods_of(cluster: &Cluster, workload: Object) -> Option<Self> {
-        let namespace = cluster
-            .named(kinds::NAMESPACE, workload.namespace()?)
-            .ok()??;
+        let Ok(Some(namespace)) = cluster.named(kinds::NAMESPACE, workload.namespace()?) else {
+            return None;
+        };
         Self::of_namespace(cluster, namespace).or_else(|| Self::cluster_default(cluster).ok())
     }
 
@@ -148,21 +124,46 @@ impl ProjectSelector {
 
     /// The command that sets it to the given text; none where a file on the masters holds it.
     pub fn command_to_set(&self, selector: &str) -> Option<String> {
-        if let Some((_, key)) = self.field.trim_end_matches(']').split_once('[') {
-            let pair = format!("{key}={selector}");
-            let (name, pair) = (text::quote(&self.holder.name), text::quote(&pair));
-            return Some(format!("oc annotate namespace {name} --overwrite {pair}"));
+        if let Some((_, annotation)) = self.field.trim_end_matches(']').split_once('[') {
+            let namespace = text::quote(&self.holder.name);
+            let pair = format!("{annotation}={selector}");
+            let pair = text::quote(&pair);
+            return Some(format!(
+                "oc annotate namespace {namespace} --overwrite {pair}"
+            ));
         }
-        let patch = format!(
-            r#"{{"spec":{{"defaultNodeSelector":{}}}}}"#,
-            crate::finding::to_json(selector)
-        );
-        (self.field == SCHEDULER_FIELD).then(|| {
-            format!(
-                "oc patch scheduler cluster --type merge -p {}",
-                text::quote(&patch)
-            )
-        })
+        if self.field != SCHEDULER_FIELD {
+            return None;
+        }
+        let value = crate::finding::to_json(selector);
+        let patch = format!(r#"{{"spec":{{"defaultNodeSelector":{value}}}}}"#);
+        let patch = text::quote(&patch);
+        Some(format!(
+            "oc patch scheduler cluster --type merge -p {patch}"
+        ))
+    }
+
+    fn in_scheduler(text: &'static str, origin: SelectorOrigin) -> Self {
+        let holder = kinds::SCHEDULER.object("cluster");
+        Self::new(text, origin, holder, SCHEDULER_FIELD)
+    }
+
+    fn in_master_config(text: &'static str, origin: SelectorOrigin) -> Self {
+        let holder = kinds::MASTER_CONFIG.object("master-config");
+        Self::new(text, origin, holder, MASTER_CONFIG_FIELD)
+    }
+
+    fn in_annotation(
+        namespace: Object,
+        field: &'static str,
+        origin: SelectorOrigin,
+    ) -> Option<Self> {
+        let mut text = namespace.get(field).text()?;
+        // What a template will put here is unknown. An empty selector causes no finding.
+        if namespace.is_templated(field) {
+            text = "";
+        }
+        Some(Self::new(text, origin, namespace.into(), field))
     }
 
     fn new(
@@ -179,4 +180,13 @@ impl ProjectSelector {
             field,
         }
     }
+}
+
+fn read_default(holder: Object, field: &str) -> Result<&'static str, NotRun> {
+    if holder.is_templated(field) {
+        return Err(NotRun::partial(
+            "the default node selector is masked or templated",
+        ));
+    }
+    Ok(holder.get(field).text().unwrap_or_default())
 }

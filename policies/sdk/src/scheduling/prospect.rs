@@ -2,12 +2,12 @@
 
 use crate::{
     Cluster, Finding, Labels, Machine, MachineSet, Need, Node, Placement, ProviderSpec,
-    Requirement, Selector, Severity, text,
+    Requirement, Selector, Severity, Term, text,
 };
 use std::collections::HashMap;
 
-/// Labels that a new node gets from its hardware, which a MachineSet does not spell out.
-const DISCOVERED: [&str; 8] = [
+/// Parts of the keys of labels that a new node gets from its hardware, which a MachineSet does not spell out.
+const HARDWARE_LABELS: [&str; 8] = [
     "kubernetes.io/arch",
     "instance-type",
     "/zone",
@@ -48,90 +48,109 @@ impl Prospect {
         lacking: usize,
         finding: Finding,
     ) -> Option<Finding> {
-        let prospects: Vec<_> = cluster
-            .derived(Self::all)
-            .iter()
-            .filter(|it| it.may_take(placement))
-            .collect();
-        if prospects
-            .iter()
-            .fold(0, |sum: usize, prospect| sum.saturating_add(prospect.count))
-            < lacking
-        {
+        let mut sets = Vec::new();
+        let mut new_nodes: usize = 0;
+        let mut is_autoscaled = false;
+        for prospect in cluster.derived(Self::all) {
+            if prospect.may_take(placement) {
+                sets.push(prospect.machine_set);
+                new_nodes = new_nodes.saturating_add(prospect.count);
+                is_autoscaled |= prospect.on_demand;
+            }
+        }
+        if new_nodes < lacking {
             return Some(finding);
         }
-        if prospects.iter().any(|prospect| prospect.on_demand) {
+        if is_autoscaled {
             return None;
         }
-        let names = text::list(prospects.iter().map(|prospect| prospect.machine_set.name()));
-        let mut finding = finding
-            .severity(Severity::Note)
-            .related(prospects.iter().map(|it| it.machine_set));
+        let names = text::list(sets.iter().map(|set| set.name()));
+        let mut finding = finding.severity(Severity::Note).related(sets);
         finding.0.message += &format!(" Suitable nodes are on their way from MachineSet {names}.");
         finding.0.fix = None;
         Some(finding)
     }
 
     fn all(cluster: &Cluster) -> Vec<Self> {
-        // A Machine brings no new node if it has one already, Ready or not, or if it is stuck.
-        let is_spent = |it: &Machine| {
-            it.node_name().is_some() || it.phase() == Some("Failed") || it.is_overdue(cluster)
-        };
-        let mut spent: HashMap<_, usize> = HashMap::new();
-        for machine in Machine::seen(cluster)
-            .into_iter()
-            .filter(|it| is_spent(it) && it.phase() != Some("Deleting"))
-        {
-            if let Some(set) = MachineSet::of_machine(cluster, machine) {
-                *spent.entry(set.name()).or_default() += 1;
+        let mut settled_by_set: HashMap<_, usize> = HashMap::new();
+        for machine in Machine::seen(cluster) {
+            if is_settled(cluster, machine)
+                && let Some(set) = MachineSet::of_machine(cluster, machine)
+            {
+                *settled_by_set.entry(set.name()).or_default() += 1;
             }
         }
-        let prospect = |machine_set: MachineSet| {
-            let present = machine_set
-                .ready_replicas()
-                .max(spent.get(machine_set.name()).copied().unwrap_or(0));
-            let on_demand = present == 0 && machine_set.autoscaler_maximum() > 0;
-            let wanted = if on_demand {
-                machine_set.autoscaler_maximum()
-            } else {
-                machine_set.replicas()
-            };
-            let count = wanted
-                .checked_sub(present)
-                .filter(|&count| count > 0 && !machine_set.is_deleting())?;
-            Some(Self {
-                machine_set,
-                count,
-                on_demand,
-                labels: machine_set.labels_at_birth(),
-            })
+        let mut prospects = Vec::new();
+        for set in MachineSet::seen(cluster) {
+            let settled = settled_by_set.get(set.name()).copied().unwrap_or(0);
+            prospects.extend(Self::new(set, settled));
+        }
+        prospects
+    }
+
+    /// None if the set will make no more nodes.
+    fn new(machine_set: MachineSet, settled_machines: usize) -> Option<Self> {
+        let present = machine_set.ready_replicas().max(settled_machines);
+        let on_demand = present == 0 && machine_set.autoscaler_maximum() > 0;
+        let wanted = if on_demand {
+            machine_set.autoscaler_maximum()
+        } else {
+            machine_set.replicas()
         };
-        MachineSet::seen(cluster)
-            .into_iter()
-            .filter_map(prospect)
-            .collect()
+        if wanted <= present || machine_set.is_deleting() {
+            return None;
+        }
+        Some(Self {
+            machine_set,
+            count: wanted - present,
+            on_demand,
+            labels: machine_set.labels_at_birth(),
+        })
     }
 
     fn may_take(&self, placement: &Placement) -> bool {
-        let may_meet = |requirement: &Requirement| {
-            let is_discovered = || DISCOVERED.iter().any(|part| requirement.key.contains(part));
-            requirement.matches(self.labels)
-                || (!self.labels.has(requirement.key) && is_discovered())
-        };
-        let may_match = |selector: &Selector| selector.requirements.iter().all(may_meet);
-        let affinity_allows = placement.affinity.as_ref().is_none_or(|terms| {
-            terms.iter().any(|term| {
-                may_match(&term.labels) && term.names.iter().all(|name| name.accepts(None))
-            })
-        });
-        let windows_taint = self.machine_set.is_windows().then_some(Node::WINDOWS_TAINT);
-        let mut barriers = self
-            .machine_set
+        if !self.may_match(&placement.selector) {
+            return false;
+        }
+        if let Some(terms) = &placement.affinity
+            && !terms.iter().any(|term| self.may_match_term(term))
+        {
+            return false;
+        }
+        if self.machine_set.is_windows() && !placement.tolerates(Node::WINDOWS_TAINT) {
+            return false;
+        }
+        self.machine_set
             .node_taints()
-            .chain(windows_taint)
-            .filter(|taint| taint.blocks());
-        may_match(&placement.selector)
-            && affinity_allows
-            && barriers.all(|taint| placement.tolerates(taint))
+            .all(|taint| !taint.blocks() || placement.tolerates(taint))
+    }
+
+    /// A new node's name is not known, so it can meet only requirements that rule names out.
+    fn may_match_term(&self, term: &Term) -> bool {
+        self.may_match(&term.labels) && term.names.iter().all(|name| name.accepts(None))
+    }
+
+    fn may_match(&self, selector: &Selector) -> bool {
+        selector
+            .requirements
+            .iter()
+            .all(|requirement| self.may_meet(requirement))
+    }
+
+    fn may_meet(&self, requirement: &Requirement) -> bool {
+        if requirement.matches(self.labels) {
+            return true;
+        }
+        let key = requirement.key;
+        !self.labels.has(key) && HARDWARE_LABELS.iter().any(|part| key.contains(part))
+    }
+}
+
+/// Whether a Machine counts as a replica but brings no new node: it has one already, Ready or not, or it is stuck.
+fn is_settled(cluster: &Cluster, machine: Machine) -> bool {
+    match machine.phase() {
+        Some("Deleting") => false,
+        Some("Failed") => true,
+        _ => machine.node_name().is_some() || machine.is_overdue(cluster),
     }
 }

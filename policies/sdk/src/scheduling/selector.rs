@@ -1,6 +1,7 @@
 //! Label selectors in their three spellings.
 
 use crate::{Json, Labels};
+use std::cmp::Ordering;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,21 +34,25 @@ impl Requirement {
 
     /// Whether a label with this value, or its absence, meets the requirement.
     pub fn accepts(&self, value: Option<&str>) -> bool {
-        let is_listed = || value.is_some_and(|value| self.values.contains(&value));
-        let numbers = || {
-            Some((
-                value?.parse::<i64>().ok()?,
-                self.values.first()?.parse::<i64>().ok()?,
-            ))
-        };
         match self.operator {
-            Operator::In => is_listed(),
-            Operator::NotIn => !is_listed(),
+            Operator::In => self.lists(value),
+            Operator::NotIn => !self.lists(value),
             Operator::Exists => value.is_some(),
             Operator::DoesNotExist => value.is_none(),
-            Operator::Gt => numbers().is_some_and(|(label, bound)| label > bound),
-            Operator::Lt => numbers().is_some_and(|(label, bound)| label < bound),
+            Operator::Gt => self.compare_to_bound(value) == Some(Ordering::Greater),
+            Operator::Lt => self.compare_to_bound(value) == Some(Ordering::Less),
         }
+    }
+
+    fn lists(&self, value: Option<&str>) -> bool {
+        value.is_some_and(|value| self.values.contains(&value))
+    }
+
+    /// None unless the label's value and the requirement's are both integers.
+    fn compare_to_bound(&self, value: Option<&str>) -> Option<Ordering> {
+        let number: i64 = value?.parse().ok()?;
+        let bound: i64 = self.values.first()?.parse().ok()?;
+        Some(number.cmp(&bound))
     }
 
     pub fn matches(&self, labels: Labels) -> bool {
@@ -57,31 +62,37 @@ impl Requirement {
     /// An item of `matchExpressions`.
     pub(crate) fn from_expression(expression: Json) -> Result<Self, String> {
         let key = expression.key("key").text().unwrap_or_default();
-        let values: Vec<_> = expression
-            .key("values")
-            .items()
+        let items = expression.key("values").items();
+        let values: Vec<_> = items
             .iter()
-            .map(|v| v.text().unwrap_or_default())
+            .map(|item| item.text().unwrap_or_default())
             .collect();
         let name = expression.key("operator").text().unwrap_or_default();
-        let is_one_integer = matches!(values[..], [value] if value.parse::<i64>().is_ok());
-        let (operator, is_sound, takes) = match name {
-            "In" => (Operator::In, !values.is_empty(), "at least one value"),
-            "NotIn" => (Operator::NotIn, !values.is_empty(), "at least one value"),
-            "Exists" => (Operator::Exists, values.is_empty(), "no values"),
-            "DoesNotExist" => (Operator::DoesNotExist, values.is_empty(), "no values"),
-            "Gt" => (Operator::Gt, is_one_integer, "one integer"),
-            "Lt" => (Operator::Lt, is_one_integer, "one integer"),
+        let operator = match name {
+            "In" => Operator::In,
+            "NotIn" => Operator::NotIn,
+            "Exists" => Operator::Exists,
+            "DoesNotExist" => Operator::DoesNotExist,
+            "Gt" => Operator::Gt,
+            "Lt" => Operator::Lt,
             _ => return Err(format!("\"{name}\" is not an operator")),
         };
-        if is_sound {
-            Ok(Self {
+        let is_one_integer = values.len() == 1 && values[0].parse::<i64>().is_ok();
+        match operator {
+            Operator::In | Operator::NotIn if values.is_empty() => {
+                Err(format!("{name} takes at least one value"))
+            }
+            Operator::Exists | Operator::DoesNotExist if !values.is_empty() => {
+                Err(format!("{name} takes no values"))
+            }
+            Operator::Gt | Operator::Lt if !is_one_integer => {
+                Err(format!("{name} takes one integer"))
+            }
+            _ => Ok(Self {
                 key,
                 operator,
                 values,
-            })
-        } else {
-            Err(format!("{name} takes {takes}"))
+            }),
         }
     }
 
@@ -89,21 +100,20 @@ impl Requirement {
         if !is_key(self.key) {
             return Err(format!("\"{}\" is not a label key", self.key));
         }
-        match self
-            .values
-            .iter()
-            .find(|value| !value.is_empty() && !is_name(value))
-        {
-            Some(value) => Err(format!("\"{value}\" is not a label value")),
-            None => Ok(self),
+        for value in &self.values {
+            if !value.is_empty() && !is_name(value) {
+                return Err(format!("\"{value}\" is not a label value"));
+            }
         }
+        Ok(self)
     }
 }
 
 /// As `oc get -l` takes it.
 impl fmt::Display for Requirement {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (key, values) = (self.key, self.values.join(","));
+        let key = self.key;
+        let values = self.values.join(",");
         match (self.operator, self.values.len()) {
             (Operator::In, 1) => write!(f, "{key}={values}"),
             (Operator::In, _) => write!(f, "{key} in ({values})"),
@@ -126,57 +136,40 @@ pub struct Selector {
 impl Selector {
     /// A plain map, such as a pod's `nodeSelector`.
     pub fn from_map(map: Json) -> Self {
-        Self {
-            requirements: Labels::new(map)
-                .iter()
-                .map(|(key, value)| Requirement::equals(key, value))
-                .collect(),
-        }
+        let requirements = Labels::new(map)
+            .iter()
+            .map(|(key, value)| Requirement::equals(key, value))
+            .collect();
+        Self { requirements }
     }
 
     /// `matchLabels` and `matchExpressions`. The error says why the API machinery would refuse it.
     pub fn from_label_selector(selector: Json) -> Result<Self, String> {
-        let labels = Self::from_map(selector.key("matchLabels"))
-            .requirements
-            .into_iter()
-            .map(Ok);
-        let expressions = selector
-            .key("matchExpressions")
-            .items()
-            .iter()
-            .copied()
-            .map(Requirement::from_expression);
-        let checked = labels
-            .chain(expressions)
-            .map(|requirement| match requirement? {
-                Requirement {
-                    operator: Operator::Gt | Operator::Lt,
-                    ..
-                } => Err("Gt and Lt are for node affinity".into()),
-                requirement => requirement.validated(),
-            });
-        Ok(Self {
-            requirements: checked.collect::<Result<_, _>>()?,
-        })
+        let mut requirements = Vec::new();
+        for (key, value) in Labels::new(selector.key("matchLabels")).iter() {
+            requirements.push(Requirement::equals(key, value).validated()?);
+        }
+        for &expression in selector.key("matchExpressions").items() {
+            let requirement = Requirement::from_expression(expression)?;
+            if matches!(requirement.operator, Operator::Gt | Operator::Lt) {
+                return Err("Gt and Lt are for node affinity".into());
+            }
+            requirements.push(requirement.validated()?);
+        }
+        Ok(Self { requirements })
     }
 
     /// `key=value` pairs joined by commas: a default or namespace node selector.
     pub fn from_pairs(text: &'static str) -> Result<Self, String> {
+        if text.trim().is_empty() {
+            return Ok(Self::default());
+        }
         let mut requirements: Vec<Requirement> = Vec::new();
-        for pair in text
-            .split(',')
-            .map(str::trim)
-            .filter(|_| !text.trim().is_empty())
-        {
-            let (key, value) = match pair.split_once('=') {
-                Some((key, value)) if !key.ends_with('!') && !value.contains('=') => {
-                    (key.trim(), value.trim())
-                }
-                _ if pair.is_empty() => return Err("it has a stray comma".into()),
-                _ => return Err(format!("\"{pair}\" is not of the form key=value")),
-            };
-            requirements.retain(|earlier| earlier.key != key);
-            requirements.push(Requirement::equals(key, value).validated()?);
+        for pair in text.split(',') {
+            let requirement = parse_pair(pair.trim())?;
+            // Of two values for one key, the last counts.
+            requirements.retain(|earlier| earlier.key != requirement.key);
+            requirements.push(requirement);
         }
         Ok(Self { requirements })
     }
@@ -201,23 +194,24 @@ impl Selector {
 
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(
-            &self
-                .requirements
-                .iter()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join(","),
-        )
+        let parts: Vec<_> = self.requirements.iter().map(ToString::to_string).collect();
+        f.write_str(&parts.join(","))
+    }
+}
+
+fn parse_pair(pair: &'static str) -> Result<Requirement, String> {
+    if pair.is_empty() {
+        return Err("it has a stray comma".into());
+    }
+    match pair.split_once('=') {
+        Some((key, value)) if !key.ends_with('!') && !value.contains('=') => {
+            Requirement::equals(key.trim(), value.trim()).validated()
+        }
+        _ => Err(format!("\"{pair}\" is not of the form key=value")),
     }
 }
 
 fn is_key(key: &str) -> bool {
-    let is_dns_label = |part| {
-        is_word(part, |byte| {
-            byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-'
-        })
-    };
     match key.split_once('/') {
         Some((prefix, name)) => {
             prefix.len() <= 253 && prefix.split('.').all(is_dns_label) && is_name(name)
@@ -226,17 +220,18 @@ fn is_key(key: &str) -> bool {
     }
 }
 
-fn is_name(name: &str) -> bool {
-    name.len() <= 63
-        && is_word(name, |byte| {
-            byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)
-        })
+fn is_dns_label(part: &str) -> bool {
+    let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
+    has_alphanumeric_ends(part) && part.bytes().all(is_allowed)
 }
 
-fn is_word(text: &str, allowed: fn(u8) -> bool) -> bool {
+fn is_name(name: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+    name.len() <= 63 && has_alphanumeric_ends(name) && name.bytes().all(is_allowed)
+}
+
+fn has_alphanumeric_ends(text: &str) -> bool {
     let bytes = text.as_bytes();
-    [bytes.first(), bytes.last()]
-        .iter()
-        .all(|end| end.is_some_and(u8::is_ascii_alphanumeric))
-        && text.bytes().all(allowed)
+    bytes.first().is_some_and(u8::is_ascii_alphanumeric)
+        && bytes.last().is_some_and(u8::is_ascii_alphanumeric)
 }

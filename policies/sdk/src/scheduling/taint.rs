@@ -34,18 +34,18 @@ impl Taint {
 
     /// As an item of `spec.taints`, for a patch.
     pub fn to_json(self) -> Json {
-        let entries = [
+        let fields = [
             ("key", self.key),
             ("value", self.value),
             ("effect", self.effect),
         ];
-        let given = entries.into_iter().filter(|(_, text)| !text.is_empty());
-        Json::Map(
-            given
-                .map(|(key, text)| (key, Json::Text(text)))
-                .collect::<Vec<_>>()
-                .leak(),
-        )
+        let mut entries = Vec::new();
+        for (name, text) in fields {
+            if !text.is_empty() {
+                entries.push((name, Json::Text(text)));
+            }
+        }
+        Json::Map(entries.leak())
     }
 
     /// Whether it keeps off new pods that do not tolerate it.
@@ -72,14 +72,12 @@ impl Taint {
 /// As `oc adm taint` takes it.
 impl fmt::Display for Taint {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{}{}{}:{}",
-            self.key,
-            if self.value.is_empty() { "" } else { "=" },
-            self.value,
-            self.effect
-        )
+        let Self { key, value, effect } = self;
+        if value.is_empty() {
+            write!(f, "{key}:{effect}")
+        } else {
+            write!(f, "{key}={value}:{effect}")
+        }
     }
 }
 
@@ -114,12 +112,15 @@ impl Toleration {
     }
 
     pub fn covers(self, taint: Taint) -> bool {
-        let fits = |ours: &str, theirs: &str| ours.is_empty() || ours == theirs;
-        let value_fits = match self.operator {
+        let key_fits = self.key.is_empty() || self.key == taint.key;
+        let effect_fits = self.effect.is_empty() || self.effect == taint.effect;
+        if !key_fits || !effect_fits {
+            return false;
+        }
+        match self.operator {
             "Exists" => true,
             "" | "Equal" => self.value == taint.value,
             _ => false,
-        };
-        fits(self.key, taint.key) && fits(self.effect, taint.effect) && value_fits
+        }
     }
 }
