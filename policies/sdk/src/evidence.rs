@@ -16,11 +16,9 @@ pub fn needs() -> Vec<Need> {
 pub fn every_node(cluster: &Cluster) -> Result<Vec<Node>, NotRun> {
     struct Checked(Result<(), NotRun>);
     let nodes = Node::all(cluster)?;
-    cluster
-        .derived(|cluster| Checked(check_nodes(cluster, &nodes)))
-        .0
-        .clone()
-        .map(|()| nodes)
+    let Checked(outcome) = cluster.derived(|cluster| Checked(check_nodes(cluster, &nodes)));
+    outcome.clone()?;
+    Ok(nodes)
 }
 
 fn check_nodes(cluster: &Cluster, nodes: &[Node]) -> Result<(), NotRun> {
@@ -30,26 +28,25 @@ fn check_nodes(cluster: &Cluster, nodes: &[Node]) -> Result<(), NotRun> {
     if cluster.coverage(kinds::NODE) == Coverage::Whole {
         return Ok(());
     }
-    let counted = Pool::seen(cluster)
+    let counted_by_pools = Pool::seen(cluster)
         .into_iter()
         .filter_map(Pool::machine_count)
         .fold(0, usize::saturating_add);
-    if counted > nodes.iter().filter(|node| !node.is_windows()).count() {
+    let linux_nodes = nodes.iter().filter(|node| !node.is_windows()).count();
+    if counted_by_pools > linux_nodes {
         return Err(NotRun::partial(
             "the pools count more nodes than the input holds",
         ));
     }
     let names: HashSet<_> = nodes.iter().map(|node| node.name()).collect();
-    // The node of a failed or departing Machine is expected to be gone.
-    let mut machines = Machine::seen(cluster)
-        .into_iter()
-        .filter(|machine| !machine.has_ended());
-    if machines.any(|machine| {
-        machine
-            .node_name()
-            .is_some_and(|name| !names.contains(name))
-    }) {
-        return Err(NotRun::partial("Machines name nodes that the input lacks"));
+    for machine in Machine::seen(cluster) {
+        // The node of a failed or departing Machine is expected to be gone.
+        if !machine.has_ended()
+            && let Some(name) = machine.node_name()
+            && !names.contains(name)
+        {
+            return Err(NotRun::partial("Machines name nodes that the input lacks"));
+        }
     }
     Ok(())
 }

@@ -21,9 +21,12 @@ pub const CONFIG_ROLE: &str = "machineconfiguration.openshift.io/role";
 /// Whether administrators set this label. Other keys under the platform's domains belong to a kubelet or an operator,
 /// which would put them back.
 pub fn is_administrators(key: &str) -> bool {
-    let domain = key.split_once('/').map_or("", |(domain, _)| domain);
-    key.starts_with(ROLE_PREFIX)
-        || !["kubernetes.io", "k8s.io", "openshift.io"]
-            .iter()
-            .any(|own| domain.ends_with(own))
+    const PLATFORM_DOMAINS: [&str; 3] = ["kubernetes.io", "k8s.io", "openshift.io"];
+    let Some((domain, _)) = key.split_once('/') else {
+        return true;
+    };
+    let is_platforms = PLATFORM_DOMAINS
+        .iter()
+        .any(|suffix| domain.ends_with(suffix));
+    !is_platforms || key.starts_with(ROLE_PREFIX)
 }

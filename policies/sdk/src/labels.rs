@@ -31,15 +31,14 @@ impl Labels {
             .all(|(key, value)| other.get(key) == Some(value))
     }
 
-    /// A copy with this label set, or with no value removed.
+    /// A copy with this label set or, if no value is given, removed.
     pub fn with(self, key: &'static str, value: Option<&'static str>) -> Self {
-        let others = self.0.iter().copied().filter(|(name, _)| *name != key);
-        Self(
-            others
-                .chain(value.map(|value| (key, Json::Text(value))))
-                .collect::<Vec<_>>()
-                .leak(),
-        )
+        let mut entries = Vec::with_capacity(self.0.len() + 1);
+        entries.extend(self.0.iter().filter(|(name, _)| *name != key));
+        if let Some(value) = value {
+            entries.push((key, Json::Text(value)));
+        }
+        Self(entries.leak())
     }
 
     /// The ROLES column of `oc get nodes`, sorted.
@@ -62,7 +61,7 @@ fn role((key, value): (&'static str, &'static str)) -> Option<&'static str> {
     } else {
         key.strip_prefix(keys::ROLE_PREFIX)?
     };
-    (!role.is_empty()).then_some(role)
+    if role.is_empty() { None } else { Some(role) }
 }
 
 impl PartialEq for Labels {

@@ -37,22 +37,30 @@ const SPELLINGS: [(Platform, &str, &str); 10] = [
 impl Platform {
     /// From an Infrastructure's type, an install-config's key, or the kind of a Machine's provider block.
     pub fn named(name: &str) -> Self {
-        let starts_with = |start: &str| {
-            name.get(..start.len())
-                .is_some_and(|ours| ours.eq_ignore_ascii_case(start))
-        };
-        match SPELLINGS.iter().find(|(_, start, _)| starts_with(start)) {
-            Some((platform, ..)) => *platform,
-            None if starts_with("none") || starts_with("external") => Self::None,
-            None => Self::Other,
+        for (platform, prefix, _) in SPELLINGS {
+            if starts_with_ignoring_case(name, prefix) {
+                return platform;
+            }
+        }
+        if starts_with_ignoring_case(name, "none") || starts_with_ignoring_case(name, "external") {
+            Self::None
+        } else {
+            Self::Other
         }
     }
 
     pub fn of_provider_id(provider_id: &str) -> Self {
         let scheme = provider_id.split(':').next();
-        SPELLINGS
-            .iter()
-            .find(|(.., ours)| scheme == Some(ours))
-            .map_or(Self::Other, |(platform, ..)| *platform)
+        for (platform, _, known_scheme) in SPELLINGS {
+            if scheme == Some(known_scheme) {
+                return platform;
+            }
+        }
+        Self::Other
     }
+}
+
+fn starts_with_ignoring_case(text: &str, prefix: &str) -> bool {
+    text.get(..prefix.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }

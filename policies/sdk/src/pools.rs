@@ -40,8 +40,10 @@ impl Membership {
 /// The MachineConfigPools, with their node selectors parsed.
 pub struct Pools {
     selectors: Vec<(Pool, Selector)>,
+    /// The first pool whose node selector is invalid.
     invalid: Option<Pool>,
-    gap: Option<NotRun>,
+    /// Why some pools, or their selectors, may be missing.
+    incomplete: Option<NotRun>,
     profile: &'static Profile,
 }
 
@@ -63,7 +65,10 @@ impl Pools {
     /// The pools, if they can be taken to be all: listed from a cluster, or from files that hold `master` and `worker`.
     pub fn whole(cluster: &Cluster) -> Result<&'static Self, NotRun> {
         let pools = Self::of(cluster)?;
-        pools.gap.clone().map_or(Ok(pools), Err)
+        match &pools.incomplete {
+            Some(why) => Err(why.clone()),
+            None => Ok(pools),
+        }
     }
 
     fn new(cluster: &Cluster) -> Result<Self, NotRun> {
@@ -75,25 +80,25 @@ impl Pools {
         let mut pools = Self {
             selectors: Vec::new(),
             invalid: None,
-            gap: None,
+            incomplete: None,
             profile,
         };
         let has_built_in = all.iter().filter(|pool| !pool.is_custom()).count() == 2;
         if !has_built_in && cluster.coverage(kinds::MACHINE_CONFIG_POOL) != Coverage::Whole {
-            pools.gap = Some(NotRun::partial(
+            pools.incomplete = Some(NotRun::partial(
                 "the input lacks the master or the worker pool, so others may be missing",
             ));
         }
         for pool in all {
+            if pool.is_templated(Pool::NODE_SELECTOR) {
+                pools.incomplete = Some(NotRun::partial(
+                    "a pool's node selector is masked or templated",
+                ));
+                continue;
+            }
             match pool.node_selector() {
-                _ if pool.is_templated(Pool::NODE_SELECTOR) => {
-                    pools.gap = Some(NotRun::partial(
-                        "a pool's node selector is masked or templated",
-                    ));
-                }
-                Ok(selector) => pools
-                    .selectors
-                    .extend(selector.map(|selector| (pool, selector))),
+                Ok(Some(selector)) => pools.selectors.push((pool, selector)),
+                Ok(None) => {}
                 Err(_) => pools.invalid = pools.invalid.or(Some(pool)),
             }
         }
@@ -126,7 +131,9 @@ impl Pools {
         if let Some(pool) = self.invalid {
             return Membership::Halted(pool);
         }
-        let (mut master, mut worker, mut custom) = (None, None, Vec::new());
+        let mut master = None;
+        let mut worker = None;
+        let mut custom = Vec::new();
         for pool in self.matching(labels) {
             match pool.name() {
                 "master" => master = Some(pool),
@@ -134,45 +141,58 @@ impl Pools {
                 _ => custom.push(pool),
             }
         }
-        match (master, &custom[..]) {
-            (_, [_, _, ..]) => Membership::Contested(custom),
-            (Some(_), &[custom]) if self.profile.is_before(Version(4, 14)) => {
+        if custom.len() > 1 {
+            return Membership::Contested(custom);
+        }
+        match (master, custom.pop()) {
+            (Some(_), Some(custom)) if self.profile.is_before(Version(4, 14)) => {
                 Membership::MasterRefused { custom }
             }
-            (Some(master), &[custom]) => Membership::MasterDespite { master, custom },
-            (None, &[custom]) => Membership::In(custom),
-            (_, []) => master
-                .or(worker)
-                .map_or(Membership::Unmatched, Membership::In),
+            (Some(master), Some(custom)) => Membership::MasterDespite { master, custom },
+            (Some(pool), None) | (None, Some(pool)) => Membership::In(pool),
+            (None, None) => worker.map_or(Membership::Unmatched, Membership::In),
         }
     }
 
     /// Whether joining the pool drains and reboots the node; none while either config, or the pool's image, is unknown.
     pub fn joining_reboots(&self, cluster: &Cluster, node: Node, pool: Pool) -> Option<bool> {
-        let (ours, theirs) = (node.desired_config()?, pool.target()?);
-        // Until 4.7 a new name was enough for a reboot.
-        if !ours.has_content_of(theirs) || self.profile.is_before(Version(4, 7)) || ours == theirs {
-            return Some(ours != theirs);
+        let config = node.desired_config()?;
+        let target = pool.target()?;
+        if config == target {
+            return Some(false);
         }
-        match image_of(cluster, pool) {
-            Some(image) => Some(image != node.desired_image()),
-            None => node.desired_image().is_none().then_some(false),
+        // Until 4.7 a new name was enough for a reboot.
+        if !config.has_content_of(target) || self.profile.is_before(Version(4, 7)) {
+            return Some(true);
+        }
+        match PoolImages::of(cluster).0.get(pool.name()) {
+            Some(&image) => Some(image != node.desired_image()),
+            // The pool has no node to show its image, which matters only if this node has one.
+            None if node.desired_image().is_some() => None,
+            None => Some(false),
         }
     }
 }
 
-/// A pool can build an OS image of its own, which only its nodes show. None if it has no node.
-fn image_of(cluster: &Cluster, pool: Pool) -> Option<Option<&'static str>> {
-    struct ByPool(HashMap<&'static str, Option<&'static str>>);
-    let images = cluster.derived(|cluster| {
-        let mut images = HashMap::<_, Option<_>>::new();
+/// For each pool that has nodes, the OS image that it builds, if any. Only its nodes show that image.
+struct PoolImages(HashMap<&'static str, Option<&'static str>>);
+
+impl PoolImages {
+    fn of(cluster: &Cluster) -> &'static Self {
+        cluster.derived(Self::new)
+    }
+
+    fn new(cluster: &Cluster) -> Self {
+        let mut images = HashMap::new();
         for node in Node::seen(cluster) {
-            if let Some(pool) = node.desired_config().and_then(|config| config.pool()) {
-                let image = images.entry(pool).or_default();
-                *image = image.or(node.desired_image());
+            let Some(pool) = node.desired_config().and_then(|config| config.pool()) else {
+                continue;
+            };
+            let image = images.entry(pool).or_insert(None);
+            if image.is_none() {
+                *image = node.desired_image();
             }
         }
-        ByPool(images)
-    });
-    images.0.get(pool.name()).copied()
+        Self(images)
+    }
 }

@@ -38,11 +38,10 @@ pub struct Version(pub u32, pub u32);
 
 impl Version {
     fn parse(text: &str) -> Option<Self> {
-        let mut numbers = text
-            .trim_start_matches('v')
-            .split(['.', '-', '+'])
-            .map(|part| part.parse().ok());
-        Some(Self(numbers.next()??, numbers.next()??))
+        let mut parts = text.trim_start_matches('v').split(['.', '-', '+']);
+        let major = parts.next()?.parse().ok()?;
+        let minor = parts.next()?.parse().ok()?;
+        Some(Self(major, minor))
     }
 
     /// The release that ships this kubelet.
@@ -106,13 +105,13 @@ pub struct Profile {
 impl Profile {
     pub fn needs() -> Vec<Need> {
         let infrastructure = Need::of(kinds::INFRASTRUCTURE)
-            .fields(&[CONTROL_PLANE_TOPOLOGY, INFRASTRUCTURE_TOPOLOGY]);
+            .fields(&[CONTROL_PLANE_TOPOLOGY, INFRASTRUCTURE_TOPOLOGY])
+            .fields(&PLATFORM_FIELDS)
+            .fields(&REGION_FIELDS);
         vec![
             Node::need().fields(&[KUBELET_VERSION]),
             Need::of(kinds::CLUSTER_VERSION).fields(&[RELEASE]),
-            infrastructure
-                .fields(&PLATFORM_FIELDS)
-                .fields(&REGION_FIELDS),
+            infrastructure,
             Need::of(kinds::SCHEDULER),
             Need::of(kinds::MACHINE_CONFIG_POOL),
             Need::of(kinds::MASTER_CONFIG),
@@ -120,29 +119,26 @@ impl Profile {
     }
 
     pub fn of(cluster: &Cluster) -> &'static Self {
-        cluster.derived(|cluster| {
-            let infrastructure = cluster.seen(kinds::INFRASTRUCTURE).first();
-            let read = |field: &str| infrastructure?.known(field);
-            let distribution = distribution(cluster);
-            let release = cluster
-                .seen(kinds::CLUSTER_VERSION)
-                .first()
-                .and_then(|it| Version::parse(it.known(RELEASE)?));
-            let by_kubelet = || kubelets(cluster).filter_map(Version::of_kubelet).max();
-            Self {
-                distribution,
-                version: release
-                    .or_else(by_kubelet)
-                    .filter(|_| distribution != Distribution::Kubernetes),
-                platform: PLATFORM_FIELDS
-                    .into_iter()
-                    .find_map(read)
-                    .map_or(Platform::Unknown, Platform::named),
-                region: REGION_FIELDS.into_iter().find_map(read),
-                control_plane: Topology::new(read(CONTROL_PLANE_TOPOLOGY)),
-                infrastructure: Topology::new(read(INFRASTRUCTURE_TOPOLOGY)),
-            }
-        })
+        cluster.derived(Self::new)
+    }
+
+    fn new(cluster: &Cluster) -> Self {
+        let distribution = distribution(cluster);
+        let version = match distribution {
+            Distribution::Kubernetes => None,
+            _ => release(cluster),
+        };
+        let infrastructure = cluster.seen(kinds::INFRASTRUCTURE).first();
+        let read = |field: &str| infrastructure?.known(field);
+        let platform_name = PLATFORM_FIELDS.into_iter().find_map(read);
+        Self {
+            distribution,
+            version,
+            platform: platform_name.map_or(Platform::Unknown, Platform::named),
+            region: REGION_FIELDS.into_iter().find_map(read),
+            control_plane: Topology::new(read(CONTROL_PLANE_TOPOLOGY)),
+            infrastructure: Topology::new(read(INFRASTRUCTURE_TOPOLOGY)),
+        }
     }
 
     pub fn is_hosted(&self) -> bool {
@@ -160,7 +156,18 @@ impl Profile {
     }
 }
 
-fn kubelets(cluster: &Cluster) -> impl Iterator<Item = &'static str> {
+fn release(cluster: &Cluster) -> Option<Version> {
+    if let Some(cluster_version) = cluster.seen(kinds::CLUSTER_VERSION).first()
+        && let Some(version) = cluster_version.known(RELEASE).and_then(Version::parse)
+    {
+        return Some(version);
+    }
+    kubelet_versions(cluster)
+        .filter_map(Version::of_kubelet)
+        .max()
+}
+
+fn kubelet_versions(cluster: &Cluster) -> impl Iterator<Item = &'static str> {
     cluster
         .seen(kinds::NODE)
         .iter()
@@ -170,15 +177,13 @@ fn kubelets(cluster: &Cluster) -> impl Iterator<Item = &'static str> {
 /// Objects decide, not which kinds are served: anyone can install OpenShift's CRDs.
 fn distribution(cluster: &Cluster) -> Distribution {
     let has = |kind| !cluster.seen(kind).is_empty();
-    if [
+    let openshift_kinds = [
         kinds::CLUSTER_VERSION,
         kinds::INFRASTRUCTURE,
         kinds::SCHEDULER,
         kinds::MACHINE_CONFIG_POOL,
-    ]
-    .into_iter()
-    .any(has)
-    {
+    ];
+    if openshift_kinds.into_iter().any(has) {
         return Distribution::OpenShift4;
     }
     let any_node = |test: fn(&Object) -> bool| cluster.seen(kinds::NODE).iter().any(test);
@@ -186,7 +191,7 @@ fn distribution(cluster: &Cluster) -> Distribution {
         Distribution::MicroShift
     } else if any_node(|node| node.label("node.openshift.io/os_id").is_some()) {
         Distribution::OpenShift4
-    } else if has(kinds::MASTER_CONFIG) || kubelets(cluster).any(is_openshift_3_kubelet) {
+    } else if has(kinds::MASTER_CONFIG) || kubelet_versions(cluster).any(is_openshift_3_kubelet) {
         Distribution::OpenShift3
     } else if has(kinds::NODE) {
         Distribution::Kubernetes
@@ -197,10 +202,11 @@ fn distribution(cluster: &Cluster) -> Distribution {
 
 /// OpenShift 3 stamps its kubelets with a bare commit: `v1.11.0+d4cacc0`.
 fn is_openshift_3_kubelet(version: &str) -> bool {
-    let is_commit =
-        |build: &str| build.len() >= 7 && build.bytes().all(|byte| byte.is_ascii_hexdigit());
-    version
-        .split_once('+')
-        .is_some_and(|(release, build)| !release.contains('-') && is_commit(build))
+    let Some((release, build)) = version.split_once('+') else {
+        return false;
+    };
+    let is_commit = build.len() >= 7 && build.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_commit
+        && !release.contains('-')
         && matches!(Version::of_kubelet(version), Some(Version(3, _)))
 }

@@ -1,13 +1,14 @@
-//! Fixes that change node labels, last against controllers, and are graded by what they cost.
+//! Fixes that change node labels so that no controller undoes them, graded by what they cost.
 
 use crate::{
     Cluster, Coverage, Fix, Grade, Labels, Machine, MachineSet, Need, Node, Object, Operator,
-    Patch, Pool, Pools, ProjectSelector, Selector, Workload, kinds,
+    Patch, Placement, Pool, Pools, Profile, ProjectSelector, Selector, Workload, keys, kinds, text,
 };
 
 /// A change to the labels of nodes.
 #[derive(Clone, Debug, Default)]
 pub struct Relabel {
+    /// Each key with its new value, or with none to remove it.
     edits: Vec<(&'static str, Option<&'static str>)>,
     through_machine: bool,
     spares_machine_set: bool,
@@ -51,14 +52,19 @@ impl Relabel {
 
     /// The change that makes these labels match a selector; none if that takes more than setting labels.
     pub fn to_match(selector: &Selector, labels: Labels) -> Option<Self> {
-        selector
-            .unmet(labels)
-            .try_fold(Self::default(), |change, unmet| match unmet.operator {
-                _ if !crate::keys::is_administrators(unmet.key) => None,
-                Operator::In => Some(change.set(unmet.key, unmet.values.first()?)),
-                Operator::Exists => Some(change.set(unmet.key, "")),
-                _ => None,
-            })
+        let mut relabel = Self::default();
+        for unmet in selector.unmet(labels) {
+            if !keys::is_administrators(unmet.key) {
+                return None;
+            }
+            let value = match unmet.operator {
+                Operator::In => unmet.values.first()?,
+                Operator::Exists => "",
+                _ => return None,
+            };
+            relabel = relabel.set(unmet.key, value);
+        }
+        Some(relabel)
     }
 
     pub fn set(mut self, key: &'static str, value: &'static str) -> Self {
@@ -83,112 +89,113 @@ impl Relabel {
         self
     }
 
-    pub fn applied_to(&self, labels: Labels) -> Labels {
-        self.edits
-            .iter()
-            .fold(labels, |labels, &(key, value)| labels.with(key, value))
+    pub fn applied_to(&self, mut labels: Labels) -> Labels {
+        for &(key, value) in &self.edits {
+            labels = labels.with(key, value);
+        }
+        labels
     }
 
     /// Patches the MachineSet, then the Machine, then the Node, wherever a label comes from there. The fix is safe
     /// only if no node would take a different config or lose a DaemonSet's pod.
     pub fn fix(&self, cluster: &Cluster, nodes: &[Node], summary: impl Into<String>) -> Fix {
-        let is_safe = nodes.iter().all(|&node| {
-            self.keeps_config(cluster, node)
-                && self.keeps_daemons(cluster, node)
-                && !self.may_be_undone(cluster, node)
-        });
-        let fix = Fix::new(
-            if is_safe {
-                Grade::Safe
-            } else {
-                Grade::Disruptive
-            },
-            summary,
-        );
-        nodes.iter().fold(fix, |fix, &node| {
-            self.add_premises(cluster, node, self.add_patches(cluster, node, fix))
-        })
+        let is_safe = nodes.iter().all(|&node| self.is_safe(cluster, node));
+        let grade = if is_safe {
+            Grade::Safe
+        } else {
+            Grade::Disruptive
+        };
+        let mut fix = Fix::new(grade, summary);
+        for &node in nodes {
+            if let Some(machine) = Machine::of_node(cluster, node) {
+                fix = self.add_machine_patches(cluster, machine, fix);
+            }
+            fix = fix.patch(self.patch(*node, "metadata.labels", true));
+            fix = self.add_premises(cluster, node, fix);
+        }
+        fix
     }
 
-    fn add_patches(&self, cluster: &Cluster, node: Node, mut fix: Fix) -> Fix {
-        if let Some(machine) = Machine::of_node(cluster, node) {
-            if let Some(set) =
-                MachineSet::of_machine(cluster, machine).filter(|_| !self.spares_machine_set)
-            {
-                fix = fix.patch(self.patch(
-                    Patch::of(set),
-                    MachineSet::NODE_LABELS,
-                    set.node_labels(),
-                    self.through_machine,
-                ));
-            }
-            fix = fix.patch(self.patch(
-                Patch::of(machine),
-                Machine::NODE_LABELS,
-                machine.node_labels(),
-                self.through_machine,
-            ));
-            // A label that the Machine gained in the meantime would undo the change to the node.
-            for (key, _) in self
-                .edits
-                .iter()
-                .filter(|(key, _)| !self.through_machine && !machine.node_labels().has(key))
-            {
+    fn add_machine_patches(&self, cluster: &Cluster, machine: Machine, mut fix: Fix) -> Fix {
+        let may_add = self.through_machine;
+        if !self.spares_machine_set
+            && let Some(set) = MachineSet::of_machine(cluster, machine)
+        {
+            fix = fix.patch(self.patch(*set, MachineSet::NODE_LABELS, may_add));
+        }
+        fix = fix.patch(self.patch(*machine, Machine::NODE_LABELS, may_add));
+        // A label that the Machine gained in the meantime would undo the change to the node.
+        for (key, _) in &self.edits {
+            if !may_add && !machine.node_labels().has(key) {
                 fix = fix.relies_on(machine, format!("{}[{key}]", Machine::NODE_LABELS));
             }
         }
-        fix.patch(self.patch(Patch::of(node), "metadata.labels", node.labels(), true))
+        fix
     }
 
-    fn patch(&self, patch: Patch, path: &str, labels: Labels, may_add: bool) -> Patch {
-        self.edits.iter().fold(patch, |patch, &(key, wanted)| {
-            match (labels.get(key), wanted) {
-                (Some(_), None) => patch.remove(format!("{path}[{key}]")),
-                (present, Some(value)) if present != wanted && (may_add || present.is_some()) => {
-                    patch.set(format!("{path}[{key}]"), value)
-                }
-                _ => patch,
+    /// Edits the labels at this path of an object. One that is not there yet is set only if `may_add`.
+    fn patch(&self, object: Object, path: &str, may_add: bool) -> Patch {
+        let labels = Labels::new(object.get(path));
+        let mut patch = Patch::of(object);
+        for &(key, wanted) in &self.edits {
+            let present = labels.get(key);
+            if present == wanted || (present.is_none() && !may_add) {
+                continue;
             }
-        })
+            let field = format!("{path}[{key}]");
+            patch = match wanted {
+                Some(value) => patch.set(field, value),
+                None => patch.remove(field),
+            };
+        }
+        patch
     }
 
     /// The grade holds only while the node ends up in the same pool, with the same two configs.
     fn add_premises(&self, cluster: &Cluster, node: Node, mut fix: Fix) -> Fix {
-        let Some(pools) = Pools::of(cluster).ok().filter(|_| !node.is_windows()) else {
+        if node.is_windows() {
+            return fix;
+        }
+        let Ok(pools) = Pools::of(cluster) else {
             return fix;
         };
         let mut deciding_keys = Vec::new();
         for (pool, selector) in pools.selectors() {
             fix = fix.relies_on(pool, Pool::NODE_SELECTOR);
-            deciding_keys.extend(
-                selector
-                    .requirements
-                    .iter()
-                    .map(|requirement| requirement.key),
-            );
+            for requirement in &selector.requirements {
+                deciding_keys.push(requirement.key);
+            }
         }
-        for key in crate::text::sorted(deciding_keys) {
+        for key in text::sorted(deciding_keys) {
             if self.edits.iter().all(|(edited, _)| *edited != key) {
                 fix = fix.relies_on(node, format!("metadata.labels[{key}]"));
             }
         }
-        if let Some(pool) = pools.membership(self.applied_to(node.labels())).pool() {
-            fix = Node::CONFIG
-                .iter()
-                .fold(fix.relies_on(pool, Pool::TARGET), |fix, &field| {
-                    fix.relies_on(node, field)
-                });
+        let new_labels = self.applied_to(node.labels());
+        if let Some(pool) = pools.membership(new_labels).pool() {
+            fix = fix.relies_on(pool, Pool::TARGET);
+            for &field in Node::CONFIG {
+                fix = fix.relies_on(node, field);
+            }
         }
         fix
     }
 
+    fn is_safe(&self, cluster: &Cluster, node: Node) -> bool {
+        self.keeps_config(cluster, node)
+            && self.keeps_daemons(cluster, node)
+            && !self.may_be_undone(cluster, node)
+    }
+
     fn keeps_config(&self, cluster: &Cluster, node: Node) -> bool {
         let Ok(pools) = Pools::whole(cluster) else {
-            // With the pools out of sight, only a node that no pool manages is sure to be left alone.
-            return node.current_config().is_none() || !may_have_pools(cluster);
+            // Without all the pools, only a node that no pool manages is sure to be left alone.
+            return node.current_config().is_none() || !may_have_unread_pools(cluster);
         };
-        match pools.membership(self.applied_to(node.labels())).pool() {
-            Some(pool) if Some(pool) != pools.membership(node.labels()).pool() => {
+        let old_pool = pools.membership(node.labels()).pool();
+        let new_pool = pools.membership(self.applied_to(node.labels())).pool();
+        match new_pool {
+            Some(pool) if new_pool != old_pool => {
                 pools.joining_reboots(cluster, node, pool) == Some(false)
             }
             _ => true,
@@ -197,43 +204,50 @@ impl Relabel {
 
     /// A Machine that was not read may put the old label back.
     fn may_be_undone(&self, cluster: &Cluster, node: Node) -> bool {
-        let is_lost =
-            |&(key, wanted): &(&str, _)| node.label(key).is_some() && node.label(key) != wanted;
-        self.edits.iter().any(is_lost)
+        let loses_label = self.edits.iter().any(|&(key, wanted)| {
+            let present = node.label(key);
+            present.is_some() && present != wanted
+        });
+        loses_label
             && node.machine_name().is_some()
             && cluster.coverage(kinds::MACHINE) != Coverage::Whole
             && Machine::of_node(cluster, node).is_none()
     }
 
     fn keeps_daemons(&self, cluster: &Cluster, node: Node) -> bool {
-        let placements = cluster.derived(|cluster| {
-            let admitted = |&daemons: &Object| {
-                let mut placement = Workload(daemons).placement();
-                let project =
-                    ProjectSelector::for_pods_of(cluster, daemons).and_then(|it| it.parsed.ok());
-                placement
-                    .selector
-                    .requirements
-                    .extend(project.into_iter().flat_map(|it| it.requirements));
-                placement
-            };
-            cluster
-                .seen(kinds::DAEMON_SET)
-                .iter()
-                .map(admitted)
-                .collect::<Vec<_>>()
-        });
-        let changed = Node(node.with_labels(self.applied_to(node.labels())));
-        cluster.coverage(kinds::DAEMON_SET) != Coverage::Refused
-            && placements
-                .iter()
-                .all(|placement| !placement.selects(node) || placement.selects(changed))
+        if cluster.coverage(kinds::DAEMON_SET) == Coverage::Refused {
+            return false;
+        }
+        let new_labels = self.applied_to(node.labels());
+        let relabelled = Node(node.with_labels(new_labels));
+        let placements = cluster.derived(daemon_set_placements);
+        placements
+            .iter()
+            .all(|placement| !placement.selects(node) || placement.selects(relabelled))
     }
 }
 
-fn may_have_pools(cluster: &Cluster) -> bool {
-    !matches!(
-        cluster.coverage(kinds::MACHINE_CONFIG_POOL),
-        Coverage::NotServed | Coverage::Whole
-    ) && !crate::Profile::of(cluster).is_hosted()
+/// What the pods of each DaemonSet ask for, their namespace's selector included.
+fn daemon_set_placements(cluster: &Cluster) -> Vec<Placement> {
+    let mut placements = Vec::new();
+    for &daemon_set in cluster.seen(kinds::DAEMON_SET) {
+        let mut placement = Workload(daemon_set).placement();
+        if let Some(project) = ProjectSelector::for_pods_of(cluster, daemon_set)
+            && let Ok(selector) = project.parsed
+        {
+            placement
+                .selector
+                .requirements
+                .extend(selector.requirements);
+        }
+        placements.push(placement);
+    }
+    placements
+}
+
+fn may_have_unread_pools(cluster: &Cluster) -> bool {
+    match cluster.coverage(kinds::MACHINE_CONFIG_POOL) {
+        Coverage::NotServed | Coverage::Whole => false,
+        _ => !Profile::of(cluster).is_hosted(),
+    }
 }

@@ -10,11 +10,9 @@ pub fn quote(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     // A line break would end the command in help, and start a line that looks like another.
-    format!(
-        "'{}'",
-        text.replace(char::is_control, " ").replace('\'', r"'\''")
-    )
-    .into()
+    let one_line = text.replace(char::is_control, " ");
+    let escaped = one_line.replace('\'', r"'\''");
+    format!("'{escaped}'").into()
 }
 
 /// `a`, `a and b`, `a, b and c`. A long list is cut short and ends in `and 7 more`.
@@ -23,20 +21,24 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 fn join(mut items: Vec<String>) -> String {
-    const MOST: usize = 5;
-    if items.len() > MOST {
-        let rest = items.drain(MOST - 1..).count();
-        items.push(format!("{rest} more"));
+    const MAX_ITEMS: usize = 5;
+    if items.len() > MAX_ITEMS {
+        let shown = MAX_ITEMS - 1;
+        let hidden = items.len() - shown;
+        items.truncate(shown);
+        items.push(format!("{hidden} more"));
     }
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
-        last => last.unwrap_or_default(),
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() {
+        return last;
     }
+    format!("{} and {last}", items.join(", "))
 }
 
 /// `1 node`, `2 nodes`.
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{ending}")
 }
 
 /// In order, without repeats.
@@ -49,9 +51,9 @@ pub fn sorted<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
 
 /// A controller's message in quotes, on one line and cut to a readable length.
 pub fn excerpt(message: &str) -> String {
-    const MOST: usize = 300;
+    const MAX_CHARACTERS: usize = 300;
     let line = message.split_whitespace().collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(MOST) {
+    match line.char_indices().nth(MAX_CHARACTERS) {
         Some((end, _)) => format!("\"{}...\"", &line[..end]),
         None => format!("\"{line}\""),
     }

@@ -4,15 +4,22 @@
 pub(crate) fn parse(text: &str) -> Option<i64> {
     let number = |from: usize, to: usize| text.get(from..to)?.parse::<i64>().ok();
     let (year, month, day) = (number(0, 4)?, number(5, 7)?, number(8, 10)?);
-    // Years are counted from March, which puts the leap day last.
-    let (year, month) = if month > 2 {
+    let (hour, minute, second) = (number(11, 13)?, number(14, 16)?, number(17, 19)?);
+    let days = day_number(year, month, day) - day_number(1970, 1, 1);
+    Some(days * 86_400 + hour * 3600 + minute * 60 + second)
+}
+
+/// Counts days from March of the year 0. Starting each year in March puts its leap day last.
+fn day_number(year: i64, month: i64, day: i64) -> i64 {
+    let (years, months) = if month > 2 {
         (year, month - 3)
     } else {
         (year - 1, month + 9)
     };
-    let days =
-        year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 719_469;
-    Some(days * 86_400 + number(11, 13)? * 3600 + number(14, 16)? * 60 + number(17, 19)?)
+    let leap_days = years / 4 - years / 100 + years / 400;
+    // From March on, the lengths of months repeat every five months, which have 153 days.
+    let days_before_month = (153 * months + 2) / 5;
+    years * 365 + leap_days + days_before_month + day
 }
 
 #[test]

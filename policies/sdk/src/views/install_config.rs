@@ -51,8 +51,8 @@ impl InstallConfig {
 
     /// The block under the platform's key.
     pub fn platform_block(self) -> Json {
-        self.get("platform")
-            .key(self.platform_key().unwrap_or_default())
+        let key = self.platform_key().unwrap_or_default();
+        self.get("platform").key(key)
     }
 
     pub fn region(self) -> Option<&'static str> {
@@ -61,8 +61,12 @@ impl InstallConfig {
 
     /// The control plane first. It is there even if the file leaves it out, and so is a `worker` pool.
     pub fn pools(self) -> Vec<InstallPool> {
-        let pool = |path: String, name, default| InstallPool {
-            replicas: self.get(&path).key("replicas").count().unwrap_or(default),
+        let pool = |path: String, name, default_replicas| InstallPool {
+            replicas: self
+                .get(&path)
+                .key("replicas")
+                .count()
+                .unwrap_or(default_replicas),
             path,
             name,
         };
@@ -73,11 +77,8 @@ impl InstallConfig {
         let compute = self.get("compute").items();
         for (index, item) in compute.iter().enumerate() {
             let name = item.key("name").text().unwrap_or("worker");
-            pools.push(pool(
-                format!("compute[{index}]"),
-                name,
-                if name == "edge" { 0 } else { 3 },
-            ));
+            let default_replicas = if name == "edge" { 0 } else { 3 };
+            pools.push(pool(format!("compute[{index}]"), name, default_replicas));
         }
         if pools.iter().all(|pool| pool.name != "worker") {
             pools.push(pool(format!("compute[{}]", compute.len()), "worker", 3));

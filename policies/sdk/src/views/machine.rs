@@ -24,16 +24,11 @@ impl Machine {
 
     /// The Machine that is linked to a node.
     pub fn of_node(cluster: &Cluster, node: Node) -> Option<Self> {
-        struct ByNode(HashMap<&'static str, Machine>);
-        let index = cluster.derived(|cluster| {
-            ByNode(
-                Self::seen(cluster)
-                    .into_iter()
-                    .filter_map(|machine| Some((machine.node_name()?, machine)))
-                    .collect(),
-            )
-        });
-        index.0.get(node.name()).copied()
+        cluster
+            .derived(MachinesByNode::new)
+            .0
+            .get(node.name())
+            .copied()
     }
 
     pub fn node_name(self) -> Option<&'static str> {
@@ -80,5 +75,19 @@ impl Machine {
     /// Reads what [`ProviderSpec::add_to`] adds for [`Machine::PROVIDER_SPEC`].
     pub fn provider_spec(self) -> ProviderSpec {
         ProviderSpec::new(self.0, Self::PROVIDER_SPEC)
+    }
+}
+
+struct MachinesByNode(HashMap<&'static str, Machine>);
+
+impl MachinesByNode {
+    fn new(cluster: &Cluster) -> Self {
+        let mut machines = HashMap::new();
+        for machine in Machine::seen(cluster) {
+            if let Some(node_name) = machine.node_name() {
+                machines.insert(node_name, machine);
+            }
+        }
+        Self(machines)
     }
 }

@@ -33,30 +33,29 @@ impl MachineSet {
 
     /// The set that a Machine belongs to.
     pub fn of_machine(cluster: &Cluster, machine: Machine) -> Option<Self> {
-        let sets = cluster.derived(|cluster| {
-            let with_selector = |set: Self| {
-                (
-                    set,
-                    Selector::from_label_selector(set.get("spec.selector")).ok(),
-                )
-            };
-            Self::seen(cluster)
-                .into_iter()
-                .map(with_selector)
-                .collect::<Vec<_>>()
-        });
+        let sets = cluster.derived(Self::with_selectors);
         let labels = machine.labels();
-        let owner = match labels.get("machine.openshift.io/cluster-api-machineset") {
-            Some(name) => sets.iter().find(|(set, _)| set.name() == name),
-            None => None,
-        };
-        let selects = |selector: &Selector| !selector.is_empty() && selector.matches(labels);
-        owner
-            .or_else(|| {
-                sets.iter()
-                    .find(|(_, selector)| selector.as_ref().is_some_and(selects))
-            })
-            .map(|(set, _)| *set)
+        if let Some(name) = labels.get("machine.openshift.io/cluster-api-machineset")
+            && let Some((set, _)) = sets.iter().find(|(set, _)| set.name() == name)
+        {
+            return Some(*set);
+        }
+        for (set, selector) in sets {
+            if !selector.is_empty() && selector.matches(labels) {
+                return Some(*set);
+            }
+        }
+        None
+    }
+
+    /// Each set with its selector, which is left empty if it is invalid.
+    fn with_selectors(cluster: &Cluster) -> Vec<(Self, Selector)> {
+        let mut sets = Vec::new();
+        for set in Self::seen(cluster) {
+            let selector = Selector::from_label_selector(set.get("spec.selector"));
+            sets.push((set, selector.unwrap_or_default()));
+        }
+        sets
     }
 
     /// The labels that new Machines will put on their nodes. Reads [`MachineSet::NODE_LABELS`].
@@ -137,11 +136,10 @@ impl ControlPlaneMachineSet {
 
     /// With its state, failure domains and provider block.
     pub fn need() -> Need {
-        let need = Need::of(kinds::CONTROL_PLANE_MACHINE_SET).in_namespace(MACHINE_API_NAMESPACE);
-        ProviderSpec::add_to(
-            need.fields(&["spec.state", Self::FAILURE_DOMAINS]),
-            Self::PROVIDER_SPEC,
-        )
+        let need = Need::of(kinds::CONTROL_PLANE_MACHINE_SET)
+            .in_namespace(MACHINE_API_NAMESPACE)
+            .fields(&["spec.state", Self::FAILURE_DOMAINS]);
+        ProviderSpec::add_to(need, Self::PROVIDER_SPEC)
     }
 
     /// Only an active one replaces Machines.

@@ -77,11 +77,13 @@ impl Node {
     /// The taints that a new pod must tolerate, a cordon included. Those that an update brings and takes away again
     /// are left out. Reads [`Node::SCHEDULING`].
     pub fn barriers(self) -> impl Iterator<Item = Taint> {
-        let cordon = (self.is_cordoned() && !self.taints().any(|taint| taint == Taint::CORDON))
-            .then_some(Taint::CORDON);
+        let lacks_cordon_taint =
+            self.is_cordoned() && !self.taints().any(|taint| taint == Taint::CORDON);
+        let cordon = lacks_cordon_taint.then_some(Taint::CORDON);
+        let is_from_update = move |taint: Taint| taint.is_automatic() && self.is_updating();
         self.taints()
             .chain(cordon)
-            .filter(move |taint| taint.blocks() && !(taint.is_automatic() && self.is_updating()))
+            .filter(move |&taint| taint.blocks() && !is_from_update(taint))
     }
 
     /// Whether a pod with no tolerations can land on it. Reads [`Node::SCHEDULING`].
@@ -109,7 +111,8 @@ impl Node {
 
     /// None if it reports no such condition. Reads [`Node::CONDITIONS`].
     pub fn is_ready(self) -> Option<bool> {
-        Some(self.condition("Ready")?.key("status").bool() == Some(true))
+        let condition = self.condition("Ready")?;
+        Some(condition.key("status").bool() == Some(true))
     }
 
     /// Reads [`Node::PROVIDER_ID`].

@@ -24,8 +24,11 @@ impl Pool {
 
     /// None for a missing or empty selector, which here selects no node. Reads [`Pool::NODE_SELECTOR`].
     pub fn node_selector(self) -> Result<Option<Selector>, String> {
-        Selector::from_label_selector(self.get(Self::NODE_SELECTOR))
-            .map(|it| Some(it).filter(|it| !it.is_empty()))
+        let selector = Selector::from_label_selector(self.get(Self::NODE_SELECTOR))?;
+        if selector.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(selector))
     }
 
     /// The config that its nodes are to run; none until one is rendered. Reads [`Pool::TARGET`].
@@ -45,7 +48,11 @@ pub struct RenderedConfig(&'static str);
 
 impl RenderedConfig {
     pub(crate) fn new(name: &'static str) -> Option<Self> {
-        (!name.is_empty()).then_some(Self(name))
+        if name.is_empty() {
+            None
+        } else {
+            Some(Self(name))
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -54,19 +61,18 @@ impl RenderedConfig {
 
     /// The pool that rendered it.
     pub fn pool(self) -> Option<&'static str> {
-        self.parts().map(|(pool, _)| pool)
+        self.pool_and_hash().map(|(pool, _)| pool)
     }
 
     /// The hash covers only the content, so two pools can render the same thing.
     pub fn has_content_of(self, other: Self) -> bool {
-        self == other
-            || self
-                .parts()
-                .zip(other.parts())
-                .is_some_and(|(ours, theirs)| ours.1 == theirs.1)
+        match (self.pool_and_hash(), other.pool_and_hash()) {
+            (Some((_, our_hash)), Some((_, their_hash))) => our_hash == their_hash,
+            _ => self == other,
+        }
     }
 
-    fn parts(self) -> Option<(&'static str, &'static str)> {
+    fn pool_and_hash(self) -> Option<(&'static str, &'static str)> {
         self.0.strip_prefix("rendered-")?.rsplit_once('-')
     }
 }

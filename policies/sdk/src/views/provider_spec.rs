@@ -20,11 +20,11 @@ pub struct ProviderSpec {
 
 impl ProviderSpec {
     /// Adds to a need the fields of the provider block at this path.
-    pub fn add_to(need: Need, path: &str) -> Need {
-        let fields = ["kind"].iter().chain(&REGION_FIELDS).chain(&ZONE_FIELDS);
-        fields.fold(need, |need, field| {
-            need.fields(&[&format!("{path}.{field}")])
-        })
+    pub fn add_to(mut need: Need, path: &str) -> Need {
+        for field in ["kind"].iter().chain(&REGION_FIELDS).chain(&ZONE_FIELDS) {
+            need = need.fields(&[&format!("{path}.{field}")]);
+        }
+        need
     }
 
     pub(crate) fn new(object: Object, path: &'static str) -> Self {
@@ -57,12 +57,11 @@ impl ProviderSpec {
 
     /// The path of the zone in its object.
     pub fn zone_field(self) -> String {
-        let field = ZONE_FIELDS
-            .iter()
-            .find(|field| !self.block.get(field).is_null());
-        field.map_or_else(
-            || self.path.into(),
-            |field| format!("{}.{field}", self.path),
-        )
+        for field in ZONE_FIELDS {
+            if !self.block.get(field).is_null() {
+                return format!("{}.{field}", self.path);
+            }
+        }
+        self.path.into()
     }
 }

@@ -9,6 +9,20 @@ const SPEC_FIELDS: [&str; 4] = [
     "tolerations",
 ];
 
+/// The NoExecute taints that Kubernetes lets every pod tolerate.
+const TOLERATED_BY_ALL: [&str; 2] = [
+    "node.kubernetes.io/not-ready",
+    "node.kubernetes.io/unreachable",
+];
+
+/// The NoSchedule taints that Kubernetes lets the pods of a DaemonSet tolerate.
+const TOLERATED_BY_DAEMON_SETS: [&str; 4] = [
+    "node.kubernetes.io/disk-pressure",
+    "node.kubernetes.io/memory-pressure",
+    "node.kubernetes.io/pid-pressure",
+    "node.kubernetes.io/unschedulable",
+];
+
 view! {
     /// A Pod, Deployment, StatefulSet or DaemonSet.
     Workload
@@ -18,9 +32,11 @@ impl Workload {
     /// With the fields that place its pods.
     pub fn need(kind: Kind) -> Need {
         let path = spec_path(kind.name);
-        SPEC_FIELDS.iter().fold(Need::of(kind), |need, field| {
-            need.fields(&[&format!("{path}.{field}")])
-        })
+        let mut need = Need::of(kind);
+        for field in SPEC_FIELDS {
+            need = need.fields(&[&format!("{path}.{field}")]);
+        }
+        need
     }
 
     /// The path of the pod's spec.
@@ -36,24 +52,12 @@ impl Workload {
     pub fn placement(self) -> Placement {
         let mut placement = Placement::new(self.pod_spec());
         if self.kind() != kinds::POD.name {
-            let passing = [
-                "node.kubernetes.io/not-ready",
-                "node.kubernetes.io/unreachable",
-            ];
-            placement
-                .tolerations
-                .extend(passing.map(|key| Toleration::exists(key, "NoExecute")));
+            let added = TOLERATED_BY_ALL.map(|key| Toleration::exists(key, "NoExecute"));
+            placement.tolerations.extend(added);
         }
         if self.kind() == kinds::DAEMON_SET.name {
-            let strained = [
-                "node.kubernetes.io/disk-pressure",
-                "node.kubernetes.io/memory-pressure",
-                "node.kubernetes.io/pid-pressure",
-                "node.kubernetes.io/unschedulable",
-            ];
-            placement
-                .tolerations
-                .extend(strained.map(|key| Toleration::exists(key, "NoSchedule")));
+            let added = TOLERATED_BY_DAEMON_SETS.map(|key| Toleration::exists(key, "NoSchedule"));
+            placement.tolerations.extend(added);
         }
         placement
     }
