@@ -1,5 +1,6 @@
 //! Each node's roles, and whether ordinary pods can land on it.
 
+use crate::selectors;
 use noderoles_sdk::{Cluster, Fact, FactKey, Need, Node, ProjectSelector, Selector, keys, text};
 
 const ROLES: &str = "roles";
@@ -23,14 +24,13 @@ pub fn keys() -> [FactKey; 2] {
 }
 
 pub fn facts(cluster: &Cluster) -> Vec<Fact> {
-    let default = ProjectSelector::cluster_default(cluster)
-        .ok()
-        .and_then(|it| it.parsed.ok())
-        .unwrap_or_default();
-    Node::seen(cluster)
-        .into_iter()
-        .flat_map(|node| [roles(node), schedulable(node, &default)])
-        .collect()
+    let default = selectors::default_or_empty(cluster);
+    let mut facts = Vec::new();
+    for node in Node::seen(cluster) {
+        facts.push(roles(node));
+        facts.push(schedulable(node, &default));
+    }
+    facts
 }
 
 fn roles(node: Node) -> Fact {
@@ -51,41 +51,32 @@ fn roles(node: Node) -> Fact {
 }
 
 fn schedulable(node: Node, default: &Selector) -> Fact {
-    let (value, reason) = if node.is_cordoned() {
-        (
-            "no",
-            if node.is_updating() {
-                "cordoned while it updates"
-            } else {
-                "cordoned"
-            }
-            .into(),
-        )
-    } else if node.taints().any(|taint| taint.blocks()) {
-        (
-            "no",
-            format!(
-                "tainted {}",
-                text::list(node.taints().filter(|taint| taint.blocks()))
-            ),
-        )
-    } else if !default.matches(node.labels()) {
-        (
-            "no",
-            format!(
-                "the default node selector wants {}",
-                text::list(default.unmet(node.labels()))
-            ),
-        )
-    } else if default.is_empty() {
-        ("yes", "no taint or cordon keeps pods off".into())
-    } else {
-        (
-            "yes",
-            format!(
-                "no taint or cordon keeps pods off, and it satisfies the default node selector {default}"
-            ),
-        )
-    };
-    Fact::new(node, SCHEDULABLE, value, reason)
+    if let Some(reason) = why_unschedulable(node, default) {
+        return Fact::new(node, SCHEDULABLE, "no", reason);
+    }
+    let mut reason = String::from("no taint or cordon keeps pods off");
+    if !default.is_empty() {
+        reason += &format!(", and it satisfies the default node selector {default}");
+    }
+    Fact::new(node, SCHEDULABLE, "yes", reason)
+}
+
+fn why_unschedulable(node: Node, default: &Selector) -> Option<String> {
+    if node.is_cordoned() {
+        let reason = if node.is_updating() {
+            "cordoned while it updates"
+        } else {
+            "cordoned"
+        };
+        return Some(reason.into());
+    }
+    let taints: Vec<_> = node.taints().filter(|taint| taint.blocks()).collect();
+    if !taints.is_empty() {
+        return Some(format!("tainted {}", text::list(taints)));
+    }
+    if !default.matches(node.labels()) {
+        let unmet = text::list(default.unmet(node.labels()));
+        return Some(format!("the default node selector wants {unmet}"));
+    }
+    None
 }

@@ -2,6 +2,7 @@
 
 mod effects;
 mod facts;
+mod nodes;
 mod rules;
 mod scheduler;
 mod selectors;

@@ -1,6 +1,6 @@
-//! The selectors that namespaces impose on their pods.
+//! The selectors that namespaces, and the cluster's default, impose on pods.
 
-use noderoles_sdk::{Cluster, Need, NotRun, Object, ProjectSelector, kinds};
+use noderoles_sdk::{Cluster, Need, NotRun, Object, ProjectSelector, Selector, kinds};
 
 pub fn needs() -> Vec<Need> {
     let mut needs = ProjectSelector::needs();
@@ -10,14 +10,23 @@ pub fn needs() -> Vec<Need> {
 
 /// Each Namespace that sets a selector of its own and is not being deleted.
 pub fn namespace_selectors(cluster: &Cluster) -> Result<Vec<(Object, ProjectSelector)>, NotRun> {
-    let namespaces = cluster
-        .objects(kinds::NAMESPACE)?
-        .iter()
-        .copied()
-        .filter(|namespace| !namespace.is_deleting());
-    Ok(namespaces
-        .filter_map(|it| Some((it, ProjectSelector::of_namespace(cluster, it)?)))
-        .collect())
+    let mut selectors = Vec::new();
+    for &namespace in cluster.objects(kinds::NAMESPACE)? {
+        if !namespace.is_deleting()
+            && let Some(selector) = ProjectSelector::of_namespace(cluster, namespace)
+        {
+            selectors.push((namespace, selector));
+        }
+    }
+    Ok(selectors)
+}
+
+/// The default node selector, or an empty one if it is unknown or invalid.
+pub fn default_or_empty(cluster: &Cluster) -> Selector {
+    match ProjectSelector::cluster_default(cluster) {
+        Ok(default) => default.parsed.unwrap_or_default(),
+        Err(_) => Selector::default(),
+    }
 }
 
 /// Advice, followed by how to give the selector another value.

@@ -34,21 +34,22 @@ fn check(cluster: &Cluster) -> Verdict {
             "only masters of OpenShift 4.12 or later have that label",
         ));
     }
-    let finding = |node: Node| {
-        let change = Relabel::default().set(keys::CONTROL_PLANE, "");
-        Finding::new(
-            node,
-            "This master lacks the control-plane label, so pods that select it do not run here.",
-        )
+    let mut findings = Vec::new();
+    for node in nodes {
+        if node.labels().has(keys::MASTER) && !node.labels().has(keys::CONTROL_PLANE) {
+            findings.push(finding(cluster, node));
+        }
+    }
+    Ok(findings)
+}
+
+fn finding(cluster: &Cluster, node: Node) -> Finding {
+    let message =
+        "This master lacks the control-plane label, so pods that select it do not run here.";
+    let relabel = Relabel::default().set(keys::CONTROL_PLANE, "");
+    let summary = format!("Set the label {}=", keys::CONTROL_PLANE);
+    Finding::new(node, message)
         .field("metadata.labels")
         .help("Add the label, and keep the master label.")
-        .fix(change.fix(
-            cluster,
-            &[node],
-            format!("Set the label {}=", keys::CONTROL_PLANE),
-        ))
-    };
-    let lacks_label =
-        |node: &Node| node.labels().has(keys::MASTER) && !node.labels().has(keys::CONTROL_PLANE);
-    Ok(nodes.into_iter().filter(lacks_label).map(finding).collect())
+        .fix(relabel.fix(cluster, &[node], summary))
 }

@@ -1,9 +1,10 @@
-use super::{no_compute_node, no_role};
+use super::no_compute_node;
+use crate::nodes::{self, COMPUTE};
 use crate::selectors;
 use noderoles_sdk::{
-    Cluster, Distribution, Finding, Fix, Grade, Need, Node, NodeIndex, NotRun, Patch, Profile,
-    ProjectSelector, Prospect, Relabel, Requirement, Rule, RuleWithNeeds, Selector, SelectorOrigin,
-    Severity, Verdict, keys, kinds, text,
+    Cluster, Distribution, Finding, Fix, Grade, Need, Node, NodeIndex, NotRun, Patch, Placement,
+    Profile, ProjectSelector, Prospect, Relabel, Requirement, Rule, RuleWithNeeds, Selector,
+    SelectorOrigin, Severity, Verdict, keys, kinds, text,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -36,20 +37,20 @@ fn needs() -> Vec<Need> {
 
 fn check(cluster: &Cluster) -> Verdict {
     let default = ProjectSelector::cluster_default(cluster)?;
-    let selector = match &default.parsed {
-        Ok(selector) if selector.is_empty() => return Ok(Vec::new()),
-        Ok(selector) => selector,
-        Err(_) => return Err(NotRun::partial("the default node selector is invalid")),
+    let Ok(selector) = &default.parsed else {
+        return Err(NotRun::partial("the default node selector is invalid"));
     };
-    let node_index = NodeIndex::of(cluster)?;
-    let matching = node_index.matching(selector);
-    let matching: Vec<_> = node_index.nodes(&matching).collect();
+    if selector.is_empty() {
+        return Ok(Vec::new());
+    }
+    let index = NodeIndex::of(cluster)?;
+    let matching: Vec<_> = index.nodes(&index.matching(selector)).collect();
     if matching.iter().any(|node| node.is_open()) {
         return Ok(Vec::new());
     }
-    let open: Vec<_> = node_index
-        .nodes(node_index.all())
-        .filter(|&node| no_compute_node::is_compute(node))
+    let open: Vec<_> = index
+        .nodes(index.all())
+        .filter(|&node| nodes::is_compute(node))
         .collect();
     if open.is_empty() && !matching.is_empty() && cluster.runs(&no_compute_node::RULE) {
         return Ok(Vec::new());
@@ -61,132 +62,135 @@ fn check(cluster: &Cluster) -> Verdict {
     } else {
         Grade::Disruptive
     };
-    let (detail, closest) = if matching.is_empty() {
-        closest(selector, &open)
+    let fix = empty_role_values(&default, selector, &open, grade)
+        .or_else(|| label_nodes(cluster, index, selector, &open));
+    let (detail, related) = if matching.is_empty() {
+        closest_nodes(selector, &open)
     } else {
-        barred(matching)
+        (describe_barriers(&matching), matching)
     };
     let message = format!(
         "No schedulable node satisfies the default node selector {selector}, so new pods stay Pending.{detail}"
     );
-    let fix = respell(&default, selector, &open, grade)
-        .or_else(|| label_nodes(cluster, node_index, selector, &open));
+    let finding = finding(&default, message, fix).related(related);
+    let placement = Placement::from(selector.clone());
+    let finding = Prospect::allow_for_new_nodes(cluster, &placement, 1, finding);
+    Ok(finding.into_iter().collect())
+}
+
+fn finding(default: &ProjectSelector, message: String, fix: Option<Fix>) -> Finding {
     let advice = "Label the nodes that should run ordinary pods, or correct the selector.";
-    let (help, fix) = match fix {
-        Some(fix) => (advice.into(), fix),
-        None => (
-            selectors::help(advice, &default, &format!("{}=", keys::WORKER)),
-            Fix::manual("Label the intended nodes, or change the default node selector"),
-        ),
-    };
-    let finding = Finding::new(default.holder.clone(), message)
-        .field(default.field)
-        .help(help)
-        .fix(fix);
-    Ok(Prospect::allow_for_new_nodes(
-        cluster,
-        &selector.clone().into(),
-        1,
-        finding.related(closest),
-    )
-    .into_iter()
-    .collect())
+    let finding = Finding::new(default.holder.clone(), message).field(default.field);
+    if let Some(fix) = fix {
+        return finding.help(advice).fix(fix);
+    }
+    let example = format!("{}=", keys::WORKER);
+    let help = selectors::help(advice, default, &example);
+    let fix = Fix::manual("Label the intended nodes, or change the default node selector");
+    finding.help(help).fix(fix)
 }
 
-/// The open nodes that fail the fewest requirements, and a sentence on what they lack.
-fn closest(selector: &Selector, open: &[Node]) -> (String, Vec<Node>) {
+/// A sentence on the open nodes that fail the fewest requirements, and those nodes.
+fn closest_nodes(selector: &Selector, open: &[Node]) -> (String, Vec<Node>) {
     let unmet = |node: &Node| selector.unmet(node.labels()).collect::<Vec<_>>();
-    let Some(fewest) = open.iter().map(unmet).min_by_key(Vec::len) else {
-        return Default::default();
+    let Some(fewest_unmet) = open.iter().map(unmet).min_by_key(Vec::len) else {
+        return (String::new(), Vec::new());
     };
-    let nodes: Vec<_> = open
-        .iter()
-        .copied()
-        .filter(|node| unmet(node) == fewest)
-        .collect();
-    let gap = |wanted: &&Requirement| match nodes[0].label(wanted.key) {
-        Some(value) => format!("with {}={value} instead", wanted.key),
-        None => format!("without {wanted}"),
-    };
-    let names = text::list(nodes.iter().map(|node| node.name()));
-    (
-        format!(" Closest: {names}, {}.", text::list(fewest.iter().map(gap))),
-        nodes,
-    )
+    let mut closest = open.to_vec();
+    closest.retain(|node| unmet(node) == fewest_unmet);
+    let mut differences = Vec::new();
+    for wanted in fewest_unmet {
+        let difference = match closest[0].label(wanted.key) {
+            Some(value) => format!("with {}={value} instead", wanted.key),
+            None => format!("without {wanted}"),
+        };
+        differences.push(difference);
+    }
+    let names = text::list(closest.iter().map(|node| node.name()));
+    let sentence = format!(" Closest: {names}, {}.", text::list(differences));
+    (sentence, closest)
 }
 
-fn barred(matching: Vec<Node>) -> (String, Vec<Node>) {
+fn describe_barriers(matching: &[Node]) -> String {
     let taints: Vec<_> = matching
         .iter()
         .flat_map(|node| node.barriers())
         .map(|taint| taint.to_string())
         .collect();
+    let taints = text::sorted(taints.iter().map(String::as_str));
     let names = text::list(matching.iter().map(|node| node.name()));
-    let taints = text::list(text::sorted(taints.iter().map(String::as_str)));
-    (
-        format!(" It matches only {names}, closed by {taints}."),
-        matching,
+    format!(
+        " It matches only {names}, closed by {}.",
+        text::list(taints)
     )
 }
 
-/// On OpenShift 4 a role with a value is a slip in the selector. Changing the nodes would take them out of their pool.
-fn respell(
+/// On OpenShift 4 a role with a value is a mistake in the selector. Changing the nodes would take them out of their
+/// pool.
+fn empty_role_values(
     default: &ProjectSelector,
     selector: &Selector,
     open: &[Node],
     grade: Grade,
 ) -> Option<Fix> {
-    let emptied = |wanted: &Requirement| match wanted.key.starts_with(keys::ROLE_PREFIX) {
-        true => Requirement::equals(wanted.key, ""),
-        false => wanted.clone(),
-    };
-    let respelled = Selector {
-        requirements: selector.requirements.iter().map(emptied).collect(),
-    };
-    let witness = open.iter().find(|node| respelled.matches(node.labels()))?;
-    let fix = Fix::new(
-        grade,
-        format!("Set the default node selector to {respelled}"),
-    )
-    .patch(Patch::of(default.holder.clone()).set(default.field, respelled.to_string()));
-    let rely = |fix: Fix, wanted: &Requirement| {
-        fix.relies_on(*witness, format!("metadata.labels[{}]", wanted.key))
-    };
-    (default.origin == SelectorOrigin::Scheduler)
-        .then(|| respelled.requirements.iter().fold(fix, rely))
+    if default.origin != SelectorOrigin::Scheduler {
+        return None;
+    }
+    let mut corrected = selector.clone();
+    for requirement in &mut corrected.requirements {
+        if requirement.key.starts_with(keys::ROLE_PREFIX) {
+            *requirement = Requirement::equals(requirement.key, "");
+        }
+    }
+    let matching_node = *open.iter().find(|node| corrected.matches(node.labels()))?;
+    let patch = Patch::of(default.holder.clone()).set(default.field, corrected.to_string());
+    let summary = format!("Set the default node selector to {corrected}");
+    let mut fix = Fix::new(grade, summary).patch(patch);
+    for requirement in &corrected.requirements {
+        let label = format!("metadata.labels[{}]", requirement.key);
+        fix = fix.relies_on(matching_node, label);
+    }
+    Some(fix)
 }
 
-/// Only where it is plain which nodes were meant: the cluster's one node or, on OpenShift 3, those that lack a role
-/// while others have theirs.
 fn label_nodes(
     cluster: &Cluster,
-    node_index: &NodeIndex,
+    index: &NodeIndex,
     selector: &Selector,
     open: &[Node],
 ) -> Option<Fix> {
-    let profile = Profile::of(cluster);
-    let is_for_compute = selector.requirements == [Requirement::equals(no_role::COMPUTE, "true")];
-    let intended: Vec<_> = if node_index.all().len() == 1 {
-        open.to_vec()
-    } else if profile.distribution == Distribution::OpenShift3
-        && is_for_compute
-        && no_role::has_roles(profile)
-    {
-        open.iter()
-            .copied()
-            .filter(|node| !node.labels().has_role() && !no_role::is_legacy_infra(*node))
-            .collect()
-    } else {
-        return None;
-    };
+    let intended = intended_nodes(Profile::of(cluster), index, selector, open);
     let labels = intended.first()?.labels();
-    if selector.unmet(labels).any(|wanted| labels.has(wanted.key)) {
+    let would_overwrite = selector.unmet(labels).any(|wanted| labels.has(wanted.key));
+    if would_overwrite {
         return None;
     }
+    let relabel = Relabel::to_match(selector, labels)?;
+    let missing = text::list(selector.unmet(labels));
     let names = text::list(intended.iter().map(|node| node.name()));
-    let summary = format!(
-        "Set the label {} on {names}",
-        text::list(selector.unmet(labels))
-    );
-    Some(Relabel::to_match(selector, labels)?.fix(cluster, &intended, summary))
+    let summary = format!("Set the label {missing} on {names}");
+    Some(relabel.fix(cluster, &intended, summary))
+}
+
+/// Empty unless it is plain which nodes were meant: the cluster's one node or, on OpenShift 3, those that lack a role
+/// while others have theirs.
+fn intended_nodes(
+    profile: &Profile,
+    index: &NodeIndex,
+    selector: &Selector,
+    open: &[Node],
+) -> Vec<Node> {
+    if index.all().len() == 1 {
+        return open.to_vec();
+    }
+    let selects_compute_role = profile.distribution == Distribution::OpenShift3
+        && nodes::release_has_roles(profile)
+        && selector.requirements == [Requirement::equals(COMPUTE, "true")];
+    if !selects_compute_role {
+        return Vec::new();
+    }
+    open.iter()
+        .copied()
+        .filter(|&node| !node.labels().has_role() && !nodes::is_legacy_infra(node))
+        .collect()
 }

@@ -26,24 +26,29 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let default = ProjectSelector::cluster_default(cluster);
-    let own = selectors::namespace_selectors(cluster)
-        .or_else(|why| default.as_ref().map(|_| Vec::new()).or(Err(why)))?;
-    Ok(default
-        .into_iter()
-        .chain(own.into_iter().map(|(_, selector)| selector))
-        .filter_map(finding)
-        .collect())
+    let default = ProjectSelector::cluster_default(cluster).ok();
+    let of_namespaces = match selectors::namespace_selectors(cluster) {
+        Ok(selectors) => selectors,
+        Err(_) if default.is_some() => Vec::new(),
+        Err(why) => return Err(why),
+    };
+    let mut findings = Vec::new();
+    findings.extend(default.and_then(finding));
+    for (_, selector) in of_namespaces {
+        findings.extend(finding(selector));
+    }
+    Ok(findings)
 }
 
 fn finding(selector: ProjectSelector) -> Option<Finding> {
     let reason = selector.parsed.as_ref().err()?;
-    let (subject, scope) = match selector.is_default() {
-        true => (
+    let (subject, scope) = if selector.is_default() {
+        (
             "The default node selector",
             "in any namespace that inherits it",
-        ),
-        false => ("Its node selector", "in it"),
+        )
+    } else {
+        ("Its node selector", "in it")
     };
     let message = format!(
         "{subject} \"{}\" cannot be parsed: {reason}. No pod can be created {scope}.",

@@ -1,4 +1,4 @@
-use super::no_compute_node::is_compute;
+use crate::nodes::is_compute;
 use crate::scheduler::{self, MASTERS_SCHEDULABLE};
 use noderoles_sdk::{
     Cluster, Distribution, Finding, Fix, InstallConfig, Need, Node, NotRun, Profile, Rule,
@@ -37,15 +37,13 @@ fn needs() -> Vec<Need> {
 
 fn check(cluster: &Cluster) -> Verdict {
     let scheduler = cluster.named(kinds::SCHEDULER, "cluster").ok().flatten();
-    let nodes = match Node::all(cluster) {
-        Err(_) if scheduler.is_none() && !InstallConfig::seen(cluster).is_empty() => {
-            return Ok(InstallConfig::seen(cluster)
-                .into_iter()
-                .filter_map(without_workers)
-                .collect());
-        }
-        nodes => nodes?,
-    };
+    let configs = InstallConfig::seen(cluster);
+    let nodes = Node::all(cluster);
+    let is_before_install = nodes.is_err() && scheduler.is_none() && !configs.is_empty();
+    if is_before_install {
+        return Ok(configs.into_iter().filter_map(without_workers).collect());
+    }
+    let nodes = nodes?;
     let profile = Profile::of(cluster);
     if profile.distribution != Distribution::OpenShift4 || profile.is_hosted() {
         return Err(NotRun::not_applicable(
@@ -54,42 +52,45 @@ fn check(cluster: &Cluster) -> Verdict {
     }
     let (masters, workers): (Vec<_>, Vec<_>) = nodes
         .into_iter()
-        .filter(|it| is_compute(*it))
-        .partition(|it| it.is_control_plane());
+        .filter(|&node| is_compute(node))
+        .partition(|node| node.is_control_plane());
     // A single-node cluster keeps its schedulable master when workers are added.
-    let Some(&first) = masters
-        .first()
-        .filter(|_| !workers.is_empty() && profile.control_plane != Topology::SingleReplica)
-    else {
+    let is_single_node = profile.control_plane == Topology::SingleReplica;
+    if masters.is_empty() || workers.is_empty() || is_single_node {
         return Ok(Vec::new());
-    };
+    }
     let message = format!(
         "The masters take ordinary pods although the cluster has {}.",
         text::count(workers.len(), "worker")
     );
-    let finding = match scheduler
-        .filter(|scheduler| scheduler.get(MASTERS_SCHEDULABLE).bool() == Some(true))
-    {
-        Some(scheduler) => Finding::new(scheduler, message).field(MASTERS_SCHEDULABLE),
-        None => Finding::new(first, message).field("spec.taints"),
+    let finding = match scheduler {
+        Some(scheduler) if scheduler.get(MASTERS_SCHEDULABLE).bool() == Some(true) => {
+            Finding::new(scheduler, message).field(MASTERS_SCHEDULABLE)
+        }
+        _ => Finding::new(masters[0], message).field("spec.taints"),
     };
-    Ok(vec![finding.help(HELP).related(masters).fix(Fix::manual(
-        "Make the masters unschedulable, unless this is intended",
-    ))])
+    let fix = Fix::manual("Make the masters unschedulable, unless this is intended");
+    Ok(vec![finding.help(HELP).related(masters).fix(fix)])
 }
 
 fn without_workers(config: InstallConfig) -> Option<Finding> {
     let pools = config.pools();
+    let control_plane = &pools[0];
     let has_compute = pools
         .iter()
         .any(|pool| pool.path.starts_with("compute") && pool.replicas > 0);
-    (!has_compute && pools[0].replicas > 1).then(|| {
-        Finding::new(config, "It has no compute replicas, so the installer makes the masters take ordinary pods.")
+    if has_compute || control_plane.replicas <= 1 {
+        return None;
+    }
+    let message =
+        "It has no compute replicas, so the installer makes the masters take ordinary pods.";
+    let help = "That is right for a compact cluster. If you will add workers by hand, set \
+                mastersSchedulable to false in manifests/cluster-scheduler-02-config.yml.";
+    let fix = Fix::manual("Edit the Scheduler manifest, unless this is intended");
+    Some(
+        Finding::new(config, message)
             .field("compute")
-            .help(
-                "That is right for a compact cluster. If you will add workers by hand, set mastersSchedulable to false \
-                 in manifests/cluster-scheduler-02-config.yml.",
-            )
-            .fix(Fix::manual("Edit the Scheduler manifest, unless this is intended"))
-    })
+            .help(help)
+            .fix(fix),
+    )
 }

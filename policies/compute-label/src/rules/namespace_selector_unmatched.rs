@@ -1,7 +1,7 @@
 use crate::selectors;
 use noderoles_sdk::{
     Cluster, Finding, Fix, Need, NodeIndex, Object, Placement, ProjectSelector, Prospect, Rule,
-    RuleWithNeeds, Severity, Toleration, Verdict, text,
+    RuleWithNeeds, Selector, Severity, Toleration, Verdict, text,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -30,57 +30,53 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let mut namespaces = selectors::namespace_selectors(cluster)?;
-    namespaces.retain(|(_, project)| {
-        project
-            .parsed
-            .as_ref()
-            .is_ok_and(|selector| !selector.is_empty())
-    });
-    if namespaces.is_empty() {
-        return Ok(Vec::new());
+    let mut findings = Vec::new();
+    for (namespace, project) in selectors::namespace_selectors(cluster)? {
+        let Ok(selector) = &project.parsed else {
+            continue;
+        };
+        if selector.is_empty() {
+            continue;
+        }
+        let index = NodeIndex::of(cluster)?;
+        // Its pods may tolerate any taint.
+        let mut placement = Placement::from(selector.clone());
+        placement.tolerations.push(Toleration::exists("", ""));
+        if index.can_place(&placement) {
+            continue;
+        }
+        let finding = finding(namespace, &project, message(index, selector));
+        findings.extend(Prospect::allow_for_new_nodes(
+            cluster, &placement, 1, finding,
+        ));
     }
-    let node_index = NodeIndex::of(cluster)?;
-    Ok(namespaces
-        .iter()
-        .filter_map(|(namespace, project)| finding(cluster, node_index, *namespace, project))
-        .collect())
+    Ok(findings)
 }
 
-fn finding(
-    cluster: &Cluster,
-    node_index: &NodeIndex,
-    namespace: Object,
-    project: &ProjectSelector,
-) -> Option<Finding> {
-    let selector = project.parsed.as_ref().ok()?;
-    let mut placement = Placement::from(selector.clone());
-    placement.tolerations.push(Toleration::exists("", ""));
-    if node_index.can_place(&placement) {
-        return None;
+fn message(index: &NodeIndex, selector: &Selector) -> String {
+    let mut message =
+        format!("No node satisfies its node selector {selector}, so its new pods stay Pending.");
+    if selector.requirements.len() == 1 {
+        return message;
     }
-    let unknown: Vec<_> = selector
+    let on_no_node: Vec<_> = selector
         .requirements
         .iter()
-        .filter(|wanted| node_index.meeting(wanted).is_empty())
+        .filter(|wanted| index.meeting(wanted).is_empty())
         .collect();
-    let detail = match unknown.len() {
-        _ if selector.requirements.len() == 1 => String::new(),
-        0 => " Each label is on some node, but no node has them all.".into(),
-        _ => format!(" No node has {}.", text::list(unknown)),
-    };
-    let message = format!(
-        "No node satisfies its node selector {selector}, so its new pods stay Pending.{detail}"
-    );
-    let finding = Finding::new(namespace, message)
+    if on_no_node.is_empty() {
+        message += " Each label is on some node, but no node has them all.";
+    } else {
+        message += &format!(" No node has {}.", text::list(on_no_node));
+    }
+    message
+}
+
+fn finding(namespace: Object, project: &ProjectSelector, message: String) -> Finding {
+    let advice = "Label the nodes that it should use, or correct the selector.";
+    let fix = Fix::manual("Label the intended nodes, or change the namespace's selector");
+    Finding::new(namespace, message)
         .field(project.field)
-        .help(selectors::help(
-            "Label the nodes that it should use, or correct the selector.",
-            project,
-            "KEY=VALUE",
-        ))
-        .fix(Fix::manual(
-            "Label the intended nodes, or change the namespace's selector",
-        ));
-    Prospect::allow_for_new_nodes(cluster, &placement, 1, finding)
+        .help(selectors::help(advice, project, "KEY=VALUE"))
+        .fix(fix)
 }

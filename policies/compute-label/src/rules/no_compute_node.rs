@@ -1,6 +1,7 @@
+use crate::nodes::is_compute;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Need, Node, NodeIndex, Placement, Prospect, Rule, RuleWithNeeds,
-    Severity, Verdict, text,
+    Cluster, Finding, Fix, Need, NodeIndex, Placement, Prospect, Rule, RuleWithNeeds, Severity,
+    Verdict, text,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -32,39 +33,34 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let node_index = NodeIndex::of(cluster)?;
-    if node_index.nodes(node_index.all()).any(is_compute) {
+    let index = NodeIndex::of(cluster)?;
+    if index.nodes(index.all()).any(is_compute) {
         return Ok(Vec::new());
     }
-    let barriers = node_index
+    // No object stands for the cluster as a whole, so the finding goes on its first node.
+    let Some(first_node) = index.nodes(index.all()).next() else {
+        return Ok(Vec::new());
+    };
+    let message = format!(
+        "No node of the cluster accepts an ordinary pod, so new pods stay Pending: {}.",
+        why_closed(index)
+    );
+    let fix = Fix::manual("Add a worker, open a node, or make the masters schedulable");
+    let finding = Finding::new(first_node, message)
+        .field("spec.taints")
+        .help(HELP)
+        .fix(fix);
+    let finding = Prospect::allow_for_new_nodes(cluster, &Placement::default(), 1, finding);
+    Ok(finding.into_iter().collect())
+}
+
+fn why_closed(index: &NodeIndex) -> String {
+    if index.barriers().is_empty() {
+        return "there is no Linux node".into();
+    }
+    let barriers = index
         .barriers()
         .iter()
         .map(|(taint, nodes)| format!("{taint} closes {}", text::count(nodes.len(), "node")));
-    let why = if node_index.barriers().is_empty() {
-        "there is no Linux node".into()
-    } else {
-        text::list(barriers)
-    };
-    // The fault is the cluster's, which is no object, so the first node stands for it.
-    let finding = node_index.nodes(node_index.all()).next().map(|node| {
-        Finding::new(
-            node,
-            format!(
-                "No node of the cluster accepts an ordinary pod, so new pods stay Pending: {why}."
-            ),
-        )
-        .field("spec.taints")
-        .help(HELP)
-        .fix(Fix::manual(
-            "Add a worker, open a node, or make the masters schedulable",
-        ))
-    });
-    Ok(finding
-        .and_then(|it| Prospect::allow_for_new_nodes(cluster, &Placement::default(), 1, it))
-        .into_iter()
-        .collect())
-}
-
-pub fn is_compute(node: Node) -> bool {
-    node.is_open() && !node.is_windows()
+    text::list(barriers)
 }

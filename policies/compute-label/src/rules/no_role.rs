@@ -1,9 +1,9 @@
+use crate::nodes::{COMPUTE, is_legacy_infra, release_has_roles};
 use noderoles_sdk::{
     Cluster, Distribution, Finding, Fix, Machine, Need, Node, NotRun, Pools, Profile, Relabel,
-    Rule, RuleWithNeeds, Severity, Verdict, Version, keys, text,
+    Rule, RuleWithNeeds, Selector, Severity, Verdict, Version, keys, text,
 };
 
-pub const COMPUTE: &str = "node-role.kubernetes.io/compute";
 const INFRA: &str = "node-role.kubernetes.io/infra";
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -41,77 +41,67 @@ fn check(cluster: &Cluster) -> Verdict {
     if profile.distribution == Distribution::Kubernetes {
         return Err(NotRun::not_applicable("this is not OpenShift"));
     }
-    if !has_roles(profile) {
+    if !release_has_roles(profile) {
         return Err(NotRun::not_applicable(
             "nodes have roles only from OpenShift 3.9",
         ));
     }
-    // On 3.9 the label `region=infra` was all that an infra node had.
-    let is_exempt = |node: Node| profile.version == Some(Version(3, 9)) && is_legacy_infra(node);
-    let lacks_role = |node: &Node| !node.labels().has_role() && !is_exempt(*node);
-    Ok(nodes
-        .into_iter()
-        .filter(lacks_role)
-        .map(|node| finding(cluster, profile, node))
-        .collect())
-}
-
-pub fn has_roles(profile: &Profile) -> bool {
-    !profile.is_before(Version(3, 9))
-}
-
-pub fn is_legacy_infra(node: Node) -> bool {
-    node.label("region") == Some("infra")
+    let mut findings = Vec::new();
+    for node in nodes {
+        // On 3.9 the label `region=infra` was all that an infra node had.
+        let is_exempt = profile.version == Some(Version(3, 9)) && is_legacy_infra(node);
+        if !node.labels().has_role() && !is_exempt {
+            findings.push(finding(cluster, profile, node));
+        }
+    }
+    Ok(findings)
 }
 
 fn finding(cluster: &Cluster, profile: &Profile, node: Node) -> Finding {
-    let (subject, help) = match node.is_windows() {
-        true => (
+    let (subject, help) = if node.is_windows() {
+        (
             "This Windows node",
             "Give it the worker role, in its MachineSet too if it has one. It will not reboot.",
-        ),
-        false => ("It", "Give it the role that it is meant to have."),
+        )
+    } else {
+        ("It", "Give it the role that it is meant to have.")
     };
-    let fix = role_labels(cluster, profile, node).map(|labels| {
-        let change = labels
-            .iter()
-            .fold(Relabel::default(), |change, (key, value)| {
-                change.set(key, value)
-            });
-        let change = if node.is_windows() {
-            change.through_machine()
-        } else {
-            change
-        };
-        let labels = text::list(labels.iter().map(|(key, value)| format!("{key}={value}")));
-        change.fix(cluster, &[node], format!("Set the label {labels}"))
-    });
-    Finding::new(
-        node,
-        format!("{subject} has no role, so pods that select nodes by role never land on it."),
-    )
-    .field("metadata.labels")
-    .help(help)
-    .fix(
-        fix.unwrap_or_else(|| Fix::manual("Give the node the role of the pool that it belongs in")),
-    )
+    let message =
+        format!("{subject} has no role, so pods that select nodes by role never land on it.");
+    Finding::new(node, message)
+        .field("metadata.labels")
+        .help(help)
+        .fix(fix(cluster, profile, node))
 }
 
-/// None where `worker` might be wrong and nothing shows what is right.
+fn fix(cluster: &Cluster, profile: &Profile, node: Node) -> Fix {
+    let Some(labels) = role_labels(cluster, profile, node) else {
+        return Fix::manual("Give the node the role of the pool that it belongs in");
+    };
+    let mut relabel = Relabel::default();
+    for (key, value) in &labels {
+        relabel = relabel.set(key, value);
+    }
+    if node.is_windows() {
+        relabel = relabel.through_machine();
+    }
+    let pairs = text::list(labels.iter().map(|(key, value)| format!("{key}={value}")));
+    relabel.fix(cluster, &[node], format!("Set the label {pairs}"))
+}
+
+/// The labels that give the node its role. None where `worker` might be wrong and nothing shows what is right.
 fn role_labels(
     cluster: &Cluster,
     profile: &Profile,
     node: Node,
 ) -> Option<Vec<(&'static str, &'static str)>> {
     if profile.distribution == Distribution::OpenShift3 {
-        return Some(vec![(
-            if is_legacy_infra(node) {
-                INFRA
-            } else {
-                COMPUTE
-            },
-            "true",
-        )]);
+        let role = if is_legacy_infra(node) {
+            INFRA
+        } else {
+            COMPUTE
+        };
+        return Some(vec![(role, "true")]);
     }
     let worker = vec![(keys::WORKER, "")];
     match node.desired_config().and_then(|config| config.pool()) {
@@ -120,20 +110,29 @@ fn role_labels(
             Some(vec![(keys::MASTER, ""), (keys::CONTROL_PLANE, "")])
         }
         Some("master") => Some(vec![(keys::MASTER, "")]),
-        Some(custom) => {
-            let (_, selector) = Pools::of(cluster).ok()?.named(custom)?;
-            let roles = selector
-                .unmet(node.labels())
-                .filter(|wanted| wanted.key.starts_with(keys::ROLE_PREFIX));
-            let roles: Vec<_> = roles
-                .map(|wanted| (wanted.key, wanted.values.first().copied().unwrap_or("")))
-                .collect();
+        Some(custom_pool) => {
+            let (_, selector) = Pools::of(cluster).ok()?.named(custom_pool)?;
+            let roles = missing_roles(selector, node);
             Some(if roles.is_empty() { worker } else { roles })
         }
-        None => {
-            let may_be_master = node.taints().any(|taint| taint.key == keys::MASTER)
-                || Machine::of_node(cluster, node).is_some_and(Machine::is_control_plane);
-            (!may_be_master).then_some(worker)
+        None if may_be_master(cluster, node) => None,
+        None => Some(worker),
+    }
+}
+
+/// The role labels that the selector asks for and the node lacks.
+fn missing_roles(selector: &Selector, node: Node) -> Vec<(&'static str, &'static str)> {
+    let mut roles = Vec::new();
+    for wanted in selector.unmet(node.labels()) {
+        if wanted.key.starts_with(keys::ROLE_PREFIX) {
+            let value = wanted.values.first().copied().unwrap_or("");
+            roles.push((wanted.key, value));
         }
     }
+    roles
+}
+
+fn may_be_master(cluster: &Cluster, node: Node) -> bool {
+    node.taints().any(|taint| taint.key == keys::MASTER)
+        || Machine::of_node(cluster, node).is_some_and(Machine::is_control_plane)
 }

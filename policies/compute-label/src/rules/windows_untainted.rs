@@ -1,3 +1,4 @@
+use crate::selectors;
 use noderoles_sdk::{
     Cluster, Distribution, Finding, Fix, Need, Node, NotRun, Patch, Profile, ProjectSelector, Rule,
     RuleWithNeeds, Severity, Verdict, keys,
@@ -38,18 +39,18 @@ fn check(cluster: &Cluster) -> Verdict {
     if Profile::of(cluster).distribution == Distribution::Kubernetes {
         return Err(NotRun::not_applicable("this is not OpenShift"));
     }
-    let default = ProjectSelector::cluster_default(cluster)
-        .ok()
-        .and_then(|default| default.parsed.ok())
-        .unwrap_or_default();
-    let is_exposed = |node: &Node| {
-        node.is_windows()
-            && node.barriers().all(|taint| taint.is_automatic())
-            && default
-                .unmet(node.labels())
-                .all(|wanted| wanted.key != keys::OS)
-    };
-    Ok(nodes.into_iter().filter(is_exposed).map(finding).collect())
+    let default = selectors::default_or_empty(cluster);
+    let mut findings = Vec::new();
+    for node in nodes.into_iter().filter(|node| node.is_windows()) {
+        let is_tainted = node.barriers().any(|taint| !taint.is_automatic());
+        let is_excluded_by_default = default
+            .unmet(node.labels())
+            .any(|wanted| wanted.key == keys::OS);
+        if !is_tainted && !is_excluded_by_default {
+            findings.push(finding(node));
+        }
+    }
+    Ok(findings)
 }
 
 fn finding(node: Node) -> Finding {
