@@ -31,10 +31,11 @@ pub struct OperatorSelector(Selector);
 impl OperatorSelector {
     /// None if it is invalid or templated.
     pub fn at(object: Object, path: &str) -> Option<Self> {
-        Selector::from_label_selector(object.get(path))
-            .ok()
-            .filter(|_| !object.is_templated(path))
-            .map(Self)
+        if object.is_templated(path) {
+            return None;
+        }
+        let selector = Selector::from_label_selector(object.get(path)).ok()?;
+        Some(Self(selector))
     }
 
     pub fn of_pool(pool: Pool) -> Option<Self> {

@@ -1,7 +1,7 @@
 //! Each node's pool, and the config that it will run.
 
 use crate::members::{self, Member};
-use noderoles_sdk::{Cluster, Fact, FactKey, Membership, Need, Pools};
+use noderoles_sdk::{Cluster, Fact, FactKey, Membership, Need, Node, Pools};
 
 const POOL: &str = "pool";
 const CONFIG: &str = "config";
@@ -21,11 +21,12 @@ pub fn facts(cluster: &Cluster) -> Vec<Fact> {
     let (Ok(pools), Ok(members)) = (Pools::whole(cluster), Member::all(cluster)) else {
         return Vec::new();
     };
-    members
-        .iter()
-        .flat_map(|member| [Some(pool(pools, member)), config(member)])
-        .flatten()
-        .collect()
+    let mut facts = Vec::new();
+    for member in members {
+        facts.push(pool(pools, member));
+        facts.extend(config(member));
+    }
+    facts
 }
 
 fn pool(pools: &Pools, member: &Member) -> Fact {
@@ -72,34 +73,31 @@ pub fn reason(pools: &Pools, member: &Member) -> String {
 
 fn config(member: &Member) -> Option<Fact> {
     let node = member.node;
-    let (config, reason) = match member.membership.pool() {
-        _ if member.membership == Membership::Windows => {
-            return Some(Fact::none(
-                node,
-                CONFIG,
-                "pools do not manage Windows nodes",
-            ));
-        }
-        None => (
-            node.desired_config()?,
-            "it is in no pool, so it keeps what it has".into(),
-        ),
-        Some(pool) if members::is_paused(pool) => (
-            node.desired_config()?,
-            format!("pool {} is paused, so it keeps what it has", pool.name()),
-        ),
-        Some(pool) => {
-            let target = pool.target()?;
-            let progress = match node.current_config() {
-                Some(current) if current == target => "it runs it already".into(),
-                Some(current) => format!("it still runs {current}"),
-                None => "it reports no config yet".into(),
-            };
-            (
-                target,
-                format!("the target of pool {}; {progress}", pool.name()),
-            )
-        }
+    if member.membership == Membership::Windows {
+        return Some(Fact::none(
+            node,
+            CONFIG,
+            "pools do not manage Windows nodes",
+        ));
+    }
+    let Some(pool) = member.membership.pool() else {
+        return kept_config(node, "it is in no pool");
     };
+    if members::is_paused(pool) {
+        return kept_config(node, &format!("pool {} is paused", pool.name()));
+    }
+    let target = pool.target()?;
+    let progress = match node.current_config() {
+        Some(current) if current == target => "it runs it already".into(),
+        Some(current) => format!("it still runs {current}"),
+        None => "it reports no config yet".into(),
+    };
+    let reason = format!("the target of pool {}; {progress}", pool.name());
+    Some(Fact::new(node, CONFIG, target.name(), reason))
+}
+
+fn kept_config(node: Node, why: &str) -> Option<Fact> {
+    let config = node.desired_config()?;
+    let reason = format!("{why}, so it keeps what it has");
     Some(Fact::new(node, CONFIG, config.name(), reason))
 }

@@ -1,8 +1,16 @@
 //! Each node with the pools that it matches, worked out once for all rules.
 
-use noderoles_sdk::{Cluster, Membership, Need, Node, NotRun, Pool, Pools, Relabel, keys, text};
+use noderoles_sdk::{
+    Cluster, Membership, Need, Node, NotRun, Pool, Pools, Relabel, Selector, keys, text,
+};
 
 pub const PAUSED: &str = "spec.paused";
+const BUILT_IN_ROLES: [&str; 4] = [
+    keys::MASTER,
+    keys::CONTROL_PLANE,
+    keys::WORKER,
+    keys::ARBITER,
+];
 
 pub fn needs() -> Vec<Need> {
     let mut needs = Pools::needs();
@@ -21,14 +29,19 @@ pub struct Member {
 
 impl Member {
     pub fn all(cluster: &Cluster) -> Result<&'static [Self], NotRun> {
-        let members = cluster.derived(|cluster| -> Result<Vec<Self>, NotRun> {
-            let pools = Pools::of(cluster)?;
-            Ok(Node::all(cluster)?
-                .into_iter()
-                .map(|node| Self::new(pools, node))
-                .collect())
-        });
-        members.as_deref().map_err(Clone::clone)
+        cluster
+            .derived(Self::find_all)
+            .as_deref()
+            .map_err(Clone::clone)
+    }
+
+    fn find_all(cluster: &Cluster) -> Result<Vec<Self>, NotRun> {
+        let pools = Pools::of(cluster)?;
+        let nodes = Node::all(cluster)?;
+        Ok(nodes
+            .into_iter()
+            .map(|node| Self::new(pools, node))
+            .collect())
     }
 
     /// The nodes that a pool configures.
@@ -68,46 +81,62 @@ impl Member {
 
     /// The removal of labels that takes the node out of some pools and no others, with the keys that it removes.
     /// None if that needs a label that defines the node, or one that a controller would put back.
-    pub fn way_out(&self, pools: &Pools, leaving: &[Pool]) -> Option<(Relabel, Vec<&'static str>)> {
-        let labels = self.node.labels();
+    pub fn is_master_in_custom_pool(&self) -> bool {
+        self.is_master && !self.custom_pools.is_empty()
+    }
+
+    /// The removal of labels that takes the node out of some pools and no others, with the keys that it removes.
+    /// None if that needs a label that defines the node, or one that a controller would put back.
+    pub fn relabel_to_leave(
+        &self,
+        pools: &Pools,
+        leaving: &[Pool],
+    ) -> Option<(Relabel, Vec<&'static str>)> {
         let staying: Vec<_> = pools
-            .matching(labels)
+            .matching(self.node.labels())
             .filter(|pool| !leaving.contains(pool))
             .collect();
-        let is_removable = |key: &&'static str| {
-            keys::is_administrators(key)
-                && ![
-                    keys::MASTER,
-                    keys::CONTROL_PLANE,
-                    keys::WORKER,
-                    keys::ARBITER,
-                ]
-                .contains(key)
-                && pools
-                    .matching(labels.with(key, None))
-                    .filter(|pool| staying.contains(pool))
-                    .count()
-                    == staying.len()
-        };
-        let key_for = |pool: &Pool| {
-            let needed = pools
-                .named(pool.name())?
-                .1
-                .requirements
-                .iter()
-                .filter(|it| !it.accepts(None));
-            needed
-                .map(|it| it.key)
-                .filter(is_removable)
-                .min_by_key(|key| !key.starts_with(keys::ROLE_PREFIX))
-        };
-        let removed = text::sorted(leaving.iter().map(key_for).collect::<Option<Vec<_>>>()?);
-        Some((
-            removed
-                .iter()
-                .fold(Relabel::default(), |change, key| change.remove(key)),
-            removed,
-        ))
+        let mut removed = Vec::new();
+        for pool in leaving {
+            let (_, selector) = pools.named(pool.name())?;
+            removed.push(self.label_to_remove(pools, selector, &staying)?);
+        }
+        let removed = text::sorted(removed);
+        let mut relabel = Relabel::default();
+        for key in &removed {
+            relabel = relabel.remove(key);
+        }
+        Some((relabel, removed))
+    }
+
+    /// The key of a label without which the node fails this selector. A role is preferred to any other label.
+    fn label_to_remove(
+        &self,
+        pools: &Pools,
+        selector: &Selector,
+        staying: &[Pool],
+    ) -> Option<&'static str> {
+        let mut removable = Vec::new();
+        for requirement in &selector.requirements {
+            if !requirement.accepts(None) && self.can_lose(pools, requirement.key, staying) {
+                removable.push(requirement.key);
+            }
+        }
+        let role = removable
+            .iter()
+            .find(|key| key.starts_with(keys::ROLE_PREFIX));
+        role.or(removable.first()).copied()
+    }
+
+    fn can_lose(&self, pools: &Pools, key: &'static str, staying: &[Pool]) -> bool {
+        if !keys::is_administrators(key) || BUILT_IN_ROLES.contains(&key) {
+            return false;
+        }
+        let without_label = self.node.labels().with(key, None);
+        let still_matching = pools
+            .matching(without_label)
+            .filter(|pool| staying.contains(pool));
+        still_matching.count() == staying.len()
     }
 }
 
@@ -121,9 +150,6 @@ pub fn names(pools: &[Pool]) -> String {
 
 /// `pool a`, or `pools a and b`.
 pub fn described(pools: &[Pool]) -> String {
-    format!(
-        "{} {}",
-        if pools.len() == 1 { "pool" } else { "pools" },
-        names(pools)
-    )
+    let noun = if pools.len() == 1 { "pool" } else { "pools" };
+    format!("{noun} {}", names(pools))
 }

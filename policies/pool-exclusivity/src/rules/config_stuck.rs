@@ -1,7 +1,7 @@
 use crate::configs;
 use noderoles_sdk::{
-    Cluster, Coverage, Finding, Fix, Need, Node, NotRun, Pool, Pools, Rule, RuleWithNeeds,
-    Severity, Verdict, kinds, text,
+    Cluster, Coverage, Finding, Fix, Need, Node, NotRun, Pool, Pools, RenderedConfig, Rule,
+    RuleWithNeeds, Severity, Verdict, kinds, text,
 };
 use std::collections::HashSet;
 
@@ -42,62 +42,71 @@ fn needs() -> Vec<Need> {
 
 fn check(cluster: &Cluster) -> Verdict {
     let nodes = Node::all(cluster)?;
-    if nodes
-        .iter()
-        .all(|node| node.config_state().is_none() && node.current_config().is_none())
-    {
+    let is_managed = |node: &Node| node.config_state().is_some() || node.current_config().is_some();
+    if !nodes.iter().any(is_managed) {
         return Err(NotRun::not_applicable(
             "no node is managed by the machine-config operator",
         ));
     }
-    let rendered = every_rendered_config(cluster);
-    let finding = |node: Node| {
-        let mut named = [node.current_config(), node.desired_config()]
-            .into_iter()
-            .flatten();
-        let gone = rendered
-            .as_ref()
-            .and_then(|all| named.find(|it| it.pool().is_some() && !all.contains(it.name())));
-        let (message, summary) = match (gone, node.config_state()) {
-            (Some(gone), _) => (
-                format!(
-                    "It names the config {gone}, which no longer exists, so it cannot be updated."
-                ),
-                "Restore the rendered MachineConfig",
-            ),
-            (None, Some(state @ ("Degraded" | "Unreconcilable"))) => {
-                let why = node
-                    .known(REASON)
-                    .map_or(".".into(), |why| format!(": {}", text::excerpt(why)));
-                (
-                    format!("Its config is {state}, which holds up its pool{why}"),
-                    "Remove the cause that the daemon reports",
-                )
-            }
-            _ => return None,
-        };
-        Some(
-            Finding::new(node, message)
-                .field("metadata.annotations")
-                .help(HELP)
-                .fix(Fix::manual(summary)),
-        )
-    };
-    Ok(nodes.into_iter().filter_map(finding).collect())
+    let existing = every_rendered_config(cluster);
+    let mut findings = Vec::new();
+    for node in nodes {
+        if let Some(existing) = &existing
+            && let Some(config) = deleted_config(node, existing)
+        {
+            let message = format!(
+                "It names the config {config}, which no longer exists, so it cannot be updated."
+            );
+            findings.push(finding(node, message, "Restore the rendered MachineConfig"));
+        } else if let Some(state @ ("Degraded" | "Unreconcilable")) = node.config_state() {
+            let ending = match node.known(REASON) {
+                Some(reason) => format!(": {}", text::excerpt(reason)),
+                None => ".".into(),
+            };
+            let message = format!("Its config is {state}, which holds up its pool{ending}");
+            findings.push(finding(
+                node,
+                message,
+                "Remove the cause that the daemon reports",
+            ));
+        }
+    }
+    Ok(findings)
 }
 
-/// Files are taken to hold every rendered config if they hold the one that each pool aims at.
+fn finding(node: Node, message: String, fix_summary: &str) -> Finding {
+    Finding::new(node, message)
+        .field("metadata.annotations")
+        .help(HELP)
+        .fix(Fix::manual(fix_summary))
+}
+
+fn deleted_config(node: Node, existing: &HashSet<&str>) -> Option<RenderedConfig> {
+    [node.current_config(), node.desired_config()]
+        .into_iter()
+        .flatten()
+        .find(|config| config.pool().is_some() && !existing.contains(config.name()))
+}
+
+/// The names of the rendered configs; none if some may be missing. Files are taken to hold them all if they hold the
+/// target of each pool.
 fn every_rendered_config(cluster: &Cluster) -> Option<HashSet<&'static str>> {
-    Pools::whole(cluster).ok()?;
-    let configs = cluster
+    if Pools::whole(cluster).is_err() {
+        return None;
+    }
+    let names: HashSet<_> = cluster
         .seen(kinds::MACHINE_CONFIG)
         .iter()
-        .filter(|config| configs::is_rendered(**config));
-    let names: HashSet<_> = configs.map(|config| config.name()).collect();
-    let is_whole = cluster.coverage(kinds::MACHINE_CONFIG) == Coverage::Whole
-        || Pool::seen(cluster)
-            .into_iter()
-            .filter_map(Pool::target)
-            .all(|target| names.contains(target.name()));
-    (is_whole && !names.is_empty()).then_some(names)
+        .filter(|config| configs::is_rendered(**config))
+        .map(|config| config.name())
+        .collect();
+    let has_every_target = Pool::seen(cluster)
+        .into_iter()
+        .filter_map(Pool::target)
+        .all(|target| names.contains(target.name()));
+    let is_whole = cluster.coverage(kinds::MACHINE_CONFIG) == Coverage::Whole || has_every_target;
+    if !is_whole || names.is_empty() {
+        return None;
+    }
+    Some(names)
 }

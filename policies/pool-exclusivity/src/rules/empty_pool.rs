@@ -1,5 +1,5 @@
 use noderoles_sdk::{
-    Cluster, Finding, Need, Pool, Rule, RuleWithNeeds, Severity, Verdict, evidence,
+    Cluster, Finding, Need, Node, Pool, Rule, RuleWithNeeds, Selector, Severity, Verdict, evidence,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -28,27 +28,31 @@ fn needs() -> Vec<Need> {
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pool::all(cluster)?;
     let nodes = evidence::every_node(cluster)?;
-    let finding = |pool: Pool| {
-        let message = match pool.node_selector().ok()? {
-            Some(selector)
-                if nodes
-                    .iter()
-                    .any(|node| selector.matches(node.labels()) && !node.is_windows()) =>
-            {
-                return None;
-            }
-            Some(selector) => format!("No node has {selector}, so its config is applied nowhere."),
-            None => "Its node selector is empty, which for a pool selects no node.".into(),
-        };
-        let help = "Label the nodes that belong in it, or delete the pool if it is no longer used.";
-        Some(
-            Finding::new(pool, message)
-                .field(Pool::NODE_SELECTOR)
-                .help(help),
-        )
+    let mut findings = Vec::new();
+    for pool in pools {
+        if pool.is_custom() && !pool.is_templated(Pool::NODE_SELECTOR) {
+            findings.extend(finding(pool, &nodes));
+        }
+    }
+    Ok(findings)
+}
+
+fn finding(pool: Pool, nodes: &[Node]) -> Option<Finding> {
+    let message = match pool.node_selector().ok()? {
+        Some(selector) if selects_linux_node(&selector, nodes) => return None,
+        Some(selector) => format!("No node has {selector}, so its config is applied nowhere."),
+        None => "Its node selector is empty, which for a pool selects no node.".into(),
     };
-    let custom = pools
-        .into_iter()
-        .filter(|pool| pool.is_custom() && !pool.is_templated(Pool::NODE_SELECTOR));
-    Ok(custom.filter_map(finding).collect())
+    let help = "Label the nodes that belong in it, or delete the pool if it is no longer used.";
+    Some(
+        Finding::new(pool, message)
+            .field(Pool::NODE_SELECTOR)
+            .help(help),
+    )
+}
+
+fn selects_linux_node(selector: &Selector, nodes: &[Node]) -> bool {
+    nodes
+        .iter()
+        .any(|node| selector.matches(node.labels()) && !node.is_windows())
 }

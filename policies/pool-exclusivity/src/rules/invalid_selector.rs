@@ -21,6 +21,7 @@ Correct the selector. The operators are `In`, `NotIn`, `Exists` and `DoesNotExis
     check,
 }.needing(needs);
 
+/// Each selector's field, its name in messages, and what follows if it is invalid.
 const SELECTORS: [(&str, &str, &str); 2] = [
     (
         Pool::NODE_SELECTOR,
@@ -41,25 +42,24 @@ fn needs() -> Vec<Need> {
 fn check(cluster: &Cluster) -> Verdict {
     let mut findings = Vec::new();
     for pool in Pool::all(cluster)? {
-        for (field, noun, outcome) in SELECTORS
-            .into_iter()
-            .filter(|(field, ..)| !pool.is_templated(field))
-        {
+        for (field, noun, outcome) in SELECTORS {
+            if pool.is_templated(field) {
+                continue;
+            }
             if let Err(reason) = Selector::from_label_selector(pool.get(field)) {
-                let finding = Finding::new(
-                    pool,
-                    format!("Its {noun} selector is invalid: {reason}. {outcome}"),
-                )
-                .discriminator(field)
-                .field(field)
-                .help(format!(
-                    "$ oc edit machineconfigpool {}",
-                    text::quote(pool.name())
-                ))
-                .fix(Fix::manual(format!("Correct {field}")));
-                findings.push(finding);
+                let message = format!("Its {noun} selector is invalid: {reason}. {outcome}");
+                findings.push(finding(pool, field, message));
             }
         }
     }
     Ok(findings)
+}
+
+fn finding(pool: Pool, field: &str, message: String) -> Finding {
+    let help = format!("$ oc edit machineconfigpool {}", text::quote(pool.name()));
+    Finding::new(pool, message)
+        .discriminator(field)
+        .field(field)
+        .help(help)
+        .fix(Fix::manual(format!("Correct {field}")))
 }

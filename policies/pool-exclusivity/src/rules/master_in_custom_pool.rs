@@ -40,80 +40,77 @@ fn needs() -> Vec<Need> {
 
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pools::of(cluster)?;
-    Ok(Member::all(cluster)?
-        .iter()
-        .filter(|member| applies(member))
-        .map(|it| finding(cluster, pools, it))
-        .collect())
-}
-
-pub fn applies(member: &Member) -> bool {
-    member.is_master && !member.custom_pools.is_empty()
+    let mut findings = Vec::new();
+    for member in Member::all(cluster)? {
+        if member.is_master_in_custom_pool() {
+            findings.push(finding(cluster, pools, member));
+        }
+    }
+    Ok(findings)
 }
 
 fn finding(cluster: &Cluster, pools: &Pools, member: &Member) -> Finding {
     let custom = members::described(&member.custom_pools);
-    let outcome = match Profile::of(cluster).version {
-        _ if member.custom_pools.len() > 1 => {
-            "That leaves it in no pool, so it misses config changes and upgrades.".into()
-        }
-        Some(version) if version < Version(4, 14) => {
-            format!(
-                "On {version} that leaves it in no pool, so it misses config changes and upgrades."
-            )
-        }
-        Some(version) => {
-            format!("On {version} it stays in pool master, and the custom config is ignored.")
-        }
-        None => {
-            "Up to 4.13 that leaves it in no pool; from 4.14 the custom config is ignored.".into()
-        }
-    };
+    let outcome = outcome(member, Profile::of(cluster).version);
+    let mut message = format!("This master also matches the custom {custom}. {outcome}");
     let lost = lost_configs(cluster, pools, member);
-    let never = match text::list(lost.iter().map(|config| config.name())) {
-        names if lost.len() == 1 => format!(" MachineConfig {names} never arrives."),
-        names if lost.len() > 1 => format!(" MachineConfigs {names} never arrive."),
-        _ => String::new(),
-    };
-    let finding = Finding::new(
-        member.node,
-        format!("This master also matches the custom {custom}. {outcome}{never}"),
-    )
-    .help(HELP)
-    .related(member.custom_pools.iter().copied())
-    .related(lost);
-    match member.way_out(pools, &member.custom_pools) {
-        Some((change, removed)) => finding.field(format!("metadata.labels[{}]", removed[0])).fix(change.fix(
-            cluster,
-            &[member.node],
-            format!("Remove the label {}", text::list(removed)),
-        )),
-        None => finding.field("metadata.labels").fix(Fix::manual(format!(
+    let lost_names = text::list(lost.iter().map(|config| config.name()));
+    match lost.len() {
+        0 => {}
+        1 => message += &format!(" MachineConfig {lost_names} never arrives."),
+        _ => message += &format!(" MachineConfigs {lost_names} never arrive."),
+    }
+    let finding = Finding::new(member.node, message)
+        .help(HELP)
+        .related(member.custom_pools.iter().copied())
+        .related(lost);
+
+    let Some((relabel, removed)) = member.relabel_to_leave(pools, &member.custom_pools) else {
+        let summary = format!(
             "Add the requirement node-role.kubernetes.io/master DoesNotExist to the node selector of {custom}"
-        ))),
+        );
+        return finding.field("metadata.labels").fix(Fix::manual(summary));
+    };
+    let field = format!("metadata.labels[{}]", removed[0]);
+    let summary = format!("Remove the label {}", text::list(removed));
+    let fix = relabel.fix(cluster, &[member.node], summary);
+    finding.field(field).fix(fix)
+}
+
+fn outcome(member: &Member, version: Option<Version>) -> String {
+    if member.custom_pools.len() > 1 {
+        return "That leaves it in no pool, so it misses config changes and upgrades.".into();
+    }
+    let Some(version) = version else {
+        return "Up to 4.13 that leaves it in no pool; from 4.14 the custom config is ignored."
+            .into();
+    };
+    if version < Version(4, 14) {
+        format!("On {version} that leaves it in no pool, so it misses config changes and upgrades.")
+    } else {
+        format!("On {version} it stays in pool master, and the custom config is ignored.")
     }
 }
 
 /// The custom pools' own configs: not those that masters get anyway, nor the ones inherited from `worker`.
 fn lost_configs(cluster: &Cluster, pools: &Pools, member: &Member) -> Vec<Object> {
-    let built_in = ["master", "worker"].map(|name| {
-        pools
-            .named(name)
-            .and_then(|it| OperatorSelector::of_pool(it.0))
-    });
+    let mut built_in_selectors = Vec::new();
+    for name in ["master", "worker"] {
+        if let Some((pool, _)) = pools.named(name) {
+            built_in_selectors.extend(OperatorSelector::of_pool(pool));
+        }
+    }
     let mut lost = Vec::new();
-    for config in member
-        .custom_pools
-        .iter()
-        .flat_map(|&pool| configs::taken_by(cluster, pool))
-    {
-        let is_built_in = matches!(config.label(keys::CONFIG_ROLE), Some("master" | "worker"))
-            || built_in
-                .iter()
-                .flatten()
-                .any(|selector| selector.selects(config));
-        if !is_built_in && config.get(configs::GENERATED_BY).is_null() && !lost.contains(&config) {
-            lost.push(config);
+    for &pool in &member.custom_pools {
+        for config in configs::taken_by(cluster, pool) {
+            let is_built_in = matches!(config.label(keys::CONFIG_ROLE), Some("master" | "worker"))
+                || built_in_selectors
+                    .iter()
+                    .any(|selector| selector.selects(config));
+            let is_generated = !config.get(configs::GENERATED_BY).is_null();
+            if !is_built_in && !is_generated && !lost.contains(&config) {
+                lost.push(config);
+            }
         }
     }
     lost

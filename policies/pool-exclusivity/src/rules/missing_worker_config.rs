@@ -34,90 +34,75 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let finding = |pool: Pool| {
-        let selector = lacking_worker(pool)?;
-        let matched = Member::all(cluster)
-            .unwrap_or_default()
-            .iter()
-            .filter(|it| it.custom_pools.contains(&pool));
-        let (masters, others): (Vec<_>, Vec<_>) = matched.partition(|member| member.is_master);
-        let has_only_masters = !masters.is_empty() && others.is_empty();
-        if has_only_masters && cluster.runs(&master_in_custom_pool::RULE) {
-            return None;
-        }
-        let (help, fix) = if has_only_masters || selector.takes_role("master") {
-            let help = "A custom pool can never take a master, and no other node should get a master's config.";
-            (
-                help,
-                Fix::manual(
-                    "Move the pool's configs to the role master and delete it, or aim it at workers",
-                ),
-            )
-        } else {
-            let help =
-                "Select machineconfiguration.openshift.io/role In [worker, the pool's own role].";
-            let fix = inherit(cluster, pool, &selector, others.is_empty());
-            (
-                help,
-                fix.unwrap_or_else(|| {
-                    Fix::manual("Rewrite the config selector to take the role worker too")
-                }),
-            )
-        };
-        let message = "It does not take the worker MachineConfigs, so its nodes would lose their base config.";
-        Some(
-            Finding::new(pool, message)
-                .field(CONFIG_SELECTOR)
-                .help(help)
-                .fix(fix),
-        )
-    };
-    Ok(Pool::all(cluster)?
+    let pools = Pool::all(cluster)?;
+    Ok(pools
         .into_iter()
-        .filter_map(finding)
+        .filter_map(|pool| finding(cluster, pool))
         .collect())
+}
+
+fn finding(cluster: &Cluster, pool: Pool) -> Option<Finding> {
+    let selector = lacking_worker(pool)?;
+    let members = Member::all(cluster).unwrap_or_default();
+    let selected: Vec<_> = members
+        .iter()
+        .filter(|member| member.custom_pools.contains(&pool))
+        .collect();
+    let has_only_masters = !selected.is_empty() && selected.iter().all(|member| member.is_master);
+    if has_only_masters && cluster.runs(&master_in_custom_pool::RULE) {
+        return None;
+    }
+    let message =
+        "It does not take the worker MachineConfigs, so its nodes would lose their base config.";
+    let finding = Finding::new(pool, message).field(CONFIG_SELECTOR);
+    if has_only_masters || selector.takes_role("master") {
+        let help = "A custom pool can never take a master, and no other node should get a master's config.";
+        let summary =
+            "Move the pool's configs to the role master and delete it, or aim it at workers";
+        return Some(finding.help(help).fix(Fix::manual(summary)));
+    }
+    let help = "Select machineconfiguration.openshift.io/role In [worker, the pool's own role].";
+    let fix = add_worker_role(cluster, pool, &selector, selected.is_empty());
+    Some(finding.help(help).fix(fix))
 }
 
 /// The pool's config selector, if it should take the role `worker` and does not. A pool with no selector at all, in a
 /// file that does not select nodes either, is a patch to be laid over the real one.
 pub fn lacking_worker(pool: Pool) -> Option<OperatorSelector> {
     let is_overlay = pool.file().is_some()
-        && [CONFIG_SELECTOR, Pool::NODE_SELECTOR]
-            .iter()
-            .all(|it| pool.get(it).is_null());
-    let must_inherit = pool.is_custom() && pool.name() != "arbiter" && !is_overlay;
-    OperatorSelector::of_pool(pool)
-        .filter(|selector| must_inherit && !selector.takes_role("worker"))
+        && pool.get(CONFIG_SELECTOR).is_null()
+        && pool.get(Pool::NODE_SELECTOR).is_null();
+    if !pool.is_custom() || pool.name() == "arbiter" || is_overlay {
+        return None;
+    }
+    OperatorSelector::of_pool(pool).filter(|selector| !selector.takes_role("worker"))
 }
 
-/// None unless the selector is nothing but a list of roles.
-fn inherit(
+/// The fix is manual unless the selector is nothing but a list of roles.
+fn add_worker_role(
     cluster: &Cluster,
     pool: Pool,
     selector: &OperatorSelector,
     selects_no_node: bool,
-) -> Option<Fix> {
-    let own_roles = match &selector.selector().requirements[..] {
-        [] => vec![pool.name()],
+) -> Fix {
+    let mut roles = vec!["worker"];
+    match &selector.selector().requirements[..] {
+        [] => roles.push(pool.name()),
         [only] if only.key == keys::CONFIG_ROLE && only.operator == Operator::In => {
-            only.values.clone()
+            roles.extend(&only.values);
         }
-        _ => return None,
-    };
-    let roles = [&["worker"], &own_roles[..]].concat();
+        _ => return Fix::manual("Rewrite the config selector to take the role worker too"),
+    }
     let grade = if selects_no_node && evidence::every_node(cluster).is_ok() {
         Grade::Safe
     } else {
         Grade::Disruptive
     };
-    let fix = Fix::new(
-        grade,
-        format!("Select the configs of the roles {}", text::list(&roles)),
-    );
-    let wanted = json!({ "matchExpressions": [{ "key": keys::CONFIG_ROLE, "operator": "In", "values": roles }] });
-    let fix = fix.patch(Patch::of(pool).set(CONFIG_SELECTOR, wanted));
-    Some(
-        fix.relies_on(pool, Pool::NODE_SELECTOR)
-            .relies_on(pool, Pool::MACHINE_COUNT),
-    )
+    let summary = format!("Select the configs of the roles {}", text::list(&roles));
+    let requirement = json!({ "key": keys::CONFIG_ROLE, "operator": "In", "values": roles });
+    let wanted = json!({ "matchExpressions": [requirement] });
+    Fix::new(grade, summary)
+        .patch(Patch::of(pool).set(CONFIG_SELECTOR, wanted))
+        .relies_on(pool, Pool::NODE_SELECTOR)
+        .relies_on(pool, Pool::MACHINE_COUNT)
 }

@@ -38,121 +38,153 @@ fn needs() -> Vec<Need> {
 
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pools::of(cluster)?;
-    let mut faulty_sets: Vec<_> = MachineSet::seen(cluster)
-        .into_iter()
-        .filter(|set| rivals(pools, *set).len() > 1)
-        .collect();
-    let members = if faulty_sets.is_empty() {
-        Member::all(cluster)?
-    } else {
-        Member::all(cluster).unwrap_or_default()
+    let mut faulty_sets = MachineSet::seen(cluster);
+    faulty_sets.retain(|&set| pools_of_new_nodes(pools, set).len() > 1);
+    let members = match Member::all(cluster) {
+        Ok(members) => members,
+        Err(_) if !faulty_sets.is_empty() => &[],
+        Err(why) => return Err(why),
     };
-    let is_reported = |member| {
-        cluster.runs(&master_in_custom_pool::RULE) && master_in_custom_pool::applies(member)
-    };
-    let contested: Vec<_> = members
+    let mut contested = Vec::new();
+    for member in members
         .iter()
-        .filter(|it| it.custom_pools.len() > 1 && !is_reported(it))
-        .collect();
-
-    // Nodes of one MachineSet that would keep different pools would strip its template of both labels.
-    let mut kept_in_set = HashMap::new();
-    for member in &contested {
-        if let (Some(set), Some(kept)) = (labelling_set(cluster, member), running_pool(member)) {
-            let agreed = kept_in_set.entry(set.name()).or_insert(Some(kept.name()));
-            *agreed = agreed.filter(|name| *name == kept.name());
+        .filter(|member| member.custom_pools.len() > 1)
+    {
+        let is_reported =
+            member.is_master_in_custom_pool() && cluster.runs(&master_in_custom_pool::RULE);
+        if !is_reported {
+            contested.push(member);
         }
     }
-    let is_agreed = |member| {
-        labelling_set(cluster, member).is_none_or(|set| kept_in_set.get(set.name()) != Some(&None))
-    };
 
-    let finding = |member: &'static Member| {
-        let kept = running_pool(member).filter(|_| is_agreed(member));
-        let fix = kept.and_then(|kept| keep(cluster, pools, member, kept));
-        let message = format!(
-            "It matches the custom {}, so it is in no pool. It keeps its old config and misses upgrades.",
-            members::described(&member.custom_pools)
-        );
-        Finding::new(member.node, message)
-            .field("metadata.labels")
-            .help("Leave the node in one custom pool. To get both configs, make a pool that takes both roles.")
-            .related(member.custom_pools.iter().copied())
-            .fix(fix.unwrap_or_else(|| Fix::manual("Choose one pool, and remove the labels that the others select")))
-    };
-    // The fix for a set's nodes mends its template too.
-    let blamed: HashSet<_> = contested
-        .iter()
-        .filter_map(|member| labelling_set(cluster, member))
-        .map(|set| set.name())
-        .collect();
-    faulty_sets.retain(|set| !blamed.contains(set.name()));
-    Ok(contested
-        .iter()
-        .copied()
-        .map(finding)
-        .chain(faulty_sets.into_iter().map(|set| of_template(pools, set)))
-        .collect())
+    let divided_sets = divided_sets(cluster, &contested);
+    let mut sets_with_faulty_nodes = HashSet::new();
+    let mut findings = Vec::new();
+    for member in contested {
+        let set_name = labelling_set(cluster, member).map(|set| set.name());
+        sets_with_faulty_nodes.extend(set_name);
+        let fix = match set_name {
+            Some(name) if divided_sets.contains(name) => None,
+            _ => keep_running_pool(cluster, pools, member),
+        };
+        findings.push(node_finding(member, fix));
+    }
+    for set in faulty_sets {
+        // The fix for a set's nodes mends its template too.
+        if !sets_with_faulty_nodes.contains(set.name()) {
+            findings.push(template_finding(pools, set));
+        }
+    }
+    Ok(findings)
+}
+
+/// The names of the MachineSets whose nodes run the configs of different pools. Fixing each of those nodes would strip
+/// the template of both labels.
+fn divided_sets(cluster: &Cluster, contested: &[&Member]) -> HashSet<&'static str> {
+    let mut first_pool_by_set = HashMap::new();
+    let mut divided = HashSet::new();
+    for member in contested {
+        if let Some(set) = labelling_set(cluster, member)
+            && let Some(pool) = running_pool(member)
+        {
+            let first_pool = *first_pool_by_set.entry(set.name()).or_insert(pool.name());
+            if pool.name() != first_pool {
+                divided.insert(set.name());
+            }
+        }
+    }
+    divided
 }
 
 /// The custom pools that are sure to select a set's new nodes, whatever labels those get from their hardware.
-fn rivals(pools: &Pools, set: MachineSet) -> Vec<Pool> {
+fn pools_of_new_nodes(pools: &Pools, set: MachineSet) -> Vec<Pool> {
+    if set.is_windows() {
+        return Vec::new();
+    }
     let labels = set.labels_at_birth();
-    let is_sure = |it: &Requirement| {
-        it.matches(labels) && (labels.has(it.key) || keys::is_administrators(it.key))
+    let is_surely_met = |requirement: &Requirement| {
+        let is_known = labels.has(requirement.key) || keys::is_administrators(requirement.key);
+        is_known && requirement.matches(labels)
     };
-    let sure = pools
-        .selectors()
-        .filter(|(_, selector)| !set.is_windows() && selector.requirements.iter().all(is_sure));
-    sure.map(|(pool, _)| pool)
-        .filter(|pool| pool.is_custom())
-        .collect()
+    let mut selecting = Vec::new();
+    for (pool, selector) in pools.selectors() {
+        if pool.is_custom() && selector.requirements.iter().all(is_surely_met) {
+            selecting.push(pool);
+        }
+    }
+    selecting
 }
 
-fn of_template(pools: &Pools, set: MachineSet) -> Finding {
-    let rivals = rivals(pools, set);
+fn node_finding(member: &Member, fix: Option<Fix>) -> Finding {
+    let message = format!(
+        "It matches the custom {}, so it is in no pool. It keeps its old config and misses upgrades.",
+        members::described(&member.custom_pools)
+    );
+    let help = "Leave the node in one custom pool. To get both configs, make a pool that takes both roles.";
+    Finding::new(member.node, message)
+        .field("metadata.labels")
+        .help(help)
+        .related(member.custom_pools.iter().copied())
+        .fix(fix.unwrap_or_else(manual_fix))
+}
+
+fn template_finding(pools: &Pools, set: MachineSet) -> Finding {
+    let selecting = pools_of_new_nodes(pools, set);
     let message = format!(
         "Each node that it makes will match the custom {}, and so be in no pool and miss upgrades.",
-        members::described(&rivals)
+        members::described(&selecting)
     );
+    let severity = if set.replicas() > 0 {
+        Severity::Error
+    } else {
+        Severity::Warning
+    };
+    let help = "Leave one pool's label in the template. To get both configs, make a pool that takes both roles.";
     Finding::new(set, message)
-        .severity(if set.replicas() > 0 { Severity::Error } else { Severity::Warning })
+        .severity(severity)
         .field(MachineSet::NODE_LABELS)
-        .help("Leave one pool's label in the template. To get both configs, make a pool that takes both roles.")
-        .related(rivals)
-        .fix(Fix::manual("Choose one pool, and remove the labels that the others select"))
+        .help(help)
+        .related(selecting)
+        .fix(manual_fix())
 }
 
+fn manual_fix() -> Fix {
+    Fix::manual("Choose one pool, and remove the labels that the others select")
+}
+
+/// The custom pool whose config the node runs. A master can stay in none.
 fn running_pool(member: &Member) -> Option<Pool> {
+    if member.is_master {
+        return None;
+    }
     let name = member.node.desired_config()?.pool()?;
     member
         .custom_pools
         .iter()
         .copied()
-        .find(|pool| pool.name() == name && !member.is_master)
+        .find(|pool| pool.name() == name)
 }
 
 /// The MachineSet that gives the node labels, if one does.
 fn labelling_set(cluster: &Cluster, member: &Member) -> Option<MachineSet> {
-    let set = MachineSet::of_machine(cluster, Machine::of_node(cluster, member.node)?)?;
-    set.node_labels().iter().next().map(|_| set)
+    let machine = Machine::of_node(cluster, member.node)?;
+    MachineSet::of_machine(cluster, machine).filter(|set| set.node_labels().iter().count() > 0)
 }
 
-fn keep(cluster: &Cluster, pools: &Pools, member: &Member, kept: Pool) -> Option<Fix> {
-    let others: Vec<_> = member
-        .custom_pools
-        .iter()
-        .copied()
-        .filter(|pool| *pool != kept)
-        .collect();
-    let (mut change, removed) = member.way_out(pools, &others)?;
-    if labelling_set(cluster, member).is_some_and(|set| rivals(pools, set).len() < 2) {
-        change = change.sparing_machine_set();
+fn keep_running_pool(cluster: &Cluster, pools: &Pools, member: &Member) -> Option<Fix> {
+    let kept = running_pool(member)?;
+    let mut others = member.custom_pools.clone();
+    others.retain(|pool| *pool != kept);
+    let (mut relabel, removed) = member.relabel_to_leave(pools, &others)?;
+    if let Some(set) = labelling_set(cluster, member)
+        && pools_of_new_nodes(pools, set).len() < 2
+    {
+        relabel = relabel.sparing_machine_set();
     }
     let summary = format!(
         "Keep pool {}, whose config it runs: remove the label {}",
         kept.name(),
         text::list(removed)
     );
-    Some(change.fix(cluster, &[member.node], summary))
+    Some(relabel.fix(cluster, &[member.node], summary))
 }

@@ -1,6 +1,6 @@
 use crate::members::{self, Member};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Membership, Need, Node, NotRun, Pool, Pools, Relabel, Requirement, Rule,
+    Cluster, Finding, Fix, Membership, Need, Node, NotRun, Pool, Pools, Relabel, Rule,
     RuleWithNeeds, Selector, Severity, Verdict, keys, text,
 };
 
@@ -46,55 +46,71 @@ fn check(cluster: &Cluster) -> Verdict {
     Ok(findings)
 }
 
-fn finding(cluster: &Cluster, pools: &Pools, node: Node) -> Finding {
-    let near = pools
-        .selectors()
-        .find_map(|(pool, selector)| Some((pool, near_miss(node, pool, selector)?)));
-    let mut message = String::from("It matches no pool, so it misses config changes and upgrades.");
-    message.extend(near.as_ref().map(|(_, miss)| miss.as_str()));
+/// A pool that would select the node, but for the spelling of one role label.
+struct NearMiss {
+    pool: Pool,
+    /// What the node has, and what the pool wants.
+    sentence: String,
+}
 
-    let running = node
-        .desired_config()
-        .and_then(|config| pools.named(config.pool()?));
-    // Only the config that it runs can prove that a node is a master, and a master must never become a worker.
-    let guessed = || {
-        let name = near.as_ref().map_or("worker", |(pool, _)| pool.name());
-        pools
-            .named(name)
-            .filter(|_| !node.is_control_plane() && !matches!(name, "master" | "arbiter"))
-    };
-    let fix = running.or_else(guessed).and_then(|(pool, selector)| {
-        let labels = text::list(selector.unmet(node.labels()));
-        let summary = format!(
-            "Set the label {labels}, which puts it in pool {}",
-            pool.name()
-        );
-        Some(Relabel::to_match(selector, node.labels())?.fix(cluster, &[node], summary))
+fn finding(cluster: &Cluster, pools: &Pools, node: Node) -> Finding {
+    let near_miss = pools
+        .selectors()
+        .find_map(|(pool, selector)| near_miss(node, pool, selector));
+    let mut message = String::from("It matches no pool, so it misses config changes and upgrades.");
+    let mut likely_pool = "worker";
+    if let Some(near_miss) = near_miss {
+        message += &near_miss.sentence;
+        likely_pool = near_miss.pool.name();
+    }
+    let fix = join_pool(cluster, pools, node, likely_pool).unwrap_or_else(|| {
+        Fix::manual("Decide which pool the node belongs in, and give it that pool's labels")
     });
     Finding::new(node, message)
         .field("metadata.labels")
         .help("Give the node the labels that its pool selects, with exactly the same values.")
-        .fix(fix.unwrap_or_else(|| {
-            Fix::manual("Decide which pool the node belongs in, and give it that pool's labels")
-        }))
+        .fix(fix)
 }
 
-/// A sentence about the label that almost puts the node in this pool.
-fn near_miss(node: Node, pool: Pool, selector: &Selector) -> Option<String> {
-    let labels = node.labels();
-    let [wanted]: [&Requirement; 1] = selector.unmet(labels).collect::<Vec<_>>().try_into().ok()?;
+/// Puts the node in the pool whose config it runs, or else in the likely one.
+fn join_pool(cluster: &Cluster, pools: &Pools, node: Node, likely_pool: &str) -> Option<Fix> {
+    let running_pool = node.desired_config().and_then(|config| config.pool());
+    let (pool, selector) = match running_pool.and_then(|name| pools.named(name)) {
+        Some(running) => running,
+        // Only the config that it runs can prove that a node is a master, and a master must never become a worker.
+        None if node.is_control_plane() || matches!(likely_pool, "master" | "arbiter") => {
+            return None;
+        }
+        None => pools.named(likely_pool)?,
+    };
+    let relabel = Relabel::to_match(selector, node.labels())?;
+    let labels = text::list(selector.unmet(node.labels()));
+    let summary = format!(
+        "Set the label {labels}, which puts it in pool {}",
+        pool.name()
+    );
+    Some(relabel.fix(cluster, &[node], summary))
+}
+
+fn near_miss(node: Node, pool: Pool, selector: &Selector) -> Option<NearMiss> {
+    let unmet: Vec<_> = selector.unmet(node.labels()).collect();
+    let [wanted] = unmet[..] else {
+        return None;
+    };
+    let wants_label_absent = wanted.accepts(None);
+    if wants_label_absent {
+        return None;
+    }
     let role = wanted.key.strip_prefix(keys::ROLE_PREFIX)?;
-    let stands_in = |&(key, value): &(&str, &str)| {
+    let names_same_role = |&(key, value): &(&str, &str)| {
         key == wanted.key
             || (key == keys::LEGACY_ROLE && value == role)
             || (key == keys::CONTROL_PLANE && wanted.key == keys::MASTER)
     };
-    let (key, value) = labels
-        .iter()
-        .find(stands_in)
-        .filter(|_| !wanted.accepts(None))?;
-    Some(format!(
+    let (key, value) = node.labels().iter().find(names_same_role)?;
+    let sentence = format!(
         " It has {key}={value}, but pool {} selects {wanted}.",
         pool.name()
-    ))
+    );
+    Some(NearMiss { pool, sentence })
 }

@@ -32,39 +32,52 @@ fn needs() -> Vec<Need> {
 
 fn check(cluster: &Cluster) -> Verdict {
     let pools = Pool::all(cluster)?;
-    if pools
-        .iter()
-        .all(|pool| pool.file().is_some() && pool.get("status").is_null())
-    {
+    let is_bare_manifest = |pool: &Pool| pool.file().is_some() && pool.get("status").is_null();
+    if pools.iter().all(is_bare_manifest) {
         return Err(NotRun::not_applicable("the pools carry no status"));
     }
-    let finding = |pool: Pool| {
-        let condition = pool
-            .condition("RenderDegraded")
-            .filter(|it| it.key("status").bool() == Some(true))?;
-        let why = condition
-            .key("message")
-            .text()
-            .unwrap_or("no reason is given");
-        let is_explained = (cluster.runs(&invalid_selector::RULE)
-            && OperatorSelector::of_pool(pool).is_none())
-            || (cluster.runs(&missing_worker_config::RULE)
-                && missing_worker_config::lacking_worker(pool).is_some()
-                && why.contains("no MachineConfigs found"));
-        let message = format!(
-            "It cannot render its config, so its nodes get no updates: {}",
-            text::excerpt(why)
-        );
-        let finding = Finding::new(pool, message)
-            .field("status.conditions")
-            .help(format!(
-                "$ oc describe machineconfigpool {}",
-                text::quote(pool.name())
-            ))
-            .fix(Fix::manual(
-                "Correct or delete the config that the message names",
-            ));
-        (!is_explained).then_some(finding)
-    };
-    Ok(pools.into_iter().filter_map(finding).collect())
+    let mut findings = Vec::new();
+    for pool in pools {
+        if let Some(error) = render_error(pool)
+            && !is_reported(cluster, pool, error)
+        {
+            findings.push(finding(pool, error));
+        }
+    }
+    Ok(findings)
+}
+
+fn render_error(pool: Pool) -> Option<&'static str> {
+    let condition = pool.condition("RenderDegraded")?;
+    if condition.key("status").bool() != Some(true) {
+        return None;
+    }
+    let message = condition.key("message").text();
+    Some(message.unwrap_or("no reason is given"))
+}
+
+/// Whether another rule reports the cause of the error.
+fn is_reported(cluster: &Cluster, pool: Pool, error: &str) -> bool {
+    if cluster.runs(&invalid_selector::RULE) && OperatorSelector::of_pool(pool).is_none() {
+        return true;
+    }
+    cluster.runs(&missing_worker_config::RULE)
+        && missing_worker_config::lacking_worker(pool).is_some()
+        && error.contains("no MachineConfigs found")
+}
+
+fn finding(pool: Pool, error: &str) -> Finding {
+    let message = format!(
+        "It cannot render its config, so its nodes get no updates: {}",
+        text::excerpt(error)
+    );
+    let help = format!(
+        "$ oc describe machineconfigpool {}",
+        text::quote(pool.name())
+    );
+    let fix = Fix::manual("Correct or delete the config that the message names");
+    Finding::new(pool, message)
+        .field("status.conditions")
+        .help(help)
+        .fix(fix)
 }

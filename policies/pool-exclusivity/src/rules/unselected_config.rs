@@ -34,71 +34,77 @@ fn needs() -> Vec<Need> {
 fn check(cluster: &Cluster) -> Verdict {
     Pools::whole(cluster)?;
     let pools = Pool::all(cluster)?;
-    let tunings = [kinds::KUBELET_CONFIG, kinds::CONTAINER_RUNTIME_CONFIG]
-        .map(|kind| cluster.seen(kind))
-        .concat();
-    let configs = cluster.objects(kinds::MACHINE_CONFIG).or_else(|why| {
-        if tunings.is_empty() {
-            Err(why)
-        } else {
-            Ok(&[])
-        }
-    })?;
-    let selectors: Option<Vec<_>> = pools
-        .iter()
-        .map(|&pool| OperatorSelector::of_pool(pool))
-        .collect();
-    let selectors = selectors
-        .ok_or_else(|| NotRun::partial("a pool's config selector is invalid or templated"))?;
+    let mut tunings = cluster.seen(kinds::KUBELET_CONFIG).to_vec();
+    tunings.extend(cluster.seen(kinds::CONTAINER_RUNTIME_CONFIG));
+    let machine_configs = match cluster.objects(kinds::MACHINE_CONFIG) {
+        Ok(configs) => configs,
+        Err(_) if !tunings.is_empty() => &[],
+        Err(why) => return Err(why),
+    };
+    let mut selectors = Vec::new();
+    for &pool in &pools {
+        let Some(selector) = OperatorSelector::of_pool(pool) else {
+            return Err(NotRun::partial(
+                "a pool's config selector is invalid or templated",
+            ));
+        };
+        selectors.push(selector);
+    }
 
-    let is_orphan = |config: &Object| {
-        let is_written = !configs::is_rendered(*config) && config.get(GENERATED_BY).is_null();
-        is_written
-            && !config.is_templated("metadata.labels")
-            && !selectors.iter().any(|it| it.selects(*config))
-    };
-    let is_aimless = |tuning: &Object| {
-        !tuning.is_templated(POOL_SELECTOR)
-            && !pools.iter().any(|&pool| configs::tunes(*tuning, pool))
-    };
-    let orphans = configs
-        .iter()
-        .copied()
-        .filter(is_orphan)
-        .map(|config| orphan(config, &pools));
-    Ok(orphans
-        .chain(tunings.into_iter().filter(is_aimless).map(aimless))
-        .collect())
+    let mut findings = Vec::new();
+    for &config in machine_configs {
+        let is_generated = configs::is_rendered(config) || !config.get(GENERATED_BY).is_null();
+        if is_generated || config.is_templated("metadata.labels") {
+            continue;
+        }
+        if !selectors.iter().any(|selector| selector.selects(config)) {
+            findings.push(machine_config_finding(config, &pools));
+        }
+    }
+    for tuning in tunings {
+        let selects_pool = pools.iter().any(|&pool| configs::tunes(tuning, pool));
+        if !selects_pool && !tuning.is_templated(POOL_SELECTOR) {
+            findings.push(tuning_finding(tuning));
+        }
+    }
+    Ok(findings)
 }
 
-fn orphan(config: Object, pools: &[Pool]) -> Finding {
+fn machine_config_finding(config: Object, pools: &[Pool]) -> Finding {
     let message = match config.label(keys::CONFIG_ROLE) {
         Some(role) => format!("No pool takes the role {role}, so this config is never applied."),
         None => "It has no role label and no pool selects it, so it is never applied.".into(),
     };
     let names = text::list(pools.iter().map(|pool| pool.name()));
+    let help = format!(
+        "Set {} to a role that a pool takes. The pools are {names}.",
+        keys::CONFIG_ROLE
+    );
+    let summary = "Correct the role label, which reboots that pool's nodes, or delete the config";
     Finding::new(config, message)
         .field("metadata.labels")
-        .help(format!(
-            "Set {} to a role that a pool takes. The pools are {names}.",
-            keys::CONFIG_ROLE
-        ))
-        .fix(Fix::manual(
-            "Correct the role label, which reboots that pool's nodes, or delete the config",
-        ))
+        .help(help)
+        .fix(Fix::manual(summary))
 }
 
-fn aimless(tuning: Object) -> Finding {
-    let message = match OperatorSelector::at(tuning, POOL_SELECTOR) {
-        Some(it) if it.selector().is_empty() => {
-            "Its pool selector is empty, so it is never applied. From 4.14 that can stop every pool from rendering."
-                .into()
+/// For a KubeletConfig or ContainerRuntimeConfig.
+fn tuning_finding(tuning: Object) -> Finding {
+    let pool_selector = OperatorSelector::at(tuning, POOL_SELECTOR);
+    let message = match pool_selector.as_ref().map(OperatorSelector::selector) {
+        Some(selector) if selector.is_empty() => String::from(
+            "Its pool selector is empty, so it is never applied. From 4.14 that can stop every \
+             pool from rendering.",
+        ),
+        Some(selector) => {
+            format!("No pool has the labels {selector}, so this config is never applied.")
         }
-        Some(it) => format!("No pool has the labels {}, so this config is never applied.", it.selector()),
         None => "Its pool selector is invalid, so it is never applied.".into(),
     };
+    let help = "The selector goes by the labels of the pool objects:\n$ oc get machineconfigpools --show-labels";
+    let summary =
+        "Label the intended pool or correct the selector, which reboots that pool's nodes";
     Finding::new(tuning, message)
         .field(POOL_SELECTOR)
-        .help("The selector goes by the labels of the pool objects:\n$ oc get machineconfigpools --show-labels")
-        .fix(Fix::manual("Label the intended pool or correct the selector, which reboots that pool's nodes"))
+        .help(help)
+        .fix(Fix::manual(summary))
 }
