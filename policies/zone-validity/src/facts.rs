@@ -17,41 +17,29 @@ pub fn keys() -> [FactKey; 2] {
 }
 
 pub fn facts(cluster: &Cluster) -> Vec<Fact> {
-    let of_node = |node: Node| {
-        [
-            from_labels(node, ZONE, node.zone(), [keys::ZONE, keys::LEGACY_ZONE]),
-            from_labels(
-                node,
-                REGION,
-                node.region(),
-                [keys::REGION, keys::LEGACY_REGION],
-            ),
-        ]
-    };
-    Node::seen(cluster)
-        .into_iter()
-        .flat_map(of_node)
-        .flatten()
-        .collect()
+    let zone_labels = [keys::ZONE, keys::LEGACY_ZONE];
+    let region_labels = [keys::REGION, keys::LEGACY_REGION];
+    let mut facts = Vec::new();
+    for node in Node::seen(cluster) {
+        facts.extend(from_labels(node, ZONE, node.zone(), zone_labels));
+        facts.extend(from_labels(node, REGION, node.region(), region_labels));
+    }
+    facts
 }
 
 /// No fact where the label is there but masked.
 fn from_labels(node: Node, key: &str, value: Option<&str>, labels: [&str; 2]) -> Option<Fact> {
-    if labels
+    let is_unlabelled = labels
         .iter()
-        .all(|label| node.label(label).is_none_or(str::is_empty))
-    {
-        return Some(Fact::none(
-            node,
-            key,
-            format!("it has no {key} label, which is normal off the clouds"),
-        ));
+        .all(|label| node.label(label).is_none_or(str::is_empty));
+    if is_unlabelled {
+        let reason = format!("it has no {key} label, which is normal off the clouds");
+        return Some(Fact::none(node, key, reason));
     }
-    let label = labels.iter().find(|label| node.label(label) == value)?;
-    Some(Fact::new(
-        node,
-        key,
-        value?,
-        format!("from the label {label}"),
-    ))
+    let value = value?;
+    let label = labels
+        .iter()
+        .find(|label| node.label(label) == Some(value))?;
+    let reason = format!("from the label {label}");
+    Some(Fact::new(node, key, value, reason))
 }

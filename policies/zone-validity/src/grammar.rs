@@ -24,37 +24,53 @@ pub fn is_outside(
     zone: &str,
     region: Option<&str>,
 ) -> bool {
+    if platform == Platform::Azure && spelling == Spelling::Config {
+        return !is_number(zone);
+    }
     let Some(region) = region else {
-        return platform == Platform::Azure && spelling == Spelling::Config && !is_number(zone);
+        return false;
     };
-    let suffix = zone.strip_prefix(region);
-    let tail = suffix
-        .and_then(|suffix| suffix.strip_prefix('-'))
-        .filter(|tail| !tail.is_empty());
     match platform {
-        Platform::Aws => {
-            let is_standard =
-                suffix.is_some_and(|suffix| matches!(suffix.as_bytes(), [b'a'..=b'z']));
-            // A region cut short before its number would make every zone look like a Local Zone.
-            !(region.ends_with(|last: char| last.is_ascii_digit())
-                && (is_standard || tail.is_some()))
-        }
-        Platform::Gcp => tail.is_none_or(|tail| tail.contains('-')),
+        Platform::Aws => !is_aws_zone(zone, region),
+        Platform::Azure => !is_azure_zone_label(zone, region),
+        Platform::Gcp => after_region(zone, region).is_none_or(|rest| rest.contains('-')),
         // Classic data centres, such as dal10, do not carry their region's name.
         Platform::IbmCloud if spelling == Spelling::NodeLabel && !zone.contains('-') => false,
-        Platform::IbmCloud => !tail.is_some_and(is_number),
-        Platform::Azure if is_number(zone) => false,
-        Platform::Azure if spelling == Spelling::Config => true,
-        Platform::Azure => !zone
-            .rsplit_once('-')
-            .is_some_and(|(place, number)| place == azure_location(region) && is_number(number)),
-        Platform::PowerVs => public_zones::powervs_region(zone).is_some_and(|home| home != region),
+        Platform::IbmCloud => !after_region(zone, region).is_some_and(is_number),
+        Platform::PowerVs => {
+            public_zones::powervs_region(zone).is_some_and(|actual| actual != region)
+        }
         _ => false,
     }
 }
 
+fn is_aws_zone(zone: &str, region: &str) -> bool {
+    // A region cut short before its number would make every zone look like a Local Zone.
+    if !region.ends_with(|last: char| last.is_ascii_digit()) {
+        return false;
+    }
+    let suffix = zone.strip_prefix(region).unwrap_or_default();
+    let is_standard_zone = matches!(suffix.as_bytes(), [b'a'..=b'z']);
+    let is_local_zone = after_region(zone, region).is_some();
+    is_standard_zone || is_local_zone
+}
+
+/// Such as `eastus-1`, or the bare number of a fault domain.
+fn is_azure_zone_label(zone: &str, region: &str) -> bool {
+    match zone.rsplit_once('-') {
+        Some((location, number)) => location == azure_location(region) && is_number(number),
+        None => is_number(zone),
+    }
+}
+
+/// What follows the region and a dash in a zone's name, if anything does.
+fn after_region<'a>(zone: &'a str, region: &str) -> Option<&'a str> {
+    let rest = zone.strip_prefix(region)?.strip_prefix('-')?;
+    if rest.is_empty() { None } else { Some(rest) }
+}
+
 /// The zone that was probably meant.
-pub fn likely(platform: Platform, zone: &str, region: Option<&str>) -> Option<String> {
+pub fn likely_zone(platform: Platform, zone: &str, region: Option<&str>) -> Option<String> {
     let last_part = zone.rsplit('-').next()?;
     let letter = zone
         .chars()
@@ -68,7 +84,10 @@ pub fn likely(platform: Platform, zone: &str, region: Option<&str>) -> Option<St
         Platform::Azure => last_part.into(),
         _ => return None,
     };
-    (!is_outside(platform, Spelling::Config, &guess, region)).then_some(guess)
+    if is_outside(platform, Spelling::Config, &guess, region) {
+        return None;
+    }
+    Some(guess)
 }
 
 /// Such as `use1-az1`: AWS's name for a place across accounts, which the zone fields do not take.
@@ -79,13 +98,14 @@ pub fn is_aws_zone_id(zone: &str) -> bool {
 
 /// A node's platform. One that another provider registered is not bound by the cluster's.
 pub fn platform_of(node: Node, profile: &Profile) -> Platform {
-    match node
-        .provider_id()
-        .map_or(profile.platform, Platform::of_provider_id)
-    {
+    let platform = match node.provider_id() {
+        Some(provider_id) => Platform::of_provider_id(provider_id),
+        None => profile.platform,
+    };
+    match platform {
         // IBM's hosted clusters also run on the customer's premises, in zones that the customer names.
         Platform::IbmCloud if profile.is_hosted() => Platform::Other,
-        platform => platform,
+        _ => platform,
     }
 }
 
@@ -101,13 +121,19 @@ pub fn configured_zone(node: Node, platform: Platform) -> Option<&'static str> {
 
 /// The zone inside a provider ID, where the platform puts one there.
 pub fn zone_in_provider_id(provider_id: &str) -> Option<&str> {
-    let parts = || provider_id.split('/').skip(2);
-    let has_zone = match Platform::of_provider_id(provider_id) {
-        Platform::Aws | Platform::Gcp => parts().count() == 3,
-        Platform::PowerVs => parts().count() == 4,
-        _ => false,
+    // Such as `aws:///ZONE/INSTANCE` or `gce://PROJECT/ZONE/INSTANCE`.
+    let expected_parts = match Platform::of_provider_id(provider_id) {
+        Platform::Aws | Platform::Gcp => 5,
+        Platform::PowerVs => 6,
+        _ => return None,
     };
-    parts().nth(1).filter(|zone| has_zone && !zone.is_empty())
+    if provider_id.split('/').count() != expected_parts {
+        return None;
+    }
+    provider_id
+        .split('/')
+        .nth(3)
+        .filter(|zone| !zone.is_empty())
 }
 
 fn azure_location(region: &str) -> String {

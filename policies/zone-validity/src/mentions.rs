@@ -32,7 +32,7 @@ pub struct Mention {
     place: Place,
 }
 
-/// Paths are put together only for findings, since most mentions are in order.
+/// Where the object names the zone. Most mentions cause no finding, so a path is built only when one does.
 enum Place {
     Provider(ProviderSpec),
     NodeLabel,
@@ -67,9 +67,9 @@ impl Mention {
     }
 
     /// Whether it is in the installer's record of a cluster that is now running, which nothing reads any more.
-    pub fn is_history(&self, cluster: &Cluster) -> bool {
+    pub fn is_past_install(&self, cluster: &Cluster) -> bool {
         self.object.kind() == kinds::INSTALL_CONFIG.name
-            && is_history(cluster, InstallConfig(self.object))
+            && is_past_install(cluster, InstallConfig(self.object))
     }
 
     pub fn finding(&self, message: String) -> Finding {
@@ -89,92 +89,92 @@ impl Mention {
     }
 }
 
-pub fn is_history(cluster: &Cluster, config: InstallConfig) -> bool {
+/// Whether this is the installer's record of a cluster that is now running.
+pub fn is_past_install(cluster: &Cluster, config: InstallConfig) -> bool {
     config.is_recorded() && !cluster.seen(kinds::NODE).is_empty()
 }
 
 /// Machines can be made only in the cluster's own region, whatever their spec says.
-pub fn region_for(
+fn region_for(
     profile: &Profile,
     platform: Platform,
     stated: Option<&'static str>,
 ) -> Option<&'static str> {
-    profile
-        .region
-        .filter(|_| profile.platform == platform)
-        .or(stated)
+    if profile.platform == platform {
+        profile.region.or(stated)
+    } else {
+        stated
+    }
 }
 
 fn collect(cluster: &Cluster) -> Vec<Mention> {
     let profile = Profile::of(cluster);
-    let in_provider = |object: Object, provider: ProviderSpec| {
-        let platform = provider.platform();
-        let region = region_for(profile, platform, provider.region());
-        Some(Mention {
-            object,
-            platform,
-            region,
-            zone: provider.zone()?,
-            place: Place::Provider(provider),
-        })
-    };
-    let on_node = |node: Node| {
-        let (zone, platform) = (node.zone()?, grammar::platform_of(node, profile));
-        let region = node
-            .region()
-            .or_else(|| region_for(profile, platform, None));
-        Some(Mention {
-            object: *node,
-            platform,
-            region,
-            zone,
-            place: Place::NodeLabel,
-        })
-    };
-    let mut mentions: Vec<_> = InstallConfig::seen(cluster)
-        .into_iter()
-        .flat_map(in_install_config)
-        .collect();
+    let mut mentions = Vec::new();
+    for config in InstallConfig::seen(cluster) {
+        mentions.extend(in_install_config(config));
+    }
     for set in ControlPlaneMachineSet::seen(cluster) {
-        mentions.extend(in_provider(*set, set.provider_spec()));
+        mentions.extend(in_provider(profile, *set, set.provider_spec()));
         mentions.extend(in_failure_domains(profile, set));
     }
-    mentions.extend(
-        MachineSet::seen(cluster)
-            .into_iter()
-            .filter_map(|set| in_provider(*set, set.provider_spec())),
-    );
-    mentions.extend(
-        Machine::seen(cluster)
-            .into_iter()
-            .filter_map(|it| in_provider(*it, it.provider_spec())),
-    );
-    mentions.extend(Node::seen(cluster).into_iter().filter_map(on_node));
+    for set in MachineSet::seen(cluster) {
+        mentions.extend(in_provider(profile, *set, set.provider_spec()));
+    }
+    for machine in Machine::seen(cluster) {
+        mentions.extend(in_provider(profile, *machine, machine.provider_spec()));
+    }
+    for node in Node::seen(cluster) {
+        mentions.extend(on_node(profile, node));
+    }
     mentions
 }
 
-fn in_install_config(config: InstallConfig) -> Vec<Mention> {
-    let (platform, region) = (config.platform(), config.region());
-    let mention = |zone, path| Mention {
-        object: *config,
+fn in_provider(profile: &Profile, object: Object, provider: ProviderSpec) -> Option<Mention> {
+    let zone = provider.zone()?;
+    let platform = provider.platform();
+    let region = region_for(profile, platform, provider.region());
+    Some(Mention {
+        object,
         platform,
         region,
+        zone,
+        place: Place::Provider(provider),
+    })
+}
+
+fn on_node(profile: &Profile, node: Node) -> Option<Mention> {
+    let zone = node.zone()?;
+    let platform = grammar::platform_of(node, profile);
+    let region = node.region().or(region_for(profile, platform, None));
+    Some(Mention {
+        object: *node,
+        platform,
+        region,
+        zone,
+        place: Place::NodeLabel,
+    })
+}
+
+fn in_install_config(config: InstallConfig) -> Vec<Mention> {
+    let mention = |zone, path| Mention {
+        object: *config,
+        platform: config.platform(),
+        region: config.region(),
         zone,
         place: Place::Path(path),
     };
     let mut mentions = Vec::new();
     for list in pool_zones::written(config) {
-        let entries = list.entries.iter().enumerate();
-        mentions.extend(entries.filter_map(|(index, zone)| {
-            Some(mention((*zone)?, format!("{}[{index}]", list.path)))
-        }));
+        for (index, entry) in list.entries.iter().enumerate() {
+            if let Some(zone) = *entry {
+                mentions.push(mention(zone, format!("{}[{index}]", list.path)));
+            }
+        }
     }
-    let single_zone = "platform.powervs.zone";
-    mentions.extend(
-        config
-            .known(single_zone)
-            .map(|zone| mention(zone, single_zone.into())),
-    );
+    let powervs_path = "platform.powervs.zone";
+    if let Some(zone) = config.known(powervs_path) {
+        mentions.push(mention(zone, powervs_path.into()));
+    }
     mentions
 }
 
@@ -190,18 +190,20 @@ fn in_failure_domains(profile: &Profile, set: ControlPlaneMachineSet) -> Vec<Men
         };
         let region = region_for(profile, platform, set.provider_spec().region());
         for (index, domain) in domains.items().iter().enumerate() {
-            let place = Place::Path(format!(
+            let Some(zone) = set.trusted(domain.get(field)) else {
+                continue;
+            };
+            let path = format!(
                 "{}.{key}[{index}].{field}",
                 ControlPlaneMachineSet::FAILURE_DOMAINS
-            ));
-            let zone = set.trusted(domain.get(field));
-            mentions.extend(zone.map(|zone| Mention {
+            );
+            mentions.push(Mention {
                 object: *set,
                 platform,
                 region,
                 zone,
-                place,
-            }));
+                place: Place::Path(path),
+            });
         }
     }
     mentions

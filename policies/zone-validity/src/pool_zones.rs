@@ -1,12 +1,21 @@
 //! The zones that the pools of an install-config ask for.
 
-use noderoles_sdk::{InstallConfig, InstallPool, Platform};
+use noderoles_sdk::{InstallConfig, InstallPool, Json, Platform};
 
 /// A list of zones, or of failure domains, where the installer looks for one.
 pub struct ZoneList {
     pub path: String,
     /// None for an entry that is masked or templated.
     pub entries: Vec<Option<&'static str>>,
+}
+
+/// The zones of one pool, as its nodes will be labelled.
+#[derive(Default)]
+pub struct PoolZones {
+    /// The path of the list that they come from.
+    pub path: String,
+    /// Empty if they are not all known.
+    pub zones: Vec<&'static str>,
 }
 
 /// The key under which this platform's pools list their zones; none if they have none.
@@ -20,72 +29,82 @@ pub fn list_key(platform: Platform) -> Option<&'static str> {
 
 /// Every list that is written down: the default one, and each pool's own.
 pub fn written(config: InstallConfig) -> Vec<ZoneList> {
-    default_list(config)
-        .into_iter()
-        .chain(
-            config
-                .pools()
-                .iter()
-                .filter_map(|pool| own_list(config, pool)),
-        )
-        .collect()
+    let mut lists = Vec::new();
+    lists.extend(default_list(config));
+    for pool in config.pools() {
+        lists.extend(own_list(config, &pool));
+    }
+    lists
 }
 
-/// The zones that a pool ends up with, as its nodes will be labelled; empty if it is left to the installer or unknown.
-pub fn effective(config: InstallConfig, pool: &InstallPool) -> (String, Vec<&'static str>) {
-    let Some(list) = own_list(config, pool).or_else(|| default_list(config)) else {
-        return Default::default();
-    };
-    let zones: Option<Vec<_>> = list
-        .entries
-        .iter()
-        .map(|entry| zone_of(config, (*entry)?))
-        .collect();
-    (list.path, zones.unwrap_or_default())
+/// The zones that the file gives a pool; empty if it leaves them to the installer.
+pub fn requested(config: InstallConfig, pool: &InstallPool) -> PoolZones {
+    match list_for(config, pool) {
+        Some(list) => resolve(config, list),
+        None => PoolZones::default(),
+    }
 }
 
 /// The same, with what the installer is known to choose: on vSphere, every failure domain.
-pub fn dealt_from(config: InstallConfig, pool: &InstallPool) -> (String, Vec<&'static str>) {
-    if config.platform() != Platform::VSphere
-        || own_list(config, pool)
-            .or_else(|| default_list(config))
-            .is_some()
-    {
-        return effective(config, pool);
+pub fn expected(config: InstallConfig, pool: &InstallPool) -> PoolZones {
+    match list_for(config, pool) {
+        Some(list) => resolve(config, list),
+        None if config.platform() == Platform::VSphere => {
+            resolve(config, every_vsphere_domain(config))
+        }
+        None => PoolZones::default(),
     }
-    let domains = config.platform_block().key("failureDomains").items().iter();
-    let zones: Option<Vec<_>> = domains
-        .map(|domain| zone_of(config, domain.key("name").text()?))
-        .collect();
-    (
-        "platform.vsphere.failureDomains".into(),
-        zones.unwrap_or_default(),
-    )
+}
+
+pub fn failure_domains(config: InstallConfig) -> &'static [Json] {
+    config.platform_block().key("failureDomains").items()
+}
+
+fn every_vsphere_domain(config: InstallConfig) -> ZoneList {
+    let domains = failure_domains(config).iter();
+    ZoneList {
+        path: "platform.vsphere.failureDomains".into(),
+        entries: domains.map(|domain| domain.key("name").text()).collect(),
+    }
+}
+
+fn list_for(config: InstallConfig, pool: &InstallPool) -> Option<ZoneList> {
+    own_list(config, pool).or_else(|| default_list(config))
 }
 
 fn default_list(config: InstallConfig) -> Option<ZoneList> {
+    let platform = config.platform_key()?;
     list_at(
         config,
-        format!("platform.{}.defaultMachinePlatform", config.platform_key()?),
+        format!("platform.{platform}.defaultMachinePlatform"),
     )
 }
 
 fn own_list(config: InstallConfig, pool: &InstallPool) -> Option<ZoneList> {
-    list_at(
-        config,
-        format!("{}.platform.{}", pool.path, config.platform_key()?),
-    )
+    let platform = config.platform_key()?;
+    list_at(config, format!("{}.platform.{platform}", pool.path))
 }
 
 fn list_at(config: InstallConfig, block: String) -> Option<ZoneList> {
     let path = format!("{block}.{}", list_key(config.platform())?);
-    let entries: Vec<_> = config
-        .get(&path)
-        .items()
-        .iter()
-        .map(|&entry| config.trusted(entry))
+    let items = config.get(&path).items();
+    if items.is_empty() {
+        return None;
+    }
+    let entries = items.iter().map(|&item| config.trusted(item)).collect();
+    Some(ZoneList { path, entries })
+}
+
+fn resolve(config: InstallConfig, list: ZoneList) -> PoolZones {
+    let zones: Option<Vec<_>> = list
+        .entries
+        .into_iter()
+        .map(|entry| zone_of(config, entry?))
         .collect();
-    (!entries.is_empty()).then_some(ZoneList { path, entries })
+    PoolZones {
+        path: list.path,
+        zones: zones.unwrap_or_default(),
+    }
 }
 
 /// On vSphere a pool names a failure domain, and the domain names the zone.
@@ -93,8 +112,9 @@ fn zone_of(config: InstallConfig, entry: &'static str) -> Option<&'static str> {
     if config.platform() != Platform::VSphere {
         return Some(entry);
     }
-    let mut domains = config.platform_block().key("failureDomains").items().iter();
-    let domain = domains.find(|domain| domain.key("name").text() == Some(entry))?;
+    let domain = failure_domains(config)
+        .iter()
+        .find(|domain| domain.key("name").text() == Some(entry))?;
     config
         .trusted(domain.key("zone"))
         .filter(|zone| *zone != "generated-zone")

@@ -30,36 +30,38 @@ pub fn powervs_region(zone: &str) -> Option<&'static str> {
         .map(|(region, _)| *region)
 }
 
-/// If the zone is named like one of the region's but is not among its public zones: those zones.
+/// The public zones of the region, if this zone is named like one of them but is not among them.
 pub fn instead_of(platform: Platform, zone: &str, region: Option<&str>) -> Option<Vec<String>> {
     match platform {
-        Platform::Gcp => {
-            let region = region?;
-            let letter = zone
-                .strip_prefix(region)?
-                .strip_prefix('-')
-                .filter(|tail| tail.len() == 1)?;
-            let letters = match region {
-                "us-east1" | "europe-west1" => "bcd",
-                "us-central1" => "abcf",
-                _ => GCP_ABC
-                    .split(' ')
-                    .any(|known| known == region)
-                    .then_some("abc")?,
-            };
-            (!letters.contains(letter)).then(|| {
-                letters
-                    .chars()
-                    .map(|letter| format!("{region}-{letter}"))
-                    .collect()
-            })
-        }
-        Platform::PowerVs => {
-            let (_, zones) = POWERVS
-                .iter()
-                .find(|(region, _)| zone.starts_with(region))?;
-            (!zones.contains(&zone)).then(|| zones.iter().map(ToString::to_string).collect())
-        }
+        Platform::Gcp => instead_of_gcp_zone(zone, region?),
+        Platform::PowerVs => instead_of_powervs_zone(zone),
         _ => None,
     }
+}
+
+fn instead_of_gcp_zone(zone: &str, region: &str) -> Option<Vec<String>> {
+    let letter = zone.strip_prefix(region)?.strip_prefix('-')?;
+    let public_letters = match region {
+        "us-east1" | "europe-west1" => "bcd",
+        "us-central1" => "abcf",
+        _ if GCP_ABC.split(' ').any(|known| known == region) => "abc",
+        _ => return None,
+    };
+    if letter.len() != 1 || public_letters.contains(letter) {
+        return None;
+    }
+    let zones = public_letters
+        .chars()
+        .map(|letter| format!("{region}-{letter}"));
+    Some(zones.collect())
+}
+
+fn instead_of_powervs_zone(zone: &str) -> Option<Vec<String>> {
+    let (_, zones) = POWERVS
+        .iter()
+        .find(|(region, _)| zone.starts_with(region))?;
+    if zones.contains(&zone) {
+        return None;
+    }
+    Some(zones.iter().map(ToString::to_string).collect())
 }

@@ -27,7 +27,7 @@ fn needs() -> Vec<Need> {
 fn check(cluster: &Cluster) -> Verdict {
     let planned = InstallConfig::all(cluster)?
         .into_iter()
-        .filter(|config| !mentions::is_history(cluster, *config));
+        .filter(|config| !mentions::is_past_install(cluster, *config));
     Ok(planned.filter_map(finding).collect())
 }
 
@@ -36,20 +36,22 @@ fn finding(config: InstallConfig) -> Option<Finding> {
     let workers = pools
         .iter()
         .find(|pool| pool.name == "worker" && pool.replicas > 1)?;
-    let (field, zones) = pool_zones::effective(config, workers);
-    let is_spread = text::sorted(pool_zones::effective(config, &pools[0]).1).len() > 1;
-    match text::sorted(zones)[..] {
-        [zone] if is_spread => {
-            let message = format!(
-                "All {} workers would be in {zone}, so losing it stops every workload.",
-                workers.replicas
-            );
-            Some(
-                Finding::new(config, message)
-                    .field(field)
-                    .help("List more zones for the workers, unless this is intended."),
-            )
-        }
-        _ => None,
+    let worker_zones = pool_zones::requested(config, workers);
+    let [zone] = text::sorted(worker_zones.zones)[..] else {
+        return None;
+    };
+    let control_plane_zones = pool_zones::requested(config, &pools[0]).zones;
+    if text::sorted(control_plane_zones).len() < 2 {
+        return None;
     }
+    let message = format!(
+        "All {} workers would be in {zone}, so losing it stops every workload.",
+        workers.replicas
+    );
+    let help = "List more zones for the workers, unless this is intended.";
+    Some(
+        Finding::new(config, message)
+            .field(worker_zones.path)
+            .help(help),
+    )
 }

@@ -36,54 +36,60 @@ fn findings(config: InstallConfig) -> Vec<Finding> {
     let Some(platform) = config.platform_key() else {
         return Vec::new();
     };
-    let default = format!("platform.{platform}.defaultMachinePlatform");
-    // Each block that may hold a list by mistake, with the block where the list belongs.
-    let mut blocks: Vec<_> = [
-        "",
-        "platform.",
-        &format!("platform.{platform}."),
-        &format!("{default}."),
-    ]
-    .map(|block| (block.to_owned(), default.clone()))
-    .into();
-    for pool in config.pools() {
-        let home = format!("{}.platform.{platform}", pool.path);
-        blocks.extend(
-            [
-                format!("{}.", pool.path),
-                format!("{}.platform.", pool.path),
-            ]
-            .map(|block| (block, home.clone())),
-        );
-        let keys = config
-            .get(&pool.path)
-            .key("platform")
-            .entries()
-            .iter()
-            .map(|(key, _)| *key);
-        let keys = keys.filter(|key| (platform, *key) != ("powervc", "openstack"));
-        blocks.extend(keys.map(|key| (format!("{}.platform.{key}.", pool.path), home.clone())));
+    let mut findings = Vec::new();
+    let default_block = format!("platform.{platform}.defaultMachinePlatform");
+    for path in [
+        "zones".into(),
+        "platform.zones".into(),
+        format!("platform.{platform}.zones"),
+        format!("{default_block}.zones"),
+    ] {
+        findings.extend(finding(config, platform, path, &default_block));
     }
-    let finding = |(block, home): (String, String)| {
-        let path = format!("{block}zones");
-        let right = pool_zones::list_key(config.platform()).map(|key| format!("{home}.{key}"));
-        if config.get(&path).items().is_empty() || right.as_ref() == Some(&path) {
-            return None;
+    for pool in config.pools() {
+        let pool_block = format!("{}.platform.{platform}", pool.path);
+        for path in paths_in_pool(config, platform, &pool.path) {
+            findings.extend(finding(config, platform, path, &pool_block));
         }
-        let help = right.map_or(
-            format!("Remove it: pools on {platform} have no zones."),
-            |it| format!("Move it to {it}."),
-        );
-        let message = format!(
-            "The installer does not read {path}. It will ignore the list, or refuse the file."
-        );
-        Some(
-            Finding::new(config, message)
-                .discriminator(&path)
-                .field(path)
-                .help(help)
-                .fix(Fix::manual("Move the list")),
-        )
+    }
+    findings
+}
+
+/// The places in a pool where someone may have put a list of zones.
+fn paths_in_pool(config: InstallConfig, platform: &str, pool: &str) -> Vec<String> {
+    let mut paths = vec![format!("{pool}.zones"), format!("{pool}.platform.zones")];
+    for &(key, _) in config.get(pool).key("platform").entries() {
+        let is_alias = platform == "powervc" && key == "openstack";
+        if !is_alias {
+            paths.push(format!("{pool}.platform.{key}.zones"));
+        }
+    }
+    paths
+}
+
+/// None if there is no list at the path, or if that is its proper place.
+fn finding(
+    config: InstallConfig,
+    platform: &str,
+    path: String,
+    proper_block: &str,
+) -> Option<Finding> {
+    if config.get(&path).items().is_empty() {
+        return None;
+    }
+    let proper_path =
+        pool_zones::list_key(config.platform()).map(|key| format!("{proper_block}.{key}"));
+    let help = match proper_path {
+        Some(proper_path) if proper_path == path => return None,
+        Some(proper_path) => format!("Move it to {proper_path}."),
+        None => format!("Remove it: pools on {platform} have no zones."),
     };
-    blocks.into_iter().filter_map(finding).collect()
+    let message =
+        format!("The installer does not read {path}. It will ignore the list, or refuse the file.");
+    let finding = Finding::new(config, message)
+        .discriminator(&path)
+        .field(path)
+        .help(help)
+        .fix(Fix::manual("Move the list"));
+    Some(finding)
 }

@@ -1,6 +1,6 @@
 use crate::{grammar, pool_zones};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, InstallConfig, Need, Node, NotRun, Profile, Rule, RuleWithNeeds,
+    Cluster, Finding, Fix, InstallConfig, Need, Node, NotRun, Object, Profile, Rule, RuleWithNeeds,
     Severity, Verdict, evidence, keys, kinds, text,
 };
 
@@ -23,6 +23,9 @@ Spread the control plane over three zones. Where the region has only two, accept
     check,
 }.needing(needs);
 
+/// Far more than any installer takes; it only keeps a wild number from filling memory.
+const MAX_VOTERS: usize = 99;
+
 fn needs() -> Vec<Need> {
     let mut needs = grammar::needs();
     needs.extend(evidence::needs());
@@ -33,7 +36,7 @@ fn needs() -> Vec<Need> {
 fn check(cluster: &Cluster) -> Verdict {
     let configs = InstallConfig::seen(cluster);
     if cluster.seen(kinds::NODE).is_empty() && !configs.is_empty() {
-        return Ok(configs.into_iter().filter_map(planned).collect());
+        return Ok(configs.into_iter().filter_map(before_install).collect());
     }
     let nodes = evidence::every_node(cluster)?;
     let profile = Profile::of(cluster);
@@ -42,76 +45,96 @@ fn check(cluster: &Cluster) -> Verdict {
             "the control plane is hosted elsewhere",
         ));
     }
-    Ok(running(profile, &nodes).into_iter().collect())
+    Ok(in_running_cluster(profile, &nodes).into_iter().collect())
 }
 
-fn running(profile: &Profile, nodes: &[Node]) -> Option<Finding> {
-    let zone_of = |node: &Node| {
-        grammar::configured_zone(*node, grammar::platform_of(*node, profile)).and(node.zone())
-    };
-    let voters: Vec<_> = nodes
+fn in_running_cluster(profile: &Profile, nodes: &[Node]) -> Option<Finding> {
+    let mut voters = nodes.to_vec();
+    voters.retain(|node| node.is_control_plane() || node.labels().has(keys::ARBITER));
+    let mut voter_zones = Vec::new();
+    for &voter in &voters {
+        voter_zones.push(zone_of(profile, voter)?);
+    }
+    let majority = Majority::of(&voter_zones)?;
+    let spans_zones = nodes
         .iter()
-        .filter(|node| node.is_control_plane() || node.labels().has(keys::ARBITER))
-        .collect();
-    let zones: Vec<_> = voters
-        .iter()
-        .map(|node| zone_of(node))
-        .collect::<Option<_>>()?;
-    let (zone, message) = crowded(&zones, "are")?;
-    let core = nodes
-        .iter()
-        .filter(|node| !node.labels().has("node-role.kubernetes.io/edge"));
-    core.filter_map(zone_of).find(|other| *other != zone)?;
-    let crowd: Vec<_> = voters
-        .into_iter()
-        .copied()
-        .filter(|node| node.zone() == Some(zone))
-        .collect();
-    let finding = Finding::new(crowd[0], message)
-        .field("metadata.labels")
-        .related(crowd[1..].iter().copied());
-    Some(advised(finding))
+        .filter(|node| !node.labels().has("node-role.kubernetes.io/edge"))
+        .filter_map(|&node| zone_of(profile, node))
+        .any(|zone| zone != majority.zone);
+    if !spans_zones {
+        return None;
+    }
+    voters.retain(|node| node.zone() == Some(majority.zone));
+    let (first, others) = voters.split_first()?;
+    let finding = majority.finding(**first, "are");
+    Some(
+        finding
+            .field("metadata.labels")
+            .related(others.iter().copied()),
+    )
 }
 
-fn planned(config: InstallConfig) -> Option<Finding> {
+/// The node's zone label, unless that is no zone but an Azure fault domain.
+fn zone_of(profile: &Profile, node: Node) -> Option<&'static str> {
+    let platform = grammar::platform_of(node, profile);
+    grammar::configured_zone(node, platform)?;
+    node.zone()
+}
+
+fn before_install(config: InstallConfig) -> Option<Finding> {
     let pools = config.pools();
-    let (field, zones) = pool_zones::dealt_from(config, &pools[0]);
-    let dealt: Vec<_> = zones
+    let control_plane = &pools[0];
+    let listed = pool_zones::expected(config, control_plane);
+    // The installer goes through the zones in turn.
+    let voters = control_plane.replicas.min(MAX_VOTERS);
+    let voter_zones: Vec<_> = listed.zones.into_iter().cycle().take(voters).collect();
+    let majority = Majority::of(&voter_zones)?;
+    let spans_zones = pools
         .iter()
-        .copied()
-        .cycle()
-        .take(pools[0].replicas.min(MOST_VOTERS))
-        .collect();
-    let (zone, message) = crowded(&dealt, "would be")?;
-    let core = pools
-        .iter()
-        .filter(|pool| pool.name != "edge" && pool.replicas > 0);
-    core.flat_map(|pool| pool_zones::dealt_from(config, pool).1)
-        .find(|other| *other != zone)?;
-    Some(advised(Finding::new(config, message).field(field)))
+        .filter(|pool| pool.name != "edge" && pool.replicas > 0)
+        .flat_map(|pool| pool_zones::expected(config, pool).zones)
+        .any(|zone| zone != majority.zone);
+    if !spans_zones {
+        return None;
+    }
+    Some(majority.finding(*config, "would be").field(listed.path))
 }
 
-/// Far more than any installer takes; it only keeps a wild number from filling memory.
-const MOST_VOTERS: usize = 99;
-
-/// The zone that holds most voters, and the message for it. A fourth voter that is there only while one is being
-/// replaced does not make a majority.
-fn crowded(zones: &[&'static str], verb: &str) -> Option<(&'static str, String)> {
-    let share = |zone: &str| zones.iter().filter(|other| **other == zone).count();
-    let zone = text::sorted(zones.iter().copied())
-        .into_iter()
-        .find(|zone| zones.len() >= 3 && share(zone) * 2 > zones.len())?;
-    let (share, all) = (share(zone), zones.len());
-    Some((
-        zone,
-        format!(
-            "{share} of {all} control-plane nodes {verb} in {zone}, so losing that zone loses etcd quorum."
-        ),
-    ))
+/// A zone that holds more than half of etcd's voters.
+struct Majority {
+    zone: &'static str,
+    in_zone: usize,
+    total: usize,
 }
 
-fn advised(finding: Finding) -> Finding {
-    finding
-        .help("Spread the control plane over three zones. If the region has only two, waive this finding.")
-        .fix(Fix::manual("Give the control plane a third zone"))
+impl Majority {
+    /// From the zone of each voter. Two of four, as while one is being replaced, are no majority.
+    fn of(voter_zones: &[&'static str]) -> Option<Self> {
+        let total = voter_zones.len();
+        if total < 3 {
+            return None;
+        }
+        for zone in text::sorted(voter_zones.iter().copied()) {
+            let in_zone = voter_zones.iter().filter(|other| **other == zone).count();
+            if in_zone * 2 > total {
+                return Some(Self {
+                    zone,
+                    in_zone,
+                    total,
+                });
+            }
+        }
+        None
+    }
+
+    fn finding(&self, object: Object, verb: &str) -> Finding {
+        let message = format!(
+            "{} of {} control-plane nodes {verb} in {}, so losing that zone loses etcd quorum.",
+            self.in_zone, self.total, self.zone
+        );
+        let help = "Spread the control plane over three zones. If the region has only two, waive this finding.";
+        Finding::new(object, message)
+            .help(help)
+            .fix(Fix::manual("Give the control plane a third zone"))
+    }
 }

@@ -1,7 +1,8 @@
 use crate::mentions::{self, Mention};
+use crate::pool_zones;
 use noderoles_sdk::{
-    Cluster, Fix, InstallConfig, Need, Platform, Rule, RuleWithNeeds, Severity, Verdict, kinds,
-    text,
+    Cluster, Finding, Fix, InstallConfig, Json, Need, Object, Platform, Rule, RuleWithNeeds,
+    Severity, Verdict, kinds, text,
 };
 
 /// Where a running cluster defines its failure domains.
@@ -34,62 +35,57 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let finding = |mention: &Mention| {
-        let defined = defined(cluster, mention).filter(|names| !names.contains(&mention.zone))?;
-        let known = if defined.is_empty() {
-            "None is defined.".into()
-        } else {
-            format!("Defined: {}.", text::list(defined))
-        };
-        let message = format!(
-            "The failure domain {} is not defined, so no host can be made in it. {known}",
-            mention.zone
-        );
-        let help = "Use the name of a failure domain, not its zone, or define the domain.";
-        Some(mention.finding(message).help(help).fix(Fix::manual(
-            "Correct the name, or define the failure domain",
-        )))
+    let mut findings = Vec::new();
+    for mention in Mention::all(cluster)? {
+        let names_domain = matches!(mention.platform, Platform::VSphere | Platform::Nutanix)
+            && mention.object.kind() != kinds::NODE.name;
+        if !names_domain || mention.is_past_install(cluster) {
+            continue;
+        }
+        if let Some(defined) = defined_domains(cluster, mention)
+            && !defined.contains(&mention.zone)
+        {
+            findings.push(finding(mention, &defined));
+        }
+    }
+    Ok(findings)
+}
+
+fn finding(mention: &Mention, defined: &[&str]) -> Finding {
+    let alternatives = if defined.is_empty() {
+        "None is defined.".into()
+    } else {
+        format!("Defined: {}.", text::list(defined))
     };
-    let on_premises = |mention: &&Mention| {
-        matches!(mention.platform, Platform::VSphere | Platform::Nutanix)
-            && mention.object.kind() != kinds::NODE.name
-            && !mention.is_history(cluster)
-    };
-    Ok(Mention::all(cluster)?
-        .iter()
-        .filter(on_premises)
-        .filter_map(finding)
-        .collect())
+    let message = format!(
+        "The failure domain {} is not defined, so no host can be made in it. {alternatives}",
+        mention.zone
+    );
+    let help = "Use the name of a failure domain, not its zone, or define the domain.";
+    let fix = Fix::manual("Correct the name, or define the failure domain");
+    mention.finding(message).help(help).fix(fix)
 }
 
 /// The names that the mention may use; none if they are not all known.
-fn defined(cluster: &Cluster, mention: &Mention) -> Option<Vec<&'static str>> {
-    let (holder, domains) = if mention.object.kind() == kinds::INSTALL_CONFIG.name {
-        (
-            mention.object,
-            InstallConfig(mention.object)
-                .platform_block()
-                .key("failureDomains")
-                .items(),
-        )
-    } else {
-        let infrastructure = *cluster.seen(kinds::INFRASTRUCTURE).first()?;
-        let key = if mention.platform == Platform::VSphere {
-            "vsphere"
-        } else {
-            "nutanix"
-        };
-        let domains = infrastructure
-            .get("spec.platformSpec")
-            .key(key)
-            .key("failureDomains")
-            .items();
-        // A cluster from before failure domains has an implicit one.
-        (
-            infrastructure,
-            Some(domains).filter(|domains| !domains.is_empty())?,
-        )
+fn defined_domains(cluster: &Cluster, mention: &Mention) -> Option<Vec<&'static str>> {
+    if mention.object.kind() == kinds::INSTALL_CONFIG.name {
+        let domains = pool_zones::failure_domains(InstallConfig(mention.object));
+        return names(mention.object, domains);
+    }
+    let infrastructure = *cluster.seen(kinds::INFRASTRUCTURE).first()?;
+    let path = match mention.platform {
+        Platform::VSphere => "spec.platformSpec.vsphere.failureDomains",
+        _ => "spec.platformSpec.nutanix.failureDomains",
     };
+    let domains = infrastructure.get(path).items();
+    // A cluster from before failure domains has an implicit one.
+    if domains.is_empty() {
+        return None;
+    }
+    names(infrastructure, domains)
+}
+
+fn names(holder: Object, domains: &[Json]) -> Option<Vec<&'static str>> {
     domains
         .iter()
         .map(|domain| holder.trusted(domain.key("name")))

@@ -1,7 +1,7 @@
 use crate::grammar::Spelling;
 use crate::mentions::{self, Mention};
 use crate::public_zones;
-use noderoles_sdk::{Cluster, Fix, Need, Rule, RuleWithNeeds, Severity, Verdict, text};
+use noderoles_sdk::{Cluster, Finding, Fix, Need, Rule, RuleWithNeeds, Severity, Verdict, text};
 use std::collections::HashSet;
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -26,24 +26,27 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let (labels, configs): (Vec<_>, Vec<_>) = Mention::all(cluster)?
+    let (on_nodes, in_configs): (Vec<_>, Vec<_>) = Mention::all(cluster)?
         .iter()
-        .partition(|it| it.spelling() == Spelling::NodeLabel);
-    let inhabited: HashSet<_> = labels.iter().map(|mention| mention.zone).collect();
-    let finding = |mention: &Mention| {
-        let known = public_zones::instead_of(mention.platform, mention.zone, mention.region)?;
-        let message = format!(
-            "No public zone {} is known, so hosts may fail to be made there. The region has {}.",
-            mention.zone,
-            text::list(known)
-        );
-        let finding = mention
-            .finding(message)
-            .help("Ask the cloud for the region's zones, and use one of them.");
-        Some(finding.fix(Fix::manual("Correct the zone, or waive this if it is real")))
-    };
-    let unproven = configs
-        .into_iter()
-        .filter(|it| !inhabited.contains(it.zone) && !it.is_history(cluster));
-    Ok(unproven.filter_map(finding).collect())
+        .partition(|mention| mention.spelling() == Spelling::NodeLabel);
+    let zones_with_nodes: HashSet<_> = on_nodes.iter().map(|mention| mention.zone).collect();
+    let mut findings = Vec::new();
+    for mention in in_configs {
+        if !zones_with_nodes.contains(mention.zone) && !mention.is_past_install(cluster) {
+            findings.extend(finding(mention));
+        }
+    }
+    Ok(findings)
+}
+
+fn finding(mention: &Mention) -> Option<Finding> {
+    let known = public_zones::instead_of(mention.platform, mention.zone, mention.region)?;
+    let message = format!(
+        "No public zone {} is known, so hosts may fail to be made there. The region has {}.",
+        mention.zone,
+        text::list(known)
+    );
+    let help = "Ask the cloud for the region's zones, and use one of them.";
+    let fix = Fix::manual("Correct the zone, or waive this if it is real");
+    Some(mention.finding(message).help(help).fix(fix))
 }

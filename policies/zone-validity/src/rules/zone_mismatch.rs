@@ -59,31 +59,37 @@ fn finding(cluster: &Cluster, node: Node, reported: &HashSet<&str>) -> Option<Fi
         return None;
     }
     let machine = Machine::of_node(cluster, node);
-    let claims = [
-        ("its label", grammar::configured_zone(node, platform)),
-        (
-            "its provider ID",
-            node.provider_id().and_then(grammar::zone_in_provider_id),
-        ),
-        (
-            "its Machine",
-            machine.and_then(|machine| machine.provider_spec().zone()),
-        ),
-    ];
-    let claims = claims
-        .iter()
-        .filter_map(|&(source, zone)| Some((source, zone.filter(|it| !reported.contains(it))?)));
-    let (_, first) = claims.clone().next()?;
-    if claims.clone().all(|(_, zone)| zone == first) {
+    let label_zone = grammar::configured_zone(node, platform);
+    let provider_zone = node.provider_id().and_then(grammar::zone_in_provider_id);
+    let machine_zone = machine.and_then(|machine| machine.provider_spec().zone());
+    let mut claims = Vec::new();
+    for (source, zone) in [
+        ("its label", label_zone),
+        ("its provider ID", provider_zone),
+        ("its Machine", machine_zone),
+    ] {
+        if let Some(zone) = zone
+            && !reported.contains(zone)
+        {
+            claims.push((source, zone));
+        }
+    }
+    let &(_, first_zone) = claims.first()?;
+    if claims.iter().all(|&(_, zone)| zone == first_zone) {
         return None;
     }
-    let claims = text::list(claims.map(|(source, zone)| format!("{source} says {zone}")));
-    let finding = Finding::new(
-        node,
-        format!("Its zone is in doubt: {claims}. Pods or replacements go to the wrong place."),
-    )
-    .field("metadata.labels")
-    .help("Check where the host really runs. Then correct the label, or the zone and subnet of the Machine's set.")
-    .related(machine);
-    Some(finding.fix(Fix::manual("Correct whichever is wrong")))
+    let claims = text::list(
+        claims
+            .iter()
+            .map(|(source, zone)| format!("{source} says {zone}")),
+    );
+    let message =
+        format!("Its zone is in doubt: {claims}. Pods or replacements go to the wrong place.");
+    let help = "Check where the host really runs. Then correct the label, or the zone and subnet of the Machine's set.";
+    let finding = Finding::new(node, message)
+        .field("metadata.labels")
+        .help(help)
+        .related(machine)
+        .fix(Fix::manual("Correct whichever is wrong"));
+    Some(finding)
 }

@@ -41,62 +41,67 @@ fn check(cluster: &Cluster) -> Verdict {
     Ok(Mention::all(cluster)?
         .iter()
         .filter(|mention| mention.is_outside())
-        .map(|it| finding(cluster, it))
+        .map(|mention| finding(cluster, mention))
         .collect())
 }
 
 fn finding(cluster: &Cluster, mention: &Mention) -> Finding {
-    let Mention {
-        platform,
-        zone,
-        region,
-        object,
-        ..
-    } = *mention;
-    let fault = match platform {
+    let fault = fault(mention);
+    if mention.is_past_install(cluster) {
+        let message = format!("{fault} The cluster was installed with it.");
+        let help =
+            "This copy is only a record. Correct the original before you install from it again.";
+        return mention.finding(message).severity(Severity::Note).help(help);
+    }
+    let kind = mention.object.kind();
+    let has_host = kind == kinds::MACHINE.name && Machine(mention.object).node_name().is_some();
+    let (outcome, help) = if kind == kinds::NODE.name {
+        (
+            "Pods and volumes are placed by a wrong label.",
+            "Check where the host really runs, and correct the zone or region label.",
+        )
+    } else if has_host {
+        (
+            "The host runs somewhere other than its spec says.",
+            "A Machine cannot move. Correct the set that made it before it is replaced. Deleting it destroys the host.",
+        )
+    } else if kind == kinds::INSTALL_CONFIG.name {
+        (
+            "Machines will fail, or come up elsewhere.",
+            "Name zones of the region, or leave the list out and let the installer choose.",
+        )
+    } else {
+        (
+            "No host can be made there.",
+            "Name a zone of the region, and a subnet that lies in it.",
+        )
+    };
+    let mut message = format!("{fault} {outcome}");
+    // For a host that exists, a guess from the spelling could name a zone that it is not in.
+    if mention.spelling() == Spelling::Config
+        && !has_host
+        && let Some(zone) = grammar::likely_zone(mention.platform, mention.zone, mention.region)
+    {
+        message += &format!(" Did you mean {zone}?");
+    }
+    mention
+        .finding(message)
+        .help(help)
+        .fix(Fix::manual("Correct the zone or the region"))
+}
+
+fn fault(mention: &Mention) -> String {
+    let zone = mention.zone;
+    match mention.platform {
         Platform::Aws if grammar::is_aws_zone_id(zone) => {
             format!("{zone} is a zone ID, but this field takes a zone name.")
         }
         Platform::Azure if mention.spelling() == Spelling::Config => {
             format!("Azure takes a bare number here, not {zone}.")
         }
-        _ => format!(
-            "{zone} is not a zone of the region {}.",
-            region.unwrap_or_default()
-        ),
-    };
-    let has_host = object.kind() == kinds::MACHINE.name && Machine(object).node_name().is_some();
-    let (outcome, help) = match object.kind() {
-        _ if mention.is_history(cluster) => {
-            let message = format!("{fault} The cluster was installed with it.");
-            let help = "This copy is only a record. Correct the original before you install from it again.";
-            return mention.finding(message).severity(Severity::Note).help(help);
+        _ => {
+            let region = mention.region.unwrap_or_default();
+            format!("{zone} is not a zone of the region {region}.")
         }
-        kind if kind == kinds::NODE.name => (
-            "Pods and volumes are placed by a wrong label.",
-            "Check where the host really runs, and correct the zone or region label.",
-        ),
-        _ if has_host => (
-            "The host runs somewhere other than its spec says.",
-            "A Machine cannot move. Correct the set that made it before it is replaced. Deleting it destroys the host.",
-        ),
-        kind if kind == kinds::INSTALL_CONFIG.name => (
-            "Machines will fail, or come up elsewhere.",
-            "Name zones of the region, or leave the list out and let the installer choose.",
-        ),
-        _ => (
-            "No host can be made there.",
-            "Name a zone of the region, and a subnet that lies in it.",
-        ),
-    };
-    // A host that exists is where it is, so a guess from the spelling would mislead.
-    let likely = grammar::likely(platform, zone, region)
-        .filter(|_| mention.spelling() == Spelling::Config && !has_host);
-    let suggestion = likely
-        .map(|zone| format!(" Did you mean {zone}?"))
-        .unwrap_or_default();
-    mention
-        .finding(format!("{fault} {outcome}{suggestion}"))
-        .help(help)
-        .fix(Fix::manual("Correct the zone or the region"))
+    }
 }

@@ -47,13 +47,12 @@ fn check(cluster: &Cluster) -> Verdict {
             "the control plane is hosted elsewhere",
         ));
     }
-    let in_set =
-        |mention: &&Mention| mention.object.kind() == kinds::CONTROL_PLANE_MACHINE_SET.name;
-    let moved_to: Vec<_> = Mention::all(cluster)?
-        .iter()
-        .filter(in_set)
-        .map(|mention| mention.zone)
-        .collect();
+    let mut moved_to = Vec::new();
+    for mention in Mention::all(cluster)? {
+        if mention.object.kind() == kinds::CONTROL_PLANE_MACHINE_SET.name {
+            moved_to.push(mention.zone);
+        }
+    }
     Ok(configs
         .into_iter()
         .filter_map(|config| finding(config, &masters, &moved_to))
@@ -62,27 +61,36 @@ fn check(cluster: &Cluster) -> Verdict {
 
 fn finding(config: InstallConfig, masters: &[Node], moved_to: &[&str]) -> Option<Finding> {
     let platform = config.platform();
-    let (field, asked) = pool_zones::effective(config, &config.pools()[0]);
-    let is_astray = |node: &Node| {
-        grammar::configured_zone(*node, platform)
-            .is_some_and(|zone| !asked.contains(&zone) && !moved_to.contains(&zone))
-    };
-    let astray: Vec<_> = masters.iter().copied().filter(is_astray).collect();
+    let control_plane = &config.pools()[0];
+    let requested = pool_zones::requested(config, control_plane);
     // Nutanix labels nodes by categories that have nothing to do with the names of its failure domains.
-    if asked.is_empty() || astray.is_empty() || platform == Platform::Nutanix {
+    if requested.zones.is_empty() || platform == Platform::Nutanix {
         return None;
     }
+    let mut misplaced = Vec::new();
+    for &master in masters {
+        if let Some(zone) = grammar::configured_zone(master, platform)
+            && !requested.zones.contains(&zone)
+            && !moved_to.contains(&zone)
+        {
+            misplaced.push(master);
+        }
+    }
+    if misplaced.is_empty() {
+        return None;
+    }
+    let actual_zones = text::sorted(misplaced.iter().filter_map(|node| node.zone()));
     let message = format!(
         "It asked for the control plane in {}, but control-plane nodes run in {}.",
-        text::list(asked),
-        text::list(text::sorted(astray.iter().filter_map(|node| node.zone())))
+        text::list(requested.zones),
+        text::list(actual_zones)
     );
     let help = "Decide whether the real zones will do. If not, move the control plane one node at a time, or install again.";
+    let fix = Fix::manual("Accept the real zones, or move the control plane");
     let finding = Finding::new(config, message)
-        .field(field)
+        .field(requested.path)
         .help(help)
-        .related(astray);
-    Some(finding.fix(Fix::manual(
-        "Accept the real zones, or move the control plane",
-    )))
+        .related(misplaced)
+        .fix(fix);
+    Some(finding)
 }
