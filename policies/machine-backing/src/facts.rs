@@ -28,34 +28,27 @@ pub fn facts(cluster: &Cluster) -> Vec<Fact> {
 
 fn fact(cluster: &Cluster, node: Node) -> Option<Fact> {
     if let Some(machine) = Machine::of_node(cluster, node) {
-        let set = MachineSet::of_machine(cluster, machine)
-            .map(|set| format!("; it belongs to MachineSet {}", set.name()));
-        let reason = format!(
-            "that Machine's nodeRef names this node{}",
-            set.unwrap_or_default()
-        );
+        let mut reason = String::from("that Machine's nodeRef names this node");
+        if let Some(set) = MachineSet::of_machine(cluster, machine) {
+            reason += &format!("; it belongs to MachineSet {}", set.name());
+        }
         return Some(Fact::new(node, MACHINE, machine.name(), reason));
     }
-    match (cluster.coverage(kinds::MACHINE), node.machine_name()) {
-        (Coverage::NotServed, _) => {
-            Some(Fact::none(node, MACHINE, "the cluster has no Machine API"))
+    let fact = match (cluster.coverage(kinds::MACHINE), node.machine_name()) {
+        (Coverage::NotServed, _) => Fact::none(node, MACHINE, "the cluster has no Machine API"),
+        (Coverage::Whole, Some(name)) => {
+            let reason = format!("its annotation names {name}, but no Machine is linked to it");
+            Fact::none(node, MACHINE, reason)
         }
-        (Coverage::Whole, Some(name)) => Some(Fact::none(
-            node,
-            MACHINE,
-            format!("its annotation names {name}, but no Machine is linked to it"),
-        )),
-        (_, Some(name)) => Some(Fact::new(
-            node,
-            MACHINE,
-            name,
-            "from its annotation machine.openshift.io/machine",
-        )),
-        (Coverage::Whole | Coverage::Partial, None) => Some(Fact::none(
-            node,
-            MACHINE,
-            "no Machine is linked to it, which is normal for a host added by hand",
-        )),
-        _ => None,
-    }
+        (_, Some(name)) => {
+            let reason = "from its annotation machine.openshift.io/machine";
+            Fact::new(node, MACHINE, name, reason)
+        }
+        (Coverage::Whole | Coverage::Partial, None) => {
+            let reason = "no Machine is linked to it, which is normal for a host added by hand";
+            Fact::none(node, MACHINE, reason)
+        }
+        _ => return None,
+    };
+    Some(fact)
 }

@@ -1,8 +1,8 @@
 //! What `openshift-install create manifests` wrote, and what is left of it.
 
 use noderoles_sdk::{
-    Cluster, ControlPlaneMachineSet, Coverage, InstallConfig, Machine, MachineSet, Need, NotRun,
-    Object, Platform, Profile, ProviderSpec, Setting, kinds, text,
+    Cluster, ControlPlaneMachineSet, Coverage, InstallConfig, Kind, Machine, MachineSet, Need,
+    NotRun, Object, Platform, Profile, ProviderSpec, Setting, kinds, text,
 };
 
 /// The key of the setting that says whether the install is user-provisioned.
@@ -11,7 +11,7 @@ pub const UPI: &str = "upi";
 /// Files of the `openshift` folder that are about machines.
 const MACHINE_FILES: [&str; 2] = ["99_openshift-cluster-api_", "99_openshift-machine-api_"];
 /// Files that nobody deletes, and so show that a whole folder was given and not a few picked files.
-const LANDMARKS: [&str; 2] = [
+const ALWAYS_KEPT_FILES: [&str; 2] = [
     "openshift-install-manifests.",
     "99_kubeadmin-password-secret.",
 ];
@@ -55,86 +55,68 @@ impl InstallerFolder {
         if cluster.coverage(kinds::SOURCE_FILE) == Coverage::Refused {
             cluster.objects(kinds::SOURCE_FILE)?;
         }
-        let folders = cluster.derived(|cluster| {
-            let is_installers = |name: &str| {
-                MACHINE_FILES
-                    .iter()
-                    .chain(&LANDMARKS)
-                    .any(|it| name.starts_with(it))
-            };
-            let paths = cluster
-                .seen(kinds::SOURCE_FILE)
-                .iter()
-                .map(|file| split(file.name()));
-            let paths = text::sorted(
-                paths
-                    .filter(|(_, name)| is_installers(name))
-                    .map(|(path, _)| path),
-            );
-            paths
-                .into_iter()
-                .map(|path| Self::new(cluster, path))
-                .collect::<Vec<_>>()
-        });
+        let folders = cluster.derived(Self::find_all);
         if folders.is_empty() {
-            Err(NotRun::not_applicable(
+            return Err(NotRun::not_applicable(
                 "the input holds no installer manifests",
-            ))
-        } else {
-            Ok(folders)
+            ));
         }
+        Ok(folders)
+    }
+
+    fn find_all(cluster: &Cluster) -> Vec<Self> {
+        let mut paths = Vec::new();
+        for file in cluster.seen(kinds::SOURCE_FILE) {
+            let (folder, name) = split(file.name());
+            if starts_with_any(name, &MACHINE_FILES) || starts_with_any(name, &ALWAYS_KEPT_FILES) {
+                paths.push(folder);
+            }
+        }
+        text::sorted(paths)
+            .into_iter()
+            .map(|path| Self::new(cluster, path))
+            .collect()
     }
 
     fn new(cluster: &Cluster, path: &'static str) -> Self {
-        let sibling = path
-            .strip_suffix("openshift/")
-            .map(|root| format!("{root}manifests/"));
-        let holds = |file: &str| split(file).0 == path || Some(split(file).0) == sibling.as_deref();
-        let within = |kind| {
-            cluster
-                .seen(kind)
-                .iter()
-                .copied()
-                .filter(|it| it.file().is_some_and(holds))
-                .collect::<Vec<_>>()
-        };
-        let (masters, other_machines) = within(kinds::MACHINE)
+        let mut files = cluster.seen(kinds::SOURCE_FILE).to_vec();
+        files.retain(|file| is_in_folder(file.name(), path));
+        let (masters, other_machines) = objects_in(cluster, kinds::MACHINE, path)
             .into_iter()
-            .partition(|it| Machine(*it).is_control_plane());
-        let config = within(kinds::INSTALL_CONFIG)
+            .partition(|&machine| Machine(machine).is_control_plane());
+        let machine_sets = objects_in(cluster, kinds::MACHINE_SET, path);
+        let own_configs = objects_in(cluster, kinds::INSTALL_CONFIG, path);
+        let any_config = cluster.seen(kinds::INSTALL_CONFIG).first();
+        let config = own_configs
             .first()
-            .or(cluster.seen(kinds::INSTALL_CONFIG).first())
+            .or(any_config)
             .copied()
             .map(InstallConfig);
-        let machine_sets = within(kinds::MACHINE_SET);
-        let by_machine_set = machine_sets
-            .first()
-            .map(|set| MachineSet(*set).provider_spec().platform());
+        let platform = if let Some(config) = config {
+            config.platform()
+        } else if let Some(&set) = machine_sets.first() {
+            MachineSet(set).provider_spec().platform()
+        } else {
+            Profile::of(cluster).platform
+        };
         Self {
             path,
-            platform: config
-                .map(InstallConfig::platform)
-                .or(by_machine_set)
-                .unwrap_or(Profile::of(cluster).platform),
+            platform,
             masters,
             other_machines,
-            control_plane_sets: within(kinds::CONTROL_PLANE_MACHINE_SET),
+            control_plane_sets: objects_in(cluster, kinds::CONTROL_PLANE_MACHINE_SET, path),
             machine_sets,
             config,
-            files: cluster
-                .seen(kinds::SOURCE_FILE)
-                .iter()
-                .copied()
-                .filter(|file| holds(file.name()))
-                .collect(),
+            files,
         }
     }
 
     pub fn is_whole(&self) -> bool {
-        let is_landmark = |path: &str| LANDMARKS.iter().any(|name| split(path).1.starts_with(name));
-        // Releases before 4.3 wrote no list of manifests, but the folder beside this one shows as much.
         self.files.iter().any(|file| {
-            is_landmark(file.name()) || file.name().ends_with("manifests/cluster-config.yaml")
+            let (_, name) = split(file.name());
+            // Releases before 4.3 wrote no list of manifests, but the folder beside this one shows as much.
+            starts_with_any(name, &ALWAYS_KEPT_FILES)
+                || file.name().ends_with("manifests/cluster-config.yaml")
         })
     }
 
@@ -147,30 +129,51 @@ impl InstallerFolder {
 
     /// Whether deleting the file would take nothing but machine objects with it.
     pub fn holds_only_machines(&self, path: &str) -> bool {
-        let mut documents = self
-            .files
-            .iter()
-            .filter(|file| file.name() == path)
-            .flat_map(|it| it.get("objects").items());
-        documents.all(|it| {
-            it.key("apiVersion")
-                .text()
-                .is_some_and(|version| version.starts_with("machine.openshift.io/"))
-        })
+        for file in self.files.iter().filter(|file| file.name() == path) {
+            for object in file.get("objects").items() {
+                let api_version = object.key("apiVersion").text().unwrap_or_default();
+                if !api_version.starts_with("machine.openshift.io/") {
+                    return false;
+                }
+            }
+        }
+        true
     }
 
     /// Whether someone has begun to delete the master Machines, which only a user-provisioned install calls for.
     pub fn is_half_cleaned(&self) -> bool {
-        let rendered = self.config.map_or(1, |config| config.pools()[0].replicas);
+        let masters_written = self.config.map_or(1, |config| config.pools()[0].replicas);
         self.renders_machines()
             && self.platform != Platform::BareMetal
             && self.is_whole()
-            && self.masters.len() < rendered
+            && self.masters.len() < masters_written
     }
 
     pub fn renders_machines(&self) -> bool {
         self.platform != Platform::None
     }
+}
+
+fn objects_in(cluster: &Cluster, kind: Kind, folder: &str) -> Vec<Object> {
+    let mut objects = cluster.seen(kind).to_vec();
+    objects.retain(|object| object.file().is_some_and(|file| is_in_folder(file, folder)));
+    objects
+}
+
+/// Whether the file is in this `openshift` folder, or in the `manifests` folder beside it.
+fn is_in_folder(file: &str, folder: &str) -> bool {
+    let (parent, _) = split(file);
+    if parent == folder {
+        return true;
+    }
+    match folder.strip_suffix("openshift/") {
+        Some(root) => parent.strip_prefix(root) == Some("manifests/"),
+        None => false,
+    }
+}
+
+fn starts_with_any(name: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
 }
 
 /// A path's folder, with its closing slash, and its file name.

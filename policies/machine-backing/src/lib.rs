@@ -3,8 +3,8 @@
 mod effects;
 mod facts;
 mod installer_folder;
+mod nodeless;
 mod rules;
-mod strays;
 
 use noderoles_sdk::{Policy, export_policy};
 

@@ -1,8 +1,9 @@
 use super::stalled_machineset;
-use crate::strays::{self, Stray};
+use crate::nodeless::{self, NodelessMachine};
 use noderoles_sdk::{
     Cluster, Finding, Fix, Machine, MachineSet, Need, Node, Rule, RuleWithNeeds, Severity, Verdict,
 };
+use std::cell::LazyCell;
 
 pub const RULE: RuleWithNeeds = Rule {
     id: "phantom-machine",
@@ -25,54 +26,61 @@ quorum. This plugin never deletes one.",
     check,
 }.needing(needs);
 
+const LEFTOVER_MASTER: &str = "This master Machine stands for no node, while the control plane is Ready without \
+Machines. It is probably a leftover of a user-provisioned install.";
+
+const OVERDUE: &str = "It is over an hour old and has no node, and no node looks like its host.";
+
 const HELP: &str = "Before deleting a Machine, make sure that no instance carries its name. The provider looks the \
 host up by name and destroys it, even a running master. An active ControlPlaneMachineSet or a MachineSet makes a \
 replacement.";
 
 fn needs() -> Vec<Need> {
-    let mut needs = strays::needs();
+    let mut needs = nodeless::needs();
     needs.push(Node::need().fields(Node::CONDITIONS).fields(Node::MACHINE));
     needs.push(MachineSet::need());
     needs
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let strays = Stray::among_every_node(cluster)?;
-    let is_hand_built = strays.iter().any(|stray| stray.machine.is_control_plane())
-        && has_hand_built_masters(cluster);
-    let finding = |stray: &Stray| {
-        let machine = stray.machine;
+    let candidates = NodelessMachine::checked_against_every_node(cluster)?;
+    let is_hand_built = LazyCell::new(|| has_hand_built_masters(cluster));
+    let mut findings = Vec::new();
+    for candidate in candidates {
+        if candidate.likely_host.is_some() {
+            continue;
+        }
+        let machine = candidate.machine;
         let is_leftover =
-            is_hand_built && machine.is_control_plane() && !stray.is_on_bare_metal(cluster);
+            machine.is_control_plane() && *is_hand_built && !candidate.is_on_bare_metal(cluster);
         let is_reported = cluster.runs(&stalled_machineset::RULE)
             && MachineSet::of_machine(cluster, machine).is_some();
-        let mut message = String::from(if is_leftover {
-            "This master Machine stands for no node, while the control plane is Ready without Machines. It is probably \
-             a leftover of a user-provisioned install."
-        } else if stray.is_overdue && !is_reported {
-            "It is over an hour old and has no node, and no node looks like its host."
-        } else {
-            return None;
-        });
-        message.extend(strays::error_of(machine).map(|error| format!(" It reports {error}.")));
-        let severity = if stray.is_on_bare_metal(cluster) {
-            Severity::Note
-        } else {
-            RULE.severity
-        };
-        let finding = Finding::new(machine, message)
-            .severity(severity)
-            .field("status.nodeRef")
-            .help(HELP);
-        Some(finding.fix(Fix::manual(
-            "Check the provider for an instance of this name, then delete the Machine by hand",
-        )))
+        if is_leftover {
+            findings.push(finding(cluster, candidate, LEFTOVER_MASTER));
+        } else if candidate.is_overdue && !is_reported {
+            findings.push(finding(cluster, candidate, OVERDUE));
+        }
+    }
+    Ok(findings)
+}
+
+fn finding(cluster: &Cluster, phantom: &NodelessMachine, fault: &str) -> Finding {
+    let mut message = String::from(fault);
+    if let Some(error) = nodeless::error_of(phantom.machine) {
+        message += &format!(" It reports {error}.");
+    }
+    let severity = if phantom.is_on_bare_metal(cluster) {
+        Severity::Note
+    } else {
+        RULE.severity
     };
-    Ok(strays
-        .iter()
-        .filter(|stray| stray.likely_host.is_none())
-        .filter_map(finding)
-        .collect())
+    let summary =
+        "Check the provider for an instance of this name, then delete the Machine by hand";
+    Finding::new(phantom.machine, message)
+        .severity(severity)
+        .field("status.nodeRef")
+        .help(HELP)
+        .fix(Fix::manual(summary))
 }
 
 fn has_hand_built_masters(cluster: &Cluster) -> bool {

@@ -1,6 +1,7 @@
-use crate::strays::{self, Stray};
+use crate::nodeless::{self, NodelessMachine};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Machine, MachineSet, Need, Rule, RuleWithNeeds, Severity, Verdict, text,
+    Cluster, Finding, Fix, Machine, MachineSet, Need, NotRun, Rule, RuleWithNeeds, Severity,
+    Verdict, text,
 };
 use std::collections::HashMap;
 
@@ -27,65 +28,84 @@ const HELP: &str = "Correct the template, then replace the Machines: edits reach
 exist, look for certificate requests that wait for approval:\n$ oc get csr";
 
 fn needs() -> Vec<Need> {
-    let mut needs = strays::needs();
+    let mut needs = nodeless::needs();
     needs.push(MachineSet::need().fields(&["status.errorMessage"]));
     needs
 }
 
-fn check(cluster: &Cluster) -> Verdict {
-    let sets = MachineSet::all(cluster)?;
-    let has_failed = |machine: &Machine| machine.phase() == Some("Failed");
-    let is_waiting = |stray: &&Stray| {
-        stray.is_overdue && stray.likely_host.is_none() && !has_failed(&stray.machine)
-    };
-    let waiting = Stray::all(cluster)?
-        .iter()
-        .filter(is_waiting)
-        .map(|it| (it.machine, it.is_on_bare_metal(cluster)));
-    let failed = Machine::all(cluster)?
-        .into_iter()
-        .filter(|it| has_failed(it) && !it.is_deleting())
-        .map(|it| (it, false));
-    let mut stalled: HashMap<_, Vec<_>> = HashMap::new();
-    for (machine, may_wait) in failed.chain(waiting) {
-        if let Some(set) = MachineSet::of_machine(cluster, machine) {
-            stalled
-                .entry(set.name())
-                .or_default()
-                .push((machine, may_wait));
-        }
-    }
-    Ok(sets
-        .into_iter()
-        .filter_map(|set| finding(set, &stalled.remove(set.name()).unwrap_or_default()))
-        .collect())
+/// A Machine that has failed, or has been without a node for too long.
+struct Stalled {
+    machine: Machine,
+    /// On bare metal that can be normal.
+    is_waiting_for_host: bool,
 }
 
-fn finding(set: MachineSet, stalled: &[(Machine, bool)]) -> Option<Finding> {
-    let own_error = set.known("status.errorMessage").map(text::excerpt);
+fn check(cluster: &Cluster) -> Verdict {
+    let sets = MachineSet::all(cluster)?;
+    let mut stalled_by_set: HashMap<_, Vec<_>> = HashMap::new();
+    for stalled in stalled_machines(cluster)? {
+        if let Some(set) = MachineSet::of_machine(cluster, stalled.machine) {
+            stalled_by_set.entry(set.name()).or_default().push(stalled);
+        }
+    }
+    let mut findings = Vec::new();
+    for set in sets {
+        let stalled = stalled_by_set.remove(set.name()).unwrap_or_default();
+        findings.extend(finding(set, &stalled));
+    }
+    Ok(findings)
+}
+
+fn stalled_machines(cluster: &Cluster) -> Result<Vec<Stalled>, NotRun> {
+    let mut stalled = Vec::new();
+    for machine in Machine::all(cluster)? {
+        if has_failed(machine) && !machine.is_deleting() {
+            stalled.push(Stalled {
+                machine,
+                is_waiting_for_host: false,
+            });
+        }
+    }
+    for nodeless in NodelessMachine::all(cluster)? {
+        if nodeless.is_overdue && nodeless.likely_host.is_none() && !has_failed(nodeless.machine) {
+            stalled.push(Stalled {
+                machine: nodeless.machine,
+                is_waiting_for_host: nodeless.is_on_bare_metal(cluster),
+            });
+        }
+    }
+    Ok(stalled)
+}
+
+fn has_failed(machine: Machine) -> bool {
+    machine.phase() == Some("Failed")
+}
+
+fn finding(set: MachineSet, stalled: &[Stalled]) -> Option<Finding> {
+    let set_error = set.known("status.errorMessage").map(text::excerpt);
     let mut message = match stalled.len() {
-        0 => own_error
-            .as_ref()
-            .map(|_| String::from("It cannot make Machines, so the cluster is short of nodes."))?,
+        0 if set_error.is_none() => return None,
+        0 => String::from("It cannot make Machines, so the cluster is short of nodes."),
         count => format!(
             "{count} of its Machines failed or never became a node, so the cluster is short of nodes."
         ),
     };
-    let is_only_waiting = own_error.is_none() && stalled.iter().all(|(_, may_wait)| *may_wait);
-    let error = stalled
-        .iter()
-        .find_map(|(machine, _)| strays::error_of(*machine))
-        .or(own_error);
-    message.extend(error.map(|error| format!(" The error is {error}.")));
-    let finding = Finding::new(set, message).severity(if is_only_waiting {
+    let is_only_waiting =
+        set_error.is_none() && stalled.iter().all(|stalled| stalled.is_waiting_for_host);
+    let severity = if is_only_waiting {
         Severity::Note
     } else {
         RULE.severity
-    });
-    Some(
-        finding
-            .help(HELP)
-            .related(stalled.iter().map(|it| it.0))
-            .fix(Fix::manual("Remove the cause, then replace the Machines")),
-    )
+    };
+    let machines: Vec<_> = stalled.iter().map(|stalled| stalled.machine).collect();
+    let machine_error = machines.iter().copied().find_map(nodeless::error_of);
+    if let Some(error) = machine_error.or(set_error) {
+        message += &format!(" The error is {error}.");
+    }
+    let finding = Finding::new(set, message)
+        .severity(severity)
+        .help(HELP)
+        .related(machines)
+        .fix(Fix::manual("Remove the cause, then replace the Machines"));
+    Some(finding)
 }

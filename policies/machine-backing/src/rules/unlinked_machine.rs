@@ -1,4 +1,4 @@
-use crate::strays::{self, Stray};
+use crate::nodeless::{self, LikelyHost, NodelessMachine};
 use noderoles_sdk::{Cluster, Finding, Fix, Need, Rule, RuleWithNeeds, Severity, Verdict};
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -24,33 +24,36 @@ internal IP. To see why neither matches:\n\
 $ oc -n openshift-machine-api logs deployment/machine-api-controllers -c nodelink-controller";
 
 fn needs() -> Vec<Need> {
-    strays::needs()
+    nodeless::needs()
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let finding = |stray: &Stray| {
-        let (node, clue) = stray.likely_host.filter(|_| stray.is_overdue)?;
-        let message = format!(
-            "It is linked to no node, although node {} has the same {clue}.",
-            node.name()
-        );
-        let severity = if stray.is_on_bare_metal(cluster) {
-            Severity::Note
-        } else {
-            RULE.severity
-        };
-        let finding = Finding::new(stray.machine, message)
-            .severity(severity)
-            .field("status.nodeRef")
-            .related([node]);
-        Some(
-            finding
-                .help(HELP)
-                .fix(Fix::manual("Repair the link, and keep the Machine")),
-        )
+    let mut findings = Vec::new();
+    for candidate in NodelessMachine::checked_against_every_node(cluster)? {
+        if candidate.is_overdue
+            && let Some(host) = candidate.likely_host
+        {
+            findings.push(finding(cluster, candidate, host));
+        }
+    }
+    Ok(findings)
+}
+
+fn finding(cluster: &Cluster, unlinked: &NodelessMachine, host: LikelyHost) -> Finding {
+    let message = format!(
+        "It is linked to no node, although node {} has the same {}.",
+        host.node.name(),
+        host.shared
+    );
+    let severity = if unlinked.is_on_bare_metal(cluster) {
+        Severity::Note
+    } else {
+        RULE.severity
     };
-    Ok(Stray::among_every_node(cluster)?
-        .iter()
-        .filter_map(finding)
-        .collect())
+    Finding::new(unlinked.machine, message)
+        .severity(severity)
+        .field("status.nodeRef")
+        .related([host.node])
+        .help(HELP)
+        .fix(Fix::manual("Repair the link, and keep the Machine"))
 }

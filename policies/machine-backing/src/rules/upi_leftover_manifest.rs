@@ -56,52 +56,58 @@ fn check(cluster: &Cluster) -> Verdict {
 }
 
 fn findings(folder: &InstallerFolder) -> Vec<Finding> {
-    let mut leftovers = [&folder.masters[..], &folder.control_plane_sets].concat();
-    // Elsewhere the workers may be left to the Machine API.
-    let has_shared_vpc = folder
-        .config
-        .is_some_and(|config| config.known("platform.gcp.networkProjectID").is_some());
-    if matches!(folder.platform, Platform::Aws | Platform::Azure)
-        || has_shared_vpc
-        || lacks_machine_api(folder)
-    {
-        leftovers.extend(folder.machine_sets.iter().chain(&folder.other_machines));
+    let mut leftovers = folder.masters.clone();
+    leftovers.extend(&folder.control_plane_sets);
+    if must_provision_workers(folder) {
+        leftovers.extend(&folder.machine_sets);
+        leftovers.extend(&folder.other_machines);
     }
+    let message = "It is left in the manifests of a user-provisioned install, where it will stand for no host.";
+    let help = help(folder, &leftovers);
+    let mut findings = Vec::new();
+    for object in leftovers {
+        let fix = Fix::manual("Delete the leftover manifests");
+        findings.push(Finding::new(object, message).help(&help).fix(fix));
+    }
+    findings
+}
+
+fn help(folder: &InstallerFolder, leftovers: &[Object]) -> String {
     let files = text::sorted(leftovers.iter().filter_map(|object| object.file()));
-    let (whole, mixed): (Vec<_>, Vec<_>) = files
+    let (to_delete, to_edit): (Vec<_>, Vec<_>) = files
         .into_iter()
         .partition(|file| folder.holds_only_machines(file));
     let mut help = String::from(
         "Delete these manifests before you create the Ignition configs. Keep the user-data secrets.",
     );
-    if !mixed.is_empty() {
-        help += &format!(
-            " Take only the machine objects out of {}.",
-            text::list(mixed)
-        );
+    if !to_edit.is_empty() {
+        let files = text::list(to_edit);
+        help += &format!(" Take only the machine objects out of {files}.");
     }
-    whole
-        .iter()
-        .for_each(|file| help += &format!("\n$ rm -- {}", text::quote(file)));
-    let finding = |object: &Object| {
-        Finding::new(
-            *object,
-            "It is left in the manifests of a user-provisioned install, where it will stand for no host.",
-        )
-        .help(&help)
-        .fix(Fix::manual("Delete the leftover manifests"))
-    };
-    leftovers.iter().map(finding).collect()
+    for file in to_delete {
+        help += &format!("\n$ rm -- {}", text::quote(file));
+    }
+    help
 }
 
-fn lacks_machine_api(folder: &InstallerFolder) -> bool {
-    folder.config.is_some_and(|config| {
-        let added = config
-            .get("capabilities.additionalEnabledCapabilities")
-            .items();
-        config.known("capabilities.baselineCapabilitySet") == Some("None")
-            && added
-                .iter()
-                .all(|capability| capability.text() != Some("MachineAPI"))
-    })
+/// Whether the user makes the workers too. Otherwise they may be left to the Machine API.
+fn must_provision_workers(folder: &InstallerFolder) -> bool {
+    if matches!(folder.platform, Platform::Aws | Platform::Azure) {
+        return true;
+    }
+    let Some(config) = folder.config else {
+        return false;
+    };
+    let has_shared_vpc = config.known("platform.gcp.networkProjectID").is_some();
+    has_shared_vpc || lacks_machine_api(config)
+}
+
+fn lacks_machine_api(config: InstallConfig) -> bool {
+    let baseline = config.known("capabilities.baselineCapabilitySet");
+    let added = config.get("capabilities.additionalEnabledCapabilities");
+    let is_added = added
+        .items()
+        .iter()
+        .any(|capability| capability.text() == Some("MachineAPI"));
+    baseline == Some("None") && !is_added
 }

@@ -1,5 +1,7 @@
 use crate::installer_folder::{self, InstallerFolder, UPI};
-use noderoles_sdk::{Cluster, Finding, Need, Platform, Rule, RuleWithNeeds, Severity, Verdict};
+use noderoles_sdk::{
+    Cluster, Finding, Need, Object, Platform, Rule, RuleWithNeeds, Severity, Verdict,
+};
 
 pub const RULE: RuleWithNeeds = Rule {
     id: "upi-undeclared",
@@ -23,21 +25,23 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let is_open_question = |folder: &&InstallerFolder| {
-        cluster.setting(UPI).is_null()
-            && !folder.is_half_cleaned()
-            && !matches!(folder.platform, Platform::BareMetal | Platform::None)
-    };
-    let firsts = InstallerFolder::all(cluster)?
-        .iter()
-        .filter(is_open_question)
-        .filter_map(|it| it.masters.first());
-    let finding = |machine| {
-        Finding::new(
-            machine,
-            "The manifests hold master Machines, which is right only if the installer provisions the hosts.",
-        )
-        .help("If you provision them yourself, pass --set machine-backing.upi=true. If not, set it to false.")
-    };
-    Ok(firsts.copied().map(finding).collect())
+    let folders = InstallerFolder::all(cluster)?;
+    if !cluster.setting(UPI).is_null() {
+        return Ok(Vec::new());
+    }
+    let mut findings = Vec::new();
+    for folder in folders {
+        let is_evident = folder.is_half_cleaned()
+            || matches!(folder.platform, Platform::BareMetal | Platform::None);
+        if !is_evident && let Some(&first_master) = folder.masters.first() {
+            findings.push(finding(first_master));
+        }
+    }
+    Ok(findings)
+}
+
+fn finding(machine: Object) -> Finding {
+    let message = "The manifests hold master Machines, which is right only if the installer provisions the hosts.";
+    let help = "If you provision them yourself, pass --set machine-backing.upi=true. If not, set it to false.";
+    Finding::new(machine, message).help(help)
 }

@@ -1,6 +1,6 @@
 use crate::installer_folder::{self, InstallerFolder, UPI};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Kind, Need, NotRun, ObjectRef, Rule, RuleWithNeeds, Severity, Verdict,
+    Cluster, Finding, Fix, Kind, Need, NotRun, Rule, RuleWithNeeds, Severity, Verdict,
 };
 
 const SECRET: Kind = Kind::namespaced("", "v1", "Secret", "secrets");
@@ -42,40 +42,34 @@ fn check(cluster: &Cluster) -> Verdict {
             "the input holds only some of the installer's manifests",
         ));
     }
+    let is_declared_upi = cluster.setting(UPI).bool() == Some(true);
     let mut findings = Vec::new();
     for folder in folders.iter().filter(|folder| folder.renders_machines()) {
+        let discriminator = if folders.len() > 1 { folder.path } else { "" };
         let roles = [
             ("master", "Machines", &folder.masters),
             ("worker", "MachineSets", &folder.machine_sets),
         ];
-        let is_cleaned = |left: &[_]| {
-            left.is_empty() || cluster.setting(UPI).bool() == Some(true) || folder.is_half_cleaned()
-        };
-        for (role, kind, _) in roles
-            .iter()
-            .filter(|(role, _, left)| is_cleaned(left) && !folder.has_user_data(role))
-        {
-            let secret = SECRET.object(&format!("{role}-user-data"));
-            let secret = ObjectRef {
-                namespace: Some("openshift-machine-api".into()),
-                ..secret
-            };
-            let file = format!(
-                "{}99_openshift-cluster-api_{role}-user-data-secret.yaml",
-                folder.path
-            );
-            let message = format!(
-                "The file {file} was deleted too, so the installer will bring the {role} {kind} back."
-            );
-            let finding = Finding::new(secret, message).discriminator(if folders.len() > 1 {
-                folder.path
-            } else {
-                ""
-            });
-            findings.push(finding.help(HELP).fix(Fix::manual(
-                "Create the manifests again, and keep the secret",
-            )));
+        for (role, kind, remaining) in roles {
+            let is_cleaned = remaining.is_empty() || is_declared_upi || folder.is_half_cleaned();
+            if is_cleaned && !folder.has_user_data(role) {
+                findings.push(finding(folder, role, kind).discriminator(discriminator));
+            }
         }
     }
     Ok(findings)
+}
+
+fn finding(folder: &InstallerFolder, role: &str, kind: &str) -> Finding {
+    let mut secret = SECRET.object(&format!("{role}-user-data"));
+    secret.namespace = Some("openshift-machine-api".into());
+    let file = format!(
+        "{}99_openshift-cluster-api_{role}-user-data-secret.yaml",
+        folder.path
+    );
+    let message = format!(
+        "The file {file} was deleted too, so the installer will bring the {role} {kind} back."
+    );
+    let fix = Fix::manual("Create the manifests again, and keep the secret");
+    Finding::new(secret, message).help(HELP).fix(fix)
 }
