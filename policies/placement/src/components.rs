@@ -3,46 +3,48 @@
 use crate::service::Service;
 use crate::yaml;
 use noderoles_sdk::{
-    Cluster, Need, Object, Placement, Profile, Requirement, Topology, Version, keys, kinds, text,
+    Cluster, Json, Need, Object, Placement, Profile, Requirement, Selector, Topology, Version,
+    keys, kinds, text,
 };
 
 const CONFIG_TEXT: &str = "data[config.yaml]";
 
 /// A monitoring stack's ConfigMap, and its components.
-pub struct Stack {
+struct Stack {
     namespace: &'static str,
-    pub config_map: &'static str,
+    config_map: &'static str,
     components: &'static [&'static str],
 }
 
-pub const STACKS: [Stack; 2] = [
-    Stack {
-        namespace: "openshift-monitoring",
-        config_map: "cluster-monitoring-config",
-        components: &[
-            "alertmanagerMain",
-            "k8sPrometheusAdapter",
-            "kubeStateMetrics",
-            "metricsServer",
-            "monitoringPlugin",
-            "openshiftStateMetrics",
-            "prometheusK8s",
-            "prometheusOperator",
-            "telemeterClient",
-            "thanosQuerier",
-        ],
-    },
-    Stack {
-        namespace: "openshift-user-workload-monitoring",
-        config_map: "user-workload-monitoring-config",
-        components: &[
-            "alertmanager",
-            "prometheus",
-            "prometheusOperator",
-            "thanosRuler",
-        ],
-    },
-];
+const PLATFORM_STACK: Stack = Stack {
+    namespace: "openshift-monitoring",
+    config_map: "cluster-monitoring-config",
+    components: &[
+        "alertmanagerMain",
+        "k8sPrometheusAdapter",
+        "kubeStateMetrics",
+        "metricsServer",
+        "monitoringPlugin",
+        "openshiftStateMetrics",
+        "prometheusK8s",
+        "prometheusOperator",
+        "telemeterClient",
+        "thanosQuerier",
+    ],
+};
+
+const USER_WORKLOAD_STACK: Stack = Stack {
+    namespace: "openshift-user-workload-monitoring",
+    config_map: "user-workload-monitoring-config",
+    components: &[
+        "alertmanager",
+        "prometheus",
+        "prometheusOperator",
+        "thanosRuler",
+    ],
+};
+
+const STACKS: [Stack; 2] = [PLATFORM_STACK, USER_WORKLOAD_STACK];
 
 pub fn needs() -> Vec<Need> {
     let mut needs = Profile::needs();
@@ -70,79 +72,88 @@ pub struct Components {
 
 impl Components {
     pub fn of(cluster: &Cluster) -> &'static Self {
-        cluster.derived(|cluster| {
-            let services = cluster
-                .seen(kinds::IMAGE_REGISTRY_CONFIG)
-                .iter()
-                .filter_map(|&it| registry(it))
-                .collect();
-            let mut components = Self {
-                services,
-                unreadable: None,
-            };
-            components.add_stack(cluster, &STACKS[0]);
-            if may_monitor_user_workloads(cluster) {
-                components.add_stack(cluster, &STACKS[1]);
-            }
-            components
-        })
+        cluster.derived(Self::new)
+    }
+
+    fn new(cluster: &Cluster) -> Self {
+        let mut components = Self {
+            services: Vec::new(),
+            unreadable: None,
+        };
+        for &config in cluster.seen(kinds::IMAGE_REGISTRY_CONFIG) {
+            components.services.extend(registry(config));
+        }
+        components.add_stack(cluster, &PLATFORM_STACK);
+        if may_monitor_user_workloads(cluster) {
+            components.add_stack(cluster, &USER_WORKLOAD_STACK);
+        }
+        components
     }
 
     fn add_stack(&mut self, cluster: &Cluster, stack: &Stack) {
-        let Ok(Some(object)) = cluster.named(kinds::CONFIG_MAP, stack.config_map) else {
+        let Ok(Some(config_map)) = cluster.named(kinds::CONFIG_MAP, stack.config_map) else {
             return;
         };
-        let Some(config) = yaml::parse(object.get(CONFIG_TEXT).text().unwrap_or_default()) else {
-            self.unreadable = Some(object);
+        let Some(config) = parse_config(config_map) else {
+            self.unreadable = Some(config_map);
             return;
         };
         let profile = Profile::of(cluster);
-        let has_pairs = profile.infrastructure == Topology::HighlyAvailable
-            && profile.is_at_least(Version(4, 10));
-        for &name in stack
-            .components
-            .iter()
-            .filter(|name| is_deployed(profile, name, config.key(name).key("enabled").bool()))
-        {
-            let placement = Placement::new(config.key(name));
+        for &name in stack.components {
+            let settings = config.key(name);
+            if !is_deployed(profile, name, settings.key("enabled").bool()) {
+                continue;
+            }
+            let placement = Placement::new(settings);
             // Without a selector of its own it runs wherever ordinary pods do.
-            let mut values = placement
-                .selector
-                .requirements
-                .iter()
-                .flat_map(|it| [it.key, it.values[0]]);
-            if placement.selector.is_empty()
-                || (object.file().is_some() && values.any(text::is_placeholder))
-            {
+            if placement.selector.is_empty() {
+                continue;
+            }
+            if config_map.file().is_some() && has_placeholder(&placement.selector) {
                 continue;
             }
             self.services.push(Service {
-                object,
+                object: config_map,
                 part: name,
                 pods: format!("the {name} pods"),
                 field: CONFIG_TEXT,
                 namespace: stack.namespace,
                 constraints: placement.into(),
-                nodes_needed: if has_pairs && matches!(name, "prometheusK8s" | "alertmanagerMain") {
-                    2
-                } else {
-                    1
-                },
+                nodes_needed: if runs_as_pair(profile, name) { 2 } else { 1 },
                 outage: "monitoring is degraded",
             });
         }
     }
 }
 
-/// The platform's own ConfigMap is what turns the second stack on.
+pub fn has_monitoring_config(cluster: &Cluster) -> bool {
+    STACKS.iter().any(|stack| {
+        let config_map = cluster.named(kinds::CONFIG_MAP, stack.config_map);
+        matches!(config_map, Ok(Some(_)))
+    })
+}
+
+fn parse_config(config_map: Object) -> Option<Json> {
+    yaml::parse(config_map.get(CONFIG_TEXT).text().unwrap_or_default())
+}
+
+fn has_placeholder(selector: &Selector) -> bool {
+    selector.requirements.iter().any(|requirement| {
+        text::is_placeholder(requirement.key) || text::is_placeholder(requirement.values[0])
+    })
+}
+
+/// The platform's own ConfigMap is what turns the second stack on. If that cannot be read, it may be on.
 fn may_monitor_user_workloads(cluster: &Cluster) -> bool {
-    let is_on = |object: Object| {
-        let config = yaml::parse(object.get(CONFIG_TEXT).text().unwrap_or_default());
-        config.is_none_or(|config| config.key("enableUserWorkload").bool() == Some(true))
+    let config_map = match cluster.named(kinds::CONFIG_MAP, PLATFORM_STACK.config_map) {
+        Ok(Some(config_map)) => config_map,
+        Ok(None) => return false,
+        Err(_) => return true,
     };
-    cluster
-        .named(kinds::CONFIG_MAP, STACKS[0].config_map)
-        .map_or(true, |object| object.is_some_and(is_on))
+    match parse_config(config_map) {
+        Some(config) => config.key("enableUserWorkload").bool() == Some(true),
+        None => true,
+    }
 }
 
 fn is_deployed(profile: &Profile, component: &str, enabled: Option<bool>) -> bool {
@@ -154,37 +165,37 @@ fn is_deployed(profile: &Profile, component: &str, enabled: Option<bool>) -> boo
     }
 }
 
+/// Whether the component has two replicas that must run on different nodes.
+fn runs_as_pair(profile: &Profile, component: &str) -> bool {
+    matches!(component, "prometheusK8s" | "alertmanagerMain")
+        && profile.infrastructure == Topology::HighlyAvailable
+        && profile.is_at_least(Version(4, 10))
+}
+
 fn registry(config: Object) -> Option<Service> {
-    let mut placement = Placement::new(config.get("spec"));
-    if placement
-        .selector
-        .requirements
-        .iter()
-        .all(|requirement| requirement.key != keys::OS)
-    {
-        placement
-            .selector
-            .requirements
-            .push(Requirement::equals(keys::OS, "linux"));
-    }
     let replicas = config.get("spec.replicas").count();
-    let is_managed = !matches!(
+    let is_unmanaged = matches!(
         config.known("spec.managementState"),
         Some("Removed" | "Unmanaged")
     );
-    (is_managed && replicas != Some(0) && !config.is_templated("spec")).then(|| Service {
+    if is_unmanaged || replicas == Some(0) || config.is_templated("spec") {
+        return None;
+    }
+    let mut placement = Placement::new(config.get("spec"));
+    let requirements = &mut placement.selector.requirements;
+    if !requirements.iter().any(|wanted| wanted.key == keys::OS) {
+        requirements.push(Requirement::equals(keys::OS, "linux"));
+    }
+    // The operator keeps a pair apart, unless it is given an affinity.
+    let is_kept_apart = replicas == Some(2) && config.get("spec.affinity").is_null();
+    Some(Service {
         object: config,
         part: "",
         pods: "the image registry's pods".into(),
         field: "spec.nodeSelector",
         namespace: "openshift-image-registry",
         constraints: placement.into(),
-        // The operator keeps a pair apart, unless it is given an affinity.
-        nodes_needed: if replicas == Some(2) && config.get("spec.affinity").is_null() {
-            2
-        } else {
-            1
-        },
+        nodes_needed: if is_kept_apart { 2 } else { 1 },
         outage: "builds and pulls from it fail",
     })
 }

@@ -1,8 +1,9 @@
 //! Everything that narrows down where some pods can run, and which part is to blame when nothing is left.
 
 use noderoles_sdk::{
-    Node, NodeIndex, NodeSet, Placement, ProjectSelector, Requirement, Taint, text,
+    Node, NodeIndex, NodeSet, Placement, ProjectSelector, Requirement, Taint, Term, text,
 };
+use std::fmt::Display;
 
 #[derive(Clone, PartialEq)]
 pub struct Constraints {
@@ -26,9 +27,10 @@ impl From<Placement> for Constraints {
 impl Constraints {
     /// The requirements that admission adds. An invalid selector is another policy's to report.
     pub fn inherited(&self) -> &'static [Requirement] {
-        self.project
-            .and_then(|project| project.parsed.as_ref().ok())
-            .map_or(&[], |selector| &selector.requirements)
+        match self.project.map(|project| &project.parsed) {
+            Some(Ok(selector)) => &selector.requirements,
+            _ => &[],
+        }
     }
 
     pub fn project_source(&self) -> &'static str {
@@ -40,16 +42,14 @@ impl Constraints {
 
     /// An own and an inherited requirement that give one key two values, for which admission refuses the pod.
     pub fn conflict(&self) -> Option<(&Requirement, &Requirement)> {
-        let rival = |own: &Requirement| {
-            self.inherited()
-                .iter()
-                .find(|it| it.key == own.key && it.values != own.values)
-        };
-        self.own
-            .selector
-            .requirements
-            .iter()
-            .find_map(|own| Some((own, rival(own)?)))
+        for own in &self.own.selector.requirements {
+            for inherited in self.inherited() {
+                if own.key == inherited.key && own.values != inherited.values {
+                    return Some((own, inherited));
+                }
+            }
+        }
+        None
     }
 
     /// Whether selectors and affinity allow one node. Taints are not looked at.
@@ -72,63 +72,71 @@ impl Constraints {
     }
 
     /// A sentence on how many nodes each term shuts out, of those that the terms before it left.
-    pub fn explain(&self, node_index: &NodeIndex) -> String {
-        let mut left = node_index.all().clone();
-        let mut steps = Vec::new();
-        let mut narrow =
-            |nodes: &NodeSet, narrowing: fn(&mut NodeSet, &NodeSet), term: &dyn Fn() -> String| {
-                let before = left.len();
-                narrowing(&mut left, nodes);
-                if left.len() < before {
-                    steps.push(format!("{} shuts out {}", term(), before - left.len()));
-                }
-            };
-        for (requirements, source) in [
-            (&self.own.selector.requirements[..], self.own_source),
-            (self.inherited(), self.project_source()),
-        ] {
-            for requirement in requirements {
-                narrow(&node_index.meeting(requirement), NodeSet::keep, &|| {
-                    format!("{requirement} from {source}")
-                });
-            }
+    pub fn explain(&self, index: &NodeIndex) -> String {
+        let mut elimination = Elimination {
+            remaining: index.all().clone(),
+            steps: Vec::new(),
+        };
+        for requirement in &self.own.selector.requirements {
+            let term = format_args!("{requirement} from {}", self.own_source);
+            elimination.keep(&index.meeting(requirement), term);
+        }
+        for requirement in self.inherited() {
+            let term = format_args!("{requirement} from {}", self.project_source());
+            elimination.keep(&index.meeting(requirement), term);
         }
         if let Some(terms) = &self.own.affinity {
-            let spelled = || {
-                terms
-                    .iter()
-                    .map(ToString::to_string)
-                    .collect::<Vec<_>>()
-                    .join(" or ")
-            };
-            let spelled = || {
-                if terms.is_empty() {
-                    "no valid term".into()
-                } else {
-                    spelled()
-                }
-            };
-            narrow(&node_index.matching_any(terms), NodeSet::keep, &|| {
-                format!("its node affinity ({})", spelled())
-            });
+            elimination.keep(&index.matching_any(terms), describe_affinity(terms));
         }
-        for (taint, nodes) in node_index
-            .barriers()
-            .iter()
-            .filter(|(taint, _)| !self.own.tolerates(*taint))
-        {
-            let term = || {
-                if *taint == Taint::CORDON {
-                    "a cordon".into()
-                } else {
-                    format!("the taint {taint}")
-                }
-            };
-            narrow(nodes, NodeSet::remove, &term);
+        for (taint, nodes) in index.barriers() {
+            if self.own.tolerates(*taint) {
+                continue;
+            }
+            if *taint == Taint::CORDON {
+                elimination.remove(nodes, "a cordon");
+            } else {
+                elimination.remove(nodes, format_args!("the taint {taint}"));
+            }
         }
-        match text::count(node_index.all().len(), "node") {
-            all if steps.is_empty() => format!("The cluster has only {all}."),
-            all => format!("Of {all}, {}.", text::list(steps)),
+        let all = text::count(index.all().len(), "node");
+        if elimination.steps.is_empty() {
+            return format!("The cluster has only {all}.");
+        }
+        format!("Of {all}, {}.", text::list(elimination.steps))
+    }
+}
+
+/// Narrows a set of nodes term by term, and notes each term that shuts some out.
+struct Elimination {
+    remaining: NodeSet,
+    steps: Vec<String>,
+}
+
+impl Elimination {
+    fn keep(&mut self, nodes: &NodeSet, term: impl Display) {
+        let before = self.remaining.len();
+        self.remaining.keep(nodes);
+        self.note(before, term);
+    }
+
+    fn remove(&mut self, nodes: &NodeSet, term: impl Display) {
+        let before = self.remaining.len();
+        self.remaining.remove(nodes);
+        self.note(before, term);
+    }
+
+    fn note(&mut self, count_before: usize, term: impl Display) {
+        let shut_out = count_before - self.remaining.len();
+        if shut_out > 0 {
+            self.steps.push(format!("{term} shuts out {shut_out}"));
         }
     }
+}
+
+fn describe_affinity(terms: &[Term]) -> String {
+    if terms.is_empty() {
+        return "its node affinity (no valid term)".into();
+    }
+    let terms: Vec<_> = terms.iter().map(ToString::to_string).collect();
+    format!("its node affinity ({})", terms.join(" or "))
 }

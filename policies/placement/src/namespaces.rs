@@ -1,6 +1,8 @@
 //! What admission adds to the pods of each namespace.
 
-use noderoles_sdk::{Cluster, Json, Need, NotRun, Object, ProjectSelector, Toleration, kinds};
+use noderoles_sdk::{
+    Cluster, Json, Need, NotRun, NotRunCode, Object, ProjectSelector, Toleration, kinds,
+};
 use std::collections::HashMap;
 
 const DEFAULT_TOLERATIONS: &str =
@@ -21,39 +23,35 @@ pub struct Admission {
 impl Admission {
     /// None if the Namespace was not read.
     pub fn of(cluster: &Cluster, namespace: &str) -> Option<&'static Self> {
-        let all: &HashMap<_, _> = cluster.derived(|cluster| {
-            let default = match ProjectSelector::cluster_default(cluster) {
-                Err(why) if why.code == "not-served" => Ok(None),
-                default => default.map(Some),
-            };
-            cluster
-                .seen(kinds::NAMESPACE)
-                .iter()
-                .map(|&it| (it.name(), Self::new(cluster, it, &default)))
-                .collect()
-        });
-        all.get(namespace)
+        cluster.derived(Self::by_namespace).get(namespace)
     }
 
-    fn new(
-        cluster: &Cluster,
-        namespace: Object,
-        default: &Result<Option<ProjectSelector>, NotRun>,
-    ) -> Self {
-        let tolerations = namespace
-            .get(DEFAULT_TOLERATIONS)
-            .text()
-            .and_then(|text| Json::parse(text.into()).ok());
-        Self {
-            selector: ProjectSelector::of_namespace(cluster, namespace)
-                .map_or_else(|| default.clone(), |own| Ok(Some(own))),
-            tolerations: tolerations
-                .unwrap_or_default()
-                .items()
-                .iter()
-                .copied()
-                .map(Toleration::new)
-                .collect(),
+    fn by_namespace(cluster: &Cluster) -> HashMap<&'static str, Self> {
+        let default = match ProjectSelector::cluster_default(cluster) {
+            Ok(default) => Ok(Some(default)),
+            Err(why) if why.is(NotRunCode::NotServed) => Ok(None),
+            Err(why) => Err(why),
+        };
+        let mut admissions = HashMap::new();
+        for &namespace in cluster.seen(kinds::NAMESPACE) {
+            let selector = match ProjectSelector::of_namespace(cluster, namespace) {
+                Some(own) => Ok(Some(own)),
+                None => default.clone(),
+            };
+            let admission = Self {
+                selector,
+                tolerations: default_tolerations(namespace),
+            };
+            admissions.insert(namespace.name(), admission);
         }
+        admissions
     }
+}
+
+fn default_tolerations(namespace: Object) -> Vec<Toleration> {
+    let Some(text) = namespace.get(DEFAULT_TOLERATIONS).text() else {
+        return Vec::new();
+    };
+    let list = Json::parse(text.into()).unwrap_or_default();
+    list.items().iter().copied().map(Toleration::new).collect()
 }

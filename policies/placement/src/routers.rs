@@ -3,7 +3,7 @@
 use crate::constraints::Constraints;
 use crate::service::Service;
 use noderoles_sdk::{
-    Cluster, Need, NotRun, Object, Operator, Placement, Profile, Requirement, Selector, Term,
+    Cluster, Json, Need, NotRun, Object, Operator, Placement, Profile, Requirement, Selector, Term,
     Topology, keys, kinds,
 };
 
@@ -31,17 +31,13 @@ pub fn needs() -> Vec<Need> {
 
 /// The IngressControllers that want routers.
 pub fn controllers(cluster: &Cluster) -> Result<Vec<Object>, NotRun> {
-    let wants_routers = |it: &Object| {
-        !it.is_deleting()
-            && it.get("spec.replicas").int() != Some(0)
-            && !it.is_templated(NODE_PLACEMENT)
-    };
-    Ok(cluster
-        .objects(kinds::INGRESS_CONTROLLER)?
-        .iter()
-        .copied()
-        .filter(wants_routers)
-        .collect())
+    let mut controllers = cluster.objects(kinds::INGRESS_CONTROLLER)?.to_vec();
+    controllers.retain(|controller| {
+        !controller.is_deleting()
+            && controller.get("spec.replicas").int() != Some(0)
+            && !controller.is_templated(NODE_PLACEMENT)
+    });
+    Ok(controllers)
 }
 
 /// The routers of every IngressController whose selector the operator accepts.
@@ -49,90 +45,98 @@ pub fn services(cluster: &Cluster) -> Vec<Service> {
     controllers(cluster)
         .unwrap_or_default()
         .into_iter()
-        .filter_map(|it| service(cluster, it).ok())
+        .filter_map(|controller| service(cluster, controller).ok())
         .collect()
 }
 
 /// The error says why the operator refuses the node selector.
 pub fn service(cluster: &Cluster, controller: Object) -> Result<Service, String> {
-    let profile = Profile::of(cluster);
-    let config = cluster
-        .named(kinds::INGRESS_CONFIG, "cluster")
-        .ok()
-        .flatten();
-    let on_control_plane =
-        config.is_some_and(|config| config.known(DEFAULT_PLACEMENT) == Some("ControlPlane"));
-    let topology = if on_control_plane {
-        profile.control_plane
-    } else {
-        profile.infrastructure
+    let on_control_plane = match cluster.named(kinds::INGRESS_CONFIG, "cluster") {
+        Ok(Some(config)) => config.known(DEFAULT_PLACEMENT) == Some("ControlPlane"),
+        _ => false,
     };
-
-    let placement = controller.get(NODE_PLACEMENT);
-    let mut constraints = Constraints::from(Placement::new(placement));
-    if placement.key("nodeSelector").is_null() {
-        let role = if on_control_plane {
-            keys::MASTER
-        } else {
-            keys::WORKER
-        };
-        constraints.own.selector.requirements = vec![
-            Requirement::equals(keys::OS, "linux"),
-            Requirement::equals(role, ""),
-        ];
-        constraints.own_source = "the default for routers";
-    } else {
-        constraints.own.selector = Selector::from_label_selector(placement.key("nodeSelector"))?;
-        let is_plain = |it: &&Requirement| it.operator == Operator::In && it.values.len() == 1;
-        if let Some(other) = constraints
-            .own
-            .selector
-            .requirements
-            .iter()
-            .find(|it| !is_plain(it))
-        {
-            return Err(format!(
-                "only matchLabels and In with one value work, not {other}"
-            ));
-        }
-    }
-    if !on_control_plane {
-        let not_remote = Requirement {
-            key: "node.openshift.io/remote-worker",
-            operator: Operator::NotIn,
-            values: vec![""],
-        };
-        constraints.own.affinity = Some(vec![Term {
-            labels: Selector {
-                requirements: vec![not_remote],
-            },
-            names: Vec::new(),
-        }]);
-    }
-
-    // With no Infrastructure in sight this may be a single node, where routers share it unless they bind its ports.
-    let may_be_single =
-        topology == Topology::SingleReplica || cluster.seen(kinds::INFRASTRUCTURE).is_empty();
-    let replicas = controller
-        .get("spec.replicas")
-        .count()
-        .unwrap_or(if may_be_single { 1 } else { 2 });
-    let binds_ports = STRATEGY_FIELDS
-        .iter()
-        .find_map(|field| controller.known(field))
-        == Some("HostNetwork");
     Ok(Service {
         object: controller,
         part: "",
         pods: "its routers".into(),
         field: NODE_PLACEMENT,
         namespace: "openshift-ingress",
-        constraints,
-        nodes_needed: if topology == Topology::SingleReplica && !binds_ports {
-            1
-        } else {
-            replicas
-        },
+        constraints: constraints(controller, on_control_plane)?,
+        nodes_needed: nodes_needed(cluster, controller, on_control_plane),
         outage: "its routes are down",
     })
+}
+
+fn constraints(controller: Object, on_control_plane: bool) -> Result<Constraints, String> {
+    let placement = controller.get(NODE_PLACEMENT);
+    let mut constraints = Constraints::from(Placement::new(placement));
+    let selector = placement.key("nodeSelector");
+    if selector.is_null() {
+        constraints.own.selector = default_selector(on_control_plane);
+        constraints.own_source = "the default for routers";
+    } else {
+        constraints.own.selector = parse_selector(selector)?;
+    }
+    if !on_control_plane {
+        constraints.own.affinity = Some(vec![not_on_remote_workers()]);
+    }
+    Ok(constraints)
+}
+
+fn default_selector(on_control_plane: bool) -> Selector {
+    let role = if on_control_plane {
+        keys::MASTER
+    } else {
+        keys::WORKER
+    };
+    let requirements = vec![
+        Requirement::equals(keys::OS, "linux"),
+        Requirement::equals(role, ""),
+    ];
+    Selector { requirements }
+}
+
+fn parse_selector(selector: Json) -> Result<Selector, String> {
+    let selector = Selector::from_label_selector(selector)?;
+    for requirement in &selector.requirements {
+        if requirement.operator != Operator::In || requirement.values.len() != 1 {
+            return Err(format!(
+                "only matchLabels and In with one value work, not {requirement}"
+            ));
+        }
+    }
+    Ok(selector)
+}
+
+fn not_on_remote_workers() -> Term {
+    let mut term = Term::default();
+    term.labels.requirements.push(Requirement {
+        key: "node.openshift.io/remote-worker",
+        operator: Operator::NotIn,
+        values: vec![""],
+    });
+    term
+}
+
+/// Each router takes a node of its own, but on a single node they share it unless they bind its ports.
+fn nodes_needed(cluster: &Cluster, controller: Object, on_control_plane: bool) -> usize {
+    let profile = Profile::of(cluster);
+    let topology = if on_control_plane {
+        profile.control_plane
+    } else {
+        profile.infrastructure
+    };
+    let is_single_node = topology == Topology::SingleReplica;
+    let strategy = STRATEGY_FIELDS
+        .iter()
+        .find_map(|field| controller.known(field));
+    if is_single_node && strategy != Some("HostNetwork") {
+        return 1;
+    }
+    let may_be_single_node = is_single_node || cluster.seen(kinds::INFRASTRUCTURE).is_empty();
+    let default_replicas = if may_be_single_node { 1 } else { 2 };
+    controller
+        .get("spec.replicas")
+        .count()
+        .unwrap_or(default_replicas)
 }

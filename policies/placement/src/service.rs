@@ -36,68 +36,61 @@ impl Service {
         if services.is_empty() {
             return Ok(Vec::new());
         }
-        let node_index = NodeIndex::of(cluster)?;
+        let index = NodeIndex::of(cluster)?;
         Ok(services
             .iter()
-            .filter_map(|service| service.finding(cluster, node_index))
+            .filter_map(|service| service.finding(cluster, index))
             .collect())
     }
 
     /// Whether this is the workload that the operator made of it, or one of its pods.
     pub fn is_run_by(&self, workload: Workload, constraints: &Constraints) -> bool {
+        let ours = &self.constraints.own.selector.requirements;
         let theirs = &constraints.own.selector.requirements;
         workload.namespace() == Some(self.namespace)
-            && self
-                .constraints
-                .own
-                .selector
-                .requirements
-                .iter()
-                .all(|requirement| theirs.contains(requirement))
+            && ours.iter().all(|requirement| theirs.contains(requirement))
     }
 
-    fn finding(&self, cluster: &Cluster, node_index: &NodeIndex) -> Option<Finding> {
-        let (fitting, pods) = (node_index.fitting(&self.constraints.own).len(), &self.pods);
-        let (severity, fault) = match fitting {
-            0 => (
-                Severity::Error,
-                format!(
-                    "No node can take {pods}. Once the running ones stop, {}.",
-                    self.outage
-                ),
-            ),
-            _ if fitting < self.nodes_needed => {
-                let (nodes, needed) = (text::count(fitting, "node"), self.nodes_needed);
-                (
-                    Severity::Warning,
-                    format!(
-                        "Only {nodes} can take {pods}, which need {needed}, so some stay Pending."
-                    ),
-                )
-            }
-            _ => return None,
+    fn finding(&self, cluster: &Cluster, index: &NodeIndex) -> Option<Finding> {
+        let placement = &self.constraints.own;
+        let fitting = index.fitting(placement).len();
+        if fitting > 0 && fitting >= self.nodes_needed {
+            return None;
+        }
+        let (severity, lacking) = if fitting == 0 {
+            (Severity::Error, 1)
+        } else {
+            (Severity::Warning, self.nodes_needed - fitting)
         };
-        let finding = Finding::new(
-            self.object,
-            format!("{fault} {}", self.constraints.explain(node_index)),
-        )
-        .severity(severity)
-        .discriminator(self.part)
-        .field(self.field)
-        .help(format!(
+        let message = format!(
+            "{} {}",
+            self.fault(fitting),
+            self.constraints.explain(index)
+        );
+        let help = format!(
             "Label or add nodes for them, or correct the selector and tolerations in {}.",
             self.field
-        ))
-        .fix(Fix::manual("Provide the nodes, or change the placement"));
-        Prospect::allow_for_new_nodes(
-            cluster,
-            &self.constraints.own,
-            if fitting == 0 {
-                1
-            } else {
-                self.nodes_needed - fitting
-            },
-            finding,
-        )
+        );
+        let finding = Finding::new(self.object, message)
+            .severity(severity)
+            .discriminator(self.part)
+            .field(self.field)
+            .help(help)
+            .fix(Fix::manual("Provide the nodes, or change the placement"));
+        Prospect::allow_for_new_nodes(cluster, placement, lacking, finding)
+    }
+
+    fn fault(&self, fitting: usize) -> String {
+        let Self {
+            pods,
+            outage,
+            nodes_needed,
+            ..
+        } = self;
+        if fitting == 0 {
+            return format!("No node can take {pods}. Once the running ones stop, {outage}.");
+        }
+        let nodes = text::count(fitting, "node");
+        format!("Only {nodes} can take {pods}, which need {nodes_needed}, so some stay Pending.")
     }
 }

@@ -34,18 +34,18 @@ pub fn active(cluster: &Cluster, of_kinds: &[Kind]) -> Result<Vec<Workload>, Not
     if of_kinds.iter().all(|&kind| cluster.objects(kind).is_err()) {
         cluster.objects(of_kinds[0])?;
     }
-    let wants_pods = |workload: &Workload| {
-        !workload.is_deleting()
-            && workload.get("spec.replicas").int() != Some(0)
-            && !workload.is_templated(workload.spec_path())
-    };
-    Ok(of_kinds
-        .iter()
-        .flat_map(|&kind| cluster.seen(kind))
-        .copied()
-        .map(Workload)
-        .filter(wants_pods)
-        .collect())
+    let mut workloads = Vec::new();
+    for &kind in of_kinds {
+        let of_kind = cluster.seen(kind).iter().copied().map(Workload);
+        workloads.extend(of_kind.filter(wants_pods));
+    }
+    Ok(workloads)
+}
+
+fn wants_pods(workload: &Workload) -> bool {
+    !workload.is_deleting()
+        && workload.get("spec.replicas").int() != Some(0)
+        && !workload.is_templated(workload.spec_path())
 }
 
 pub fn constraints(cluster: &Cluster, workload: Workload) -> Constraints {
@@ -55,35 +55,41 @@ pub fn constraints(cluster: &Cluster, workload: Workload) -> Constraints {
         return constraints;
     }
     if let Some(admission) = admission(cluster, workload) {
-        constraints.project = admission.selector.as_ref().ok().and_then(Option::as_ref);
+        if let Ok(selector) = &admission.selector {
+            constraints.project = selector.as_ref();
+        }
         constraints
             .own
             .tolerations
             .extend_from_slice(&admission.tolerations);
     }
     // A RuntimeClass can bring any toleration.
-    if workload
-        .pod_spec()
-        .key("runtimeClassName")
-        .text()
-        .is_some_and(|name| !name.is_empty())
-    {
+    let runtime_class = workload.pod_spec().key("runtimeClassName").text();
+    if runtime_class.is_some_and(|name| !name.is_empty()) {
         constraints.own.tolerations.push(Toleration::exists("", ""));
     }
     constraints
 }
 
-/// Why it is not known which selector admission adds to a workload's pods, if it is not.
+/// Why the selector that admission adds to a workload's pods is unknown; none if it is known.
 pub fn blind_spot(cluster: &Cluster, workload: Workload) -> Option<NotRun> {
-    match admission(cluster, workload) {
-        Some(admission) => admission.selector.as_ref().err().cloned(),
-        None => cluster
-            .objects(kinds::NAMESPACE)
-            .err()
-            .or(Some(NotRun::partial(
-                "the input lacks a workload's namespace",
-            ))),
+    if let Some(admission) = admission(cluster, workload) {
+        return admission.selector.as_ref().err().cloned();
     }
+    match cluster.objects(kinds::NAMESPACE) {
+        Ok(_) => Some(NotRun::partial("the input lacks a workload's namespace")),
+        Err(why) => Some(why),
+    }
+}
+
+/// Fails if it is unknown which selector admission adds to one of these workloads.
+pub fn require_known_selectors(cluster: &Cluster, workloads: &[Workload]) -> Result<(), NotRun> {
+    for &workload in workloads {
+        if let Some(why) = blind_spot(cluster, workload) {
+            return Err(why);
+        }
+    }
+    Ok(())
 }
 
 pub fn node_name(workload: Workload) -> Option<&'static str> {

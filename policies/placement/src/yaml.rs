@@ -4,61 +4,74 @@ use granit_parser::{Event, Parser, ScalarStyle};
 use noderoles_sdk::Json;
 
 /// Aliases share their anchor's value, so a small text can stand for a vast tree.
-const MOST_VALUES: usize = 100_000;
+const MAX_VALUES: usize = 100_000;
 
-struct Open {
+/// The parser's id for a value that has no anchor.
+const NO_ANCHOR: usize = 0;
+
+/// A sequence or mapping whose end is yet to come.
+struct OpenCollection {
     anchor: usize,
+    /// For a mapping, keys and values in turn.
     items: Vec<Json>,
-    values_before: usize,
+    count_at_start: usize,
+}
+
+/// A value that an alias can refer to.
+struct Anchored {
+    anchor: usize,
+    value: Json,
+    /// How many values it is made of.
+    size: usize,
 }
 
 /// The first document, with every scalar as text; none if it is not valid YAML.
 pub fn parse(text: &'static str) -> Option<Json> {
-    let (mut open, mut anchors, mut values) =
-        (Vec::<Open>::new(), Vec::<(usize, Json, usize)>::new(), 0);
+    let mut open: Vec<OpenCollection> = Vec::new();
+    let mut anchored: Vec<Anchored> = Vec::new();
+    // How many values there are so far, with every alias expanded.
+    let mut count = 0;
     for event in Parser::new_from_str(text) {
-        let mut values_before = values;
-        let (anchor, value) = match event.ok()?.0 {
-            Event::Scalar(text, ScalarStyle::Plain, anchor, _)
-                if matches!(&*text, "" | "~" | "null") =>
-            {
-                (anchor, Json::Null)
-            }
-            Event::Scalar(text, _, anchor, _) => (anchor, Json::Text(text.into_owned().leak())),
+        let (event, _) = event.ok()?;
+        let mut count_at_start = count;
+        let (anchor, value) = match event {
+            Event::Scalar(text, style, anchor, _) => (anchor, scalar(text.into_owned(), style)),
             Event::Alias(anchor) => {
-                let &(_, value, size) = anchors.iter().rfind(|(known, ..)| *known == anchor)?;
-                values += size;
-                (0, value)
+                let target = anchored.iter().rfind(|known| known.anchor == anchor)?;
+                count += target.size;
+                (NO_ANCHOR, target.value)
             }
             Event::SequenceStart(_, anchor, _) | Event::MappingStart(_, anchor, _) => {
-                open.push(Open {
+                open.push(OpenCollection {
                     anchor,
                     items: Vec::new(),
-                    values_before,
+                    count_at_start,
                 });
                 continue;
             }
-            end @ (Event::SequenceEnd | Event::MappingEnd) => {
-                let closed = open.pop()?;
-                values_before = closed.values_before;
-                let is_list = matches!(end, Event::SequenceEnd);
-                (
-                    closed.anchor,
-                    if is_list {
-                        Json::List(closed.items.leak())
-                    } else {
-                        mapping(&closed.items)
-                    },
-                )
+            Event::SequenceEnd => {
+                let sequence = open.pop()?;
+                count_at_start = sequence.count_at_start;
+                (sequence.anchor, Json::List(sequence.items.leak()))
+            }
+            Event::MappingEnd => {
+                let mapping = open.pop()?;
+                count_at_start = mapping.count_at_start;
+                (mapping.anchor, to_map(&mapping.items))
             }
             _ => continue,
         };
-        values += 1;
-        if values > MOST_VALUES {
+        count += 1;
+        if count > MAX_VALUES {
             return None;
         }
-        if anchor != 0 {
-            anchors.push((anchor, value, values - values_before));
+        if anchor != NO_ANCHOR {
+            let size = count - count_at_start;
+            anchored.push(Anchored {
+                anchor,
+                value,
+                size,
+            });
         }
         match open.last_mut() {
             Some(parent) => parent.items.push(value),
@@ -68,20 +81,29 @@ pub fn parse(text: &'static str) -> Option<Json> {
     Some(Json::Null)
 }
 
+fn scalar(text: String, style: ScalarStyle) -> Json {
+    match (style, text.as_str()) {
+        (ScalarStyle::Plain, "" | "~" | "null") => Json::Null,
+        _ => Json::Text(text.leak()),
+    }
+}
+
 /// From keys and values in turn. Entries that `<<` merges in give way to those that are written out.
-fn mapping(items: &[Json]) -> Json {
-    let pairs = items
-        .chunks_exact(2)
-        .map(|pair| (pair[0].text().unwrap_or_default(), pair[1]));
-    let (merges, mut entries): (Vec<_>, Vec<_>) = pairs.partition(|(key, _)| *key == "<<");
-    for (_, merged) in merges {
-        for entry in merged
-            .entries()
-            .iter()
-            .chain(merged.items().iter().flat_map(|item| item.entries()))
-        {
-            if entries.iter().all(|(key, _)| *key != entry.0) {
-                entries.push(*entry);
+fn to_map(items: &[Json]) -> Json {
+    let mut entries = Vec::new();
+    let mut to_merge = Vec::new();
+    for pair in items.chunks_exact(2) {
+        let key = pair[0].text().unwrap_or_default();
+        match (key, pair[1]) {
+            ("<<", Json::List(mappings)) => to_merge.extend_from_slice(mappings),
+            ("<<", mapping) => to_merge.push(mapping),
+            (_, value) => entries.push((key, value)),
+        }
+    }
+    for mapping in to_merge {
+        for &(key, value) in mapping.entries() {
+            if !entries.iter().any(|(present, _)| *present == key) {
+                entries.push((key, value));
             }
         }
     }

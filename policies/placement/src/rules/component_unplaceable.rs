@@ -1,4 +1,4 @@
-use crate::components::{self, Components, STACKS};
+use crate::components::{self, Components};
 use crate::service::{self, Service};
 use noderoles_sdk::{Cluster, Kind, Need, NotRun, Rule, RuleWithNeeds, Severity, Verdict, kinds};
 
@@ -28,26 +28,21 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    if STACKS.iter().all(|stack| {
-        !matches!(
-            cluster.named(kinds::CONFIG_MAP, stack.config_map),
-            Ok(Some(_))
-        )
-    }) {
+    if !components::has_monitoring_config(cluster) {
         // The kind's own plural, `configs`, would tell the user nothing.
-        let named = Kind {
+        let registry_config = Kind {
             plural: "image registry configs",
             ..kinds::IMAGE_REGISTRY_CONFIG
         };
-        cluster.objects(named)?;
+        cluster.objects(registry_config)?;
     }
     let components = Components::of(cluster);
     let findings = Service::check_all(cluster, &components.services)?;
-    match components.unreadable {
-        Some(config) if findings.is_empty() => Err(NotRun::partial(format!(
-            "{} does not hold valid YAML",
-            config.name()
-        ))),
-        _ => Ok(findings),
+    if findings.is_empty()
+        && let Some(config_map) = components.unreadable
+    {
+        let reason = format!("{} does not hold valid YAML", config_map.name());
+        return Err(NotRun::partial(reason));
     }
+    Ok(findings)
 }

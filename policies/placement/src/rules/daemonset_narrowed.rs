@@ -1,7 +1,8 @@
 use super::selector_conflict;
 use crate::workloads;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Need, NodeIndex, Rule, RuleWithNeeds, Severity, Verdict, kinds, text,
+    Cluster, Finding, Fix, Need, NodeIndex, ProjectSelector, Rule, RuleWithNeeds, Severity,
+    Verdict, Workload, kinds, text,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -29,45 +30,46 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let (mut findings, mut blind_spot) = (Vec::new(), None);
-    for daemon_set in workloads::active(cluster, &[kinds::DAEMON_SET])? {
-        blind_spot = blind_spot.or_else(|| workloads::blind_spot(cluster, daemon_set));
+    let daemon_sets = workloads::active(cluster, &[kinds::DAEMON_SET])?;
+    let mut findings = Vec::new();
+    for &daemon_set in &daemon_sets {
         let constraints = workloads::constraints(cluster, daemon_set);
-        let Some(default) = constraints
-            .project
-            .filter(|it| it.is_default() && !constraints.inherited().is_empty())
-        else {
+        let Some(project) = constraints.project else {
             continue;
         };
-        let node_index = NodeIndex::of(cluster)?;
-
-        let is_reported =
-            cluster.runs(&selector_conflict::RULE) && constraints.conflict().is_some();
-        if is_reported
-            || node_index.can_place(&constraints.admitted())
-            || !node_index.can_place(&constraints.own)
-        {
+        if !project.is_default() || constraints.inherited().is_empty() {
             continue;
         }
-        let message = format!(
-            "It targets {}, but the default node selector {} shuts out each of them, so it runs nowhere.",
-            text::count(node_index.fitting(&constraints.own).len(), "node"),
-            default.text
-        );
-        let help = format!(
-            "Opt its namespace out of the default:\n$ oc annotate namespace {} openshift.io/node-selector=",
-            text::quote(daemon_set.namespace().unwrap_or_default())
-        );
-        let finding = Finding::new(daemon_set, message)
-            .field(daemon_set.spec_path())
-            .help(help);
-        findings.push(
-            finding
-                .related([default.holder.clone()])
-                .fix(Fix::manual("Opt the namespace out of the default")),
-        );
+        let index = NodeIndex::of(cluster)?;
+        let is_reported =
+            cluster.runs(&selector_conflict::RULE) && constraints.conflict().is_some();
+        if is_reported || index.can_place(&constraints.admitted()) {
+            continue;
+        }
+        if index.can_place(&constraints.own) {
+            let targeted = index.fitting(&constraints.own).len();
+            findings.push(finding(daemon_set, project, targeted));
+        }
     }
-    blind_spot
-        .filter(|_| findings.is_empty())
-        .map_or(Ok(findings), Err)
+    if findings.is_empty() {
+        workloads::require_known_selectors(cluster, &daemon_sets)?;
+    }
+    Ok(findings)
+}
+
+fn finding(daemon_set: Workload, default: &ProjectSelector, targeted: usize) -> Finding {
+    let message = format!(
+        "It targets {}, but the default node selector {} shuts out each of them, so it runs nowhere.",
+        text::count(targeted, "node"),
+        default.text
+    );
+    let help = format!(
+        "Opt its namespace out of the default:\n$ oc annotate namespace {} openshift.io/node-selector=",
+        text::quote(daemon_set.namespace().unwrap_or_default())
+    );
+    Finding::new(daemon_set, message)
+        .field(daemon_set.spec_path())
+        .help(help)
+        .related([default.holder.clone()])
+        .fix(Fix::manual("Opt the namespace out of the default"))
 }

@@ -31,25 +31,29 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let (mut services, mut refused) = (Vec::new(), Vec::new());
+    let mut services = Vec::new();
+    let mut findings = Vec::new();
     for controller in routers::controllers(cluster)? {
         match routers::service(cluster, controller) {
             Ok(service) => services.push(service),
-            Err(reason) => refused.push(refusal(controller, &reason)),
+            Err(reason) => findings.push(refused_selector(controller, &reason)),
         }
     }
     match Service::check_all(cluster, &services) {
-        Err(_) if !refused.is_empty() => Ok(refused),
-        findings => Ok([refused, findings?].concat()),
+        Ok(unplaceable) => findings.extend(unplaceable),
+        Err(why) if findings.is_empty() => return Err(why),
+        // A refused selector is a fault whatever the nodes are.
+        Err(_) => {}
     }
+    Ok(findings)
 }
 
-fn refusal(controller: Object, reason: &str) -> Finding {
-    Finding::new(
-        controller,
-        format!("The operator refuses its node selector, so its routers are not deployed or updated: {reason}."),
-    )
-    .field(format!("{NODE_PLACEMENT}.nodeSelector"))
-    .help("Give the intended nodes one label, and select it with matchLabels.")
-    .fix(Fix::manual("Rewrite the node selector"))
+fn refused_selector(controller: Object, reason: &str) -> Finding {
+    let message = format!(
+        "The operator refuses its node selector, so its routers are not deployed or updated: {reason}."
+    );
+    Finding::new(controller, message)
+        .field(format!("{NODE_PLACEMENT}.nodeSelector"))
+        .help("Give the intended nodes one label, and select it with matchLabels.")
+        .fix(Fix::manual("Rewrite the node selector"))
 }

@@ -36,67 +36,67 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let mut placed = workloads::active(cluster, &KINDS)?;
-    placed.retain(|it| {
-        !it.pod_spec().key("nodeSelector").entries().is_empty()
-            || workloads::node_name(*it).is_some()
-    });
-    let findings: Vec<_> = placed
-        .iter()
-        .filter_map(|&workload| finding(cluster, workload))
-        .collect();
-    match placed
-        .iter()
-        .find_map(|&workload| workloads::blind_spot(cluster, workload))
-    {
-        Some(why) if findings.is_empty() => Err(why),
-        _ => Ok(findings),
+    let mut candidates = workloads::active(cluster, &KINDS)?;
+    candidates.retain(|&workload| chooses_nodes(workload));
+    let mut findings = Vec::new();
+    for &workload in &candidates {
+        findings.extend(finding(cluster, workload));
     }
+    if findings.is_empty() {
+        workloads::require_known_selectors(cluster, &candidates)?;
+    }
+    Ok(findings)
+}
+
+fn chooses_nodes(workload: Workload) -> bool {
+    let selector = workload.pod_spec().key("nodeSelector");
+    !selector.entries().is_empty() || workloads::node_name(workload).is_some()
 }
 
 fn finding(cluster: &Cluster, workload: Workload) -> Option<Finding> {
     let constraints = workloads::constraints(cluster, workload);
     let source = constraints.project_source();
-    let (field, fault) = match constraints.conflict() {
-        Some((own, inherited)) => (
-            "nodeSelector",
-            format!("It selects {own}, but {source} has {inherited}"),
-        ),
-        None => (
-            "nodeName",
-            format!(
-                "It names the node {}, which fails {source}",
-                stray_node(cluster, workload, &constraints)?
-            ),
-        ),
+    let (field, fault) = if let Some((own, inherited)) = constraints.conflict() {
+        let fault = format!("It selects {own}, but {source} has {inherited}");
+        ("nodeSelector", fault)
+    } else {
+        let node = refused_node(cluster, workload, &constraints)?;
+        let fault = format!("It names the node {node}, which fails {source}");
+        ("nodeName", fault)
     };
     // A DaemonSet for hardware that the cluster lacks tries to make no pod.
     if workload.kind() == kinds::DAEMON_SET.name
-        && NodeIndex::of(cluster).is_ok_and(|node_index| !node_index.can_place(&constraints.own))
+        && let Ok(index) = NodeIndex::of(cluster)
+        && !index.can_place(&constraints.own)
     {
         return None;
     }
+    let help = "Change the workload, or its namespace's annotation. An empty selector there opts out of the default.";
     let finding = Finding::new(workload, format!("{fault}, so its pods are refused."))
         .field(format!("{}.{field}", workload.spec_path()))
-        .help("Change the workload, or its namespace's annotation. An empty selector there opts out of the default.")
-        .related(constraints.project.map(|project| project.holder.clone()));
-    Some(finding.fix(Fix::manual("Make the two selectors agree")))
+        .help(help)
+        .related(constraints.project.map(|project| project.holder.clone()))
+        .fix(Fix::manual("Make the two selectors agree"));
+    Some(finding)
 }
 
 /// The node that the template names, if OpenShift's admission would refuse it.
-fn stray_node(
+fn refused_node(
     cluster: &Cluster,
     workload: Workload,
     constraints: &Constraints,
 ) -> Option<&'static str> {
-    let name = workloads::node_name(workload).filter(|_| !constraints.inherited().is_empty())?;
-    constraints
-        .project
-        .filter(|project| project.origin != SelectorOrigin::KubernetesAnnotation)?;
-    let node = cluster.named(kinds::NODE, name).ok()??;
-    constraints
-        .inherited()
-        .iter()
-        .any(|requirement| !requirement.matches(node.labels()))
-        .then_some(name)
+    let name = workloads::node_name(workload)?;
+    let project = constraints.project?;
+    let inherited = constraints.inherited();
+    if inherited.is_empty() || project.origin == SelectorOrigin::KubernetesAnnotation {
+        return None;
+    }
+    let Ok(Some(node)) = cluster.named(kinds::NODE, name) else {
+        return None;
+    };
+    if inherited.iter().all(|wanted| wanted.matches(node.labels())) {
+        return None;
+    }
+    Some(name)
 }

@@ -49,58 +49,63 @@ fn check(cluster: &Cluster) -> Verdict {
     if candidates.is_empty() {
         return Ok(Vec::new());
     }
-    let node_index = NodeIndex::of(cluster)?;
-    let services = reported_services(cluster, node_index);
-    // Pods come last, so that by then their owners are known to have been judged.
-    let (mut findings, mut judged) = (Vec::new(), HashSet::new());
+    let index = NodeIndex::of(cluster)?;
+    let services = reported_services(cluster, index);
+    let mut findings = Vec::new();
+    // Pods come last in KINDS, so an owner that has no node is in this set before its pods come up.
+    let mut unplaceable = HashSet::new();
     for workload in candidates {
         let constraints = workloads::constraints(cluster, workload);
         let admitted = constraints.admitted();
-        if node_index.can_place(&admitted) {
+        if index.can_place(&admitted) {
             continue;
         }
-        judged.insert((workload.namespace(), workload.kind(), workload.name()));
-        let is_reported = (cluster.runs(&selector_conflict::RULE)
-            && constraints.conflict().is_some())
-            || services
-                .iter()
-                .any(|service| service.is_run_by(workload, &constraints))
-            || owner(workload)
-                .is_some_and(|(kind, name)| judged.contains(&(workload.namespace(), kind, name)));
-        if !is_reported {
-            findings.extend(Prospect::allow_for_new_nodes(
-                cluster,
-                &admitted,
-                1,
-                finding(node_index, workload, &constraints),
-            ));
+        let namespace = workload.namespace();
+        unplaceable.insert((namespace, workload.kind(), workload.name()));
+        let is_reported_as_conflict =
+            cluster.runs(&selector_conflict::RULE) && constraints.conflict().is_some();
+        let is_reported_as_service = services
+            .iter()
+            .any(|service| service.is_run_by(workload, &constraints));
+        let is_reported_on_owner = owner(workload)
+            .is_some_and(|(kind, name)| unplaceable.contains(&(namespace, kind, name)));
+        if is_reported_as_conflict || is_reported_as_service || is_reported_on_owner {
+            continue;
         }
+        let finding = finding(index, workload, &constraints);
+        findings.extend(Prospect::allow_for_new_nodes(
+            cluster, &admitted, 1, finding,
+        ));
     }
     Ok(findings)
 }
 
-/// A DaemonSet's pod is tied to one node, and its controller clears it away if that node will not do.
+/// Whether the default scheduler is to find its pods a node.
 fn awaits_scheduler(workload: Workload) -> bool {
     let spec = workload.pod_spec();
-    workloads::node_name(workload).is_none()
-        && matches!(
-            spec.key("schedulerName").text(),
-            None | Some("" | "default-scheduler")
-        )
-        && spec.key("schedulingGates").items().is_empty()
-        && owner(workload).is_none_or(|(kind, _)| kind != kinds::DAEMON_SET.name)
+    let has_node = workloads::node_name(workload).is_some();
+    let scheduler = spec.key("schedulerName").text();
+    let has_default_scheduler = matches!(scheduler, None | Some("" | "default-scheduler"));
+    let is_gated = !spec.key("schedulingGates").items().is_empty();
+    // A DaemonSet's pod is tied to one node, and its controller clears it away if that node will not do.
+    let is_daemon = owner(workload).is_some_and(|(kind, _)| kind == kinds::DAEMON_SET.name);
+    has_default_scheduler && !has_node && !is_gated && !is_daemon
 }
 
 /// The kind and name of the workload that made a pod. A Deployment's ReplicaSets are named after it, plus a hash.
 fn owner(pod: Workload) -> Option<(&'static str, &'static str)> {
     let owner = pod.get("metadata.ownerReferences[0]");
-    match (owner.key("kind").text()?, owner.key("name").text()?) {
-        ("ReplicaSet", name) => Some((kinds::DEPLOYMENT.name, name.rsplit_once('-')?.0)),
-        other => Some(other),
+    let kind = owner.key("kind").text()?;
+    let name = owner.key("name").text()?;
+    if kind == "ReplicaSet" {
+        let (deployment, _hash) = name.rsplit_once('-')?;
+        return Some((kinds::DEPLOYMENT.name, deployment));
     }
+    Some((kind, name))
 }
 
-fn reported_services(cluster: &Cluster, node_index: &NodeIndex) -> Vec<Service> {
+/// The routers and components that other rules report as having no node.
+fn reported_services(cluster: &Cluster, index: &NodeIndex) -> Vec<Service> {
     let mut services = Vec::new();
     if cluster.runs(&router_unplaceable::RULE) {
         services.extend(routers::services(cluster));
@@ -108,33 +113,28 @@ fn reported_services(cluster: &Cluster, node_index: &NodeIndex) -> Vec<Service> 
     if cluster.runs(&component_unplaceable::RULE) {
         services.extend_from_slice(&Components::of(cluster).services);
     }
-    services.retain(|service| !node_index.can_place(&service.constraints.own));
+    services.retain(|service| !index.can_place(&service.constraints.own));
     services
 }
 
-fn finding(node_index: &NodeIndex, workload: Workload, constraints: &Constraints) -> Finding {
-    let fault = match workload.kind() == kinds::POD.name {
-        true => "No node can take this pod, so it stays Pending.",
-        false => "No node can take its pods, so new ones stay Pending.",
+fn finding(index: &NodeIndex, workload: Workload, constraints: &Constraints) -> Finding {
+    let fault = if workload.kind() == kinds::POD.name {
+        "No node can take this pod, so it stays Pending."
+    } else {
+        "No node can take its pods, so new ones stay Pending."
     };
-    let blamed_project = constraints
-        .project
-        .filter(|_| node_index.can_place(&constraints.own));
-    let help = match blamed_project {
-        Some(_) => {
-            "Without the inherited selector it would have a node. Change that, or give the namespace a selector of \
-             its own, which may be empty."
-        }
-        None => {
-            "Change the term that shuts out the intended nodes, tolerate their taint, or label them."
-        }
-    };
-    Finding::new(
-        workload,
-        format!("{fault} {}", constraints.explain(node_index)),
-    )
-    .field(workload.spec_path())
-    .help(help)
-    .related(blamed_project.map(|project| project.holder.clone()))
-    .fix(Fix::manual("Change the placement, or provide a node"))
+    let message = format!("{fault} {}", constraints.explain(index));
+    let finding = Finding::new(workload, message)
+        .field(workload.spec_path())
+        .fix(Fix::manual("Change the placement, or provide a node"));
+    if let Some(project) = constraints.project
+        && index.can_place(&constraints.own)
+    {
+        let help = "Without the inherited selector it would have a node. Change that, or give the \
+                    namespace a selector of its own, which may be empty.";
+        return finding.help(help).related([project.holder.clone()]);
+    }
+    let help =
+        "Change the term that shuts out the intended nodes, tolerate their taint, or label them.";
+    finding.help(help)
 }
