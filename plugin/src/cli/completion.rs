@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use clap_complete::env::Shells;
 use clap_complete::{ArgValueCandidates, CompleteEnv, CompletionCandidate};
-use noderoles_engine::policy::{Catalog, Policy};
+use noderoles_engine::policy::Policy;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};

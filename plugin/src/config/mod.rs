@@ -5,7 +5,7 @@ mod waiver;
 pub use waiver::{Waiver, Waivers, baseline};
 
 use crate::source::files;
-use crate::{API_VERSION, home, terminal};
+use crate::{API_VERSION, home};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use noderoles_engine::model::Severity;
 use noderoles_engine::policy::Grant;

@@ -114,9 +114,10 @@ impl Components {
             }
             self.services.push(Service {
                 object: config_map,
-                part: name,
+                component: name,
                 pods: format!("the {name} pods"),
                 field: CONFIG_TEXT,
+                placement_fields: &[CONFIG_TEXT],
                 namespace: stack.namespace,
                 constraints: placement.into(),
                 nodes_needed: if runs_as_pair(profile, name) { 2 } else { 1 },
@@ -190,9 +191,10 @@ fn registry(config: Object) -> Option<Service> {
     let is_kept_apart = replicas == Some(2) && config.get("spec.affinity").is_null();
     Some(Service {
         object: config,
-        part: "",
+        component: "",
         pods: "the image registry's pods".into(),
         field: "spec.nodeSelector",
+        placement_fields: &["spec.affinity", "spec.nodeSelector", "spec.tolerations"],
         namespace: "openshift-image-registry",
         constraints: placement.into(),
         nodes_needed: if is_kept_apart { 2 } else { 1 },

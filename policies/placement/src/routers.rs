@@ -57,9 +57,10 @@ pub fn service(cluster: &Cluster, controller: Object) -> Result<Service, String>
     };
     Ok(Service {
         object: controller,
-        part: "",
+        component: "",
         pods: "its routers".into(),
         field: NODE_PLACEMENT,
+        placement_fields: &[NODE_PLACEMENT],
         namespace: "openshift-ingress",
         constraints: constraints(controller, on_control_plane)?,
         nodes_needed: nodes_needed(cluster, controller, on_control_plane),

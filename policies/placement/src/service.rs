@@ -17,11 +17,13 @@ pub fn needs() -> Vec<Need> {
 pub struct Service {
     /// The object that configures it.
     pub object: Object,
-    /// Tells apart the services of one object; empty if it has only one.
-    pub part: &'static str,
+    /// Its name within a monitoring stack; empty for any other service.
+    pub component: &'static str,
     /// Its pods as messages name them, such as `its routers`.
     pub pods: String,
+    /// The field that findings point to.
     pub field: &'static str,
+    pub placement_fields: &'static [&'static str],
     /// Where the operator runs the pods.
     pub namespace: &'static str,
     pub constraints: Constraints,
@@ -41,6 +43,12 @@ impl Service {
             .iter()
             .filter_map(|service| service.finding(cluster, index))
             .collect())
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.namespace == other.namespace
+            && self.object.name() == other.object.name()
+            && self.component == other.component
     }
 
     /// Whether this is the workload that the operator made of it, or one of its pods.
@@ -73,7 +81,7 @@ impl Service {
         );
         let finding = Finding::new(self.object, message)
             .severity(severity)
-            .discriminator(self.part)
+            .discriminator(self.component)
             .field(self.field)
             .help(help)
             .fix(Fix::manual("Provide the nodes, or change the placement"));

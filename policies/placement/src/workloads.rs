@@ -72,7 +72,7 @@ pub fn constraints(cluster: &Cluster, workload: Workload) -> Constraints {
 }
 
 /// Why the selector that admission adds to a workload's pods is unknown; none if it is known.
-pub fn blind_spot(cluster: &Cluster, workload: Workload) -> Option<NotRun> {
+pub fn why_selector_is_unknown(cluster: &Cluster, workload: Workload) -> Option<NotRun> {
     if let Some(admission) = admission(cluster, workload) {
         return admission.selector.as_ref().err().cloned();
     }
@@ -85,7 +85,7 @@ pub fn blind_spot(cluster: &Cluster, workload: Workload) -> Option<NotRun> {
 /// Fails if it is unknown which selector admission adds to one of these workloads.
 pub fn require_known_selectors(cluster: &Cluster, workloads: &[Workload]) -> Result<(), NotRun> {
     for &workload in workloads {
-        if let Some(why) = blind_spot(cluster, workload) {
+        if let Some(why) = why_selector_is_unknown(cluster, workload) {
             return Err(why);
         }
     }

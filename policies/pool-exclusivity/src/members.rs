@@ -1,7 +1,7 @@
 //! Each node with the pools that it matches, worked out once for all rules.
 
 use noderoles_sdk::{
-    Cluster, Membership, Need, Node, NotRun, Pool, Pools, Relabel, Selector, keys, text,
+    Cluster, Membership, Need, Node, NotRun, Pool, Pools, Relabel, Selector, evidence, keys, text,
 };
 
 pub const PAUSED: &str = "spec.paused";
@@ -152,4 +152,9 @@ pub fn names(pools: &[Pool]) -> String {
 pub fn described(pools: &[Pool]) -> String {
     let noun = if pools.len() == 1 { "pool" } else { "pools" };
     format!("{noun} {}", names(pools))
+}
+
+/// Whether a pool has nodes, or may have some that were not read.
+pub fn may_have_nodes(cluster: &Cluster, pool: Pool) -> bool {
+    Member::of(cluster, pool).next().is_some() || evidence::every_node(cluster).is_err()
 }

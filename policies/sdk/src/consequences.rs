@@ -156,7 +156,7 @@ impl Consequences {
             let causes = inert.map(|field| Cause::field(change.object.clone(), field));
             self.harmless(
                 causes,
-                "no controller of the platform acts on this annotation",
+                "No controller of the platform acts on this annotation.",
             );
         }
     }

@@ -1,11 +1,11 @@
 //! Finds the changes that no policy has examined. Silence about a change is never safety.
 
 use super::settle::HarmlessByPolicy;
-use crate::model::{Aspect, Disruption, Effect, Operation};
+use crate::model::{Aspect, Cause, Disruption, Effect, Harmless, Operation};
 use crate::policy::Policy;
 use crate::reading::Unexamined;
 use crate::snapshot::{Change, Demand, Extent, FieldPath, ObjectRef};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 const FIELDS_SHOWN: usize = 5;
 
@@ -100,6 +100,29 @@ impl<'a> Examination<'a> {
         }
         format!("no policy examined {}", shown.join(", or "))
     }
+}
+
+/// Leaves out declarations about what did not change, and about what turned out to have a cost.
+pub(super) fn truly_harmless(
+    declared: HarmlessByPolicy,
+    changes: &[Change],
+    effects: &[Effect],
+) -> Vec<Harmless> {
+    let extents: HashMap<_, _> = changes
+        .iter()
+        .map(|change| (&change.object, &change.extent))
+        .collect();
+    let costly: BTreeSet<&Cause> = effects.iter().flat_map(|effect| &effect.causes).collect();
+    let has_happened = |cause: &Cause| match (extents.get(&cause.object), &cause.aspect) {
+        (Some(Extent::Edited(fields)), Aspect::Field(named)) => {
+            fields.iter().any(|field| named.contains(field))
+        }
+        (Some(Extent::Created | Extent::Deleted), Aspect::Existence) => true,
+        _ => false,
+    };
+    let all = declared.into_values().flat_map(|(_, of_policy)| of_policy);
+    all.filter(|harmless| has_happened(&harmless.change) && !costly.contains(&harmless.change))
+        .collect()
 }
 
 pub(super) fn unexamined_operation(operation: &Operation) -> Unexamined {

@@ -92,12 +92,8 @@ pub(super) fn settle<'a>(
         lacks_a_policy: !rounds.problems.is_empty() || !evaluator.catalog.stopped.is_empty(),
         snapshot: rounds.snapshot,
         follow_ons: rounds.follow_ons,
+        harmless: examine::truly_harmless(rounds.harmless, &changes, &effects),
         effects,
-        harmless: rounds
-            .harmless
-            .into_values()
-            .flat_map(|(_, declared)| declared)
-            .collect(),
         unexamined,
         findings: rounds.findings,
         problems: rounds.problems,

@@ -1,6 +1,5 @@
 //! kubectl's connection flags and kubeconfig rules.
 
-use crate::terminal;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use clap::Args;
 use kube::Config;

@@ -2,111 +2,140 @@
 
 use crate::scheduler::MASTERS_SCHEDULABLE;
 use noderoles_sdk::{
-    Change, Cluster, Consequences, Coverage, Disruption, Distribution, Node, Patch, Profile, Taint,
-    Version, keys, kinds, text,
+    Change, Cluster, Consequences, Coverage, Disruption, Distribution, Effect, Node, Patch,
+    Profile, Taint, Version, keys, kinds, text,
 };
 
 const MASTER_TAINT: Taint = Taint::no_schedule(keys::MASTER, "");
 const CONTROL_PLANE_TAINT: Taint = Taint::no_schedule(keys::CONTROL_PLANE, "");
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
-    let profile = Profile::of(after);
-    if profile.distribution != Distribution::OpenShift4
-        || profile.is_hosted()
-        || profile.is_before(Version(4, 2))
-    {
-        return;
-    }
-    let scheduler_change = Change::all(before, after, kinds::SCHEDULER)
+    let scheduler_changes = Change::all(before, after, kinds::SCHEDULER);
+    let scheduler_change = scheduler_changes
         .into_iter()
-        .find(|it| it.object().name() == "cluster");
+        .find(|change| change.object().name() == "cluster");
+    let cause = scheduler_change.map(|change| change.cause(MASTERS_SCHEDULABLE));
+    let profile = Profile::of(after);
+    if !has_operator(profile) {
+        return consequences.harmless(
+            cause,
+            "On this kind of cluster the Scheduler does not change the masters.",
+        );
+    }
     let schedulable = match after.named(kinds::SCHEDULER, "cluster") {
         Ok(Some(scheduler)) => Some(scheduler.get(MASTERS_SCHEDULABLE).bool() == Some(true)),
         // Deleting the Scheduler closes the masters; never having had one leaves them alone.
         _ => scheduler_change.map(|_| false),
     };
-    let is_scheduler_unseen =
+    let is_scheduler_unread =
         schedulable.is_none() && after.coverage(kinds::SCHEDULER) != Coverage::Whole;
 
-    for master in Node::seen(after)
-        .into_iter()
-        .filter(|node| node.labels().has(keys::MASTER))
-    {
+    let mut masters = Node::seen(after);
+    masters.retain(|node| node.labels().has(keys::MASTER));
+    if !masters.is_empty() {
+        consequences.harmless(
+            cause.clone(),
+            "The masters are already as the Scheduler wants them.",
+        );
+    }
+    for master in masters {
         let earlier = before
             .named(kinds::NODE, master.name())
             .ok()
             .flatten()
             .map(Node);
-        let is_edited = earlier
-            .is_none_or(|was| was.labels() != master.labels() || !was.taints().eq(master.taints()));
-        if !is_edited && scheduler_change.is_none() {
+        if scheduler_change.is_none() && earlier.is_some_and(|was| is_unchanged(was, master)) {
             continue;
         }
-        let (patch, mut steps) = reconcile(profile, master, schedulable);
+        let Correction { patch, mut steps } = Correction::of(profile, master, schedulable);
         consequences.then_patch(patch);
         // Once the operator has reacted, what it did still shows against the master as it was.
-        if let Some(was) = earlier.filter(|_| steps.is_empty() && scheduler_change.is_some()) {
-            steps = reconcile(profile, was, schedulable).1;
+        if let Some(was) = earlier
+            && steps.is_empty()
+            && scheduler_change.is_some()
+        {
+            steps = Correction::of(profile, was, schedulable).steps;
         }
         if !steps.is_empty() {
             let message = format!(
                 "The machine-config operator {}. Running pods stay.",
                 text::list(steps)
             );
-            let causes = scheduler_change
-                .map(|change| change.object().into())
-                .into_iter()
-                .collect();
-            consequences.effect_of(causes, master, Disruption::No, message);
+            consequences.add(Effect::new(master, Disruption::No, message).caused_by(cause.clone()));
         }
-        if is_scheduler_unseen && earlier.is_some_and(|was| openness(was) != openness(master)) {
+        if is_scheduler_unread && earlier.is_some_and(|was| is_opened_or_closed(was, master)) {
             let message = "Whether the machine-config operator undoes this cannot be known: the Scheduler was not read.";
-            consequences.effect(master, Disruption::Unknown, message);
+            consequences.add(Effect::new(master, Disruption::Unknown, message));
         }
     }
 }
 
-/// The two things that `mastersSchedulable` governs.
-fn openness(master: Node) -> (bool, bool) {
-    (
-        master.labels().has(keys::WORKER),
-        master
-            .taints()
-            .any(|taint| taint.takes_place_of(MASTER_TAINT)),
-    )
+fn has_operator(profile: &Profile) -> bool {
+    profile.distribution == Distribution::OpenShift4
+        && !profile.is_hosted()
+        && !profile.is_before(Version(4, 2))
 }
 
-/// The operator's patch to one master, and each step of it in words.
-fn reconcile(profile: &Profile, master: Node, schedulable: Option<bool>) -> (Patch, Vec<String>) {
-    let (mut patch, mut steps) = (Patch::of(master), Vec::new());
-    let (is_worker, is_tainted) = openness(master);
-    if schedulable == Some(true) {
-        if !is_worker {
-            patch = patch.set_label(keys::WORKER, "");
-            steps.push("adds the worker role, as mastersSchedulable is true".into());
-        }
-        for &item in master.get("spec.taints").items() {
-            let taint = Taint::new(item);
-            if taint.takes_place_of(MASTER_TAINT)
-                || (taint.takes_place_of(CONTROL_PLANE_TAINT)
-                    && profile.is_at_least(Version(4, 23)))
-            {
-                patch = patch.remove_item("spec.taints", item);
-                steps.push(format!("removes the taint {taint}"));
+fn is_unchanged(was: Node, master: Node) -> bool {
+    was.labels() == master.labels() && was.taints().eq(master.taints())
+}
+
+/// Whether one of the two things that `mastersSchedulable` governs differs.
+fn is_opened_or_closed(was: Node, master: Node) -> bool {
+    is_worker(was) != is_worker(master) || has_master_taint(was) != has_master_taint(master)
+}
+
+fn is_worker(node: Node) -> bool {
+    node.labels().has(keys::WORKER)
+}
+
+fn has_master_taint(node: Node) -> bool {
+    node.taints()
+        .any(|taint| taint.takes_place_of(MASTER_TAINT))
+}
+
+/// The operator's patch to one master.
+struct Correction {
+    patch: Patch,
+    /// In words.
+    steps: Vec<String>,
+}
+
+impl Correction {
+    fn of(profile: &Profile, master: Node, schedulable: Option<bool>) -> Self {
+        let mut patch = Patch::of(master);
+        let mut steps = Vec::new();
+        if schedulable == Some(true) {
+            if !is_worker(master) {
+                patch = patch.set_label(keys::WORKER, "");
+                steps.push("adds the worker role, as mastersSchedulable is true".into());
+            }
+            for &item in master.get("spec.taints").items() {
+                let taint = Taint::new(item);
+                if is_removed_on_opening(profile, taint) {
+                    patch = patch.remove_item("spec.taints", item);
+                    steps.push(format!("removes the taint {taint}"));
+                }
             }
         }
+        if schedulable == Some(false) && is_worker(master) {
+            patch = patch.remove_label(keys::WORKER);
+            steps.push("removes the worker role, as mastersSchedulable is false".into());
+        }
+        if schedulable == Some(false) && !has_master_taint(master) {
+            patch = patch.add_item("spec.taints", MASTER_TAINT.to_json());
+            steps.push(format!("adds the taint {MASTER_TAINT}"));
+        }
+        if profile.is_at_least(Version(4, 16)) && !master.labels().has(keys::CONTROL_PLANE) {
+            patch = patch.set_label(keys::CONTROL_PLANE, "");
+            steps.push("adds the control-plane role".into());
+        }
+        Self { patch, steps }
     }
-    if schedulable == Some(false) && is_worker {
-        patch = patch.remove_label(keys::WORKER);
-        steps.push("removes the worker role, as mastersSchedulable is false".into());
-    }
-    if schedulable == Some(false) && !is_tainted {
-        patch = patch.add_item("spec.taints", MASTER_TAINT.to_json());
-        steps.push(format!("adds the taint {MASTER_TAINT}"));
-    }
-    if profile.is_at_least(Version(4, 16)) && !master.labels().has(keys::CONTROL_PLANE) {
-        patch = patch.set_label(keys::CONTROL_PLANE, "");
-        steps.push("adds the control-plane role".into());
-    }
-    (patch, steps)
+}
+
+fn is_removed_on_opening(profile: &Profile, taint: Taint) -> bool {
+    let knows_newer_name = profile.is_at_least(Version(4, 23));
+    taint.takes_place_of(MASTER_TAINT)
+        || (knows_newer_name && taint.takes_place_of(CONTROL_PLANE_TAINT))
 }

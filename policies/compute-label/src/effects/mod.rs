@@ -12,5 +12,6 @@ pub fn effects(before: &Cluster, after: &Cluster) -> Consequences {
     let mut consequences = Consequences::default();
     masters::foresee(before, after, &mut consequences);
     selectors::foresee(before, after, &mut consequences);
+    consequences.harmless_annotations(after);
     consequences
 }

@@ -1,27 +1,40 @@
 //! A default or namespace selector is applied when a pod is created, and never afterwards.
 
-use noderoles_sdk::{Change, Cluster, Consequences, Disruption, ProjectSelector, kinds};
+use noderoles_sdk::{
+    Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, ProjectSelector, kinds,
+};
 
-const MESSAGE: &str = "Only pods created from now on get the changed node selector. It moves no running pod, other \
-than a DaemonSet's.";
+const MESSAGE: &str = "Only pods created from now on get the changed node selector. It moves no \
+    running pod, other than a DaemonSet's.";
+const NAMESPACE_FIELDS: [&str; 2] = [
+    "metadata.annotations[openshift.io/node-selector]",
+    "metadata.annotations[scheduler.alpha.kubernetes.io/node-selector]",
+];
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
-    if let (Ok(was), Ok(default)) = (
-        ProjectSelector::cluster_default(before),
-        ProjectSelector::cluster_default(after),
-    ) && was.text != default.text
-    {
-        consequences.effect(default.holder, Disruption::No, MESSAGE);
+    if let Ok(default) = ProjectSelector::cluster_default(after) {
+        let cause = Cause::field(default.holder.clone(), default.field);
+        match ProjectSelector::cluster_default(before) {
+            Ok(was) if was.text != default.text => {
+                consequences
+                    .add(Effect::new(default.holder, Disruption::No, MESSAGE).caused_by([cause]));
+            }
+            _ => consequences.harmless([cause], "Pods get the same node selector as before."),
+        }
     }
-    for change in Change::all(before, after, kinds::NAMESPACE) {
-        if let Change::Edited {
-            before: was,
-            after: namespace,
-        } = change
-            && ProjectSelector::of_namespace(before, was)
-                != ProjectSelector::of_namespace(after, namespace)
-        {
-            consequences.effect(namespace, Disruption::No, MESSAGE);
+    for change in Change::all(before, after, kinds::MASTER_CONFIG) {
+        consequences.harmless(
+            [Cause::existence(change.object())],
+            "The file only says more about the cluster.",
+        );
+    }
+    for edit in Edit::all(before, after, kinds::NAMESPACE) {
+        let causes = Cause::fields(edit.after, &NAMESPACE_FIELDS);
+        let was = ProjectSelector::of_namespace(before, edit.before);
+        if was == ProjectSelector::of_namespace(after, edit.after) {
+            consequences.harmless(causes, "Pods get the same node selector as before.");
+        } else {
+            consequences.add(Effect::new(edit.after, Disruption::No, MESSAGE).caused_by(causes));
         }
     }
 }

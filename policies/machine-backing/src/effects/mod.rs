@@ -8,20 +8,25 @@ mod node_link;
 
 pub use needs::needs;
 
-use noderoles_sdk::{Cluster, Consequences};
+use noderoles_sdk::{Cause, Change, Cluster, Consequences, kinds};
 
-/// Shows a change to the parts of a spec that no policy may read.
-pub const GENERATION: &str = "metadata.generation";
+const TEMPLATE: &str = "spec.template";
+const REPLICAS: &str = "spec.replicas";
 
 pub fn effects(before: &Cluster, after: &Cluster) -> Consequences {
     let mut consequences = Consequences::default();
-    for foresee in [
-        node_link::foresee,
-        machine_set::foresee,
-        control_plane_set::foresee,
-        deletion::foresee,
-    ] {
-        foresee(before, after, &mut consequences);
+    node_link::foresee(before, after, &mut consequences);
+    machine_set::foresee(before, after, &mut consequences);
+    control_plane_set::foresee(before, after, &mut consequences);
+    deletion::foresee(before, after, &mut consequences);
+    for change in Change::all(before, after, kinds::MACHINE) {
+        if let Change::Created(machine) = change {
+            consequences.harmless(
+                [Cause::existence(machine)],
+                "A new Machine only adds a host.",
+            );
+        }
     }
+    consequences.harmless_annotations(after);
     consequences
 }

@@ -1,6 +1,5 @@
 //! What the effects read, and the fields whose change they react to.
 
-use super::GENERATION;
 use noderoles_sdk::{ControlPlaneMachineSet, Machine, MachineSet, Need, Node, ProviderSpec};
 
 pub fn needs() -> Vec<Need> {
@@ -10,8 +9,7 @@ pub fn needs() -> Vec<Need> {
             .fields(&[Machine::NODE_LABELS, Machine::NODE_TAINTS]),
         ProviderSpec::add_to(MachineSet::need(), MachineSet::PROVIDER_SPEC)
             .fields(MachineSet::NODE_TEMPLATE)
-            .fields(MachineSet::SCALE)
-            .fields(&[GENERATION]),
-        ControlPlaneMachineSet::need().fields(&["spec.strategy", GENERATION]),
+            .fields(MachineSet::SCALE),
+        ControlPlaneMachineSet::need().fields(&["spec.strategy"]),
     ]
 }

@@ -1,139 +1,182 @@
 //! Nodes that join or leave a pool.
 
-use super::{reboot, rendering};
+use super::{LABELS, has_pools, may_be_managed, reboot, reboot_in_words, rendering};
 use crate::facts;
 use crate::members::Member;
 use noderoles_sdk::{
-    Change, Cluster, Consequences, Disruption, Node, ObjectRef, Patch, Pool, Pools, Profile,
-    Version, kinds,
+    Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, Node, Patch, Pool, Pools,
+    Profile, Version, evidence, kinds,
 };
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
     let Ok(pools) = Pools::whole(after) else {
         return without_pools(before, after, consequences);
     };
+    let reselections = reselections(before, after);
+    let relabelled: HashSet<_> = relabelled_nodes(before, after)
+        .map(|node| node.name())
+        .collect();
+    let rerendered = rendering::rerenderings(before, after)
+        .into_iter()
+        .map(|rerendering| rerendering.pool)
+        .collect();
+    let moves = Moves {
+        after,
+        pools,
+        rerendered,
+    };
+
     let earlier = Member::all(before).unwrap_or_default().iter();
     let mut earlier: HashMap<_, _> = earlier.map(|member| (member.node.name(), member)).collect();
-    let reselecting = reselecting_pools(before, after);
-    let rerendering = rendering::changed_pools(before, after);
     for member in Member::all(after).unwrap_or_default() {
         let Some(was) = earlier.remove(member.node.name()) else {
             continue;
         };
-        let (disruption, message) = match (was.pool_name(), member.membership.pool()) {
+        if let Some(effect) = moves.effect(was, member) {
+            consequences.add(effect.caused_by(causes(was, member, &reselections)));
+        } else if relabelled.contains(member.node.name()) {
+            consequences.harmless(
+                [Cause::field(member.node, LABELS)],
+                "The labels move it to no other pool.",
+            );
+        }
+    }
+    for change in reselections {
+        reselected(after, change, consequences);
+    }
+    let deleted: Vec<_> = earlier.into_values().collect();
+    uncount(before, after, &deleted, consequences);
+}
+
+/// The cluster after a step, in which nodes may have changed pools.
+struct Moves<'a> {
+    after: &'a Cluster,
+    pools: &'a Pools,
+    /// The pools that are about to render another config.
+    rerendered: Vec<Pool>,
+}
+
+impl Moves<'_> {
+    /// None if the node matches the same pools as before.
+    fn effect(&self, was: &Member, member: &Member) -> Option<Effect> {
+        let message = match (was.pool_name(), member.membership.pool()) {
             (from, Some(to)) if from != Some(to.name()) => {
-                let is_rerendered = rerendering.iter().any(|(pool, _)| *pool == to);
-                joining(after, pools, member.node, from, to, is_rerendered)
+                return Some(self.joining(member.node, from, to));
             }
             (Some(from), None) => {
-                let why = facts::reason(pools, member);
-                (
-                    Disruption::No,
-                    format!(
-                        "Leaves pool {from} for none ({why}). It is not rebooted, and misses upgrades."
-                    ),
+                let why = facts::reason(self.pools, member);
+                format!(
+                    "Leaves pool {from} for none ({why}). It is not rebooted, and misses upgrades."
                 )
             }
-            (_, Some(pool)) if !names(was).eq(names(member)) => (
-                Disruption::No,
+            (_, Some(pool)) if !custom_pool_names(was).eq(custom_pool_names(member)) => {
                 format!(
                     "Stays in pool {}, and is not drained or rebooted.",
                     pool.name()
-                ),
-            ),
-            _ => continue,
+                )
+            }
+            _ => return None,
         };
-        let concerns = |pool: &&Pool| {
-            let mut its_pools = names(was)
-                .chain(names(member))
-                .chain(was.pool_name())
-                .chain(member.pool_name());
-            its_pools.any(|name| name == pool.name()) || was.node.labels() == member.node.labels()
-        };
-        let causes: Vec<ObjectRef> = reselecting
-            .iter()
-            .filter(concerns)
-            .map(|&pool| pool.into())
-            .collect();
-        consequences.effect_of(causes, member.node, disruption, message);
+        Some(Effect::new(member.node, Disruption::No, message))
     }
-    reselecting
-        .into_iter()
-        .for_each(|pool| built_in_selector(after, pool, consequences));
-    uncount(before, after, earlier.into_values().collect(), consequences);
+
+    fn joining(&self, node: Node, from: Option<&str>, to: Pool) -> Effect {
+        let movement = match from {
+            Some(from) => format!("Moves from pool {from} to {}", to.name()),
+            None => format!("Joins pool {}", to.name()),
+        };
+        let unknown = |why| {
+            let message = format!("{movement}. Whether it reboots cannot be known yet: {why}.");
+            Effect::new(node, Disruption::Unknown, message)
+        };
+        match self.pools.joining_reboots(self.after, node, to) {
+            None if to.target().is_none() => unknown("the pool has not rendered a config"),
+            None if node.desired_config().is_none() => unknown("the node reports no config"),
+            None => {
+                unknown("the node runs a custom OS image, and the pool has no node to show its own")
+            }
+            Some(_) if self.rerendered.contains(&to) => {
+                unknown("the pool is about to render a new config")
+            }
+            Some(true) => {
+                let cost = reboot_in_words(self.after, to);
+                reboot(
+                    node,
+                    format!("{movement}, whose config differs. It is {cost}."),
+                )
+            }
+            Some(false) => {
+                let message =
+                    format!("{movement}, whose config it has. It is not drained or rebooted.");
+                Effect::new(node, Disruption::No, message)
+            }
+        }
+    }
 }
 
-fn names(member: &Member) -> impl Iterator<Item = &'static str> {
+fn custom_pool_names(member: &Member) -> impl Iterator<Item = &'static str> {
     member.custom_pools.iter().map(|pool| pool.name())
 }
 
-fn joining(
-    cluster: &Cluster,
-    pools: &Pools,
-    node: Node,
-    from: Option<&str>,
-    to: Pool,
-    is_rerendered: bool,
-) -> (Disruption, String) {
-    let name = to.name();
-    let movement = from.map_or(format!("Joins pool {name}"), |from| {
-        format!("Moves from pool {from} to {name}")
-    });
-    let unknown = |why| {
-        (
-            Disruption::Unknown,
-            format!("{movement}. Whether it reboots cannot be known yet: {why}."),
-        )
-    };
-    match pools.joining_reboots(cluster, node, to) {
-        None if to.target().is_none() => unknown("the pool has not rendered a config"),
-        None if node.desired_config().is_none() => unknown("the node reports no config"),
-        None => {
-            unknown("the node runs a custom OS image, and the pool has no node to show its own")
+fn is_concerned_with(member: &Member, pool: &str) -> bool {
+    member.pool_name() == Some(pool) || custom_pool_names(member).any(|name| name == pool)
+}
+
+/// Why a node's pools differ: its own labels, or the selectors of pools.
+fn causes(was: &Member, member: &Member, reselections: &[Change]) -> Vec<Cause> {
+    let has_same_labels = was.node.labels() == member.node.labels();
+    let mut causes = vec![Cause::field(member.node, LABELS)];
+    for change in reselections {
+        let pool = change.object().name();
+        if has_same_labels || is_concerned_with(was, pool) || is_concerned_with(member, pool) {
+            causes.push(change.cause(Pool::NODE_SELECTOR));
         }
-        _ if is_rerendered => unknown("the pool is about to render a new config"),
-        Some(true) => (
-            Disruption::Yes,
-            format!(
-                "{movement}, whose config differs. It is {}.",
-                reboot(cluster, to)
-            ),
-        ),
-        Some(false) => (
-            Disruption::No,
-            format!("{movement}, whose config it has. It is not drained or rebooted."),
-        ),
     }
+    causes
+}
+
+fn relabelled_nodes(before: &Cluster, after: &Cluster) -> impl Iterator<Item = Node> {
+    let edits = Edit::all(before, after, kinds::NODE).into_iter();
+    edits
+        .filter(|edit| edit.touches(LABELS))
+        .map(|edit| Node(edit.after))
 }
 
 /// The pools that were made, deleted or given another node selector.
-fn reselecting_pools(before: &Cluster, after: &Cluster) -> Vec<Pool> {
-    let reselects = |change: &Change| match change {
+fn reselections(before: &Cluster, after: &Cluster) -> Vec<Change> {
+    let mut changes = Change::all(before, after, kinds::MACHINE_CONFIG_POOL);
+    changes.retain(|change| match change {
         Change::Edited { before, after } => {
             before.get(Pool::NODE_SELECTOR) != after.get(Pool::NODE_SELECTOR)
         }
         _ => true,
-    };
-    let changes = Change::all(before, after, kinds::MACHINE_CONFIG_POOL).into_iter();
+    });
     changes
-        .filter(reselects)
-        .map(|change| Pool(change.object()))
-        .collect()
 }
 
-fn built_in_selector(cluster: &Cluster, pool: Pool, consequences: &mut Consequences) {
-    if !pool.is_custom() && Profile::of(cluster).is_before(Version(4, 22)) {
+fn reselected(after: &Cluster, change: Change, consequences: &mut Consequences) {
+    let pool = Pool(change.object());
+    if !pool.is_custom() && Profile::of(after).is_before(Version(4, 22)) {
         let message = "Up to 4.21 the operator puts a built-in pool's selector back, so the change will not last.";
-        consequences.effect(pool, Disruption::No, message);
+        consequences.add(Effect::new(pool, Disruption::No, message));
+    }
+    let cause = change.cause(Pool::NODE_SELECTOR);
+    if evidence::every_node(after).is_ok() {
+        consequences.harmless([cause], "No node joins or leaves the pool.");
+    } else {
+        let message =
+            "Which nodes change pool and reboot cannot be known: not all of them were read.";
+        consequences.add(Effect::new(pool, Disruption::Unknown, message).caused_by([cause]));
     }
 }
 
-/// Takes deleted nodes off their pools' counts, which would otherwise suggest that the input lacks nodes.
+/// Takes deleted nodes off their pools' counts, which would otherwise suggest that the input lacks
+/// nodes.
 fn uncount(
     before: &Cluster,
     after: &Cluster,
-    deleted: Vec<&Member>,
+    deleted: &[&Member],
     consequences: &mut Consequences,
 ) {
     for pool in Pool::seen(before) {
@@ -141,34 +184,38 @@ fn uncount(
             .iter()
             .filter(|member| member.pool_name() == Some(pool.name()))
             .count();
-        let remains = after
-            .named(kinds::MACHINE_CONFIG_POOL, pool.name())
-            .is_ok_and(|pool| pool.is_some());
-        if let Some(count) = pool.machine_count().filter(|_| gone > 0 && remains) {
-            consequences
-                .then_patch(Patch::of(pool).set(Pool::MACHINE_COUNT, count.saturating_sub(gone)));
+        let remains = matches!(
+            after.named(kinds::MACHINE_CONFIG_POOL, pool.name()),
+            Ok(Some(_))
+        );
+        if let Some(count) = pool.machine_count()
+            && gone > 0
+            && remains
+        {
+            let patch = Patch::of(pool).set(Pool::MACHINE_COUNT, count.saturating_sub(gone));
+            consequences.then_patch(patch);
         }
     }
 }
 
-/// Says so when the pools are out of sight and a managed node, or a pool, changes.
 fn without_pools(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
-    if Pools::whole(after).is_err_and(|why| matches!(why.code, "not-served" | "not-applicable")) {
-        return;
-    }
-    for change in Change::all(before, after, kinds::NODE) {
-        if let Change::Edited { before, after } = change
-            && before.labels() != after.labels()
-            && Node(after).current_config().is_some()
-        {
+    for node in relabelled_nodes(before, after) {
+        let cause = Cause::field(node, LABELS);
+        if may_be_managed(after, node) {
             let message =
                 "Whether it changes pool and reboots cannot be known: not all the pools were read.";
-            consequences.effect(after, Disruption::Unknown, message);
+            consequences.add(Effect::new(node, Disruption::Unknown, message).caused_by([cause]));
+        } else {
+            consequences.harmless([cause], "No pool manages it, so no label makes it reboot.");
         }
     }
-    for pool in reselecting_pools(before, after) {
+    if !has_pools(after) {
+        return;
+    }
+    for change in reselections(before, after) {
         let message =
             "Which nodes change pool and reboot cannot be known: not all the pools are there.";
-        consequences.effect(pool, Disruption::Unknown, message);
+        let effect = Effect::new(change.object(), Disruption::Unknown, message);
+        consequences.add(effect.caused_by([change.cause(Pool::NODE_SELECTOR)]));
     }
 }

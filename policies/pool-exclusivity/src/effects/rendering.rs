@@ -1,202 +1,193 @@
 //! Pools that would render another config.
 
-use super::reboot;
-use crate::configs::{self, CONFIG_SELECTOR, GENERATION};
-use crate::members::Member;
+use super::{LABELS, earlier, reboot, reboot_in_words};
+use crate::configs::{self, CONFIG_SELECTOR, GENERATION, OperatorSelector};
+use crate::members::{self, Member};
 use noderoles_sdk::{
-    Change, Cluster, Consequences, Coverage, Disruption, Kind, Node, Object, Pool, Pools, evidence,
-    kinds, text,
+    Cause, Change, Cluster, Consequences, Coverage, Disruption, Edit, Effect, Kind, Object, Pool,
+    Pools, evidence, kinds, text,
 };
 
+const TUNING_KINDS: [Kind; 2] = [kinds::KUBELET_CONFIG, kinds::CONTAINER_RUNTIME_CONFIG];
+const CONFIG_KINDS: [Kind; 3] = [kinds::MACHINE_CONFIG, TUNING_KINDS[0], TUNING_KINDS[1]];
+
+/// A pool whose sources differ.
+pub struct Rerendering {
+    pub pool: Pool,
+    /// The configs that came, went or were edited.
+    configs: Vec<Object>,
+    is_reselected: bool,
+}
+
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
-    let changed = changed_pools(before, after);
-    for (pool, configs) in &changed {
-        let names = text::list(
-            configs
-                .iter()
-                .map(|config| format!("{} {}", config.kind(), config.name())),
-        );
-        let message = format!(
-            "Pool {} renders a new config because of {names}. It is {}, unless the difference is one of the few that \
-             apply live.",
-            pool.name(),
-            reboot(after, *pool)
-        );
-        let is_reselected = earlier(before, *pool)
-            .is_some_and(|was| was.get(CONFIG_SELECTOR) != pool.get(CONFIG_SELECTOR));
-        let causes: Vec<_> = configs
+    let rerenderings = rerenderings(before, after);
+    let changed_configs: Vec<_> = CONFIG_KINDS
+        .iter()
+        .flat_map(|&kind| Change::all(before, after, kind))
+        .collect();
+    for rerendering in &rerenderings {
+        rerendering.foresee(after, &changed_configs, consequences);
+    }
+    for edit in Edit::all(before, after, kinds::MACHINE_CONFIG_POOL) {
+        let is_rerendered = rerenderings
             .iter()
-            .copied()
-            .chain(is_reselected.then_some(**pool))
-            .map(Into::into)
-            .collect();
-        for node in Member::of(after, *pool) {
-            consequences.effect_of(causes.clone(), node, Disruption::Yes, message.clone());
-        }
-        if evidence::every_node(after).is_err() {
-            let message = "It renders a new config. Which nodes reboot cannot be known: not all of them were read.";
-            consequences.effect_of(causes, *pool, Disruption::Unknown, message);
-        }
+            .any(|rerendering| *rerendering.pool == edit.after);
+        edited_pool(after, edit, is_rerendered, consequences);
     }
-    for change in Change::all(before, after, kinds::MACHINE_CONFIG_POOL) {
-        if let Change::Edited {
-            before: was,
-            after: pool,
-        } = change
-        {
-            let is_explained = changed.iter().any(|(changed, _)| **changed == pool);
-            edited_pool(after, Pool(was), Pool(pool), is_explained, consequences);
-        }
-    }
-    for change in Change::all(before, after, kinds::NODE) {
-        if let Change::Edited {
-            before: was,
-            after: node,
-        } = change
-        {
-            edited_node(Node(was), Node(node), consequences);
-        }
-    }
-    if Pools::whole(after).is_err() {
-        for change in kinds_of_config().flat_map(|kind| Change::all(before, after, kind)) {
+    for change in changed_configs {
+        let config = change.object();
+        if Pools::whole(after).is_err() {
             let message = "Which nodes it reboots cannot be known: not all the pools were read.";
-            consequences.effect(change.object(), Disruption::Unknown, message);
+            consequences.add(
+                Effect::new(config, Disruption::Unknown, message).caused_by(causes_in(change)),
+            );
+        } else if !configs::is_rendered(config) {
+            consequences.harmless(
+                causes_in(change),
+                "It changes the config of no pool that has nodes.",
+            );
         }
     }
 }
 
-/// The existing pools whose sources differ, each with the configs that came, went or were edited.
-pub fn changed_pools(before: &Cluster, after: &Cluster) -> Vec<(Pool, Vec<Object>)> {
-    let differences = |pool: Pool| {
-        let (old, new) = (
-            sources(before, earlier(before, pool)?),
-            sources(after, pool),
-        );
-        let identity = |config: &Object| (config.kind(), config.name());
-        let is_kept = |config: &Object| {
-            old.iter().any(|was| {
-                identity(was) == identity(config) && was.get(GENERATION) == config.get(GENERATION)
-            })
-        };
-        let gone = old
-            .iter()
-            .filter(|was| new.iter().all(|config| identity(config) != identity(was)));
-        let changed: Vec<_> = new
-            .iter()
-            .filter(|config| !is_kept(config))
-            .chain(gone)
-            .copied()
-            .collect();
-        (!changed.is_empty()).then_some((pool, changed))
-    };
-    Pool::seen(after)
-        .into_iter()
-        .filter_map(differences)
+/// All in a config's change that bears on what pools render.
+fn causes_in(change: Change) -> Vec<Cause> {
+    match change {
+        Change::Edited { after, .. } => Cause::fields(after, &["spec", LABELS]),
+        _ => vec![Cause::existence(change.object())],
+    }
+}
+
+/// Among the pools that were there before.
+pub fn rerenderings(before: &Cluster, after: &Cluster) -> Vec<Rerendering> {
+    let pools = Pool::seen(after).into_iter();
+    pools
+        .filter_map(|pool| Rerendering::of(before, after, pool))
         .collect()
 }
 
-fn earlier(before: &Cluster, pool: Pool) -> Option<Pool> {
-    before
-        .named(kinds::MACHINE_CONFIG_POOL, pool.name())
-        .ok()?
-        .map(Pool)
+impl Rerendering {
+    fn of(before: &Cluster, after: &Cluster, pool: Pool) -> Option<Self> {
+        let was = earlier(before, pool)?;
+        let old = sources(before, was);
+        let new = sources(after, pool);
+        let mut configs = Vec::new();
+        for &config in &new {
+            let namesake = old.iter().find(|&&other| is_same_config(other, config));
+            if namesake.is_none_or(|old| old.get(GENERATION) != config.get(GENERATION)) {
+                configs.push(config);
+            }
+        }
+        for &config in &old {
+            if !new.iter().any(|&other| is_same_config(other, config)) {
+                configs.push(config);
+            }
+        }
+        let is_reselected = was.get(CONFIG_SELECTOR) != pool.get(CONFIG_SELECTOR);
+        (!configs.is_empty()).then_some(Self {
+            pool,
+            configs,
+            is_reselected,
+        })
+    }
+
+    fn foresee(
+        &self,
+        after: &Cluster,
+        changed_configs: &[Change],
+        consequences: &mut Consequences,
+    ) {
+        let names = self
+            .configs
+            .iter()
+            .map(|config| format!("{} {}", config.kind(), config.name()));
+        let message = format!(
+            "Pool {} renders a new config because of {}. It is {}, unless the difference is one of \
+             the few that apply live.",
+            self.pool.name(),
+            text::list(names),
+            reboot_in_words(after, self.pool)
+        );
+        let causes = self.causes(changed_configs);
+        for node in Member::of(after, self.pool) {
+            consequences.add(reboot(node, &message).caused_by(causes.clone()));
+        }
+        if evidence::every_node(after).is_err() {
+            let message = "It renders a new config. Which nodes reboot cannot be known: not all of them were read.";
+            consequences
+                .add(Effect::new(self.pool, Disruption::Unknown, message).caused_by(causes));
+        }
+    }
+
+    fn causes(&self, changed_configs: &[Change]) -> Vec<Cause> {
+        let mut causes = Vec::new();
+        for &config in &self.configs {
+            match changed_configs
+                .iter()
+                .find(|change| is_same_config(change.object(), config))
+            {
+                Some(&change) => causes.extend(causes_in(change)),
+                None => causes.push(Cause::existence(config)),
+            }
+        }
+        if self.is_reselected {
+            causes.push(Cause::field(self.pool, CONFIG_SELECTOR));
+        }
+        causes
+    }
 }
 
-fn kinds_of_config() -> impl Iterator<Item = Kind> {
-    [
-        kinds::MACHINE_CONFIG,
-        kinds::KUBELET_CONFIG,
-        kinds::CONTAINER_RUNTIME_CONFIG,
-    ]
-    .into_iter()
+fn is_same_config(a: Object, b: Object) -> bool {
+    a.kind() == b.kind() && a.name() == b.name()
 }
 
-/// What goes into a pool's config. Tuning a pool makes a MachineConfig with that pool's name as its role, so it also
-/// reaches the pools that inherit from it.
+/// What goes into a pool's config. Tuning a pool makes a MachineConfig with that pool's name as its
+/// role, so it also reaches the pools that inherit from it.
 fn sources(cluster: &Cluster, pool: Pool) -> Vec<Object> {
-    let selector = configs::OperatorSelector::of_pool(pool);
-    let is_parent = |parent: &Pool| {
-        selector
-            .as_ref()
-            .is_some_and(|it| it.takes_role(parent.name()))
+    let Some(selector) = OperatorSelector::of_pool(pool) else {
+        return Vec::new();
     };
-    let parents: Vec<_> = Pool::seen(cluster).into_iter().filter(is_parent).collect();
-    let tunings = kinds_of_config()
-        .skip(1)
-        .flat_map(|kind| cluster.seen(kind))
-        .copied();
+    let mut parents = Pool::seen(cluster);
+    parents.retain(|parent| selector.takes_role(parent.name()));
     let mut sources = configs::taken_by(cluster, pool);
-    sources.extend(
-        tunings.filter(|&tuning| parents.iter().any(|&parent| configs::tunes(tuning, parent))),
-    );
+    for &tuning in TUNING_KINDS.iter().flat_map(|&kind| cluster.seen(kind)) {
+        if parents.iter().any(|&parent| configs::tunes(tuning, parent)) {
+            sources.push(tuning);
+        }
+    }
     sources
 }
 
-/// The daemon acts on the node's annotations, whoever wrote them.
-fn edited_node(was: Node, node: Node, consequences: &mut Consequences) {
-    if was.desired_image() != node.desired_image() {
-        return consequences.effect(
-            node,
-            Disruption::Yes,
-            "It is drained and rebooted into another OS image.",
-        );
-    }
-    if (was.current_config(), was.desired_config())
-        == (node.current_config(), node.desired_config())
-    {
-        return;
-    }
-    match node.current_config().zip(node.desired_config()) {
-        Some((current, desired)) if !current.has_content_of(desired) => {
-            consequences.effect(
-                node,
-                Disruption::Yes,
-                format!("It is drained and rebooted into {desired}."),
+/// A pool's config selector and its labels decide which configs it takes, and some may be unread.
+fn edited_pool(after: &Cluster, edit: Edit, is_rerendered: bool, consequences: &mut Consequences) {
+    let pool = Pool(edit.after);
+    let may_reboot_unforeseen = !is_rerendered && members::may_have_nodes(after, pool);
+    let has_unread_configs = after.coverage(kinds::MACHINE_CONFIG) != Coverage::Whole;
+    let is_unread =
+        |&kind: &Kind| !matches!(after.coverage(kind), Coverage::Whole | Coverage::NotServed);
+    let has_unread_tunings = TUNING_KINDS.iter().any(is_unread);
+
+    for (field, has_unread, doubt) in [
+        (
+            CONFIG_SELECTOR,
+            has_unread_configs,
+            "it may select MachineConfigs that were not read",
+        ),
+        (
+            LABELS,
+            has_unread_tunings,
+            "a KubeletConfig or ContainerRuntimeConfig that was not read may select it by its labels",
+        ),
+    ] {
+        let cause = Cause::field(pool, field);
+        if edit.touches(field) && has_unread && may_reboot_unforeseen {
+            let message = format!("Whether its nodes reboot cannot be known: {doubt}.");
+            consequences.add(Effect::new(pool, Disruption::Unknown, message).caused_by([cause]));
+        } else {
+            consequences.harmless(
+                [cause],
+                "It gives no node a config beyond those that the effects name.",
             );
         }
-        _ => consequences.effect(
-            node,
-            Disruption::Unknown,
-            "What its daemon makes of the edited config cannot be known.",
-        ),
-    }
-}
-
-fn edited_pool(
-    cluster: &Cluster,
-    was: Pool,
-    pool: Pool,
-    is_explained: bool,
-    consequences: &mut Consequences,
-) {
-    let may_have_nodes =
-        Member::of(cluster, pool).next().is_some() || evidence::every_node(cluster).is_err();
-    let has_every_config = cluster.coverage(kinds::MACHINE_CONFIG) == Coverage::Whole;
-    if was.get(CONFIG_SELECTOR) != pool.get(CONFIG_SELECTOR)
-        && may_have_nodes
-        && !is_explained
-        && !has_every_config
-    {
-        let message = "Whether its nodes reboot cannot be known: it may select MachineConfigs that were not read.";
-        consequences.effect(pool, Disruption::Unknown, message);
-    }
-    if was.target() != pool.target() && may_have_nodes {
-        let message = "Its target is the operator's to set. Whether nodes reboot before it does cannot be known.";
-        consequences.effect(pool, Disruption::Unknown, message);
-    }
-    let is_tuning_unseen = |kind| {
-        !matches!(
-            cluster.coverage(kind),
-            Coverage::Whole | Coverage::NotServed
-        )
-    };
-    if was.labels() != pool.labels()
-        && may_have_nodes
-        && !is_explained
-        && kinds_of_config().skip(1).any(is_tuning_unseen)
-    {
-        let message = "Whether its nodes reboot cannot be known: a KubeletConfig or ContainerRuntimeConfig that was not \
-            read may select it by its labels.";
-        consequences.effect(pool, Disruption::Unknown, message);
     }
 }

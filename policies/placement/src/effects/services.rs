@@ -1,0 +1,137 @@
+//! Routers and components whose pods are replaced, or get other nodes to land on.
+
+use super::REPLICAS;
+use crate::components::Components;
+use crate::routers;
+use crate::service::Service;
+use noderoles_sdk::{Cause, Cluster, Consequences, Disruption, Effect, Node, NodeIndex, text};
+
+/// The fields by which an operator is told to run a service at all.
+const SWITCHES: [&str; 2] = [REPLICAS, "spec.managementState"];
+
+pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
+    let earlier = all(before);
+    let later = all(after);
+    for service in &later {
+        match earlier.iter().find(|was| was.is_same(service)) {
+            None if service.component.is_empty() => {
+                let change = format!("This starts {}.", service.pods);
+                consequences.add(
+                    effect(after, service, Disruption::No, change)
+                        .caused_by(causes_of_start_or_end(service)),
+                );
+            }
+            Some(was) if was.constraints.own == service.constraints.own => {
+                same_placement(before, after, service, consequences);
+            }
+            // A monitoring component runs even before it has a selector of its own.
+            _ => {
+                let change = format!("This replaces {} in a rolling update.", service.pods);
+                let mut causes = Cause::fields(service.object, service.placement_fields);
+                causes.push(Cause::existence(service.object));
+                consequences.add(effect(after, service, Disruption::Yes, change).caused_by(causes));
+            }
+        }
+    }
+    for was in &earlier {
+        if !later.iter().any(|service| was.is_same(service)) {
+            no_longer_placed(after, was, consequences);
+        }
+    }
+}
+
+fn all(cluster: &Cluster) -> Vec<Service> {
+    let mut services = routers::services(cluster);
+    services.extend_from_slice(&Components::of(cluster).services);
+    services
+}
+
+fn causes_of_start_or_end(service: &Service) -> Vec<Cause> {
+    let mut causes = vec![Cause::existence(service.object)];
+    causes.extend(Cause::fields(service.object, service.placement_fields));
+    causes.extend(Cause::fields(service.object, &SWITCHES));
+    causes
+}
+
+/// The service asks for the same, but the nodes may have changed.
+fn same_placement(
+    before: &Cluster,
+    after: &Cluster,
+    service: &Service,
+    consequences: &mut Consequences,
+) {
+    // A monitoring stack's one field holds much besides placement.
+    if service.component.is_empty() {
+        let causes = Cause::fields(service.object, service.placement_fields);
+        consequences.harmless(causes, "Its pods ask for the same nodes as before.");
+    }
+    let (Some(earlier), Some(later)) = (fitting(before, service), fitting(after, service)) else {
+        return;
+    };
+    if earlier == later {
+        return;
+    }
+    let evicts = |node: Node| {
+        node.taints()
+            .any(|taint| taint.evicts() && !service.constraints.own.tolerates(taint))
+    };
+    let is_evicted = Node::seen(after)
+        .into_iter()
+        .any(|node| evicts(node) && earlier.contains(&node.name()));
+    let pods = &service.pods;
+    let (disruption, change) = if is_evicted {
+        (
+            Disruption::Yes,
+            format!("This evicts {pods} from the tainted nodes at once."),
+        )
+    } else {
+        (
+            Disruption::No,
+            format!("This changes which nodes suit {pods}, but does not by itself move them."),
+        )
+    };
+    consequences.add(effect(after, service, disruption, change));
+}
+
+/// Routers whose selector is refused stay as they are. A monitoring component that loses its
+/// selector moves.
+fn no_longer_placed(after: &Cluster, was: &Service, consequences: &mut Consequences) {
+    let controllers = routers::controllers(after).unwrap_or_default();
+    let is_refused = controllers.iter().any(|controller| {
+        controller.kind() == was.object.kind() && controller.name() == was.object.name()
+    });
+    if is_refused {
+        let causes = Cause::fields(was.object, was.placement_fields);
+        consequences.harmless(
+            causes,
+            "The operator refuses the selector, and leaves the routers as they are.",
+        );
+    } else {
+        let message = format!("This removes or replaces {}.", was.pods);
+        consequences.add(
+            Effect::new(was.object, Disruption::Yes, message)
+                .caused_by(causes_of_start_or_end(was)),
+        );
+    }
+}
+
+/// Says what changes, and where new pods can go.
+fn effect(after: &Cluster, service: &Service, disruption: Disruption, change: String) -> Effect {
+    let destination = match fitting(after, service).as_deref() {
+        None => "Where new ones land cannot be known: not all nodes were read.".into(),
+        Some([]) => "No node can take new ones.".into(),
+        Some(nodes) => format!("New ones can land on {}.", text::list(nodes)),
+    };
+    Effect::new(
+        service.object,
+        disruption,
+        format!("{change} {destination}"),
+    )
+}
+
+/// The names of the nodes that can take the service's pods. None if not all nodes were read.
+fn fitting(cluster: &Cluster, service: &Service) -> Option<Vec<&'static str>> {
+    let index = NodeIndex::of(cluster).ok()?;
+    let fitting = index.fitting(&service.constraints.own);
+    Some(index.nodes(&fitting).map(|node| node.name()).collect())
+}
