@@ -12,13 +12,14 @@ const CHECK: &str = "oc-noderoles check --fail-on never -o json";
 const JQ: &str = "jq -r -f $CHECKOUT/tests/compare/peer.jq";
 
 fn main() {
-    let sections: [(&str, fn()); 10] = [
+    let sections: [(&str, fn()); 11] = [
         ("json", offline::json),
         ("yaml", offline::yaml),
         ("growth", offline::growth),
         ("must-gather", offline::must_gather),
         ("placement", offline::placement),
         ("fixes", offline::fixes),
+        ("forecast", offline::forecast),
         ("start-up", offline::start_up),
         ("live-small", live::small),
         ("live-latency", live::latency),

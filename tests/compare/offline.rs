@@ -4,7 +4,7 @@ use crate::measure::{side_by_side, target};
 use crate::{CHECK, JQ, NODES, faults_of, require_agreement};
 use noderoles_tests::User;
 use noderoles_tests::generate::{self, Fault};
-use noderoles_tests::objects::{self, items};
+use noderoles_tests::objects::{self, ROLE, items};
 use serde::Serialize;
 use serde_json::Value;
 use std::fs::File;
@@ -221,6 +221,26 @@ pub fn fixes() {
         500
     );
     target("times one check", fix.seconds / check.seconds, ..50.0);
+}
+
+pub fn forecast() {
+    let user = User::default();
+    write_json(&user, "cluster.json", faulty(NODES));
+    let change = format!("label node {} {ROLE}storage=", generate::node_name(50));
+    let [check, forecast] = side_by_side(
+        &user,
+        11,
+        [
+            ("check", &format!("{CHECK} -f cluster.json")),
+            (
+                "what-if label, on one node",
+                &format!("oc-noderoles what-if --from cluster.json {change} -o json"),
+            ),
+        ],
+    );
+    let report: Value = serde_json::from_str(&forecast.stdout).unwrap();
+    assert!(report["complete"] == true && report["changes"][0]["fact"] == "roles");
+    target("times one check", forecast.seconds / check.seconds, ..2.5);
 }
 
 pub fn start_up() {

@@ -1,6 +1,6 @@
 //! `map`, `explain` and `what-if`, on files.
 
-use crate::support::column;
+use crate::support::{column, conforming};
 use noderoles_tests::User;
 use noderoles_tests::objects::{ROLE, brief, items};
 use serde_json::{Value, json};
@@ -176,7 +176,7 @@ fn a_command_that_oc_would_refuse_is_refused() {
 }
 
 #[test]
-fn what_no_policy_reads_is_never_called_harmless() {
+fn what_no_policy_examined_is_never_called_harmless() {
     let user = User::default();
     user.write(
         "change/same.yaml",
@@ -198,6 +198,8 @@ fn what_no_policy_reads_is_never_called_harmless() {
             "patch clusterversion version -p '{spec: {desiredUpdate: {version: 4.19.1}}}'",
             "spec.desiredUpdate.version",
         ),
+        ("delete clusterversion version", "its deletion"),
+        ("delete pods --all", "only some pods"),
     ] {
         let forecast = user
             .run(&format!(
@@ -205,7 +207,18 @@ fn what_no_policy_reads_is_never_called_harmless() {
             ))
             .exits(1)
             .json();
-        let effect = items(&forecast["effects"]).last().unwrap();
+        let forecast = conforming(forecast);
+        let reasons = column(&forecast["unexamined"], "/reason");
+        assert!(
+            reasons.len() == 1 && reasons[0].contains(unread),
+            "{reasons:?}"
+        );
+        assert_ne!(forecast["disruptive"], "no");
+        let effects = items(&forecast["effects"]);
+        let effect = effects
+            .iter()
+            .find(|effect| effect["code"] == "unexamined")
+            .unwrap();
         assert!(
             effect["disruptive"] == "unknown" && effect["message"].to_string().contains(unread),
             "{effect}"
@@ -225,6 +238,41 @@ fn what_no_policy_reads_is_never_called_harmless() {
     );
     user.run(&format!("what-if {STANDARD} apply -f change"))
         .refuses("change/config.yaml:4");
+}
+
+#[test]
+fn scaling_a_workload_to_zero_takes_it_down() {
+    let user = User::default();
+    let scale = "what-if --from fixtures/healthy/infra-without-pool.yaml scale deploy storefront";
+    let forecast = user
+        .run(&format!("{scale} --replicas 0 -o json"))
+        .exits(1)
+        .json();
+    assert_eq!(forecast["disruptive"], "yes");
+    assert_eq!(column(&forecast["effects"], "/code"), ["workload-down"]);
+    user.run(&format!("{scale} --replicas 9 --fail-on-unknown -v"))
+        .exits(0)
+        .says("No running pod stops for it.");
+}
+
+#[test]
+fn controllers_react_to_with() {
+    let user = User::default();
+    let machine = json!({
+        "apiVersion": "machine.openshift.io/v1beta1",
+        "kind": "Machine",
+        "metadata": {"name": "shop-worker-0"},
+        "spec": {"metadata": {"labels": {format!("{ROLE}infra"): ""}}},
+    });
+    user.write("with/machine.json", machine.to_string());
+    user.write(
+        "with/tuning.yaml",
+        "{apiVersion: example.com/v1, kind: Profile, metadata: {name: real-time}}",
+    );
+    let map = user.json(&format!("map {STANDARD} --with with -l {ROLE}infra"));
+    assert_eq!(column(&map["items"], "/object/name"), ["worker-0"]);
+    let report = conforming(user.json(&format!("check {STANDARD} --with with")));
+    assert_eq!(column(&report["unexamined"], "/file"), ["with/tuning.yaml"]);
 }
 
 #[test]

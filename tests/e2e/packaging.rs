@@ -42,7 +42,7 @@ fn a_release_is_verified_installed_and_uninstalled() {
 #[test]
 fn help_and_version_say_what_users_need() {
     let user = User::default();
-    user.run("--version").says("(policy interface 1.0)");
+    user.run("--version").says("(policy interface 1.1)");
     for command in [
         "",
         "check",

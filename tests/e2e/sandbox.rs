@@ -186,7 +186,7 @@ fn a_module_for_a_newer_interface_says_to_upgrade() {
     let user = User::default();
     user.write(
         "future.wasm",
-        misfit_with("policy/guest@1.0.0", "policy/guest@1.9.0"),
+        misfit_with("policy/guest@1.1.0", "policy/guest@1.9.0"),
     );
     is_stopped(&user, "--policy future.wasm", "Upgrade the plugin");
 }

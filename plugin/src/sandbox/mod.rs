@@ -152,3 +152,62 @@ fn start_ticking(engine: &Engine) {
         }
     });
 }
+
+/// What no command hands to a policy yet. `tests/run` builds the module from `tests/probe`.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use jiff::Timestamp;
+    use noderoles_engine::model::Operation;
+    use noderoles_engine::policy::{Catalog, Policy, Provenance, Purpose};
+    use noderoles_engine::scenario::{Scenario, Step};
+    use noderoles_engine::snapshot::Snapshot;
+    use serde_json::Map;
+
+    fn probe(definition: &str) -> Result<Policy> {
+        let folder = std::env::var("NODEROLES_E2E").context("start this test with tests/run")?;
+        let bytes = std::fs::read(format!("{folder}/modules/probe.wasm"))?;
+        let sandbox = Sandbox {
+            cache: None,
+            ..Sandbox::new(None)?
+        };
+        let compiled = sandbox.compile("probe", || Ok(bytes.into()))?;
+        let (manifest, program) = sandbox.open(compiled, Some(definition.into()))?;
+        Policy::new(manifest, program, Provenance::Builtin)
+    }
+
+    #[test]
+    fn a_definition_and_an_operation_reach_the_module() {
+        let mut catalog = Catalog::default();
+        catalog.add(probe("acme").unwrap()).unwrap();
+        assert_eq!(catalog.policies[0].name(), "acme");
+
+        let demand = catalog.demand(Purpose::Forecast);
+        let empty = Snapshot::new(Timestamp::now());
+        let mut scenario = Scenario::new(&catalog, &demand, empty.clone(), Purpose::Forecast);
+        // The probe examines only a forced drain.
+        for force in [true, false] {
+            let options = Map::from_iter([("force".into(), force.into())]);
+            let operation = Operation {
+                name: "drain".into(),
+                targets: Vec::new(),
+                options,
+            };
+            let aftermath = scenario.play(Step {
+                operation: Some(operation),
+                ..Step::to(empty.clone())
+            });
+            assert_eq!(aftermath.problems, []);
+            assert_eq!(aftermath.unexamined.is_empty(), force);
+        }
+    }
+
+    #[test]
+    fn a_module_can_refuse_a_definition() {
+        let error = probe("").err().expect("it is refused");
+        assert!(
+            format!("{error:#}").contains("the definition is empty"),
+            "{error:#}"
+        );
+    }
+}

@@ -1,26 +1,34 @@
 //! Write policies for `oc noderoles`.
 //!
-//! A policy is a function that returns a [`Policy`], handed to [`export_policy!`]. Each [`Rule`] is a function from a
-//! [`Cluster`] to its [`Finding`]s.
+//! A policy is a function that returns a [`Policy`], handed to [`export_policy!`]. Each [`Rule`] is a
+//! function from a [`Cluster`] to its [`Finding`]s, and declares what it reads.
 //!
 //! ```
-//! use noderoles_sdk::{Cluster, Finding, Node, Policy, Rule, Severity, Verdict, export_policy};
+//! use noderoles_sdk::{Cluster, Finding, Node, Policy, Rule, RuleWithNeeds, Severity, Verdict};
 //!
-//! export_policy!(policy);
+//! noderoles_sdk::export_policy!(policy);
 //!
 //! fn policy() -> Policy {
-//!     Policy::new("ownership", "1.0.0", "Every node has an owner").needs([Node::need()]).rules([Rule {
-//!         id: "no-team",
-//!         severity: Severity::Warning,
-//!         summary: "A node has no team label",
-//!         documentation: "Costs are charged by the label `example.com/team`.",
-//!         check: no_team,
-//!     }])
+//!     Policy::new("ownership", "1.0.0", "Every node has an owner").rules_with_needs(&[NO_TEAM])
 //! }
 //!
+//! const NO_TEAM: RuleWithNeeds = Rule {
+//!     id: "no-team",
+//!     severity: Severity::Warning,
+//!     summary: "A node has no team label",
+//!     documentation: "Costs are charged by the label `example.com/team`.",
+//!     check: no_team,
+//! }
+//! .needing(|| vec![Node::need()]);
+//!
 //! fn no_team(cluster: &Cluster) -> Verdict {
-//!     let unowned = Node::all(cluster)?.into_iter().filter(|node| node.label("example.com/team").is_none());
-//!     Ok(unowned.map(|node| Finding::new(node, "No team owns it, so nobody is charged for it.")).collect())
+//!     let mut findings = Vec::new();
+//!     for node in Node::all(cluster)? {
+//!         if node.label("example.com/team").is_none() {
+//!             findings.push(Finding::new(node, "No team owns it, so nobody is charged for it."));
+//!         }
+//!     }
+//!     Ok(findings)
 //! }
 //! ```
 //!

@@ -7,4 +7,5 @@ mod faults;
 mod fix;
 mod placement;
 mod properties;
+mod steps;
 mod undo;

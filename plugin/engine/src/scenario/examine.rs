@@ -1,6 +1,5 @@
 //! Finds the changes that no policy has examined. Silence about a change is never safety.
 
-use super::settle::HarmlessByPolicy;
 use crate::model::{Aspect, Cause, Disruption, Effect, Harmless, Operation};
 use crate::policy::Policy;
 use crate::reading::Unexamined;
@@ -8,6 +7,9 @@ use crate::snapshot::{Change, Demand, Extent, FieldPath, ObjectRef};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 const FIELDS_SHOWN: usize = 5;
+
+/// What each policy has declared harmless, by its digest.
+pub(super) type HarmlessByPolicy<'a> = BTreeMap<&'a str, (&'a Policy, BTreeSet<Harmless>)>;
 
 /// What the policies have named as the cause of an effect, or declared harmless.
 pub(super) struct Examination<'a> {
@@ -40,7 +42,7 @@ impl<'a> Examination<'a> {
     }
 
     /// One entry for each object, in order. An object may come in several of the changes.
-    pub fn unexamined<'c>(&self, changes: impl Iterator<Item = &'c Change>) -> Vec<Unexamined> {
+    pub fn unexamined(&self, changes: &[Change]) -> Vec<Unexamined> {
         let mut parts = BTreeMap::<&ObjectRef, BTreeSet<String>>::new();
         for change in changes {
             for part in self.unexamined_parts(change) {
@@ -108,21 +110,31 @@ pub(super) fn truly_harmless(
     changes: &[Change],
     effects: &[Effect],
 ) -> Vec<Harmless> {
-    let extents: HashMap<_, _> = changes
-        .iter()
-        .map(|change| (&change.object, &change.extent))
-        .collect();
+    let mut extents = HashMap::<_, Vec<_>>::new();
+    for change in changes {
+        extents
+            .entry(&change.object)
+            .or_default()
+            .push(&change.extent);
+    }
     let costly: BTreeSet<&Cause> = effects.iter().flat_map(|effect| &effect.causes).collect();
-    let has_happened = |cause: &Cause| match (extents.get(&cause.object), &cause.aspect) {
-        (Some(Extent::Edited(fields)), Aspect::Field(named)) => {
-            fields.iter().any(|field| named.contains(field))
-        }
-        (Some(Extent::Created | Extent::Deleted), Aspect::Existence) => true,
-        _ => false,
+    let has_happened = |cause: &Cause| {
+        let mut of_object = extents.get(&cause.object).into_iter().flatten();
+        of_object.any(|extent| is_part_of(&cause.aspect, extent))
     };
     let all = declared.into_values().flat_map(|(_, of_policy)| of_policy);
     all.filter(|harmless| has_happened(&harmless.change) && !costly.contains(&harmless.change))
         .collect()
+}
+
+fn is_part_of(aspect: &Aspect, extent: &Extent) -> bool {
+    match (aspect, extent) {
+        (Aspect::Field(named), Extent::Edited(fields)) => {
+            fields.iter().any(|field| named.contains(field))
+        }
+        (Aspect::Existence, Extent::Created | Extent::Deleted) | (Aspect::Visible, _) => true,
+        _ => false,
+    }
 }
 
 pub(super) fn unexamined_operation(operation: &Operation) -> Unexamined {

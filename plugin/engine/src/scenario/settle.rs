@@ -1,9 +1,9 @@
 //! Lets the controllers that the policies know of react to a step, until the cluster is at rest.
 
-use super::examine::{self, Examination};
+use super::examine::{self, Examination, HarmlessByPolicy};
 use super::{Aftermath, Step};
 use crate::evaluate::{Answers, Evaluator, StepQuestion};
-use crate::model::{Consequences, Effect, Finding, Foreseen, Harmless, Reaction, gravest};
+use crate::model::{Consequences, Effect, Finding, Foreseen, Reaction, gravest};
 use crate::policy::Policy;
 use crate::problem::{Problem, ProblemCode};
 use crate::reading::Unexamined;
@@ -76,7 +76,8 @@ pub(super) fn settle<'a>(
     let examination = Examination::of(evaluator.demand, rounds.effects(), &rounds.harmless);
     let mut unexamined = step.unread;
     // A controller may take an edit back, but the cluster still passes through it.
-    unexamined.extend(examination.unexamined(own_changes.iter().chain(&changes)));
+    changes.extend(own_changes);
+    unexamined.extend(examination.unexamined(&changes));
     for (object, reason) in &rounds.unfollowed {
         unexamined.push(Unexamined::object(object.clone(), reason.clone()));
     }
@@ -103,9 +104,6 @@ pub(super) fn settle<'a>(
 
 /// A policy's effects on one object are keyed by its digest and that object.
 type EffectsByObject<'a> = BTreeMap<(&'a str, ObjectRef), (&'a Policy, Vec<Effect>)>;
-
-/// What each policy has declared harmless, by its digest.
-pub(super) type HarmlessByPolicy<'a> = BTreeMap<&'a str, (&'a Policy, BTreeSet<Harmless>)>;
 
 /// What the rounds of a step have brought so far.
 struct Rounds<'a> {

@@ -1,0 +1,68 @@
+//! The parts of interface 1.1, through the sandbox. See `tests/probe`.
+
+use crate::support::{column, conforming};
+use noderoles_tests::User;
+use noderoles_tests::objects::{ROLE, brief, items};
+use serde_json::{Value, json};
+
+pub const PROBE: &str = "--policy modules/probe.wasm";
+
+pub fn pinned_pod() -> Value {
+    json!({
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": {"name": "db", "namespace": "web", "labels": {"pinned": ""}},
+        "spec": {"nodeName": "worker-0", "containers": [{"name": "db", "image": "db"}]},
+    })
+}
+
+#[test]
+fn digests_are_keyed_afresh_in_each_run_and_show_no_contents() {
+    let user = User::default();
+    for name in ["a", "b"] {
+        let config = json!({
+            "apiVersion": "machineconfiguration.openshift.io/v1",
+            "kind": "MachineConfig",
+            "metadata": {"name": name},
+            "spec": {"config": {"passwd": "hush"}},
+        });
+        user.write(&format!("configs/{name}.json"), config.to_string());
+    }
+    let check = format!("check -f configs {PROBE} --select probe -o json");
+    let first = user.run(&check).never_says("hush").json();
+    let second = user.run(&check).json();
+    assert_eq!(brief(items(&first["findings"])), ["twin b"]);
+    assert_ne!(first["findings"][0]["help"], second["findings"][0]["help"]);
+
+    conforming(user.json("policy inspect modules/probe.wasm"));
+    user.run("policy inspect modules/probe.wasm")
+        .says("and a digest of spec");
+}
+
+#[test]
+fn a_policy_builds_on_a_built_in_ones_effects() {
+    let user = User::default();
+    user.write("pod.json", pinned_pod().to_string());
+    let source = "--from fixtures/healthy/infra-with-pool.yaml --from pod.json";
+    let change = format!("label node worker-0 {ROLE}infra=");
+    // Harm is a finding, which --allow-disruptive does not accept.
+    let run = user.run(&format!(
+        "what-if {source} {PROBE} {change} --allow-disruptive -o json"
+    ));
+    let forecast = conforming(run.exits(1).json());
+    let effects = items(&forecast["effects"]);
+    assert_eq!(effects[0]["code"], "node-reboots");
+    assert_eq!(
+        [&effects[1]["code"], &effects[1]["wave"]],
+        [&json!("pod-moves"), &json!(1)]
+    );
+    assert_eq!(brief(items(&forecast["introduced"])), ["pinned db"]);
+}
+
+#[test]
+fn a_reaction_creates_an_object() {
+    let change = "label node worker-0 example.com/tenant=shop";
+    let forecast = conforming(User::default().json(&format!("what-if --demo {PROBE} {change}")));
+    assert_eq!(column(&forecast["followOns"], "/action"), ["create"]);
+    assert_eq!(column(&forecast["followOns"], "/object/name"), ["shop"]);
+}
