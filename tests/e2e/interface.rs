@@ -61,8 +61,8 @@ fn a_policy_builds_on_a_built_in_ones_effects() {
 
 #[test]
 fn a_reaction_creates_an_object() {
-    let change = "label node worker-0 example.com/tenant=shop";
+    let change = "label node worker-0 example.com/tenant=acme";
     let forecast = conforming(User::default().json(&format!("what-if --demo {PROBE} {change}")));
     assert_eq!(column(&forecast["followOns"], "/action"), ["create"]);
-    assert_eq!(column(&forecast["followOns"], "/object/name"), ["shop"]);
+    assert_eq!(column(&forecast["followOns"], "/object/name"), ["acme"]);
 }
