@@ -226,7 +226,8 @@ pub fn fixes() {
 pub fn forecast() {
     let user = User::default();
     write_json(&user, "cluster.json", faulty(NODES));
-    let change = format!("label node {} {ROLE}storage=", generate::node_name(50));
+    let node = generate::node_name(50);
+    let change = format!("label node {node} {ROLE}storage=");
     let [check, forecast] = side_by_side(
         &user,
         11,
@@ -241,7 +242,11 @@ pub fn forecast() {
         ],
     );
     let report: Value = serde_json::from_str(&forecast.stdout).unwrap();
-    assert!(report["complete"] == true && !items(&report["changes"]).is_empty());
+    assert_eq!(report["complete"], true);
+    let changes = items(&report["changes"]);
+    let roles = changes.iter().find(|change| change["fact"] == "roles");
+    let roles = roles.expect("the forecast names no change of roles");
+    assert_eq!(roles["object"]["name"], node);
     target("times one check", forecast.seconds / check.seconds, ..2.5);
 }
 
