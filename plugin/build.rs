@@ -19,9 +19,11 @@ const BUILT_IN: [&str; 5] = [
 ];
 
 /// What `policy new` writes beside a project. The SDK's `Fixture` runs the engine.
-const SDK: [&str; 6] = [
+const SDK: [&str; 8] = [
     "plugin/engine/Cargo.toml",
     "plugin/engine/src",
+    "plugin/yaml/Cargo.toml",
+    "plugin/yaml/src",
     "policies/sdk/Cargo.toml",
     "policies/sdk/src",
     "wit/v1.0",

@@ -15,6 +15,7 @@ mod repair;
 mod report;
 mod runtime;
 mod sandbox;
+mod short_names;
 mod source;
 mod terminal;
 

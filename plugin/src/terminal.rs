@@ -64,6 +64,25 @@ pub fn plain_lines(text: impl Display) -> String {
         .join("\n")
 }
 
+/// One word for a POSIX shell.
+pub fn quote(word: &str) -> String {
+    let is_bare = |c: char| c.is_ascii_alphanumeric() || "-_./=:,@+".contains(c);
+    if !word.is_empty() && !word.starts_with('=') && word.chars().all(is_bare) {
+        word.into()
+    } else if word.contains(is_unsafe) {
+        let escape = |byte: u8| {
+            if byte.is_ascii_alphanumeric() {
+                char::from(byte).into()
+            } else {
+                format!("\\x{byte:02x}")
+            }
+        };
+        format!("$'{}'", word.bytes().map(escape).collect::<String>())
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", plain(text))
 }
@@ -167,5 +186,31 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.0.finish_and_clear();
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bash_reads_back_every_quoted_word() {
+        for word in [
+            "a=b",
+            "",
+            "it's",
+            "$(date) `date` *",
+            "a b\nc\u{1b}[0m\u{202e}f",
+            "~",
+            "{\"a\":[1]}",
+        ] {
+            let quoted = quote(word);
+            assert!(!quoted.contains(is_unsafe));
+            let output = std::process::Command::new("bash")
+                .args(["-c", &format!("printf %s {quoted}")])
+                .output()
+                .unwrap();
+            assert_eq!(output.stdout, word.as_bytes());
+        }
     }
 }

@@ -49,6 +49,8 @@ enum Step {
     Without(String),
     /// Merge patches, by `Kind` or `Kind/name`.
     Patch(Entries<Map<String, Value>>),
+    /// `Kind` or `Kind/name`.
+    Part(String),
     /// `key=value` or `key-`, by the node's name.
     Label(Entries<String>),
     Setting(Entries<Value>),
@@ -149,6 +151,7 @@ impl Step {
             Self::Live => fixture = fixture.live(),
             Self::With(object) => fixture = fixture.with(&to_yaml(object)),
             Self::Without(name) => fixture = fixture.without(&base.full_name(name)),
+            Self::Part(name) => fixture = fixture.part(name),
             Self::At(time) => fixture = fixture.at(time),
             Self::Select(rule) => fixture = fixture.select(rule),
             Self::Patch(Entries(patches)) => {

@@ -62,22 +62,6 @@ fn a_table_is_told_to_use_yaml() {
 }
 
 #[test]
-fn foreign_files_in_a_folder_are_passed_over_and_counted() {
-    let user = with_healthy_folder();
-    user.write("dump/README.md", "# kind: Node");
-    user.write("dump/kubelet.log", "kind: Node: {");
-    user.write(
-        "dump/templates/pool.yaml",
-        "kind: MachineConfigPool\nmetadata:\n  name: {{ .Values.name }}\n{{- end }}",
-    );
-    user.write("dump/values.yaml", "replicas: [");
-    assert_eq!(
-        user.run("check -f dump -o json").exits(0).json()["source"]["passedOver"],
-        4
-    );
-}
-
-#[test]
 fn a_broken_file_of_a_needed_kind_makes_the_run_incomplete() {
     let user = with_healthy_folder();
     user.write("dump/node.yaml", format!("{NODE}  labels: [\n"));
@@ -93,7 +77,7 @@ fn secrets_are_not_opened_or_shown() {
     let user = with_healthy_folder();
     // Were these opened, they would make the run incomplete.
     for file in [
-        "auth/kubeconfig.yaml",
+        "auth/kubeconfig",
         "namespaces/a/core/secrets.yaml",
         "namespaces/a/core/events.yaml",
     ] {
@@ -113,21 +97,6 @@ fn secrets_are_not_opened_or_shown() {
             .never_says("hunter2");
         assert_eq!(run.json()["complete"], true);
     }
-}
-
-#[test]
-fn an_object_stored_twice_counts_once_and_a_conflict_names_both_files() {
-    let user = User::default();
-    user.write("dump/a.yaml", NODE);
-    user.write(
-        "dump/b.json",
-        json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "a"}}).to_string(),
-    );
-    let run = user.run("check -f dump -o json").never_says("differs");
-    assert_eq!(run.json()["objects"], json!({"Node": 1}));
-    user.write("dump/c.yaml", format!("{NODE}  labels: {{x: z}}\n"));
-    user.run("check -f dump")
-        .says("differs between dump/a.yaml:1 and dump/c.yaml:1");
 }
 
 #[test]

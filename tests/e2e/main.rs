@@ -6,6 +6,7 @@ mod files;
 mod forecast;
 mod formats;
 mod forms;
+mod inputs;
 mod interface;
 mod live;
 mod manual;

@@ -1,9 +1,10 @@
 //! Each guard of the sandbox, with a module that stays within it and one that goes beyond.
 
 use crate::support::{column, misfit, misfit_variant, misfit_with};
-use noderoles_tests::objects::{faults, items, text};
+use noderoles_tests::generate::{self, Fault};
+use noderoles_tests::objects::{ROLE, faults, find, items, list, text};
 use noderoles_tests::{Run, User};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// The demo has an error, so a complete run exits 1.
 #[track_caller]
@@ -68,11 +69,46 @@ fn memory_stack_and_output_are_capped() {
         ("allocate", 200, 300, "memory limit"),
         ("recurse", 1000, 100_000_000, "stack"),
         ("flood", 1000, 20_000, "past its limit"),
-        ("say", 16_000, 17_000, "longer than the limit"),
     ] {
         assert!(!said(&runs(&user, &misfit(action, within, "x"))).is_empty());
         is_stopped(&user, &misfit(action, beyond, "x"), cause);
     }
+}
+
+#[test]
+fn a_long_text_is_shortened_and_stops_nothing() {
+    let user = User::default();
+    assert_eq!(
+        said(&runs(&user, &misfit("say", 16_000, "x"))).len(),
+        16_000
+    );
+    let report = runs(&user, &misfit("say", 17_000, "x"));
+    assert_eq!(said(&report), "x".repeat((16 << 10) - 3) + "...");
+}
+
+/// Each fix relies on every pool, so the answer is larger than the base of its limit.
+#[test]
+fn the_limits_grow_with_the_input() {
+    let user = User::default();
+    let mut objects = Vec::new();
+    for mut object in generate::cluster(5000, |_| Some(Fault::TwoCustomPools)) {
+        if object["kind"] == "Node" {
+            object["status"]["images"].take();
+        }
+        objects.push(object);
+    }
+    let pool = find(&mut objects, "MachineConfigPool", "infra").clone();
+    for number in 0..50 {
+        let mut other = pool.clone();
+        other["metadata"]["name"] = format!("pool-{number}").into();
+        other["spec"]["nodeSelector"] =
+            json!({"matchLabels": {format!("{ROLE}pool-{number}"): ""}});
+        objects.push(other);
+    }
+    user.write("cluster.json", list(&objects).to_string());
+    user.run("check -f cluster.json --select pool-exclusivity")
+        .exits(1)
+        .says("multiple-custom-pools (4997)");
 }
 
 #[test]

@@ -37,9 +37,10 @@ pub fn misfit(action: &str, amount: usize, text: &str) -> String {
 }
 
 /// Packs a folder in the user's home as every kind of archive, and returns their names.
-pub fn archives_of(user: &User, folder: &str) -> [&'static str; 4] {
+pub fn archives_of(user: &User, folder: &str) -> [&'static str; 6] {
     user.does(&format!(
-        "tar -chf all.tar {folder}; gzip -1 <all.tar >all.tar.gz; xz -0 <all.tar >all.tar.xz"
+        "tar -chf all.tar {folder}; gzip -1 <all.tar >all.tar.gz; xz -0 <all.tar >all.tar.xz
+         zstd -1 <all.tar >all.tar.zst; bzip2 -1 <all.tar >all.tar.bz2"
     ));
     let mut zip = zip::ZipWriter::new(std::fs::File::create(user.path("all.zip")).unwrap());
     let entries = walkdir::WalkDir::new(user.path(folder))
@@ -57,7 +58,14 @@ pub fn archives_of(user: &User, folder: &str) -> [&'static str; 4] {
         zip.write_all(&std::fs::read(file.path()).unwrap()).unwrap();
     }
     zip.finish().unwrap();
-    ["all.tar", "all.tar.gz", "all.tar.xz", "all.zip"]
+    [
+        "all.tar",
+        "all.tar.gz",
+        "all.tar.xz",
+        "all.tar.zst",
+        "all.tar.bz2",
+        "all.zip",
+    ]
 }
 
 /// The published schema allows fields that later releases add. Here it is closed, so that none goes unpublished.

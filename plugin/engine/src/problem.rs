@@ -9,6 +9,10 @@ pub enum ProblemCode {
     Refused,
     /// A list failed, or a file is broken.
     Unreadable,
+    /// Something in the input may hold a needed kind, and was not opened.
+    Unexamined,
+    /// The input has two versions of one object, and nothing says which holds.
+    Conflict,
     PolicyFailed,
     /// Something that `--require` names did not run.
     RequiredNotRun,

@@ -12,7 +12,7 @@ pub struct Reading {
     pub source: SourceInfo,
     /// What could not be read.
     pub problems: Vec<Problem>,
-    /// What is in the input, and not in the snapshot.
+    /// What is in the input, and in the snapshot only in part or not at all.
     pub unexamined: Vec<Unexamined>,
 }
 
@@ -36,6 +36,14 @@ pub struct Unexamined {
 }
 
 impl Unexamined {
+    pub fn in_file(file: &str, object: Option<ObjectRef>, reason: impl Into<String>) -> Self {
+        Self {
+            file: Some(file.into()),
+            object,
+            reason: reason.into(),
+        }
+    }
+
     pub fn object(object: ObjectRef, reason: String) -> Self {
         Self {
             file: None,
@@ -88,7 +96,8 @@ impl fmt::Display for SourceInfo {
 impl fmt::Display for Unexamined {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match (&self.object, &self.file) {
-            (Some(object), _) => write!(f, "{object}: {}", self.reason),
+            (Some(object), Some(file)) => write!(f, "{object} in {file}: {}", self.reason),
+            (Some(object), None) => write!(f, "{object}: {}", self.reason),
             (None, Some(file)) => write!(f, "{file}: {}", self.reason),
             (None, None) => f.write_str(&self.reason),
         }

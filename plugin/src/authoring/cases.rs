@@ -146,7 +146,7 @@ fn run_case(case: &Path, catalog: &Catalog, expected: &Expectation, update: bool
 /// to an end.
 fn observe(catalog: &Catalog, case: &Path) -> Result<Assessment> {
     let demand = catalog.demand(Purpose::Proof);
-    let reading = files::read(&[case.into()], &demand)?;
+    let reading = files::read_test_case(case, &demand)?;
     let mut scenario = Scenario::new(catalog, &demand, reading.snapshot, Purpose::Proof);
     let mut problems = reading.problems;
     problems.extend(scenario.facts().problems());

@@ -44,7 +44,9 @@ impl Expectation {
                 ..Self::default()
             });
         }
-        let mut expectation: Self = config::parse_yaml(&files::read_text(path)?, path)?;
+        let text = files::read_stored_text(path)?;
+        let mut expectation: Self = config::parse_yaml(&text, path)?;
+        config::warn_of_repeated_keys(&text, path);
         config::require_version(&expectation.api_version)
             .with_context(|| path.display().to_string())?;
         expectation.findings.sort();

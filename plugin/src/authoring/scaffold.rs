@@ -1,7 +1,7 @@
 //! `policy new`: the template under its new name, with the SDK, the engine and the interface written out beside it.
 
 use crate::invocation;
-use crate::repair::commands::quote;
+use crate::terminal::quote;
 use crate::{embedded, terminal};
 use anyhow::{Context, Result, ensure};
 use noderoles_engine::policy::is_name;

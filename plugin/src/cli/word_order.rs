@@ -39,16 +39,19 @@ pub fn with_verbs_first(root: &clap::Command, arguments: Vec<OsString>) -> Vec<O
         .collect()
 }
 
-/// Turns `-f` into `--from`, so that it keeps its meaning behind a `what-if` verb.
+/// Turns `-f` and `-k` into the long flags of a source, which keep their meaning behind a `what-if` verb.
 fn spell_out_from(flag: &str) -> String {
-    match flag.strip_prefix("-f") {
-        Some("") => "--from".into(),
-        Some(attached) => {
-            let path = attached.strip_prefix('=').unwrap_or(attached);
-            format!("--from={path}")
+    for (short, long) in [("-f", "--from"), ("-k", "--from-kustomize")] {
+        match flag.strip_prefix(short) {
+            Some("") => return long.into(),
+            Some(attached) => {
+                let path = attached.strip_prefix('=').unwrap_or(attached);
+                return format!("{long}={path}");
+            }
+            None => {}
         }
-        None => flag.into(),
     }
+    flag.into()
 }
 
 /// Whether this command, or any below it, takes the word after `flag` as its value.

@@ -27,6 +27,7 @@ enum Format {
 #[command(after_help = "Examples:
   PLUGIN check
   PLUGIN check -f must-gather.tar.gz
+  PLUGIN check -k overlays/prod -k overlays/staging
   PLUGIN check -f install-dir --set machine-backing.upi=true
   PLUGIN check --all-contexts --fail-on warning -o junit")]
 pub struct Arguments {
@@ -39,7 +40,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
     /// Check the cluster of every context in the kubeconfig
-    #[arg(long, conflicts_with_all = ["context", "from", "demo", "cluster", "server", "token"])]
+    #[arg(long, conflicts_with_all = ["context", "from", "from_kustomize", "demo", "cluster", "server", "token"])]
     all_contexts: bool,
     /// How many clusters to check at once
     #[arg(long, value_name = "N", default_value = "16", hide_short_help = true)]
@@ -51,25 +52,32 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut flags = arguments.session.clone();
     let mut config = Config::load(flags.policies.config.as_deref())?;
-    let is_fleet =
+    let has_several_contexts =
         arguments.all_contexts || (flags.connection.context.len() > 1 && !flags.is_offline());
+    let is_fleet = has_several_contexts || flags.from_kustomize.len() > 1;
     if arguments.write_baseline.is_some() {
-        ensure!(!is_fleet, "a baseline is of one cluster: name one context");
+        ensure!(
+            !is_fleet,
+            "a baseline is of one cluster: name one context, or one -k"
+        );
         // The new baseline replaces the old one, so it has to hold what that one waived.
         flags.baseline = None;
         config.baseline = None;
     }
     let session = Session::with_config(&flags, config, Purpose::Check)?;
     let is_text = arguments.output == Format::Text;
-    let reports = if is_fleet {
-        let show_at_once = |report: &Report| {
-            if !is_text {
-                return Ok(());
-            }
-            let plan_command = session.plan_command(report.source.context.as_deref());
-            terminal::print(&text::section(report, &plan_command))
-        };
-        fleet::check(&session, arguments.concurrency, show_at_once)?
+    let show_at_once = |report: &Report, flags: &SessionFlags| {
+        if !is_text {
+            return Ok(());
+        }
+        let plan_command = session.plan_command(flags, report.source.context.as_deref());
+        terminal::print(&text::section(report, &plan_command))
+    };
+    let reports = if has_several_contexts {
+        let show = |report: &Report| show_at_once(report, &flags);
+        fleet::check(&session, arguments.concurrency, show)?
+    } else if is_fleet {
+        fleet::check_kustomizations(&session, show_at_once)?
     } else {
         vec![session.check(&session.source()?, session.context())?]
     };
@@ -104,7 +112,7 @@ fn render(
     match (arguments.output, is_fleet) {
         (Format::Text, false) => Ok(text::report(
             &reports[0],
-            &session.plan_command(session.context()),
+            &session.plan_command(session.flags, session.context()),
         )),
         (Format::Text, true) => Ok(text::fleet_table(reports)),
         (Format::Json, false) => data::json(&document("Report", &reports[0])),

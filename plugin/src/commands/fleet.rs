@@ -1,6 +1,6 @@
 //! `check` on many clusters at once.
 
-use super::session::Session;
+use super::session::{Session, SessionFlags};
 use crate::report::Report;
 use crate::source::Source;
 use crate::source::live::Connection;
@@ -10,6 +10,7 @@ use kube::config::Kubeconfig;
 use noderoles_engine::reading::SourceInfo;
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::{Mutex, mpsc};
 
 /// Hands each report to `finished` as soon as it is there, and returns them all, sorted by context.
@@ -60,6 +61,30 @@ pub fn check(
         Ok(())
     })?;
     reports.sort_by_key(Report::label);
+    Ok(reports)
+}
+
+/// The same for each `-k`, in their order.
+pub fn check_kustomizations(
+    session: &Session,
+    mut finished: impl FnMut(&Report, &SessionFlags) -> Result<()>,
+) -> Result<Vec<Report>> {
+    ensure!(
+        !session.flags.from.iter().any(|path| path == Path::new("-")),
+        "stdin can be read only once, so `-f -` takes one -k"
+    );
+    let mut reports = Vec::new();
+    for flags in session.flags.for_each_kustomization() {
+        let inputs = flags.inputs();
+        let info = SourceInfo {
+            files: inputs.names(),
+            ..SourceInfo::at(Timestamp::now())
+        };
+        let checked = session.check(&Source::Files(inputs), None);
+        let report = checked.unwrap_or_else(|error| Report::failed(info, &error));
+        finished(&report, &flags)?;
+        reports.push(report);
+    }
     Ok(reports)
 }
 

@@ -6,6 +6,7 @@ use crate::policy::{PolicyFlags, load_catalog};
 use crate::repair::commands::Shell;
 use crate::report::Report;
 use crate::source::Source;
+use crate::source::files::Inputs;
 use crate::source::live::{Connection, ConnectionFlags};
 use crate::{invocation, terminal};
 use anyhow::{Result, ensure};
@@ -24,8 +25,17 @@ pub struct SessionFlags {
     /// Read these files, folders or archives instead of a cluster; - is stdin
     #[arg(short = 'f', long, value_name = "PATH", help_heading = "Source")]
     pub from: Vec<PathBuf>,
+    /// Read what `oc kustomize` renders of this folder. For `check`, several are several clusters
+    #[arg(
+        short = 'k',
+        long,
+        alias = "kustomize",
+        value_name = "DIR",
+        help_heading = "Source"
+    )]
+    pub from_kustomize: Vec<PathBuf>,
     /// Read a small built-in cluster with typical faults
-    #[arg(long, conflicts_with = "from", help_heading = "Source")]
+    #[arg(long, conflicts_with_all = ["from", "from_kustomize"], help_heading = "Source")]
     pub demo: bool,
     /// Merge these objects over the source, as `oc apply` would, and let controllers react
     #[arg(long, value_name = "PATH", help_heading = "Source")]
@@ -41,7 +51,22 @@ pub struct SessionFlags {
 
 impl SessionFlags {
     pub fn is_offline(&self) -> bool {
-        self.demo || !self.from.is_empty()
+        self.demo || !self.from.is_empty() || !self.from_kustomize.is_empty()
+    }
+
+    pub fn inputs(&self) -> Inputs {
+        Inputs {
+            paths: self.from.clone(),
+            kustomization: self.from_kustomize.first().cloned(),
+        }
+    }
+
+    /// These flags once for each `-k`.
+    pub fn for_each_kustomization(&self) -> impl Iterator<Item = Self> {
+        self.from_kustomize.iter().map(|folder| Self {
+            from_kustomize: vec![folder.clone()],
+            ..self.clone()
+        })
     }
 
     /// The words that choose the same files and policies again.
@@ -56,6 +81,7 @@ impl SessionFlags {
         }
         for (flag, paths) in [
             ("-f", &self.from[..]),
+            ("-k", &self.from_kustomize),
             ("--with", &self.with),
             ("--config", policies.config.as_slice()),
             ("--baseline", self.baseline.as_slice()),
@@ -128,13 +154,17 @@ impl<'a> Session<'a> {
         let flags = &self.flags.connection;
         ensure!(
             flags.context.len() <= 1,
-            "only `check` takes several contexts, and only without -f or --demo"
+            "only `check` takes several contexts, and only without -f, -k or --demo"
+        );
+        ensure!(
+            self.flags.from_kustomize.len() <= 1,
+            "only `check` takes several -k, as each is a cluster"
         );
         if self.flags.demo {
             return Ok(Source::Demo);
         }
-        if !self.flags.from.is_empty() {
-            return Ok(Source::Files(self.flags.from.clone()));
+        if self.flags.is_offline() {
+            return Ok(Source::Files(self.flags.inputs()));
         }
         let connection = Connection::connect(flags, &flags.kubeconfig()?, self.context())?;
         Ok(Source::Live(connection))
@@ -251,9 +281,9 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The command that plans repairs for the same source with the same policies.
-    pub fn plan_command(&self, context: Option<&str>) -> String {
-        let flags = self.flags.words();
+    /// The command that plans repairs for a source, with the same policies.
+    pub fn plan_command(&self, flags: &SessionFlags, context: Option<&str>) -> String {
+        let flags = flags.words();
         let mut words = vec!["fix", "--dry-run"];
         words.extend(flags.iter().map(String::as_str));
         self.shell(context).plugin(&words)

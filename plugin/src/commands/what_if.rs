@@ -2,7 +2,7 @@
 
 use super::session::{Session, SessionFlags};
 use super::{Exit, Format, Gate, Output, warn_of};
-use crate::oc::{MetadataMap, OcCommand, Operands, PatchType, TargetFlags};
+use crate::oc::{FileFlags, MetadataMap, OcCommand, Operands, PatchType, TargetFlags};
 use crate::report;
 use crate::source::files;
 use anyhow::Result;
@@ -19,7 +19,7 @@ Examples:
   PLUGIN what-if patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":true}}'
   PLUGIN what-if --from must-gather.tgz apply -f pool.yaml
 
-After the verb, -f is the change, as in `oc`; the source is then --from.";
+After the verb, -f and -k are the change, as in `oc`; the source is then --from or --from-kustomize.";
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -48,10 +48,10 @@ pub enum Verb {
     },
     /// As `oc apply`
     #[command(visible_alias = "create")]
+    #[command(mut_arg("filename", |files| files.required_unless_present("kustomize")))]
     Apply {
-        /// Files or folders with the objects; - is stdin
-        #[arg(short, long, value_name = "PATH", required = true)]
-        filename: Vec<PathBuf>,
+        #[command(flatten)]
+        files: FileFlags,
         #[command(flatten)]
         common: Common,
     },
@@ -99,6 +99,7 @@ pub struct Objects {
 
 #[derive(Args)]
 #[command(mut_arg("from", |from| from.short(None)), after_help = EXAMPLES)]
+#[command(mut_arg("from_kustomize", |from| from.short(None).alias(None)))]
 pub struct Common {
     #[command(flatten)]
     output: Output,
@@ -176,7 +177,7 @@ impl Verb {
                 };
                 OcCommand::patch(objects.operands(), *patch_type, &text, demand)
             }
-            Self::Apply { filename, .. } => OcCommand::apply(filename, demand),
+            Self::Apply { files, .. } => OcCommand::apply(&files.inputs(), demand),
             Self::Delete(objects) => OcCommand::delete(objects.operands(), demand),
             Self::Scale { replicas, objects } => {
                 OcCommand::scale(objects.operands(), *replicas, demand)

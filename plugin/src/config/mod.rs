@@ -5,7 +5,7 @@ mod waiver;
 pub use waiver::{Waiver, Waivers, baseline};
 
 use crate::source::files;
-use crate::{API_VERSION, home};
+use crate::{API_VERSION, home, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use noderoles_engine::model::Severity;
 use noderoles_engine::policy::Grant;
@@ -13,6 +13,7 @@ use noderoles_engine::suggest;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
+use serde_saphyr::DuplicateKeyPolicy;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -61,12 +62,13 @@ impl Config {
             api_version: Option<String>,
         }
         let file = path.display();
-        let text = files::read_text(path)?;
+        let text = files::read_stored_text(path)?;
         // The version is checked first, as a newer file may have keys that are unknown here.
         if let Some(version) = parse_yaml::<Versioned>(&text, path)?.api_version {
             require_version(&version).with_context(|| file.to_string())?;
         }
         let mut config: Self = parse_yaml(&text, path)?;
+        warn_of_repeated_keys(&text, path);
         ensure!(
             !config.api_version.is_empty(),
             "{file}: the file must say `apiVersion: {API_VERSION}`"
@@ -102,7 +104,7 @@ impl Config {
         let text = if settings.is_empty() {
             String::new()
         } else {
-            files::read_text(path)?
+            files::read_stored_text(path)?
         };
         Ok(Self {
             settings: BTreeMap::from([(policy.into(), settings)]),
@@ -149,7 +151,7 @@ pub fn require_replaceable_baseline(path: &Path, turned_off: &[&str]) -> Result<
 
 /// The waivers of a file that holds nothing else, if none of them was written by hand.
 fn read_baseline(path: &Path) -> Option<Vec<Waiver>> {
-    let text = files::read_text(path).ok()?;
+    let text = files::read_stored_text(path).ok()?;
     let top_level: BTreeMap<String, IgnoredAny> = parse_yaml(&text, path).ok()?;
     let waivers = Config::read(path).ok()?.waivers;
     let has_only_waivers = top_level.keys().eq(["apiVersion", "kind", "waivers"]);
@@ -177,8 +179,12 @@ pub fn require_version(version: &str) -> Result<()> {
 pub fn parse_yaml<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
     // A baseline of a large cluster has more nodes than the default allows.
     let budget = serde_saphyr::budget! { max_nodes: 20_000_000, max_events: 40_000_000 };
-    let options =
-        serde_saphyr::options! { with_snippet: false, budget: budget, strict_booleans: true };
+    let options = serde_saphyr::options! {
+        with_snippet: false,
+        budget: budget,
+        strict_booleans: true,
+        duplicate_keys: DuplicateKeyPolicy::LastWins,
+    };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
         let file = path.display();
         let cause = yaml_cause(&error);
@@ -187,6 +193,15 @@ pub fn parse_yaml<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
             None => anyhow!("{file}: {cause}"),
         }
     })
+}
+
+/// For text that [`parse_yaml`] has accepted.
+pub fn warn_of_repeated_keys(text: &str, path: &Path) {
+    let mut reader = noderoles_yaml::Reader::new(text, 1);
+    while let Ok(Some(_)) = reader.next_document(None) {}
+    for repeated in &reader.repeated_keys {
+        terminal::warn(repeated.in_file(&path.display().to_string()));
+    }
 }
 
 /// What is wrong, without its position.

@@ -2,11 +2,11 @@
 
 use super::action::{self, Action, PatchType};
 use super::{Manifests, TargetFlags, Targets};
+use crate::source::files::Inputs;
 use anyhow::{Context, Result, bail, ensure};
 use noderoles_engine::scenario::Step;
 use noderoles_engine::snapshot::{Demand, FieldPath, LabelSelector, Snapshot};
 use serde_json::Value;
-use std::path::PathBuf;
 
 /// Each constructor widens the demand to hold what the command touches.
 pub enum OcCommand {
@@ -61,8 +61,8 @@ impl<'a> Operands<'a> {
 }
 
 impl OcCommand {
-    pub fn apply(paths: &[PathBuf], demand: &mut Demand) -> Result<Self> {
-        let manifests = Manifests::read(paths, demand)?;
+    pub fn apply(inputs: &Inputs, demand: &mut Demand) -> Result<Self> {
+        let manifests = Manifests::read(inputs, demand)?;
         manifests.keep_whole(demand);
         Ok(Self::Apply(manifests))
     }

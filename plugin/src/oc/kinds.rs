@@ -1,29 +1,15 @@
 //! The names that `oc` takes for a kind.
 
+use crate::short_names;
 use anyhow::{Context, Result};
 use noderoles_engine::snapshot::{Demand, Resource};
 use noderoles_engine::suggest;
-
-const SHORT_NAMES: [(&str, &str); 9] = [
-    ("no", "nodes"),
-    ("ns", "namespaces"),
-    ("po", "pods"),
-    ("cm", "configmaps"),
-    ("deploy", "deployments"),
-    ("sts", "statefulsets"),
-    ("ds", "daemonsets"),
-    ("mc", "machineconfigs"),
-    ("mcp", "machineconfigpools"),
-];
 
 /// Takes `machineset`, `MachineSets`, `machinesets.machine.openshift.io` or `mcp`.
 pub fn find_resource(word: &str, demand: &Demand) -> Result<Resource> {
     let lower = word.to_lowercase();
     let (name, qualifier) = lower.split_once('.').unwrap_or((&lower, ""));
-    let name = match SHORT_NAMES.iter().find(|(short, _)| *short == name) {
-        Some((_, plural)) => plural,
-        None => name,
-    };
+    let name = short_names::plural_of(name).unwrap_or(name);
     let resources = || demand.kinds().iter().map(|kind| &kind.resource);
     let found = resources().find(|resource| is_named(resource, name, qualifier));
     found.cloned().with_context(|| {

@@ -1,32 +1,48 @@
 //! The objects in the files of `apply -f`, `delete -f` and `--with`.
 
 use super::merge;
-use crate::source::files;
-use anyhow::{Result, ensure};
+use crate::source::entry::{Claim, Delivery, Entry, Form};
+use crate::source::files::{self, Inputs};
+use crate::terminal;
+use anyhow::{Result, bail};
 use noderoles_engine::reading::Unexamined;
-use noderoles_engine::snapshot::{Demand, Object, ObjectRef, Snapshot, supplied};
-use std::path::PathBuf;
+use noderoles_engine::snapshot::{Coverage, Demand, Object, ObjectRef, Snapshot, supplied};
 
 #[derive(Default)]
 pub struct Manifests {
-    objects: Vec<Object>,
-    /// The objects whose kinds no policy reads.
+    entries: Vec<Entry>,
+    /// The objects whose kinds no policy reads, and packaging that was not opened.
     pub unread: Vec<Unexamined>,
 }
 
 impl Manifests {
-    pub fn read(paths: &[PathBuf], demand: &Demand) -> Result<Self> {
-        let (objects, unread) = files::read_manifests(paths, demand)?;
-        let names: Vec<_> = paths
-            .iter()
-            .map(|path| path.display().to_string())
-            .collect();
-        ensure!(
-            !objects.is_empty(),
-            "{} holds no object that a policy reads, so nothing can be foreseen",
-            names.join(", ")
-        );
-        Ok(Self { objects, unread })
+    pub fn read(inputs: &Inputs, demand: &Demand) -> Result<Self> {
+        let (mut entries, unread) = files::read_manifests(inputs, demand)?;
+        if entries.is_empty() {
+            let names = inputs.names().join(", ");
+            let detail = unread.first().map(|first| format!(" ({first})"));
+            let detail = detail.unwrap_or_default();
+            bail!(
+                "{names} holds no object that a policy reads, so nothing can be foreseen{detail}"
+            );
+        }
+        for entry in entries.extract_if(.., |entry| entry.delivery == Delivery::Never) {
+            let id = entry.object.id;
+            terminal::warn(format_args!(
+                "{id} is left out of the change: its Policy only informs, and enforces nothing"
+            ));
+        }
+        Ok(Self { entries, unread })
+    }
+
+    /// For a command that acts on the objects which the files name, and so on a wrapper itself.
+    pub fn leave_wrapped_unread(&mut self) {
+        let is_wrapped = |entry: &mut Entry| entry.delivery != Delivery::Direct;
+        for entry in self.entries.extract_if(.., is_wrapped) {
+            let id = entry.object.id.as_ref().clone();
+            let reason = "the command acts on its wrapper, which no policy reads".into();
+            self.unread.push(Unexamined::object(id, reason));
+        }
     }
 
     /// Widens `demand` so that the objects which these would change are read whole.
@@ -37,7 +53,7 @@ impl Manifests {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &ObjectRef> {
-        self.objects.iter().map(|object| object.id.as_ref())
+        self.entries.iter().map(|entry| entry.object.id.as_ref())
     }
 
     /// Whether any of them could be applied to a cluster. The others, such as a master-config.yaml,
@@ -54,25 +70,51 @@ impl Manifests {
         namespace: Option<&str>,
     ) -> Result<Snapshot> {
         let mut after = before.clone();
-        for object in &self.objects {
-            let id = locate(&object.id, &after, demand, namespace);
-            let mut manifest = object.value();
+        for entry in &self.entries {
+            let id = locate(&entry.object.id, &after, demand, namespace);
+            let mut manifest = entry.value();
             if let Some(namespace) = &id.namespace {
                 manifest["metadata"]["namespace"] = namespace.as_str().into();
             }
-            if after.get(&id).is_none() || !is_api_object(&id) {
-                after.introduce(Object::from_value(&manifest, object.origin.clone())?);
-                continue;
+            match after.get(&id).filter(|_| is_api_object(&id)) {
+                Some(current) if entry.form() == Form::Deletion => {
+                    if entry.is_within(&current.value()) {
+                        after.remove(&id);
+                    }
+                }
+                Some(_) => {
+                    after.update(&id, |current| {
+                        match entry.claim {
+                            Claim::Unstated => merge::apply(current, manifest),
+                            Claim::Whole => merge::replace(current, manifest),
+                            _ => entry.lay_over(current),
+                        }
+                        // Turns the labels that a manifest wrote as numbers into strings.
+                        *current = Object::from_value(current, None)?.value();
+                        Ok(())
+                    })?;
+                }
+                None if entry.form() == Form::Deletion => {}
+                None => {
+                    let mut object = Object::from_value(&manifest, entry.object.origin.clone())?;
+                    let is_new = shows_kind(before, demand, &id);
+                    object.set_part(entry.form() == Form::Part && !is_new);
+                    after.introduce(object);
+                }
             }
-            after.update(&id, |current| {
-                merge::apply(current, manifest);
-                // Turns the labels that a manifest wrote as numbers into strings.
-                *current = Object::from_value(current, None)?.value();
-                Ok(())
-            })?;
         }
         Ok(after)
     }
+}
+
+/// Whether the source shows which objects of this kind exist. If so, a part of one that it lacks
+/// makes a new object, and is all of it.
+fn shows_kind(source: &Snapshot, demand: &Demand, id: &ObjectRef) -> bool {
+    let mut queries = demand.queries().filter(|query| query.admits(id));
+    queries.any(|query| {
+        source.coverage(query) == Coverage::Whole
+            || source.answer(query).any(|object| object.uid().is_some())
+    })
 }
 
 fn is_api_object(id: &ObjectRef) -> bool {

@@ -18,6 +18,20 @@ pub(super) fn apply(current: &mut Value, mut manifest: Value) {
     json_patch::merge(current, &manifest);
 }
 
+/// What ACM does for `mustonlyhave`: each field that the manifest has becomes exactly that.
+pub(super) fn replace(current: &mut Value, manifest: Value) {
+    for (key, value) in manifest.as_object().into_iter().flatten() {
+        if !matches!(key.as_str(), "metadata" | "status") {
+            current[key] = value.clone();
+        }
+    }
+    for key in ["labels", "annotations"] {
+        if let Some(map) = manifest["metadata"].get(key) {
+            current["metadata"][key] = map.clone();
+        }
+    }
+}
+
 fn last_applied(current: &Value) -> Value {
     if let Some(json) = current["metadata"]["annotations"][LAST_APPLIED].as_str() {
         return serde_json::from_str(json).unwrap_or_default();

@@ -11,4 +11,4 @@ pub use action::PatchType;
 pub use command::{MetadataMap, OcCommand, Operands};
 pub use kinds::find_resource;
 pub use manifests::Manifests;
-pub use targets::{TargetFlags, Targets};
+pub use targets::{FileFlags, TargetFlags, Targets};

@@ -3,6 +3,7 @@
 
 use super::find_resource;
 use super::manifests::{self, Manifests};
+use crate::source::files::Inputs;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use noderoles_engine::reading::Unexamined;
@@ -20,9 +21,27 @@ pub struct TargetFlags {
     /// Every object of the kind
     #[arg(long, conflicts_with = "selector")]
     pub all: bool,
-    /// The objects that this file names
+    #[command(flatten)]
+    pub files: FileFlags,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct FileFlags {
+    /// Files or folders with the objects; - is stdin
     #[arg(short, long, value_name = "PATH")]
-    pub filename: Vec<PathBuf>,
+    filename: Vec<PathBuf>,
+    /// The objects that `oc kustomize` renders of this folder
+    #[arg(short, long, value_name = "DIR", conflicts_with = "filename")]
+    kustomize: Option<PathBuf>,
+}
+
+impl FileFlags {
+    pub fn inputs(&self) -> Inputs {
+        Inputs {
+            paths: self.filename.clone(),
+            kustomization: self.kustomize.clone(),
+        }
+    }
 }
 
 impl TargetFlags {
@@ -45,12 +64,14 @@ enum Selection {
 impl Targets {
     /// Widens `demand` to hold the targets.
     pub fn parse(words: &[&str], flags: &TargetFlags, demand: &mut Demand) -> Result<Self> {
-        if !flags.filename.is_empty() {
+        let inputs = flags.files.inputs();
+        if !inputs.is_empty() {
             ensure!(
                 words.is_empty(),
                 "give either names or -f, not both. The source of a what-if is --from"
             );
-            let manifests = Manifests::read(&flags.filename, demand)?;
+            let mut manifests = Manifests::read(&inputs, demand)?;
+            manifests.leave_wrapped_unread();
             manifests.keep_whole(demand);
             let selection = Selection::Named(manifests.ids().cloned().collect());
             return Ok(Self {

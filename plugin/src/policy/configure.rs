@@ -39,7 +39,7 @@ pub struct PolicyFlags {
     /// Settings, waivers, severities and grants [default: oc-noderoles/config.yaml in $XDG_CONFIG_HOME]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Stop a policy after this long [default: 10s, and 1s more for each MiB of input]
+    /// Stop a policy that has worked for this long [default: 10s, and more for a large input]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration, hide_short_help = true)]
     pub policy_timeout: Option<Duration>,
 }
@@ -93,7 +93,7 @@ fn apply_choices(catalog: &mut Catalog, flags: &PolicyFlags, config: &Config) ->
             .with_context(|| config.place_of(name))?;
         for (key, value) in values {
             catalog
-                .set(name, key, |_| value.clone())
+                .set(name, key, |setting| stored_value(setting, value))
                 .with_context(|| config.place_of(key))?;
         }
     }
@@ -154,6 +154,16 @@ fn split_assignment(assignment: &str) -> Option<(&str, &str, &str)> {
     let (target, text) = assignment.split_once('=')?;
     let (policy, key) = target.split_once('.')?;
     Some((policy, key, text))
+}
+
+/// In the configuration `yes` and `0644` stay text unless a setting wants a boolean or a number.
+fn stored_value(setting: &Setting, value: &Value) -> Value {
+    match (value, setting.value_type) {
+        (Value::String(text), SettingType::Boolean | SettingType::Integer) => {
+            value_of(setting, text)
+        }
+        _ => value.clone(),
+    }
 }
 
 /// Text that is not YAML gives null, which fits no type.

@@ -1,7 +1,7 @@
 //! A patch as the `oc` commands that would do the same.
 
 use crate::source::live::ConnectionFlags;
-use crate::terminal;
+use crate::terminal::quote;
 use noderoles_engine::snapshot::{
     Demand, FieldPath, LabelSelector, ObjectRef, Patch, Resource, Snapshot,
 };
@@ -220,49 +220,4 @@ pub fn json_operations(patch: &Patch, current: &Value, wanted: &Value) -> Vec<Va
         }
     }
     operations
-}
-
-/// One word for a POSIX shell.
-pub fn quote(word: &str) -> String {
-    let is_bare = |c: char| c.is_ascii_alphanumeric() || "-_./=:,@+".contains(c);
-    if !word.is_empty() && !word.starts_with('=') && word.chars().all(is_bare) {
-        word.into()
-    } else if word.contains(terminal::is_unsafe) {
-        let escape = |byte: u8| {
-            if byte.is_ascii_alphanumeric() {
-                char::from(byte).into()
-            } else {
-                format!("\\x{byte:02x}")
-            }
-        };
-        format!("$'{}'", word.bytes().map(escape).collect::<String>())
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
-}
-
-#[cfg(all(test, unix))]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn bash_reads_back_every_quoted_word() {
-        for word in [
-            "a=b",
-            "",
-            "it's",
-            "$(date) `date` *",
-            "a b\nc\u{1b}[0m\u{202e}f",
-            "~",
-            "{\"a\":[1]}",
-        ] {
-            let quoted = quote(word);
-            assert!(!quoted.contains(terminal::is_unsafe));
-            let output = std::process::Command::new("bash")
-                .args(["-c", &format!("printf %s {quoted}")])
-                .output()
-                .unwrap();
-            assert_eq!(output.stdout, word.as_bytes());
-        }
-    }
 }

@@ -7,7 +7,7 @@ use noderoles_engine::model::{Finding, NotRun, Severity};
 use noderoles_engine::policy::{Catalog, PolicyInfo};
 use noderoles_engine::problem::{Problem, ProblemCode};
 use noderoles_engine::reading::{Reading, SourceInfo, Unexamined};
-use noderoles_engine::snapshot::supplied;
+use noderoles_engine::snapshot::{Object, ObjectRef, supplied};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
 
@@ -23,6 +23,9 @@ pub struct Report {
     pub checked: Vec<String>,
     pub not_run: Vec<NotRun>,
     pub unexamined: Vec<Unexamined>,
+    /// They are among the unexamined too.
+    #[serde(skip)]
+    pub parts: Vec<ObjectRef>,
     pub problems: Vec<Problem>,
     pub stale_waivers: Vec<String>,
     pub summary: Summary,
@@ -87,6 +90,9 @@ impl Report {
         }
         let mut objects = snapshot.count_by_kind();
         objects.remove(supplied::SOURCE_FILE);
+        let parts = || snapshot.objects().filter(|object| object.is_part());
+        let mut unexamined = reading.unexamined.clone();
+        unexamined.extend(parts().map(unexamined_rest));
         Self {
             complete: problems.is_empty(),
             source: reading.source.clone(),
@@ -100,7 +106,8 @@ impl Report {
             waived,
             checked: assessment.checked,
             not_run: assessment.not_run,
-            unexamined: reading.unexamined.clone(),
+            unexamined,
+            parts: parts().map(|part| part.id.as_ref().clone()).collect(),
             problems,
             stale_waivers,
         }
@@ -137,6 +144,14 @@ impl Report {
             .context
             .clone()
             .unwrap_or_else(|| self.source.to_string())
+    }
+}
+
+fn unexamined_rest(part: &Object) -> Unexamined {
+    Unexamined {
+        file: part.origin.as_ref().map(|origin| origin.file.to_string()),
+        object: Some(part.id.as_ref().clone()),
+        reason: "the input holds only a part of it, and the rest is unknown".into(),
     }
 }
 

@@ -10,6 +10,7 @@ use std::io::Write;
 
 const WIDEST: usize = 110;
 const NARROWEST: usize = 40;
+const PROBLEMS_SHOWN: usize = 30;
 
 pub struct Page {
     text: String,
@@ -102,13 +103,18 @@ impl Page {
         }
         self.gap();
         self.painted(0, paint(RED, "This run is incomplete:"));
-        for problem in problems {
+        let (shown, hidden) = problems.split_at(problems.len().min(PROBLEMS_SHOWN));
+        for problem in shown {
             let text = terminal::plain_lines(&problem.message);
             let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
             self.wrapped(2, Style::new(), format_args!("- {first}"));
             for line in rest.lines() {
                 self.painted(4, line);
             }
+        }
+        if !hidden.is_empty() {
+            let line = format!("- and {} more (-o json has them all)", hidden.len());
+            self.wrapped(2, Style::new(), line);
         }
     }
 }

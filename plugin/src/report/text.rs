@@ -8,6 +8,7 @@ use noderoles_engine::model::{Finding, Grade, NotRun, Severity};
 use std::cmp::Reverse;
 
 const KINDS_SHOWN: usize = 3;
+const PARTS_SHOWN: usize = 4;
 const OBJECTS_SHOWN: usize = 10;
 const MESSAGES_SHOWN: usize = 10;
 const COMMANDS_SHOWN: usize = 6;
@@ -19,7 +20,9 @@ pub fn report(report: &Report, plan_command: &str) -> String {
     page.gap();
     match tally(report.summary) {
         Some(tally) => page.painted(0, format_args!("{tally}.")),
-        None if report.complete => page.painted(0, paint(GREEN, "No findings.")),
+        None if report.complete && report.unexamined.is_empty() => {
+            page.painted(0, paint(GREEN, "No findings."))
+        }
         None if report.checked.is_empty() => {}
         None => page.painted(0, paint(YELLOW, "No findings in what could be checked.")),
     }
@@ -81,6 +84,13 @@ fn coverage(page: &mut Page, report: &Report) {
         let files = count(report.source.passed_over, "file");
         let line = format!("Passed over {files} with nothing to check; -v says why.");
         page.wrapped(0, DIM, line);
+    }
+    if !report.parts.is_empty() {
+        let objects = count(report.parts.len(), "object");
+        let names = some_of(report.parts.iter(), PARTS_SHOWN);
+        let line =
+            format!("Of {objects} the input holds only a part, and the rest is unknown: {names}.");
+        page.wrapped(0, YELLOW, line);
     }
     for policy in &report.policies {
         if policy.replaces_builtin {

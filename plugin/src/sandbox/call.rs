@@ -1,6 +1,7 @@
 //! One call into a policy, within its limits.
 
 use super::guest::{Guest, OutOfMemory};
+use super::meter;
 use crate::{runtime, terminal};
 use anyhow::{Result, bail, ensure};
 use noderoles_engine::model::{Consequences, Input, Outcome, State};
@@ -11,8 +12,12 @@ use wasmtime::{Engine, Store, Trap};
 // Each limit has a base, and grows with the input so that it fits a cluster of any size.
 const BASE_TIME: Duration = Duration::from_secs(10);
 const INPUT_BYTES_PER_SECOND: usize = 1 << 20;
+const TIME_PER_OBJECT: Duration = Duration::from_millis(1);
 const BASE_MEMORY: usize = 256 << 20;
 const MEMORY_PER_INPUT_BYTE: usize = 16;
+const BASE_ANSWER_BYTES: usize = 64 << 20;
+/// Room for a finding with a fix about each object, both in memory and in the answer.
+const BYTES_PER_OBJECT: usize = 64 << 10;
 const BASE_RESULTS: usize = 10_000;
 const RESULTS_PER_OBJECT: usize = 20;
 
@@ -41,6 +46,19 @@ impl Size {
             bytes: objects.clone().map(String::len).sum(),
             objects: objects.count(),
         }
+    }
+
+    fn time_limit(self) -> Duration {
+        let for_bytes = Duration::from_secs((self.bytes / INPUT_BYTES_PER_SECOND) as u64);
+        BASE_TIME + for_bytes + TIME_PER_OBJECT * self.objects as u32
+    }
+
+    fn memory_limit(self) -> usize {
+        BASE_MEMORY + MEMORY_PER_INPUT_BYTE * self.bytes + BYTES_PER_OBJECT * self.objects
+    }
+
+    fn answer_limit(self) -> usize {
+        BASE_ANSWER_BYTES + BYTES_PER_OBJECT * self.objects
     }
 
     pub fn admit_outcome(self, outcome: &Outcome) -> Result<()> {
@@ -117,15 +135,12 @@ impl Runner {
             function,
             size,
         } = call;
-        let time_for_input = Duration::from_secs((size.bytes / INPUT_BYTES_PER_SECOND) as u64);
-        let time_limit = self.time_limit.unwrap_or(BASE_TIME + time_for_input);
-        store
-            .data_mut()
-            .allow_memory(BASE_MEMORY + MEMORY_PER_INPUT_BYTE * size.bytes);
+        let time_limit = self.time_limit.unwrap_or(size.time_limit());
+        store.data_mut().allow_memory(size.memory_limit());
+        store.set_hostcall_fuel(size.answer_limit());
 
         let start = Instant::now();
-        let outcome =
-            runtime::get().block_on(async { tokio::time::timeout(time_limit, work(store)).await });
+        let outcome = runtime::get().block_on(meter::within(time_limit, work(store)));
         let log = store.data_mut().take_log_lines();
         for line in &log {
             terminal::policy_log(format_args!("{policy}: {line}"));
@@ -138,9 +153,9 @@ impl Runner {
             ));
         }
         let mut message = match outcome {
-            Ok(Ok(value)) => return Ok(value),
-            Ok(Err(error)) => explain(&error),
-            Err(_) => format!("it went past its time limit of {time_limit:?}"),
+            Some(Ok(value)) => return Ok(value),
+            Some(Err(error)) => explain(&error),
+            None => format!("it went past its time limit of {time_limit:?}"),
         };
         for line in &log[log.len().saturating_sub(LOG_LINES_IN_ERROR)..] {
             message += &format!("\n| {line}");

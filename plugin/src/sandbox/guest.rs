@@ -10,7 +10,6 @@ use wasmtime_wasi::{HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, Was
 const MAX_LOG_BYTES: usize = 1 << 20;
 const MAX_MESSAGE_BYTES: usize = 4096;
 const MAX_LINE_CHARACTERS: usize = 1000;
-const MAX_OUTPUT_BYTES: usize = 64 << 20;
 const MAX_TABLE_ELEMENTS: usize = 1_000_000;
 const MAX_INSTANCES: usize = 200;
 
@@ -50,7 +49,6 @@ impl Guest {
         };
         let mut store = Store::new(engine, guest);
         store.limiter(|guest| guest);
-        store.set_hostcall_fuel(MAX_OUTPUT_BYTES);
         // Yielding at each tick lets one timeout stop a loop and a sleep alike.
         store.epoch_deadline_async_yield_and_update(1);
         store

@@ -3,6 +3,7 @@
 mod cache;
 mod call;
 mod guest;
+mod meter;
 mod v1_0;
 mod v1_1;
 

@@ -1,8 +1,10 @@
 //! Where objects come from. The readers know file formats, and nothing about what the objects mean.
 
+pub mod entry;
 pub mod files;
 pub mod live;
 mod parse;
+mod paths;
 
 pub use parse::yaml_value;
 
@@ -11,11 +13,10 @@ use anyhow::{Result, bail};
 use noderoles_engine::reading::Reading;
 use noderoles_engine::snapshot::{Demand, Query};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 pub enum Source {
     Live(live::Connection),
-    Files(Vec<PathBuf>),
+    Files(files::Inputs),
     Demo,
 }
 
@@ -26,7 +27,7 @@ impl Source {
             Self::Live(cluster) => {
                 cluster.read(&demand.narrowed(|query| !demand.is_on_demand(query)))
             }
-            Self::Files(paths) => files::read(paths, demand),
+            Self::Files(inputs) => files::read(inputs, demand),
             Self::Demo => {
                 let mut reading = files::read_embedded(embedded::DEMO, demand)?;
                 reading.source.demo = true;

@@ -30,6 +30,13 @@ pub fn facts(cluster: &Cluster) -> Vec<Fact> {
         facts.push(roles(node));
         facts.push(schedulable(node, &default));
     }
+    for part in Node::parts(cluster) {
+        let stated = part.labels().roles();
+        if !stated.is_empty() {
+            let reason = "the input holds only a part of this node, so it may have more";
+            facts.push(Fact::new(part, ROLES, stated.join(","), reason));
+        }
+    }
     facts
 }
 

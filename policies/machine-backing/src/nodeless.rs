@@ -91,7 +91,9 @@ fn find(cluster: &Cluster) -> Result<Vec<NodelessMachine>, NotRun> {
             Some(name) => !would_see_node(cluster, machine) || node_names.contains(name),
             None => false,
         };
-        if has_node || is_being_deleted(machine) || is_left_to_cluster_api(machine) {
+        // A part has no status, which is where the link to a node would be.
+        let may_have_node = has_node || machine.is_part();
+        if may_have_node || is_being_deleted(machine) || is_left_to_cluster_api(machine) {
             continue;
         }
         nodeless.push(NodelessMachine {

@@ -1,7 +1,7 @@
 //! Where the image registry and the monitoring stack run.
 
+use crate::constraints::placement_of;
 use crate::service::Service;
-use crate::yaml;
 use noderoles_sdk::{
     Cluster, Json, Need, Object, Placement, Profile, Requirement, Selector, Topology, Version,
     keys, kinds, text,
@@ -135,7 +135,9 @@ pub fn has_monitoring_config(cluster: &Cluster) -> bool {
 }
 
 fn parse_config(config_map: Object) -> Option<Json> {
-    yaml::parse(config_map.get(CONFIG_TEXT).text().unwrap_or_default())
+    let yaml = config_map.get(CONFIG_TEXT).text().unwrap_or_default();
+    let json = noderoles_yaml::to_json(yaml).ok()?;
+    Json::parse(json).ok()
 }
 
 fn has_placeholder(selector: &Selector) -> bool {
@@ -182,13 +184,14 @@ fn registry(config: Object) -> Option<Service> {
     if is_unmanaged || replicas == Some(0) || config.is_templated("spec") {
         return None;
     }
-    let mut placement = Placement::new(config.get("spec"));
+    let mut placement = placement_of(config, "spec");
     let requirements = &mut placement.selector.requirements;
     if !requirements.iter().any(|wanted| wanted.key == keys::OS) {
         requirements.push(Requirement::equals(keys::OS, "linux"));
     }
     // The operator keeps a pair apart, unless it is given an affinity.
-    let is_kept_apart = replicas == Some(2) && config.get("spec.affinity").is_null();
+    let lacks_affinity = config.get("spec.affinity").is_null() && !config.is_part();
+    let is_kept_apart = replicas == Some(2) && lacks_affinity;
     Some(Service {
         object: config,
         component: "",

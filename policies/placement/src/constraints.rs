@@ -1,9 +1,25 @@
 //! Everything that narrows down where some pods can run, and which part is to blame when nothing is left.
 
 use noderoles_sdk::{
-    Node, NodeIndex, NodeSet, Placement, ProjectSelector, Requirement, Taint, Term, text,
+    Node, NodeIndex, NodeSet, Object, Placement, ProjectSelector, Requirement, Taint, Term,
+    Toleration, text,
 };
 use std::fmt::Display;
+
+/// The placement at a path of an object.
+pub fn placement_of(object: Object, path: &str) -> Placement {
+    let mut placement = Placement::new(object.get(path));
+    placement
+        .tolerations
+        .extend(unknown_tolerations(object, path));
+    placement
+}
+
+/// A part that states no tolerations may have any.
+pub fn unknown_tolerations(object: Object, path: &str) -> Option<Toleration> {
+    let are_unknown = object.is_part() && object.get(path).key("tolerations").is_null();
+    are_unknown.then(|| Toleration::exists("", ""))
+}
 
 #[derive(Clone, PartialEq)]
 pub struct Constraints {
@@ -128,6 +144,8 @@ impl Elimination {
     fn note(&mut self, count_before: usize, term: impl Display) {
         let shut_out = count_before - self.remaining.len();
         if shut_out > 0 {
+            let term = term.to_string();
+            let term = text::shortened(&term);
             self.steps.push(format!("{term} shuts out {shut_out}"));
         }
     }

@@ -8,7 +8,6 @@ mod routers;
 mod rules;
 mod service;
 mod workloads;
-mod yaml;
 
 use noderoles_sdk::{Policy, ProjectSelector, export_policy};
 

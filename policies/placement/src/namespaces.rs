@@ -36,6 +36,9 @@ impl Admission {
         for &namespace in cluster.seen(kinds::NAMESPACE) {
             let selector = match ProjectSelector::of_namespace(cluster, namespace) {
                 Some(own) => Ok(Some(own)),
+                None if namespace.is_part() => Err(NotRun::partial(
+                    "the input holds only a part of a workload's namespace",
+                )),
                 None => default.clone(),
             };
             let admission = Self {

@@ -1,13 +1,14 @@
 //! Where the ingress operator puts routers.
 
-use crate::constraints::Constraints;
+use crate::constraints::{Constraints, placement_of};
 use crate::service::Service;
 use noderoles_sdk::{
-    Cluster, Json, Need, NotRun, Object, Operator, Placement, Profile, Requirement, Selector, Term,
-    Topology, keys, kinds,
+    Cluster, Json, Need, NotRun, Object, Operator, Profile, Requirement, Selector, Term, Topology,
+    keys, kinds,
 };
 
 pub const NODE_PLACEMENT: &str = "spec.nodePlacement";
+pub const NODE_SELECTOR: &str = "spec.nodePlacement.nodeSelector";
 const DEFAULT_PLACEMENT: &str = "status.defaultPlacement";
 const STRATEGY_FIELDS: [&str; 2] = [
     "status.endpointPublishingStrategy.type",
@@ -36,6 +37,7 @@ pub fn controllers(cluster: &Cluster) -> Result<Vec<Object>, NotRun> {
         !controller.is_deleting()
             && controller.get("spec.replicas").int() != Some(0)
             && !controller.is_templated(NODE_PLACEMENT)
+            && !controller.leaves_open(NODE_SELECTOR)
     });
     Ok(controllers)
 }
@@ -69,9 +71,8 @@ pub fn service(cluster: &Cluster, controller: Object) -> Result<Service, String>
 }
 
 fn constraints(controller: Object, on_control_plane: bool) -> Result<Constraints, String> {
-    let placement = controller.get(NODE_PLACEMENT);
-    let mut constraints = Constraints::from(Placement::new(placement));
-    let selector = placement.key("nodeSelector");
+    let mut constraints = Constraints::from(placement_of(controller, NODE_PLACEMENT));
+    let selector = controller.get(NODE_SELECTOR);
     if selector.is_null() {
         constraints.own.selector = default_selector(on_control_plane);
         constraints.own_source = "the default for routers";
@@ -135,7 +136,8 @@ fn nodes_needed(cluster: &Cluster, controller: Object, on_control_plane: bool) -
         return 1;
     }
     let may_be_single_node = is_single_node || cluster.seen(kinds::INFRASTRUCTURE).is_empty();
-    let default_replicas = if may_be_single_node { 1 } else { 2 };
+    let may_want_one = may_be_single_node || controller.is_part();
+    let default_replicas = if may_want_one { 1 } else { 2 };
     controller
         .get("spec.replicas")
         .count()

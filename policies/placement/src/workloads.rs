@@ -1,6 +1,6 @@
 //! Workloads, and what their pods will ask for once they are admitted.
 
-use crate::constraints::Constraints;
+use crate::constraints::{Constraints, unknown_tolerations};
 use crate::namespaces::{self, Admission};
 use noderoles_sdk::{Cluster, Kind, Need, NotRun, Toleration, Workload, kinds};
 
@@ -45,11 +45,13 @@ pub fn active(cluster: &Cluster, of_kinds: &[Kind]) -> Result<Vec<Workload>, Not
 fn wants_pods(workload: &Workload) -> bool {
     !workload.is_deleting()
         && workload.get("spec.replicas").int() != Some(0)
-        && !workload.is_templated(workload.spec_path())
+        && !workload.leaves_open(workload.spec_path())
 }
 
 pub fn constraints(cluster: &Cluster, workload: Workload) -> Constraints {
     let mut constraints = Constraints::from(workload.placement());
+    let unknown = unknown_tolerations(*workload, workload.spec_path());
+    constraints.own.tolerations.extend(unknown);
     // A pod has been through admission, and shows the result.
     if workload.kind() == kinds::POD.name {
         return constraints;

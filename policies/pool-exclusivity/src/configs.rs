@@ -29,9 +29,9 @@ pub fn tuning_needs() -> Vec<Need> {
 pub struct OperatorSelector(Selector);
 
 impl OperatorSelector {
-    /// None if it is invalid or templated.
+    /// None if it is invalid or unknown.
     pub fn at(object: Object, path: &str) -> Option<Self> {
-        if object.is_templated(path) {
+        if object.leaves_open(path) {
             return None;
         }
         let selector = Selector::from_label_selector(object.get(path)).ok()?;

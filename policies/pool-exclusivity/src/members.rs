@@ -79,8 +79,6 @@ impl Member {
         self.membership.pool().map(|pool| pool.name())
     }
 
-    /// The removal of labels that takes the node out of some pools and no others, with the keys that it removes.
-    /// None if that needs a label that defines the node, or one that a controller would put back.
     pub fn is_master_in_custom_pool(&self) -> bool {
         self.is_master && !self.custom_pools.is_empty()
     }
@@ -92,14 +90,16 @@ impl Member {
         pools: &Pools,
         leaving: &[Pool],
     ) -> Option<(Relabel, Vec<&'static str>)> {
-        let staying: Vec<_> = pools
-            .matching(self.node.labels())
-            .filter(|pool| !leaving.contains(pool))
-            .collect();
+        let mut staying = Vec::new();
+        for (pool, selector) in pools.selectors() {
+            if !leaving.contains(&pool) && selector.matches(self.node.labels()) {
+                staying.push(selector);
+            }
+        }
         let mut removed = Vec::new();
         for pool in leaving {
             let (_, selector) = pools.named(pool.name())?;
-            removed.push(self.label_to_remove(pools, selector, &staying)?);
+            removed.push(label_to_remove(selector, &staying)?);
         }
         let removed = text::sorted(removed);
         let mut relabel = Relabel::default();
@@ -108,36 +108,29 @@ impl Member {
         }
         Some((relabel, removed))
     }
+}
 
-    /// The key of a label without which the node fails this selector. A role is preferred to any other label.
-    fn label_to_remove(
-        &self,
-        pools: &Pools,
-        selector: &Selector,
-        staying: &[Pool],
-    ) -> Option<&'static str> {
-        let mut removable = Vec::new();
-        for requirement in &selector.requirements {
-            if !requirement.accepts(None) && self.can_lose(pools, requirement.key, staying) {
-                removable.push(requirement.key);
-            }
+/// The key of a label without which a node fails this selector, and still meets those that it is to
+/// stay in. A role is preferred to any other label.
+fn label_to_remove(selector: &Selector, staying: &[&Selector]) -> Option<&'static str> {
+    let mut removable = Vec::new();
+    for requirement in &selector.requirements {
+        if !requirement.accepts(None) && can_lose(requirement.key, staying) {
+            removable.push(requirement.key);
         }
-        let role = removable
-            .iter()
-            .find(|key| key.starts_with(keys::ROLE_PREFIX));
-        role.or(removable.first()).copied()
     }
+    let role = removable
+        .iter()
+        .find(|key| key.starts_with(keys::ROLE_PREFIX));
+    role.or(removable.first()).copied()
+}
 
-    fn can_lose(&self, pools: &Pools, key: &'static str, staying: &[Pool]) -> bool {
-        if !keys::is_administrators(key) || BUILT_IN_ROLES.contains(&key) {
-            return false;
-        }
-        let without_label = self.node.labels().with(key, None);
-        let still_matching = pools
-            .matching(without_label)
-            .filter(|pool| staying.contains(pool));
-        still_matching.count() == staying.len()
+fn can_lose(key: &str, staying: &[&Selector]) -> bool {
+    if !keys::is_administrators(key) || BUILT_IN_ROLES.contains(&key) {
+        return false;
     }
+    let mut requirements = staying.iter().flat_map(|selector| &selector.requirements);
+    requirements.all(|requirement| requirement.key != key || requirement.accepts(None))
 }
 
 pub fn is_paused(pool: Pool) -> bool {

@@ -33,11 +33,17 @@ impl Labels {
 
     /// A copy with this label set or, if no value is given, removed.
     pub fn with(self, key: &'static str, value: Option<&'static str>) -> Self {
-        let mut entries = Vec::with_capacity(self.0.len() + 1);
-        entries.extend(self.0.iter().filter(|(name, _)| *name != key));
-        if let Some(value) = value {
-            entries.push((key, Json::Text(value)));
+        self.with_all(&[(key, value)])
+    }
+
+    /// The same for several labels. A copy is never freed, so only one is made.
+    pub(crate) fn with_all(self, edits: &[(&'static str, Option<&'static str>)]) -> Self {
+        let mut entries = self.0.to_vec();
+        for &(key, value) in edits {
+            entries.retain(|(name, _)| *name != key);
+            entries.extend(value.map(|value| (key, Json::Text(value))));
         }
+        entries.shrink_to_fit();
         Self(entries.leak())
     }
 

@@ -46,6 +46,17 @@ impl Object {
         self.0.key("_origin").key("file").text()
     }
 
+    /// Whether a file states only some of the object, as a patch does. What a part states holds,
+    /// but it is no evidence that anything is absent.
+    pub fn is_part(self) -> bool {
+        self.0.key("_origin").key("part") == Json::Bool(true)
+    }
+
+    /// Whether the value at a path is unknown: a part leaves it out, or it [is templated](Self::is_templated).
+    pub fn leaves_open(self, path: &str) -> bool {
+        self.is_templated(path) || (self.is_part() && self.get(path).is_null())
+    }
+
     /// The text at a path, unless it is empty or [a placeholder](Self::trusted).
     pub fn known(self, path: &str) -> Option<&'static str> {
         self.trusted(self.get(path))
@@ -57,7 +68,15 @@ impl Object {
         value
             .text()
             .filter(|text| !text.is_empty())
-            .filter(|text| !text::is_placeholder(text) || self.file().is_none())
+            .filter(|text| !self.is_placeholder(text))
+    }
+
+    fn is_placeholder(self, text: &str) -> bool {
+        if text::is_placeholder(text) {
+            return self.file().is_some();
+        }
+        // A cluster accepts such a word, so in a dump it is the real value.
+        is_variable_name(text) && self.file().is_some() && self.metadata("uid").is_null()
     }
 
     /// Whether a file has a placeholder anywhere at or below this path.
@@ -127,6 +146,12 @@ impl Object {
     fn metadata(self, key: &str) -> Json {
         self.0.key("metadata").key(key)
     }
+}
+
+/// Upper case with underscores, as guides write `ZONE_NAME`.
+fn is_variable_name(text: &str) -> bool {
+    let mut triples = text.as_bytes().windows(3);
+    triples.any(|triple| matches!(triple, [b'A'..=b'Z', b'_', b'A'..=b'Z' | b'0'..=b'9']))
 }
 
 fn holds_placeholder(value: Json) -> bool {

@@ -90,9 +90,9 @@ impl Pools {
             ));
         }
         for pool in all {
-            if pool.is_templated(Pool::NODE_SELECTOR) {
+            if pool.leaves_open(Pool::NODE_SELECTOR) {
                 pools.incomplete = Some(NotRun::partial(
-                    "a pool's node selector is masked or templated",
+                    "a pool's node selector is masked, templated or left out of a part",
                 ));
                 continue;
             }

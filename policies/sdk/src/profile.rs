@@ -1,6 +1,6 @@
 //! What sort of cluster this is.
 
-use crate::{Cluster, Need, Node, Object, Platform, kinds};
+use crate::{Cluster, Need, Node, Platform, kinds};
 use std::fmt;
 
 const KUBELET_VERSION: &str = "status.nodeInfo.kubeletVersion";
@@ -168,9 +168,8 @@ fn release(cluster: &Cluster) -> Option<Version> {
 }
 
 fn kubelet_versions(cluster: &Cluster) -> impl Iterator<Item = &'static str> {
-    cluster
-        .seen(kinds::NODE)
-        .iter()
+    Node::seen(cluster)
+        .into_iter()
         .filter_map(|node| node.known(KUBELET_VERSION))
 }
 
@@ -186,14 +185,15 @@ fn distribution(cluster: &Cluster) -> Distribution {
     if openshift_kinds.into_iter().any(has) {
         return Distribution::OpenShift4;
     }
-    let any_node = |test: fn(&Object) -> bool| cluster.seen(kinds::NODE).iter().any(test);
+    let nodes = Node::seen(cluster);
+    let any_node = |test: fn(&Node) -> bool| nodes.iter().any(test);
     if any_node(|node| node.label("node.kubernetes.io/instance-type") == Some("rhde")) {
         Distribution::MicroShift
     } else if any_node(|node| node.label("node.openshift.io/os_id").is_some()) {
         Distribution::OpenShift4
     } else if has(kinds::MASTER_CONFIG) || kubelet_versions(cluster).any(is_openshift_3_kubelet) {
         Distribution::OpenShift3
-    } else if has(kinds::NODE) {
+    } else if !nodes.is_empty() {
         Distribution::Kubernetes
     } else {
         Distribution::Unknown

@@ -89,11 +89,8 @@ impl Relabel {
         self
     }
 
-    pub fn applied_to(&self, mut labels: Labels) -> Labels {
-        for &(key, value) in &self.edits {
-            labels = labels.with(key, value);
-        }
-        labels
+    pub fn applied_to(&self, labels: Labels) -> Labels {
+        labels.with_all(&self.edits)
     }
 
     /// Patches the MachineSet, then the Machine, then the Node, wherever a label comes from there. The fix is safe

@@ -51,11 +51,16 @@ pub fn sorted<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
 
 /// A controller's message in quotes, on one line and cut to a readable length.
 pub fn excerpt(message: &str) -> String {
-    const MAX_CHARACTERS: usize = 300;
     let line = message.split_whitespace().collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(MAX_CHARACTERS) {
-        Some((end, _)) => format!("\"{}...\"", &line[..end]),
-        None => format!("\"{line}\""),
+    format!("\"{}\"", shortened(&line))
+}
+
+/// The text, cut to a readable length.
+pub fn shortened(text: &str) -> Cow<'_, str> {
+    const MAX_CHARACTERS: usize = 300;
+    match text.char_indices().nth(MAX_CHARACTERS) {
+        Some((end, _)) => format!("{}...", &text[..end]).into(),
+        None => text.into(),
     }
 }
 

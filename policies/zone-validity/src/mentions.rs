@@ -91,7 +91,7 @@ impl Mention {
 
 /// Whether this is the installer's record of a cluster that is now running.
 pub fn is_past_install(cluster: &Cluster, config: InstallConfig) -> bool {
-    config.is_recorded() && !cluster.seen(kinds::NODE).is_empty()
+    config.is_recorded() && !Node::seen(cluster).is_empty()
 }
 
 /// Machines can be made only in the cluster's own region, whatever their spec says.
@@ -123,7 +123,7 @@ fn collect(cluster: &Cluster) -> Vec<Mention> {
     for machine in Machine::seen(cluster) {
         mentions.extend(in_provider(profile, *machine, machine.provider_spec()));
     }
-    for node in Node::seen(cluster) {
+    for node in [Node::seen(cluster), Node::parts(cluster)].concat() {
         mentions.extend(on_node(profile, node));
     }
     mentions

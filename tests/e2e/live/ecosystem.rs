@@ -126,3 +126,23 @@ fn the_transcripts_in_the_manual_are_real() {
         check_transcripts(&User::default(), page);
     }
 }
+
+#[test]
+fn what_cluster_info_dump_prints_is_read_around_its_logs() {
+    let server = ApiServer::openshift(&demo());
+    let user = server.user();
+    // The pod is on no node, so its log is empty. A real one may hold anything.
+    user.does("oc run web -n default --image web");
+    let nodes = user.json("check")["objects"]["Node"].take();
+    for format in ["json", "yaml"] {
+        user.does(&format!(
+            "kubectl cluster-info dump -A -o {format} | sed 's/^==== END/{{ kind: [\\n&/' >dump.txt"
+        ));
+        assert!(user.read("dump.txt").contains("{ kind: [\n==== END logs"));
+        let report = user.json("check -f dump.txt");
+        assert_eq!(report["complete"], true, "{format}");
+        assert_eq!(report["objects"]["Node"], nodes, "{format}");
+        user.does("sed '/^==== END/,$d' dump.txt >cut.txt");
+        user.run("check -f cut.txt").refuses("cut short");
+    }
+}

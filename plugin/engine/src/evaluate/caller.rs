@@ -95,8 +95,8 @@ impl<'a> Caller<'a> {
         let policy = loader.policy;
         let state = loader.state(now, |need| !need.on_demand)?;
         self.facts.answer(state, |state| {
-            let facts = loader.call(|instance| instance.facts(&policy.manifest, state))?;
-            vet::facts(&facts, policy)?;
+            let mut facts = loader.call(|instance| instance.facts(&policy.manifest, state))?;
+            vet::facts(&mut facts, policy)?;
             Ok(facts)
         })
     }

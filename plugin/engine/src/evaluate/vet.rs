@@ -6,6 +6,7 @@ use crate::snapshot::{FieldPath, Object, ObjectRef, Snapshot};
 use anyhow::{Context, Result, ensure};
 
 const MAX_TEXT_BYTES: usize = 16 << 10;
+const ELLIPSIS: &str = "...";
 
 /// Also drops what belongs to a rule that was not asked for, and gives each finding its location.
 pub(super) fn outcome(
@@ -29,7 +30,13 @@ fn findings(
     findings.retain(|finding| rules.contains(&finding.rule));
     for finding in findings {
         let object = &finding.object;
-        limit_texts([&finding.message, &finding.help, &object.name, &object.kind])?;
+        ensure!(
+            object.name.len().max(object.kind.len()) <= MAX_TEXT_BYTES,
+            "it gave an object a name longer than the limit of {} KiB",
+            MAX_TEXT_BYTES >> 10
+        );
+        shorten(&mut finding.message);
+        shorten(&mut finding.help);
         finding.location = locate(finding, snapshot);
         if let Some(proposed) = &mut finding.fix {
             fix(proposed, policy, snapshot)?;
@@ -51,12 +58,16 @@ fn locate(finding: &Finding, snapshot: &Snapshot) -> Option<Location> {
 }
 
 fn fix(fix: &mut Fix, policy: &Policy, snapshot: &Snapshot) -> Result<()> {
-    limit_texts([&fix.summary])?;
+    shorten(&mut fix.summary);
     fix.patches.retain(|patch| !patch.edits.is_empty());
     if fix.patches.is_empty() {
         fix.grade = Grade::Manual;
     }
     for patch in &fix.patches {
+        // The rest of the object may be what makes the patch costly.
+        if snapshot.get(&patch.object).is_some_and(Object::is_part) {
+            fix.grade = fix.grade.max(Grade::Disruptive);
+        }
         for edit in &patch.edits {
             let need = need_that_patches(policy, snapshot, &patch.object, &edit.field)?;
             if !grants::is_default_write(&need.query, &edit.field) {
@@ -92,7 +103,7 @@ fn need_that_patches<'a>(
     })
 }
 
-pub(super) fn facts(facts: &[Fact], policy: &Policy) -> Result<()> {
+pub(super) fn facts(facts: &mut [Fact], policy: &Policy) -> Result<()> {
     for fact in facts {
         let is_declared = policy
             .manifest
@@ -104,7 +115,10 @@ pub(super) fn facts(facts: &[Fact], policy: &Policy) -> Result<()> {
             "it stated the fact `{:.100}`, which its manifest lacks",
             fact.key
         );
-        limit_texts(fact.value.iter().chain([&fact.reason]))?;
+        if let Some(value) = &mut fact.value {
+            shorten(value);
+        }
+        shorten(&mut fact.reason);
     }
     Ok(())
 }
@@ -115,8 +129,8 @@ pub(super) fn consequences(
     rules: &[String],
     after: &Snapshot,
 ) -> Result<()> {
-    for effect in &answer.effects {
-        limit_texts([&effect.message])?;
+    for effect in &mut answer.effects {
+        shorten(&mut effect.message);
         if let Some(code) = &effect.code {
             ensure!(
                 is_name(code),
@@ -124,7 +138,9 @@ pub(super) fn consequences(
             );
         }
     }
-    limit_texts(answer.harmless.iter().map(|harmless| &harmless.reason))?;
+    for harmless in &mut answer.harmless {
+        shorten(&mut harmless.reason);
+    }
     for &position in &answer.wants {
         let need = policy.manifest.needs.get(position);
         ensure!(
@@ -173,11 +189,28 @@ fn reads_all_of(need: &Need, object: &Object) -> bool {
     need.mask.cut(&object.json, &mut read).is_some() && read == *object.json
 }
 
-fn limit_texts<'a>(texts: impl IntoIterator<Item = &'a String>) -> Result<()> {
-    ensure!(
-        texts.into_iter().all(|text| text.len() <= MAX_TEXT_BYTES),
-        "it gave a text longer than the limit of {} KiB",
-        MAX_TEXT_BYTES >> 10
-    );
-    Ok(())
+fn shorten(text: &mut String) {
+    if text.len() <= MAX_TEXT_BYTES {
+        return;
+    }
+    text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES - ELLIPSIS.len()));
+    // Half of a command might do something else than the whole.
+    let last_line = text.rfind('\n').map_or(0, |at| at + 1);
+    if text[last_line..].trim_start().starts_with("$ ") {
+        text.truncate(last_line);
+    }
+    text.push_str(ELLIPSIS);
+    text.shrink_to_fit();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_command_is_dropped_and_never_cut() {
+        let mut help = format!("Run:\n$ oc delete node {}", "é".repeat(MAX_TEXT_BYTES));
+        shorten(&mut help);
+        assert_eq!(help, "Run:\n...");
+    }
 }

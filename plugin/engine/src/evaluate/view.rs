@@ -140,11 +140,11 @@ impl<'a> NeedView<'a> {
         }
         if let Some(origin) = &object.origin {
             let file = self.quoted(&origin.file);
-            write!(
-                json,
-                r#","_origin":{{"file":{file},"line":{}}}"#,
-                origin.line
-            )?;
+            write!(json, r#","_origin":{{"file":{file},"line":{}"#, origin.line)?;
+            if origin.is_part {
+                json.push_str(r#","part":true"#);
+            }
+            json.push('}');
         }
         json.push('}');
         Ok(())

@@ -26,8 +26,9 @@ pub struct Grant {
 }
 
 static DEFAULT: LazyLock<Vec<Grant>> = LazyLock::new(|| {
-    serde_saphyr::from_str(include_str!("default-grants.yaml"))
-        .expect("the default grants are valid")
+    let json = noderoles_yaml::to_json(include_str!("default-grants.yaml"));
+    let json = json.expect("the default grants are YAML");
+    serde_json::from_str(&json).expect("the default grants are valid")
 });
 
 impl Grant {

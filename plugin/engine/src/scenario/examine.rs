@@ -3,7 +3,7 @@
 use crate::model::{Aspect, Cause, Disruption, Effect, Harmless, Operation};
 use crate::policy::Policy;
 use crate::reading::Unexamined;
-use crate::snapshot::{Change, Demand, Extent, FieldPath, ObjectRef};
+use crate::snapshot::{Change, Demand, Extent, FieldPath, ObjectRef, Snapshot};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 const FIELDS_SHOWN: usize = 5;
@@ -135,6 +135,14 @@ fn is_part_of(aspect: &Aspect, extent: &Extent) -> bool {
         (Aspect::Existence, Extent::Created | Extent::Deleted) | (Aspect::Visible, _) => true,
         _ => false,
     }
+}
+
+/// What a change to a part does depends on the rest of its object, which no policy has seen.
+pub(super) fn edited_parts(before: &Snapshot, after: &Snapshot) -> Vec<Unexamined> {
+    let mut changed = before.differences(after);
+    changed.retain(|id| before.get(id).is_some_and(|object| object.is_part()));
+    let entry = |id| Unexamined::object(id, "the source holds only a part of it".into());
+    changed.into_iter().map(entry).collect()
 }
 
 pub(super) fn unexamined_operation(operation: &Operation) -> Unexamined {

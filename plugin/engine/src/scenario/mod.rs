@@ -102,7 +102,9 @@ impl<'a> Scenario<'a> {
     }
 
     /// Moves on to the cluster after the step and the controllers' reactions.
-    pub fn play(&mut self, step: Step) -> Aftermath<'a> {
+    pub fn play(&mut self, mut step: Step) -> Aftermath<'a> {
+        step.unread
+            .extend(examine::edited_parts(&self.now, &step.edited));
         let (aftermath, wanted) = settle::settle(&self.evaluator, &self.now, step);
         let unread = wanted
             .into_iter()

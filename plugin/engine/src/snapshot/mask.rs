@@ -189,7 +189,7 @@ fn push_as_string(json: &str, out: &mut String) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::snapshot::MAX_DEPTH;
+    use noderoles_yaml::MAX_DEPTH;
 
     fn mask(paths: &[&str]) -> Mask {
         let paths: Vec<FieldPath> = paths.iter().map(|path| path.parse().unwrap()).collect();

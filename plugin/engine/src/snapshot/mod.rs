@@ -17,7 +17,7 @@ pub use edit::{Edit, EditAction, Patch};
 pub use field::FieldPath;
 pub use mask::Mask;
 pub use object::{Object, ObjectRef, Origin};
-pub use scanner::{MAX_DEPTH, Scanner};
+pub use scanner::Scanner;
 pub use selector::{FieldSelector, LabelSelector};
 
 use anyhow::{Context, Result};

@@ -104,11 +104,22 @@ impl fmt::Display for ObjectRef {
 pub struct Origin {
     pub file: Arc<str>,
     pub line: usize,
-    /// Known only for documents that stand alone, which are the ones that people edit.
+    /// Known only for manifests, which are what people edit.
     pub field_lines: Vec<(FieldPath, usize)>,
+    /// The file states only some of the object, so what it lacks may still be there.
+    pub is_part: bool,
 }
 
 impl Origin {
+    pub fn new(file: Arc<str>, line: usize) -> Self {
+        Self {
+            file,
+            line,
+            field_lines: Vec::new(),
+            is_part: false,
+        }
+    }
+
     /// The line of a field, or of the nearest field above it that the file has.
     pub fn line_of(&self, field: &FieldPath) -> usize {
         let enclosing = self
@@ -149,6 +160,23 @@ impl Object {
 
     pub fn value(&self) -> Value {
         serde_json::from_str(&self.json).unwrap_or_default()
+    }
+
+    /// See [`Origin::is_part`].
+    pub fn is_part(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.is_part)
+    }
+
+    /// Only an API server gives an object one.
+    pub fn uid(&self) -> Option<String> {
+        let value = self.value();
+        value["metadata"]["uid"].as_str().map(Into::into)
+    }
+
+    pub fn set_part(&mut self, is_part: bool) {
+        if let Some(origin) = &mut self.origin {
+            origin.is_part = is_part;
+        }
     }
 
     pub fn with_value(&self, value: &Value) -> Self {

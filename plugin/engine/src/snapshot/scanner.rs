@@ -3,11 +3,9 @@
 //! Most of a large run is spent here. serde_json is much slower at skipping, so it is asked only to say what is wrong
 //! with text that this refuses.
 
+use noderoles_yaml::MAX_DEPTH;
 use serde::de::IgnoredAny;
 use std::borrow::Cow;
-
-/// The deepest nesting that is read. JSON parsers in policies commonly stop at 128.
-pub const MAX_DEPTH: usize = 100;
 
 /// A word with this byte in each of its eight places.
 #[inline(always)]

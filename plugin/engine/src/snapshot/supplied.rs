@@ -113,11 +113,7 @@ pub fn wants_source_files(demand: &Demand) -> bool {
 }
 
 pub fn source_file(file: &str, documents: &[ObjectRef]) -> Object {
-    let origin = Origin {
-        file: file.into(),
-        line: 1,
-        field_lines: Vec::new(),
-    };
+    let origin = Origin::new(file.into(), 1);
     supply(
         SOURCE_FILE,
         file,

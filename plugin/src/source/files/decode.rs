@@ -1,5 +1,6 @@
 //! Turns bytes, however they were saved, into UTF-8.
 
+use bzip2::read::MultiBzDecoder;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use liblzma::read::XzDecoder;
@@ -17,7 +18,7 @@ pub fn peek<'a>(mut stream: impl Read + 'a, length: u64) -> io::Result<(Vec<u8>,
     Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
 }
 
-/// Takes off gzip or xz, and says whether there was any.
+/// Takes off gzip, xz, zstd or bzip2, and says whether there was any.
 pub fn decompress<'a>(stream: impl Read + 'a) -> io::Result<(bool, Stream<'a>)> {
     let (head, stream) = peek(stream, 6)?;
     match head[..] {
@@ -26,25 +27,21 @@ pub fn decompress<'a>(stream: impl Read + 'a) -> io::Result<(bool, Stream<'a>)> 
             let decoder = xz::Stream::new_stream_decoder(MAX_XZ_MEMORY, xz::CONCATENATED)?;
             Ok((true, Box::new(XzDecoder::new_stream(stream, decoder))))
         }
+        // pzstd starts with a frame that decoders skip.
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            Ok((true, Box::new(zstd::Decoder::new(stream)?)))
+        }
+        [b'B', b'Z', b'h', b'1'..=b'9', ..] => Ok((true, Box::new(MultiBzDecoder::new(stream)))),
         _ => Ok((false, stream)),
     }
 }
 
-/// Drops a byte-order mark and converts UTF-16, which PowerShell's `>` writes.
-pub fn to_utf8<'a>(stream: impl Read + 'a) -> io::Result<Stream<'a>> {
-    let (head, stream) = peek(stream, 4)?;
-    let missing_mark: &[u8] = match head[..] {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..] => b"",
-        // Two ASCII characters in UTF-16. The decoder needs a mark to know the byte order.
-        [1..0x80, 0, 1..0x80, 0] => b"\xff\xfe",
-        [0, 1..0x80, 0, 1..0x80] => b"\xfe\xff",
-        _ => return Ok(stream),
-    };
-    let decoder = DecodeReaderBytesBuilder::new()
+/// Drops a byte-order mark, and converts the UTF-16 that one announces. Other bytes pass as they are.
+pub fn to_utf8(stream: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
-        .build(missing_mark.chain(stream));
-    Ok(Box::new(decoder))
+        .build(stream)
 }
 
 /// Fails, rather than ends, at its limit, so that a part is never taken for the whole.

@@ -1,92 +1,194 @@
-//! What a file's place in a folder or archive says about it, before it is opened.
+//! What a file's name and place say about it, before it is opened.
 
-use noderoles_engine::snapshot::{Demand, Query, supplied};
+use crate::short_names;
+use crate::source::{parse, paths};
+use noderoles_engine::snapshot::{Demand, Query, Resource, supplied};
 
+#[derive(PartialEq)]
 pub enum Expectation {
     Skip(&'static str),
     /// The `timestamp` of a must-gather.
     Time,
     /// A dump keeps objects of this needed kind here.
     Kind(String),
-    /// YAML or JSON, going by its extension.
+    /// A dump would keep a kind here that is not needed, but this may be no dump.
+    OtherKind,
+    /// YAML or JSON, going by its name.
     Data,
     Unknown,
 }
 
+pub const KEPT_BY_A_TOOL: &str = "git or an archiver keeps its own data there";
+pub const NO_NEEDED_KIND: &str = "holds no kind that a policy reads";
+
+const COMPRESSION_EXTENSIONS: [&str; 4] = [".bz2", ".gz", ".xz", ".zst"];
 const DATA_EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
-const FOREIGN_EXTENSIONS: [&str; 28] = [
-    "adoc", "backup", "bak", "crt", "go", "html", "ign", "j2", "key", "log", "md", "old", "orig",
-    "pem", "png", "py", "rst", "sh", "stderr", "swp", "tar", "template", "tf", "tgz", "tmpl",
-    "tpl", "wasm", "zip",
+const BACKUP_EXTENSIONS: [&str; 6] = ["backup", "bak", "old", "orig", "rej", "swp"];
+const CREDENTIAL_EXTENSIONS: [&str; 4] = ["crt", "ign", "key", "pem"];
+/// These may quote a manifest, but are none.
+const PROSE_AND_CODE_EXTENSIONS: [&str; 19] = [
+    "adoc", "bash", "bats", "go", "groovy", "html", "java", "js", "markdown", "md", "mdx", "ps1",
+    "py", "rb", "rs", "rst", "sh", "tf", "ts",
 ];
-const FOREIGN_FOLDERS: [&str; 4] = ["auth", ".git", "__MACOSX", "node_modules"];
+const TOOL_FOLDERS: [&str; 2] = [".git", "__MACOSX"];
 
 /// What `oc adm inspect` collects from the API groups whose names could as well be folders of a GitOps tree.
-const INSPECTED_PLURALS: [&str; 17] = [
-    "configmaps",
-    "cronjobs",
-    "daemonsets",
-    "deployments",
-    "endpoints",
-    "events",
-    "horizontalpodautoscalers",
-    "jobs",
-    "persistentvolumeclaims",
-    "poddisruptionbudgets",
-    "pods",
-    "replicasets",
-    "replicationcontrollers",
-    "secrets",
-    "serviceaccounts",
-    "services",
-    "statefulsets",
+const INSPECTED: [(&str, &[&str]); 5] = [
+    (
+        "apps",
+        &["daemonsets", "deployments", "replicasets", "statefulsets"],
+    ),
+    ("autoscaling", &["horizontalpodautoscalers"]),
+    ("batch", &["cronjobs", "jobs"]),
+    (
+        "core",
+        &[
+            "configmaps",
+            "endpoints",
+            "events",
+            "persistentvolumeclaims",
+            "pods",
+            "replicationcontrollers",
+            "secrets",
+            "serviceaccounts",
+            "services",
+        ],
+    ),
+    ("policy", &["poddisruptionbudgets"]),
 ];
 
-pub fn is_never_entered(folder: &str) -> bool {
-    folder
-        .split('/')
-        .any(|name| FOREIGN_FOLDERS.contains(&name))
+/// A file's name in lower case, without the extension of its compression.
+pub struct FileName {
+    stem: String,
+    pub extension: String,
 }
 
-/// `path` starts at the folder or archive that the user named.
-pub fn expect(path: &str, demand: &Demand) -> Expectation {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let lower = name.to_lowercase();
-    let name = lower.trim_end_matches(".gz").trim_end_matches(".xz");
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let mut parts: Vec<&str> = folder.split('/').collect();
-    if is_never_entered(folder)
-        || name.starts_with('.')
-        || stem == "secrets"
-        || name.starts_with("kubeconfig")
-    {
-        return Expectation::Skip("hidden, or may hold credentials");
+impl FileName {
+    pub fn of(path: &str) -> Self {
+        let lowercase = paths::file_name(path).to_lowercase();
+        let mut endings = COMPRESSION_EXTENSIONS.iter();
+        let plain = endings.find_map(|ending| lowercase.strip_suffix(ending));
+        let name = plain.unwrap_or(&lowercase);
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        Self {
+            stem: stem.into(),
+            extension: extension.into(),
+        }
     }
-    if name == "timestamp" {
+
+    fn has_extension(&self, extensions: &[&str]) -> bool {
+        extensions.contains(&self.extension.as_str())
+    }
+
+    /// The needed kind that a name such as `nodes.yaml`, `mcp.json` or `infra-pool.yaml` promises.
+    pub fn kind(&self, demand: &Demand) -> Option<String> {
+        let mut words: Vec<_> = self.stem.split(|c: char| !c.is_alphanumeric()).collect();
+        let joined = words.concat();
+        words.insert(0, &joined);
+        let resources = || demand.kinds().iter().map(|kind| &kind.resource);
+        let named = |word: &&str| resources().find(|resource| is_name_of(word, resource));
+        let resource = words.iter().find_map(named)?;
+        Some(resource.kind.clone())
+    }
+}
+
+fn is_name_of(word: &str, resource: &Resource) -> bool {
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    let stands_for = short_names::plural_of(word).or(short_names::plural_of(singular));
+    // A file's name is likelier to mean the word `no` than nodes.
+    let is_short_name = singular != "no" && stands_for == Some(&resource.plural);
+    let is_pool = singular == "pool" && resource.kind.ends_with("Pool");
+    let is_full_name = word == resource.plural || word.eq_ignore_ascii_case(&resource.kind);
+    // Any file may be called `config`.
+    singular != "config" && (is_full_name || is_short_name || is_pool)
+}
+
+pub fn is_never_entered(folder: &str) -> bool {
+    folder.split('/').any(|name| TOOL_FOLDERS.contains(&name))
+}
+
+/// `file` is the whole path, and `inner_path` the piece of it below what the user named.
+pub fn expect(file: &str, inner_path: &str, demand: &Demand) -> Expectation {
+    let name = FileName::of(file);
+    if let Some(reason) = why_skipped(file, inner_path, &name) {
+        return Expectation::Skip(reason);
+    }
+    if paths::file_name(file) == "timestamp" {
         return Expectation::Time;
     }
-    if !DATA_EXTENSIONS.contains(&extension) {
-        let is_in_log_folder = parts
-            .iter()
-            .any(|part| *part == "logs" || part.ends_with("_logs"));
-        let is_log = is_in_log_folder || name.contains(".log.");
-        let is_foreign = is_log || name.ends_with('~') || FOREIGN_EXTENSIONS.contains(&extension);
-        return if is_foreign {
-            Expectation::Skip("not YAML or JSON")
-        } else {
-            Expectation::Unknown
+    if parse::config_map_of(file).is_some() {
+        return Expectation::Data;
+    }
+    if !name.has_extension(&DATA_EXTENSIONS) {
+        if is_log_of_a_dump(inner_path) {
+            return Expectation::Skip("a log");
+        }
+        let is_kustomization = parse::KUSTOMIZATION_NAMES.contains(&paths::file_name(file));
+        return match is_kustomization {
+            true => Expectation::Data,
+            false => Expectation::Unknown,
         };
     }
-    parts.push(stem);
+    let mut names: Vec<&str> = file.split('/').collect();
+    names.pop();
+    names.push(&name.stem);
     // A dump may start at any depth.
-    let location = (0..parts.len()).find_map(|start| DumpLocation::of(&parts[start..]));
+    let location = (0..names.len()).find_map(|start| DumpLocation::of(&names[start..]));
     let Some(location) = location else {
         return Expectation::Data;
     };
     match demand.queries().find(|query| location.may_answer(query)) {
         Some(query) => Expectation::Kind(query.resource.kind.clone()),
-        None => Expectation::Skip("holds no kind that a policy reads"),
+        None if location.is_inspected() || image_folder(file).is_some() => {
+            Expectation::Skip(NO_NEEDED_KIND)
+        }
+        None => Expectation::OtherKind,
     }
+}
+
+fn why_skipped(file: &str, inner_path: &str, name: &FileName) -> Option<&'static str> {
+    if is_never_entered(inner_path) || name.stem.starts_with("._") {
+        Some(KEPT_BY_A_TOOL)
+    } else if holds_installer_credentials(file, name) {
+        Some("holds credentials")
+    } else if name.has_extension(&BACKUP_EXTENSIONS) || file.ends_with('~') {
+        Some("a backup, which nothing applies")
+    } else if name.has_extension(&PROSE_AND_CODE_EXTENSIONS) {
+        Some("prose or a program")
+    } else {
+        None
+    }
+}
+
+fn holds_installer_credentials(file: &str, name: &FileName) -> bool {
+    let in_auth = [
+        "kubeadmin-password",
+        "kubeconfig",
+        "kubeconfig-kubelet",
+        "kubeconfig-loopback",
+    ];
+    let folder = paths::file_name(paths::shown(paths::parent(file)));
+    (folder == "auth" && in_auth.contains(&paths::file_name(file)))
+        || name.stem == ".openshift_install_state"
+        || name.stem == ".openshift_install"
+        || name.has_extension(&CREDENTIAL_EXTENSIONS)
+}
+
+fn is_log_of_a_dump(inner_path: &str) -> bool {
+    let has_folder = |wanted: &str| {
+        paths::parent(inner_path)
+            .split('/')
+            .any(|name| name == wanted)
+    };
+    let is_of_a_pod = has_folder("logs") && (has_folder("pods") || has_folder("pod"));
+    is_of_a_pod || has_folder("audit_logs") || has_folder("host_service_logs")
+}
+
+/// The folder, with a closing slash, in which a must-gather has what one image collected.
+pub fn image_folder(file: &str) -> Option<&str> {
+    let digest = file.find("-sha256-")?;
+    let end = digest + file[digest..].find('/')?;
+    Some(&file[..=end])
 }
 
 /// The place of one kind in the tree of `oc adm inspect`, and so of a must-gather.
@@ -97,27 +199,31 @@ struct DumpLocation<'a> {
 }
 
 impl<'a> DumpLocation<'a> {
-    fn of(parts: &[&'a str]) -> Option<Self> {
-        let (namespace, group, plural) = match *parts {
+    fn of(names: &[&'a str]) -> Option<Self> {
+        let (namespace, group, plural) = match *names {
             ["cluster-scoped-resources", group, plural]
             | ["cluster-scoped-resources", group, plural, _] => (None, group, plural),
             ["namespaces", namespace, "pods", folder, pod] if folder == pod => {
                 (Some(namespace), "core", "pods")
             }
             ["namespaces", namespace, group, plural]
-            | ["namespaces", namespace, group, plural, _] => {
-                if !is_inspected(group, plural) {
-                    return None;
-                }
-                (Some(namespace), group, plural)
-            }
+            | ["namespaces", namespace, group, plural, _] => (Some(namespace), group, plural),
             _ => return None,
         };
-        Some(Self {
+        let location = Self {
             namespace,
-            group: if group == "core" { "" } else { group },
+            group,
             plural,
-        })
+        };
+        let is_like_a_dump = namespace.is_none() || group.contains('.') || location.is_inspected();
+        is_like_a_dump.then_some(location)
+    }
+
+    fn is_inspected(&self) -> bool {
+        let holds = |(group, plurals): &(&str, &[&str])| {
+            *group == self.group && plurals.contains(&self.plural)
+        };
+        INSPECTED.iter().any(holds)
     }
 
     fn may_answer(&self, query: &Query) -> bool {
@@ -128,17 +234,7 @@ impl<'a> DumpLocation<'a> {
             (Some(ours), Some(wanted)) => ours == wanted,
             _ => true,
         };
-        namespace_fits
-            && stored.resource.group == self.group
-            && stored.resource.plural == self.plural
+        let group = if self.group == "core" { "" } else { self.group };
+        namespace_fits && stored.resource.group == group && stored.resource.plural == self.plural
     }
-}
-
-/// Whether `namespaces/NAME/GROUP/PLURAL` comes from `oc adm inspect`, rather than from a GitOps tree.
-fn is_inspected(group: &str, plural: &str) -> bool {
-    let is_api_group = group.ends_with(".openshift.io")
-        || group.ends_with(".k8s.io")
-        || group.ends_with(".coreos.com");
-    let is_built_in = ["core", "apps", "batch", "policy", "autoscaling"].contains(&group);
-    is_api_group || (is_built_in && INSPECTED_PLURALS.contains(&plural))
 }

@@ -2,6 +2,7 @@
 
 use super::input_file::{self, InputFile};
 use super::{archive, layout};
+use crate::source::paths::display;
 use crate::terminal::Progress;
 use anyhow::{Context, Result};
 use noderoles_engine::snapshot::Demand;
@@ -11,6 +12,8 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
+
+const LINK_CIRCLE: &str = "a link that leads in a circle";
 
 pub fn read(path: &Path, demand: &Demand, progress: &Progress) -> Result<Vec<InputFile>> {
     if path == Path::new("-") {
@@ -34,7 +37,8 @@ pub fn read(path: &Path, demand: &Demand, progress: &Progress) -> Result<Vec<Inp
 }
 
 fn read_folder(root: &Path, demand: &Demand, progress: &Progress) -> Vec<InputFile> {
-    list_entries(root)
+    let (entries, not_entered) = list_entries(root);
+    let mut files: Vec<_> = entries
         .into_par_iter()
         .filter_map(|entry| match entry {
             Ok(entry) if entry.file_type().is_dir() => None,
@@ -44,51 +48,56 @@ fn read_folder(root: &Path, demand: &Demand, progress: &Progress) -> Vec<InputFi
             }
             Err(error) => Some(failed_entry(root, &error, demand)),
         })
-        .collect()
+        .collect();
+    files.extend(not_entered);
+    files
 }
 
-fn list_entries(root: &Path) -> Vec<walkdir::Result<DirEntry>> {
+/// What lies below a folder, and the folders that were not entered.
+fn list_entries(root: &Path) -> (Vec<walkdir::Result<DirEntry>>, Vec<InputFile>) {
+    let mut not_entered = Vec::new();
     // Links may lead to one folder by many ways, or in a circle.
     let mut link_targets = HashSet::new();
     let is_wanted = |entry: &DirEntry| {
         if !entry.file_type().is_dir() {
             return true;
         }
-        if layout::is_never_entered(&path_inside(root, entry.path())) {
-            return false;
-        }
-        if !entry.path_is_symlink() {
+        let reason = if layout::is_never_entered(&path_inside(root, entry.path())) {
+            layout::KEPT_BY_A_TOOL
+        } else if entry.path_is_symlink() && !link_targets.insert(entry.path().canonicalize().ok())
+        {
+            "a second link to one folder"
+        } else {
             return true;
-        }
-        let target = entry.path().canonicalize().ok();
-        link_targets.insert(target)
+        };
+        not_entered.push(InputFile::not_opened(&display(entry.path()), reason));
+        false
     };
-    WalkDir::new(root)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_wanted)
-        .collect()
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+    let entries = walk.into_iter().filter_entry(is_wanted).collect();
+    (entries, not_entered)
 }
 
 fn read_entry(root: &Path, entry: &DirEntry, demand: &Demand) -> InputFile {
     if entry.file_type().is_file() {
         read_file(root, entry.path(), demand)
     } else {
-        InputFile::passed_over(&display(entry.path()), "not a regular file")
+        InputFile::not_opened(&display(entry.path()), "not a regular file")
     }
 }
 
 fn failed_entry(root: &Path, error: &walkdir::Error, demand: &Demand) -> InputFile {
     let path = error.path().unwrap_or(root);
     let name = display(path);
-    match error.io_error() {
-        Some(cause) if !path.is_symlink() => {
-            InputFile::broken(&name, format!("cannot read {name}: {cause}"))
-        }
-        // Whether a dangling link matters depends on its name, as for any file that cannot be opened.
-        Some(cause) if cause.kind() == io::ErrorKind::NotFound => read_file(root, path, demand),
-        _ => InputFile::passed_over(&name, "a link that leads in a circle"),
+    let Some(cause) = error.io_error() else {
+        return InputFile::not_opened(&name, LINK_CIRCLE);
+    };
+    if !path.is_symlink() || cause.kind() == io::ErrorKind::PermissionDenied {
+        InputFile::broken(&name, format!("cannot read {name}: {cause}"))
+    } else if cause.kind() == io::ErrorKind::NotFound {
+        input_file::dead_link(&name, &path_inside(root, path), demand)
+    } else {
+        InputFile::not_opened(&name, LINK_CIRCLE)
     }
 }
 
@@ -104,12 +113,6 @@ fn read_file(root: &Path, path: &Path, demand: &Demand) -> InputFile {
 
 fn path_inside(root: &Path, path: &Path) -> String {
     display(path.strip_prefix(root).unwrap_or(path))
-}
-
-/// Paths are given to policies and reports with forward slashes on every system.
-fn display(path: &Path) -> String {
-    path.to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Opens a file only if it is read, which most files of a must-gather are not.

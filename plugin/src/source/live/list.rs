@@ -1,6 +1,7 @@
 //! Answers one query, page by page. Each page is cut down as it arrives.
 
 use super::api::{self, Api, Failure};
+use crate::source::entry::Entry;
 use crate::source::parse::{self, Collector, Found};
 use crate::terminal::{self, Progress};
 use http::StatusCode;
@@ -118,8 +119,8 @@ impl Lister<'_> {
                 }
                 Err(failure) => return Err(failure),
             };
-            self.progress.advance(page.objects.len());
-            for object in page.objects {
+            self.progress.advance(page.entries.len());
+            for Entry { object, .. } in page.entries {
                 if query.resource.holds(&object.id) {
                     objects.push(object);
                 }

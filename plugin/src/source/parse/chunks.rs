@@ -1,12 +1,13 @@
-//! A stream as pieces of text.
+//! A stream as pieces that each end with a whole character.
 
+use super::{SyntaxError, count_lines};
 use std::io::{self, Read};
 use std::sync::mpsc;
 
 pub const CHUNK_BYTES: usize = 256 << 10;
 const CHUNKS_AHEAD: usize = 4;
 
-pub type Chunks<'a> = &'a mut dyn Iterator<Item = io::Result<String>>;
+pub type Chunks<'a> = &'a mut dyn Iterator<Item = io::Result<Vec<u8>>>;
 
 /// Hands the text to `consume`. If there is much, that runs on another thread while this one reads and decompresses.
 pub fn feed<T: Send>(mut stream: impl Read, consume: impl FnOnce(Chunks) -> T + Send) -> T {
@@ -34,7 +35,7 @@ pub fn feed<T: Send>(mut stream: impl Read, consume: impl FnOnce(Chunks) -> T + 
 }
 
 /// `cut_character` carries the start of a UTF-8 character from the end of one chunk to the next.
-fn read_chunk(stream: impl Read, cut_character: &mut Vec<u8>) -> io::Result<Option<String>> {
+fn read_chunk(stream: impl Read, cut_character: &mut Vec<u8>) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::with_capacity(cut_character.len() + CHUNK_BYTES);
     bytes.append(cut_character);
     let length = stream.take(CHUNK_BYTES as u64).read_to_end(&mut bytes)?;
@@ -52,11 +53,14 @@ fn read_chunk(stream: impl Read, cut_character: &mut Vec<u8>) -> io::Result<Opti
     if bytes.is_empty() {
         return Ok(None);
     }
-    Ok(Some(lossy_text(bytes)))
+    Ok(Some(bytes))
 }
 
-/// Replaces invalid UTF-8, so that a comment in a legacy code page does not fail the file. Valid text is not copied.
-pub fn lossy_text(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+/// The bytes as text, which is not copied. `first_line` places an error.
+pub fn utf8(bytes: Vec<u8>, first_line: impl FnOnce() -> usize) -> Result<String, SyntaxError> {
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = first_line() + count_lines(valid);
+        SyntaxError::at(line, "this is not UTF-8. Save the file as UTF-8")
+    })
 }

@@ -1,47 +1,37 @@
 //! Keeps the objects that are in demand, cut down to the fields that are.
 
-use super::fields::Fields;
-use super::{SyntaxError, count_lines, json_cause, recognise};
-use noderoles_engine::snapshot::{
-    Demand, FieldPath, KindDemand, Mask, Object, ObjectRef, Origin, supplied,
-};
+use super::fields::{Fields, Located};
+use super::found::{Found, ListHeader};
+use super::wrappers::{self, Content, Wrapping};
+use super::{Kustomization, SyntaxError, cut, insights, json_cause, mistakes, recognise, unopened};
+use crate::source::entry::{self, Claim, Delivery, Entry};
+use noderoles_engine::reading::Unexamined;
+use noderoles_engine::snapshot::{Demand, KindDemand, Mask, Object, ObjectRef, Origin, supplied};
+use noderoles_yaml::RepeatedKey;
 use serde_json::Value;
-use serde_json::value::RawValue;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// What one file, or one page of a list, held.
-#[derive(Default)]
-pub struct Found {
-    pub objects: Vec<Object>,
-    /// The needed kinds of which there was an object or a list, even an empty one.
-    pub kinds: BTreeSet<String>,
-    /// The objects whose kinds are not needed.
-    pub unwanted: Vec<ObjectRef>,
-    /// Every document that is not in a list, needed or not.
-    pub documents: Vec<ObjectRef>,
-    /// The last list.
-    pub list: Option<ListHeader>,
+/// A mapping that may be an object.
+struct Candidate<'c> {
+    fields: &'c Fields<'c>,
+    metadata: Fields<'c>,
+    line: usize,
+    wrapping: Wrapping,
 }
 
-pub struct ListHeader {
-    pub kind: String,
-    /// Asks the API server for the next page.
-    pub continue_token: Option<String>,
-}
-
-impl Found {
-    pub fn is_empty(&self) -> bool {
-        self.kinds.is_empty() && self.unwanted.is_empty() && self.list.is_none()
+impl Candidate<'_> {
+    fn was_in_a_cluster(&self) -> bool {
+        self.metadata.json("uid").is_some()
     }
 }
 
 pub struct Collector<'a> {
     demand: &'a Demand,
+    /// None for the answer of an API server, which needs none of the care that files do.
     file: Option<Arc<str>>,
     /// Overrides the kind of each item, as the items of a metadata-only list do not name their real kind.
     listed_kind: Option<&'a KindDemand>,
-    found: Found,
+    pub(super) found: Found,
     scratch: String,
 }
 
@@ -65,35 +55,32 @@ impl<'a> Collector<'a> {
         self.found
     }
 
-    /// An empty collector for another part of the same file.
+    /// An empty collector for another piece of the same file.
     pub(super) fn fork(&self) -> Self {
         Self::new(self.demand, self.file.as_deref())
     }
 
-    pub(super) fn join(&mut self, part: Self) {
-        self.found.objects.extend(part.found.objects);
-        self.found.kinds.extend(part.found.kinds);
-        self.found.unwanted.extend(part.found.unwanted);
-        self.found.documents.extend(part.found.documents);
-        if part.found.list.is_some() {
-            self.found.list = part.found.list;
-        }
-    }
-
-    pub(super) fn add_list(&mut self, list: &Fields) {
+    pub(super) fn add_list(&mut self, list: &Fields, line: usize) {
         let kind = list.text("kind").unwrap_or_default();
         let api_version = list.text("apiVersion");
         let group = api_version.as_deref().map(recognise::group_of);
-        if let Some(wanted) = self.demand.kind(group, kind.trim_end_matches("List")) {
+        let wanted = self.demand.kind(group, kind.trim_end_matches("List"));
+        if let Some(wanted) = wanted {
             self.found.kinds.insert(wanted.resource.kind.clone());
+        }
+        let continue_token = list.child("metadata").text("continue").map(Into::into);
+        if continue_token.is_some() && (wanted.is_some() || kind == "List") {
+            let gap = "the list has a `continue` token, so it is one page of several. `oc get` fetches them all";
+            self.found.gaps.push((line, gap.into()));
         }
         self.found.list = Some(ListHeader {
             kind: kind.into_owned(),
-            continue_token: list.child("metadata").text("continue").map(Into::into),
+            continue_token,
         });
     }
 
-    /// The mask that `add_object` will use for `spec` or `status`, if the fields before it already tell the kind.
+    /// The mask that `add` will use for `spec` or `status`, if the fields before it tell the kind.
+    /// A manifest is not cut so early, as its shape and its lines still matter.
     pub(super) fn mask_ahead(&self, before: &Fields, key: &str) -> Option<&'a Mask> {
         if !matches!(key, "spec" | "status") {
             return None;
@@ -106,32 +93,115 @@ impl<'a> Collector<'a> {
                 self.demand.kind(Some(group), &before.text("kind")?)?
             }
         };
-        kind.common_mask()?.child(key)
+        let mask = kind.common_mask()?.child(key)?;
+        let is_dump = self.file.is_none() || before.json("metadata")?.contains("\"uid\"");
+        is_dump.then_some(mask)
     }
 
-    pub(super) fn add_object(
+    /// Takes a document, or with `list` an item of that list.
+    pub(super) fn add(
         &mut self,
         fields: &Fields,
         list: Option<&Fields>,
         line: usize,
     ) -> Result<(), SyntaxError> {
-        if self.listed_kind.is_none() && recognise::is_install_config(fields) {
-            return self.add_install_config(fields, line);
+        self.add_wrapped(fields, list, line, Wrapping::default())
+    }
+
+    fn add_wrapped(
+        &mut self,
+        fields: &Fields,
+        list: Option<&Fields>,
+        line: usize,
+        wrapping: Wrapping,
+    ) -> Result<(), SyntaxError> {
+        if fields.joins_two_objects() {
+            return Err(SyntaxError::at(line, noderoles_yaml::JOINED_OBJECTS));
         }
-        let metadata = fields.child("metadata");
+        if recognise::has_list_kind(fields)
+            && let Some(items) = fields.located("items", line)
+        {
+            return self.add_nested_list(fields, items, wrapping);
+        }
+        let candidate = Candidate {
+            fields,
+            metadata: fields.child("metadata"),
+            line,
+            wrapping,
+        };
+        if self.add_other_format(&candidate)? {
+            return Ok(());
+        }
+        let file = self.file.as_deref();
         let object_type = match self.listed_kind {
             Some(kind) if list.is_some() => Some(recognise::Type::of(&kind.resource)),
-            _ => recognise::type_of(fields, &metadata, list, self.file.as_deref(), self.demand),
+            _ => recognise::type_of(fields, &candidate.metadata, list, file, self.demand),
         };
         let Some(object_type) = object_type else {
+            if let Some(mistake) = mistakes::missing_kind(fields, self.demand) {
+                return Err(self.mistake(mistake, line));
+            }
+            self.note_if_unopened(None, &candidate);
             return Ok(());
         };
         let group = object_type.api_version.as_deref().map(recognise::group_of);
         let wanted = self.demand.kind(group, &object_type.kind);
-        let id = identify(object_type, wanted, fields, &metadata);
-        if list.is_none() {
+        let id = recognise::identify(object_type, wanted, fields, &candidate.metadata);
+        if list.is_none() && wrapping.depth == 0 {
             self.found.documents.push(id.clone());
         }
+        self.add_object(id, wanted, &candidate)
+    }
+
+    fn add_nested_list(
+        &mut self,
+        list: &Fields,
+        items: Located,
+        wrapping: Wrapping,
+    ) -> Result<(), SyntaxError> {
+        if !items.json.starts_with('[') {
+            return Err(SyntaxError::at(items.line, "`items` is not a list"));
+        }
+        self.add_list(list, items.line);
+        for item in items.items() {
+            self.add_wrapped(&item.fields(), Some(list), item.line, wrapping)?;
+        }
+        Ok(())
+    }
+
+    /// Takes what files hold beside objects. Says whether this was such a thing.
+    fn add_other_format(&mut self, candidate: &Candidate) -> Result<bool, SyntaxError> {
+        let Some(file) = self.file.clone() else {
+            return Ok(false);
+        };
+        let Candidate { fields, line, .. } = *candidate;
+        if insights::holds_times(&file) {
+            self.found.latest_time = self.found.latest_time.max(insights::latest_time(fields));
+        }
+        if recognise::is_install_config(fields) {
+            self.add_install_config(fields, line)?;
+        } else if let Some(kustomization) = Kustomization::of(fields, &file, self.demand) {
+            self.found.kustomization = Some(kustomization);
+        } else if let Some(config_map) = insights::config_map(fields, &file) {
+            let json = &config_map.to_string();
+            self.add(&Located { json, line }.fields(), None, line)?;
+        } else if let Some(patch) = wrappers::hive_patch(fields, line) {
+            self.add_contents(None, vec![patch], candidate.wrapping)?;
+        } else if let Some(failure) = mistakes::api_failure(fields) {
+            self.found.gaps.push((line, failure));
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    fn add_object(
+        &mut self,
+        id: ObjectRef,
+        wanted: Option<&KindDemand>,
+        candidate: &Candidate,
+    ) -> Result<(), SyntaxError> {
+        let Candidate { fields, line, .. } = *candidate;
         if supplied::holds_install_config(&id)
             && let Some(text) = fields.child("data").text("install-config")
         {
@@ -140,22 +210,85 @@ impl<'a> Collector<'a> {
             })?;
             self.keep_install_config(&config, true, self.origin(line));
         }
+        if self.file.is_some()
+            && let Some((contents, inner)) = wrappers::open(&id, fields, line, candidate.wrapping)
+        {
+            self.add_contents(Some(&id), contents, inner)?;
+            if wanted.is_none() {
+                return Ok(());
+            }
+        }
         let Some(kind) = wanted else {
-            return self.add_unwanted(id, line);
+            if !candidate.was_in_a_cluster()
+                && let Some(mistake) = mistakes::misspelling(&id, self.demand)
+            {
+                return Err(self.mistake(mistake, line));
+            }
+            if !self.note_if_unopened(Some(&id), candidate) {
+                self.found.unwanted.push(id);
+            }
+            return Ok(());
         };
         if id.name.is_empty() {
-            return Err(SyntaxError::at(line, format!("a {} has no name", id.kind)));
+            return self.add_nameless(&id, candidate);
         }
-        self.keep(kind, id, fields, &metadata, line)
+        if !self.found.kinds.contains(&id.kind) {
+            self.found.kinds.insert(id.kind.clone());
+        }
+        if !kind.queries.iter().any(|query| query.admits(&id)) {
+            self.note_if_unopened(Some(&id), candidate);
+            return Ok(());
+        }
+        self.keep(kind, id, candidate)
     }
 
-    fn add_unwanted(&mut self, id: ObjectRef, line: usize) -> Result<(), SyntaxError> {
-        if let Some(kind) = recognise::misspelt(&id, self.demand) {
-            self.found.kinds.insert(kind.into());
-            let message = format!("the kind must be spelt `{kind}`");
+    fn add_contents(
+        &mut self,
+        wrapper: Option<&ObjectRef>,
+        contents: Vec<Content>,
+        wrapping: Wrapping,
+    ) -> Result<(), SyntaxError> {
+        for content in contents {
+            match content {
+                Content::Object { json, line, claim } => {
+                    let fields = Located { json: &json, line }.fields();
+                    self.add_wrapped(&fields, None, line, wrapping.around(claim, line)?)?;
+                }
+                Content::Unopened { text, reason } => {
+                    if !super::kinds_named_in(&text, self.demand).is_empty() {
+                        self.note_unexamined(wrapper, reason);
+                    }
+                }
+                Content::Inert { line, reason } => self.found.passed_over.push((line, reason)),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_nameless(&mut self, id: &ObjectRef, candidate: &Candidate) -> Result<(), SyntaxError> {
+        let Candidate { fields, line, .. } = *candidate;
+        let kind = &id.kind;
+        let delivery = candidate.wrapping.delivery();
+        let is_bare = delivery == Delivery::Direct && mistakes::states_nothing(fields);
+        if self.file.is_none() || is_bare {
+            self.found.kinds.insert(kind.clone());
+            let message = format!("a {kind} has no name; is the text cut short?");
             return Err(SyntaxError::at(line, message));
         }
-        self.found.unwanted.push(id);
+        let may_be_applied = match delivery {
+            Delivery::Direct => fields.has(&["spec"]),
+            Delivery::Wrapped => true,
+            Delivery::Never => false,
+        };
+        if may_be_applied && !fields.has(&["status"]) {
+            let reason = format!(
+                "the {kind} at line {line} is nameless, so it is unknown which object it is for. Give it a `metadata.name`"
+            );
+            self.note_unexamined(None, reason);
+        } else {
+            let reason = "it is nameless: a pattern to match, and no object";
+            self.found.passed_over.push((line, reason));
+        }
         Ok(())
     }
 
@@ -163,34 +296,49 @@ impl<'a> Collector<'a> {
         &mut self,
         kind: &KindDemand,
         id: ObjectRef,
-        fields: &Fields,
-        metadata: &Fields,
-        line: usize,
+        candidate: &Candidate,
     ) -> Result<(), SyntaxError> {
-        if !self.found.kinds.contains(&id.kind) {
-            self.found.kinds.insert(id.kind.clone());
-        }
-        if !kind.queries.iter().any(|query| query.admits(&id)) {
-            return Ok(());
-        }
+        let Candidate { fields, line, .. } = *candidate;
         let mask = kind.mask_for(&id.name);
-        let mut origin = self.origin(line);
-        // An object with a uid comes from a dump, which nobody edits.
-        if let Some(origin) = &mut origin
-            && metadata.json("uid").is_none()
-        {
-            origin.field_lines = field_lines(fields, mask);
+        let is_manifest = self.file.is_some() && !candidate.was_in_a_cluster();
+        let is_stub = is_manifest && entry::is_stub(&id, |path| fields.has(path));
+        let claim = match fields.text("$patch").as_deref() {
+            Some("delete") => Claim::Deletion,
+            Some("merge") => Claim::Patch,
+            _ => candidate.wrapping.claim,
+        };
+        if is_stub && claim == Claim::Unstated && mistakes::breaks_off(&id, fields) {
+            let gap = format!("{id} has nothing but its name, so the file seems to be cut short");
+            self.found.gaps.push((line, gap));
         }
+
         self.scratch.clear();
-        push_object(&mut self.scratch, &id, fields, metadata, mask)
+        cut::push_object(&mut self.scratch, &id, fields, &candidate.metadata, mask)
             .ok_or_else(|| SyntaxError::too_deep(line))?;
-        let object = Object {
+        let mut object = Object {
             id: id.into(),
             json: self.scratch.as_str().into(),
-            origin,
+            origin: self.origin(line),
         };
+        if let Some(origin) = &mut object.origin {
+            if is_manifest {
+                origin.field_lines = cut::field_lines(fields, mask);
+            }
+            // JSON can repeat a key too. A tree keeps only the last value.
+            if let Some(key) = cut::repeated_key(&object.json) {
+                self.found.repeated_keys.push(RepeatedKey { key, line });
+                object = object.with_value(&object.value());
+            }
+        }
         if kind.queries.iter().any(|query| query.selects(&object)) {
-            self.found.objects.push(object);
+            let revision = candidate.metadata.text("resourceVersion");
+            self.found.entries.push(Entry {
+                object,
+                claim,
+                is_stub,
+                delivery: candidate.wrapping.delivery(),
+                revision: revision.and_then(|revision| revision.parse().ok()),
+            });
         }
         Ok(())
     }
@@ -201,16 +349,10 @@ impl<'a> Collector<'a> {
             let line = field.line.unwrap_or(line);
             let value = serde_json::from_str(&field.json)
                 .map_err(|error| SyntaxError::at(line, json_cause(&error)))?;
-            let earlier = config.insert(field.key.to_string(), value);
-            if earlier.is_some() {
-                return Err(SyntaxError::at(
-                    line,
-                    "this key appears twice, which the installer refuses",
-                ));
-            }
+            config.insert(field.key.to_string(), value);
         }
         let origin = self.origin(line).map(|origin| Origin {
-            field_lines: field_lines(fields, &Mask::whole()),
+            field_lines: cut::field_lines(fields, &Mask::whole()),
             ..origin
         });
         let recorded = supplied::is_record_path(self.file.as_deref().unwrap_or_default());
@@ -222,148 +364,42 @@ impl<'a> Collector<'a> {
         let object = supplied::install_config(config, recorded, origin);
         if self.demand.kind_of(&object.id).is_some() {
             self.found.kinds.insert(object.id.kind.clone());
-            self.found.objects.push(object);
+            self.found.entries.push(Entry::whole(object));
         } else {
             self.found.unwanted.push(object.id.as_ref().clone());
         }
     }
 
+    /// For what is not kept. Says whether it may hold or make an object that is needed.
+    fn note_if_unopened(&mut self, id: Option<&ObjectRef>, candidate: &Candidate) -> bool {
+        let Some(file) = &self.file else {
+            return false;
+        };
+        let mut reason = unopened::packaging(id, candidate.fields, file);
+        if reason.is_none() && !candidate.was_in_a_cluster() {
+            reason = unopened::embedding(candidate.fields, self.demand);
+        }
+        let Some(reason) = reason else {
+            return false;
+        };
+        self.note_unexamined(id, reason);
+        true
+    }
+
+    fn note_unexamined(&mut self, id: Option<&ObjectRef>, reason: String) {
+        let file = self.file.as_deref().unwrap_or_default();
+        let entry = Unexamined::in_file(file, id.cloned(), reason);
+        if self.found.unexamined.last() != Some(&entry) {
+            self.found.unexamined.push(entry);
+        }
+    }
+
+    fn mistake(&mut self, mistake: mistakes::Mistake, line: usize) -> SyntaxError {
+        self.found.kinds.insert(mistake.meant_kind);
+        SyntaxError::at(line, mistake.message)
+    }
+
     fn origin(&self, line: usize) -> Option<Origin> {
-        self.file.clone().map(|file| Origin {
-            file,
-            line,
-            field_lines: Vec::new(),
-        })
-    }
-}
-
-/// Names an object. What the object leaves out is taken from its kind, if that is a needed one.
-fn identify(
-    object_type: recognise::Type,
-    wanted: Option<&KindDemand>,
-    fields: &Fields,
-    metadata: &Fields,
-) -> ObjectRef {
-    let api_version = match (object_type.api_version, wanted) {
-        (Some(api_version), _) => api_version.into_owned(),
-        (None, Some(kind)) => kind.resource.api_version(),
-        (None, None) => String::new(),
-    };
-    let stated_name = metadata
-        .text("name")
-        .or_else(|| fields.text("name"))
-        .or_else(|| metadata.text("generateName"));
-    let name = stated_name
-        .as_deref()
-        .or(supplied::default_name(&object_type.kind))
-        .unwrap_or_default();
-    let namespace = match wanted {
-        Some(kind) if !kind.resource.namespaced => None,
-        _ => metadata.text("namespace"),
-    };
-    ObjectRef {
-        api_version,
-        kind: object_type.kind.into_owned(),
-        namespace: namespace.map(Into::into),
-        name: name.into(),
-    }
-}
-
-/// Writes an object's identity, and then what the mask keeps of the rest. None if it is nested too deeply.
-fn push_object(
-    json: &mut String,
-    id: &ObjectRef,
-    fields: &Fields,
-    metadata: &Fields,
-    mask: &Mask,
-) -> Option<()> {
-    json.push_str("{\"apiVersion\":");
-    push_string(json, &id.api_version);
-    json.push_str(",\"kind\":");
-    push_string(json, &id.kind);
-    json.push_str(",\"metadata\":{\"name\":");
-    push_string(json, &id.name);
-    if let Some(namespace) = &id.namespace {
-        json.push_str(",\"namespace\":");
-        push_string(json, namespace);
-    }
-    if let Some(metadata_mask) = mask.child("metadata") {
-        push_fields(json, metadata, metadata_mask, &["name", "namespace"])?;
-    }
-    json.push('}');
-    push_fields(json, fields, mask, &["apiVersion", "kind", "metadata"])?;
-    json.push('}');
-    Some(())
-}
-
-fn push_fields(json: &mut String, fields: &Fields, mask: &Mask, written: &[&str]) -> Option<()> {
-    for field in &fields.0 {
-        if written.contains(&field.key.as_ref()) {
-            continue;
-        }
-        if let Some(mask) = mask.child(&field.key) {
-            json.push(',');
-            push_string(json, &field.key);
-            json.push(':');
-            mask.cut(&field.json, json)?;
-        }
-    }
-    Some(())
-}
-
-pub(super) fn push_string(json: &mut String, text: &str) {
-    // With no early exit, the compiler can check many bytes at once.
-    let mut needs_escapes = false;
-    for byte in text.bytes() {
-        needs_escapes |= (byte < b' ') | (byte == b'"') | (byte == b'\\');
-    }
-    if needs_escapes {
-        json.push_str(&Value::from(text).to_string());
-    } else {
-        json.extend(["\"", text, "\""]);
-    }
-}
-
-/// The line of each kept field of a top-level document.
-fn field_lines(fields: &Fields, mask: &Mask) -> Vec<(FieldPath, usize)> {
-    let mut lines = Vec::new();
-    for field in &fields.0 {
-        if let (Some(line), Some(mask)) = (field.line, mask.child(&field.key)) {
-            let path = FieldPath::of([field.key.as_ref()]);
-            push_field_lines(&mut lines, path, &field.json, line, mask);
-        }
-    }
-    lines
-}
-
-/// Adds the line of the value `json`, and those of the kept values inside it.
-fn push_field_lines(
-    lines: &mut Vec<(FieldPath, usize)>,
-    path: FieldPath,
-    json: &str,
-    mut line: usize,
-    mask: &Mask,
-) {
-    const DEEPEST: usize = 12;
-    lines.push((path.clone(), line));
-    if path.keys().len() == DEEPEST {
-        return;
-    }
-    let mut counted_to = 0;
-    let mut visit = |key: String, child: &str, child_mask: &Mask| {
-        // A child is a slice of `json`, so its address gives its offset.
-        let offset = child.as_ptr().addr() - json.as_ptr().addr();
-        line += count_lines(&json[counted_to..offset]);
-        counted_to = offset;
-        push_field_lines(lines, path.child(key), child, line, child_mask);
-    };
-    for field in &Fields::of(json).0 {
-        if let Some(child_mask) = mask.child(&field.key) {
-            visit(field.key.to_string(), &field.json, child_mask);
-        }
-    }
-    let items: Vec<&RawValue> = serde_json::from_str(json).unwrap_or_default();
-    for (index, item) in items.iter().enumerate() {
-        visit(index.to_string(), item.get(), mask);
+        self.file.clone().map(|file| Origin::new(file, line))
     }
 }

@@ -5,7 +5,7 @@
 
 use super::chunks::{self, Chunks};
 use super::document::Document;
-use super::{Collector, SyntaxError, count_lines, json_cause};
+use super::{Collector, SyntaxError, count_lines, json_cause, pod_logs};
 use noderoles_engine::snapshot::Scanner;
 use serde::de::IgnoredAny;
 use std::io::Read;
@@ -44,15 +44,47 @@ struct Window<'a> {
 impl Window<'_> {
     fn documents(mut self, collector: &mut Collector) -> Result<(), SyntaxError> {
         while let Some(opening) = self.peek()? {
-            let mut document = Document::new(collector, self.line);
+            let line = self.line;
+            let mut document = Document::new(collector);
             match opening {
-                b'[' => self.items(&mut document)?,
-                b'{' => self.members(b'}', |window| window.field(&mut document))?,
+                b'[' => {
+                    document.is_array = true;
+                    self.items(&mut document)?;
+                }
+                b'{' => {
+                    self.members(b'}', |window| window.field(&mut document))?;
+                    document.finish(line)?;
+                }
+                b'=' if self.rest_of_line()?.starts_with(pod_logs::START) => self.skip_log()?,
                 _ => return Err(self.unexpected("an object or a list")),
             }
-            document.finish()?;
         }
         Ok(())
+    }
+
+    fn skip_log(&mut self) -> Result<(), SyntaxError> {
+        let first_line = self.line;
+        loop {
+            let line = self.rest_of_line()?;
+            let length = line.len();
+            let is_last = line.contains(pod_logs::END);
+            self.advance(length);
+            if is_last {
+                return Ok(());
+            }
+            if length == 0 {
+                return Err(pod_logs::cut_short(first_line));
+            }
+        }
+    }
+
+    /// With its line break. It is empty only at the end of the text.
+    fn rest_of_line(&mut self) -> Result<&str, SyntaxError> {
+        while !self.text[self.at..].contains('\n') && !self.ended {
+            self.widen()?;
+        }
+        let mut lines = self.text[self.at..].split_inclusive('\n');
+        Ok(lines.next().unwrap_or_default())
     }
 
     fn field(&mut self, document: &mut Document) -> Result<(), SyntaxError> {
@@ -64,16 +96,19 @@ impl Window<'_> {
         if !self.take(b':')? {
             return Err(self.unexpected("`:`"));
         }
-        if self.peek()? == Some(b'[') && key == "items" {
-            return self.items(document);
-        }
+        let is_list = self.peek()? == Some(b'[') && key == "items";
         let line = self.line;
-        let json = self.value()?;
-        document.field(key.into_owned(), json, line)
+        let json = if is_list {
+            self.items(document)?;
+            "[]".into()
+        } else {
+            self.value()?
+        };
+        document.field(key.into_owned(), json, line);
+        Ok(())
     }
 
     fn items(&mut self, document: &mut Document) -> Result<(), SyntaxError> {
-        document.start_items();
         self.members(b']', |window| {
             window.read_next(|text, line| document.item_at(text, line))
         })
@@ -118,8 +153,9 @@ impl Window<'_> {
         let rest = &self.text[self.at..];
         let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
         // An error on the window's last line may come from a value that its edge has cut.
-        let may_be_cut =
-            |error: &serde_json::Error| error.is_eof() || error.line() > count_lines(rest);
+        let may_be_cut = |error: &serde_json::Error| {
+            error.is_eof() || error.line() > count_lines(rest.as_bytes())
+        };
         match values.next() {
             // The scanner refuses valid text only for its depth.
             Some(Ok(_)) if values.byte_offset() < rest.len() => {
@@ -173,7 +209,7 @@ impl Window<'_> {
     }
 
     fn advance(&mut self, length: usize) {
-        self.line += count_lines(&self.text[self.at..self.at + length]);
+        self.line += count_lines(&self.text.as_bytes()[self.at..self.at + length]);
         self.at += length;
     }
 
@@ -193,7 +229,11 @@ impl Window<'_> {
         let wanted = 2 * self.text.len();
         while self.text.len() <= wanted && !self.ended {
             match self.chunks.next().transpose()? {
-                Some(chunk) => self.text.push_str(&chunk),
+                Some(bytes) => {
+                    let line = || self.line + count_lines(self.text.as_bytes());
+                    let chunk = chunks::utf8(bytes, line)?;
+                    self.text.push_str(&chunk);
+                }
                 None => self.ended = true,
             }
         }
@@ -229,6 +269,7 @@ impl Window<'_> {
 mod tests {
     use super::chunks::CHUNK_BYTES;
     use super::*;
+    use crate::source::entry::Entry;
     use noderoles_engine::snapshot::{Demand, Query, Resource};
 
     #[test]
@@ -246,7 +287,7 @@ mod tests {
                 let text = [&list[..padding_at], &padding, &list[padding_at..]].concat();
                 let mut collector = Collector::new(&demand, Some("file"));
                 parse(text.as_bytes(), 1, &mut collector).unwrap();
-                let [node] = &collector.finish().objects[..] else {
+                let [Entry { object: node, .. }] = &collector.finish().entries[..] else {
                     panic!("not one object when cut at {inside}")
                 };
                 assert!(node.json.contains(spec), "{}", node.json);

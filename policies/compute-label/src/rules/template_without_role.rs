@@ -34,6 +34,7 @@ fn check(cluster: &Cluster) -> Verdict {
         set.is_windows()
             && !set.node_labels().has_role()
             && !set.is_templated(MachineSet::NODE_LABELS)
+            && !set.is_part()
             && !set.is_deleting()
     };
     Ok(MachineSet::all(cluster)?

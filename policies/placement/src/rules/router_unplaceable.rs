@@ -1,4 +1,4 @@
-use crate::routers::{self, NODE_PLACEMENT};
+use crate::routers::{self, NODE_SELECTOR};
 use crate::service::{self, Service};
 use noderoles_sdk::{Cluster, Finding, Fix, Need, Object, Rule, RuleWithNeeds, Severity, Verdict};
 
@@ -53,7 +53,7 @@ fn refused_selector(controller: Object, reason: &str) -> Finding {
         "The operator refuses its node selector, so its routers are not deployed or updated: {reason}."
     );
     Finding::new(controller, message)
-        .field(format!("{NODE_PLACEMENT}.nodeSelector"))
+        .field(NODE_SELECTOR)
         .help("Give the intended nodes one label, and select it with matchLabels.")
         .fix(Fix::manual("Rewrite the node selector"))
 }

@@ -95,7 +95,7 @@ fn refused_node(
     let Ok(Some(node)) = cluster.named(kinds::NODE, name) else {
         return None;
     };
-    if inherited.iter().all(|wanted| wanted.matches(node.labels())) {
+    if node.is_part() || inherited.iter().all(|wanted| wanted.matches(node.labels())) {
         return None;
     }
     Some(name)

@@ -30,7 +30,7 @@ fn check(cluster: &Cluster) -> Verdict {
     let nodes = evidence::every_node(cluster)?;
     let mut findings = Vec::new();
     for pool in pools {
-        if pool.is_custom() && !pool.is_templated(Pool::NODE_SELECTOR) {
+        if pool.is_custom() && !pool.leaves_open(Pool::NODE_SELECTOR) {
             findings.extend(finding(pool, &nodes));
         }
     }

@@ -66,13 +66,9 @@ fn finding(cluster: &Cluster, pool: Pool) -> Option<Finding> {
     Some(finding.help(help).fix(fix))
 }
 
-/// The pool's config selector, if it should take the role `worker` and does not. A pool with no selector at all, in a
-/// file that does not select nodes either, is a patch to be laid over the real one.
+/// The pool's config selector, if it should take the role `worker` and does not.
 pub fn lacking_worker(pool: Pool) -> Option<OperatorSelector> {
-    let is_overlay = pool.file().is_some()
-        && pool.get(CONFIG_SELECTOR).is_null()
-        && pool.get(Pool::NODE_SELECTOR).is_null();
-    if !pool.is_custom() || pool.name() == "arbiter" || is_overlay {
+    if !pool.is_custom() || pool.name() == "arbiter" {
         return None;
     }
     OperatorSelector::of_pool(pool).filter(|selector| !selector.takes_role("worker"))

@@ -45,7 +45,7 @@ fn check(cluster: &Cluster) -> Verdict {
     for &pool in &pools {
         let Some(selector) = OperatorSelector::of_pool(pool) else {
             return Err(NotRun::partial(
-                "a pool's config selector is invalid or templated",
+                "a pool's config selector is invalid, templated or left out of a part",
             ));
         };
         selectors.push(selector);
@@ -54,7 +54,8 @@ fn check(cluster: &Cluster) -> Verdict {
     let mut findings = Vec::new();
     for &config in machine_configs {
         let is_generated = configs::is_rendered(config) || !config.get(GENERATED_BY).is_null();
-        if is_generated || config.is_templated("metadata.labels") {
+        let may_have_role = config.is_part() && config.label(keys::CONFIG_ROLE).is_none();
+        if is_generated || may_have_role || config.is_templated("metadata.labels") {
             continue;
         }
         if !selectors.iter().any(|selector| selector.selects(config)) {
@@ -62,8 +63,9 @@ fn check(cluster: &Cluster) -> Verdict {
         }
     }
     for tuning in tunings {
-        let selects_pool = pools.iter().any(|&pool| configs::tunes(tuning, pool));
-        if !selects_pool && !tuning.is_templated(POOL_SELECTOR) {
+        // A part does not show all of its pool's labels.
+        let may_select = |&pool: &Pool| pool.is_part() || configs::tunes(tuning, pool);
+        if !pools.iter().any(may_select) && !tuning.leaves_open(POOL_SELECTOR) {
             findings.push(tuning_finding(tuning));
         }
     }

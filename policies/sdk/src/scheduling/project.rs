@@ -112,7 +112,10 @@ impl ProjectSelector {
         let Ok(Some(namespace)) = cluster.named(kinds::NAMESPACE, workload.namespace()?) else {
             return None;
         };
-        Self::of_namespace(cluster, namespace).or_else(|| Self::cluster_default(cluster).ok())
+        match Self::of_namespace(cluster, namespace) {
+            None if !namespace.is_part() => Self::cluster_default(cluster).ok(),
+            own => own,
+        }
     }
 
     pub fn is_default(&self) -> bool {
@@ -183,9 +186,9 @@ impl ProjectSelector {
 }
 
 fn read_default(holder: Object, field: &str) -> Result<&'static str, NotRun> {
-    if holder.is_templated(field) {
+    if holder.leaves_open(field) {
         return Err(NotRun::partial(
-            "the default node selector is masked or templated",
+            "the default node selector is masked, templated or left out of a part",
         ));
     }
     Ok(holder.get(field).text().unwrap_or_default())

@@ -92,6 +92,17 @@ impl Fixture {
         self.merge(name, &read::value(yaml))
     }
 
+    /// Makes an object [a part](crate::Object::is_part), as a patch is. With a bare `Kind` it does
+    /// so for all of them.
+    pub fn part(&self, name: &str) -> Self {
+        assert!(self.has(name), "the fixture has no {name}");
+        let mut parts: Vec<_> = self.all_named(name).cloned().collect();
+        for object in &mut parts {
+            object.set_part(true);
+        }
+        self.with_objects(parts)
+    }
+
     /// Sets `key=value` on a node, or removes `key-`.
     pub fn label(&self, node: &str, label: &str) -> Self {
         let labels = match label.split_once('=') {

@@ -36,21 +36,24 @@ impl Files {
 }
 
 pub fn value(yaml: &str) -> Value {
-    serde_saphyr::from_str(yaml).unwrap_or_else(|error| panic!("{error}"))
+    let json = noderoles_yaml::to_json(yaml).unwrap_or_else(|error| panic!("{error}"));
+    serde_json::from_str(&json).expect("the reader writes JSON")
 }
 
 pub fn objects(yaml: &str, file: &str) -> Vec<Object> {
-    let documents: Vec<Value> =
-        serde_saphyr::from_multiple(yaml).unwrap_or_else(|error| panic!("{file}: {error}"));
-    let origin = Origin {
-        file: file.into(),
-        line: 1,
-        field_lines: Vec::new(),
-    };
-    documents
-        .into_iter()
-        .flat_map(|document| in_document(document, &origin))
-        .collect()
+    let origin = Origin::new(file.into(), 1);
+    let mut reader = noderoles_yaml::Reader::new(yaml, 1);
+    let mut objects = Vec::new();
+    loop {
+        let next = reader.next_document(None);
+        let Some(document) = next.unwrap_or_else(|error| panic!("{}", error.in_file(file))) else {
+            return objects;
+        };
+        let value: Value = serde_json::from_str(&document.json).expect("the reader writes JSON");
+        if !value.is_null() {
+            objects.extend(in_document(value, &origin));
+        }
+    }
 }
 
 fn in_document(mut document: Value, origin: &Origin) -> Vec<Object> {

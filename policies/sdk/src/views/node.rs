@@ -1,6 +1,6 @@
 //! Nodes.
 
-use crate::{Need, RenderedConfig, Taint, keys, kinds};
+use crate::{Cluster, Need, NotRun, RenderedConfig, Taint, keys, kinds};
 
 const CURRENT_CONFIG: &str = "machineconfiguration.openshift.io/currentConfig";
 const DESIRED_CONFIG: &str = "machineconfiguration.openshift.io/desiredConfig";
@@ -9,7 +9,7 @@ const STATE_FIELD: &str = "metadata.annotations[machineconfiguration.openshift.i
 
 view! {
     /// A Node. Methods that read more than labels name the fields to add to [`Node::need`].
-    Node of kinds::NODE
+    Node
 }
 
 impl Node {
@@ -28,6 +28,30 @@ impl Node {
 
     pub fn need() -> Need {
         Need::of(kinds::NODE)
+    }
+
+    /// Those that were read, or why none were. [Parts](Self::parts) are left out.
+    pub fn all(cluster: &Cluster) -> Result<Vec<Self>, NotRun> {
+        let objects = cluster.objects(kinds::NODE)?;
+        let wholes = objects.iter().filter(|object| !object.is_part());
+        let nodes: Vec<_> = wholes.copied().map(Self).collect();
+        if nodes.is_empty() && !objects.is_empty() {
+            return Err(NotRun::partial("the input holds only parts of Nodes"));
+        }
+        Ok(nodes)
+    }
+
+    /// The same, for a rule that can do without them.
+    pub fn seen(cluster: &Cluster) -> Vec<Self> {
+        Self::all(cluster).unwrap_or_default()
+    }
+
+    /// Those of which the input has [only a part](crate::Object::is_part). Each shows some labels or
+    /// taints, but neither the node's roles nor what can run on it.
+    pub fn parts(cluster: &Cluster) -> Vec<Self> {
+        let objects = cluster.seen(kinds::NODE).iter();
+        let parts = objects.filter(|object| object.is_part());
+        parts.copied().map(Self).collect()
     }
 
     /// Whether it has the master or the control-plane role.

@@ -1,7 +1,7 @@
 use crate::{grammar, pool_zones};
 use noderoles_sdk::{
     Cluster, Finding, Fix, InstallConfig, Need, Node, NotRun, Object, Profile, Rule, RuleWithNeeds,
-    Severity, Verdict, evidence, keys, kinds, text,
+    Severity, Verdict, evidence, keys, text,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -35,7 +35,7 @@ fn needs() -> Vec<Need> {
 
 fn check(cluster: &Cluster) -> Verdict {
     let configs = InstallConfig::seen(cluster);
-    if cluster.seen(kinds::NODE).is_empty() && !configs.is_empty() {
+    if Node::seen(cluster).is_empty() && !configs.is_empty() {
         return Ok(configs.into_iter().filter_map(before_install).collect());
     }
     let nodes = evidence::every_node(cluster)?;

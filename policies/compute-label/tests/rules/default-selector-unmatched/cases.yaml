@@ -84,3 +84,9 @@ Missing nodes prove nothing:
 The demo can be repaired:
   - base: demo
     expect: finding
+
+A part of the Scheduler does not show that there is no default:
+  - base: healthy/standard.yaml
+    steps:
+      - part: Scheduler
+    expect: not-run

@@ -65,3 +65,12 @@ Missing nodes prove nothing:
       - without: MachineConfigPool
       - without: Node/worker-0
     expect: not-run
+
+A part of a node shows that the input lacks a whole one:
+  - base: healthy/standard.yaml
+    steps:
+      - patch:
+          Node: { spec: { unschedulable: true } }
+      - with: { apiVersion: v1, kind: Node, metadata: { name: other } }
+      - part: Node/other
+    expect: not-run

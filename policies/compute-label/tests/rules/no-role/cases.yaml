@@ -56,3 +56,9 @@ Older ways to give a role count:
       - label: { worker-0: node-role.kubernetes.io/worker- }
       - label: { worker-0: kubernetes.io/role=worker }
     expect: nothing
+
+A part of a node does not show its roles:
+  - base: founding/windows-no-role/faulty
+    steps:
+      - part: Node
+    expect: not-run

@@ -103,3 +103,9 @@ A failed Machine whose node is gone is a phantom also in files:
 The demo shows a phantom:
   - base: demo
     expect: finding
+
+A part of a Machine does not show that it has no node:
+  - base: founding/upi-phantom-machines/faulty
+    steps:
+      - part: Machine
+    expect: nothing

@@ -98,3 +98,16 @@ User workload monitoring counts only while it is on:
       - patch:
           ConfigMap/cluster-monitoring-config: { data: { config.yaml: "" } }
     expect: nothing
+
+The monitoring config is YAML as Kubernetes reads it, so the last of two keys wins:
+  - base: healthy/standard.yaml
+    steps:
+      - with:
+          apiVersion: v1
+          kind: ConfigMap
+          metadata: { name: cluster-monitoring-config, namespace: openshift-monitoring }
+          data:
+            config.yaml: |
+              thanosQuerier: { nodeSelector: { kubernetes.io/os: linux } }
+              thanosQuerier: { nodeSelector: { example.com/fast: yes } }
+    expect: finding

@@ -98,3 +98,24 @@ The demo's routers fit before and after a move to infra nodes:
       - label: { worker-5: node-role.kubernetes.io/infra= }
       - patch: *routers-on-infra
     expect: nothing
+
+A part is held to the selector that it states, and may have any toleration:
+  - base: healthy/standard.yaml
+    steps:
+      - patch: *routers-on-infra
+      - part: IngressController
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - patch:
+          IngressController:
+            spec:
+              nodePlacement: { nodeSelector: { matchLabels: { node-role.kubernetes.io/master: "" } } }
+      - part: IngressController
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - patch:
+          Node: { metadata: { labels: { node-role.kubernetes.io/worker: null } } }
+      - part: IngressController
+    expect: nothing

@@ -200,3 +200,17 @@ A conflict of selectors is reported while selector-conflict is off:
               annotations: { openshift.io/node-selector: topology.kubernetes.io/zone=eu-west-1b }
       - select: workload-unplaceable
     expect: finding
+
+A part of a workload may have any toleration, and a part of a namespace any selector:
+  - base: healthy/standard.yaml
+    steps:
+      - patch:
+          Deployment: { spec: { template: { spec: { nodeSelector: { node-role.kubernetes.io/master: "" } } } } }
+      - part: Deployment
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - patch:
+          Scheduler: { spec: { defaultNodeSelector: tier=none } }
+      - part: Namespace
+    expect: nothing

@@ -24,3 +24,11 @@ Absence proves nothing where nodes are missing:
       - without: Node/infra-0
       - without: Node/infra-1
     expect: not-run
+
+A part may leave out the node selector:
+  - base: healthy/infra-with-pool.yaml
+    steps:
+      - patch:
+          MachineConfigPool/infra: { spec: { nodeSelector: null } }
+      - part: MachineConfigPool/infra
+    expect: nothing

@@ -65,3 +65,23 @@ The arbiter pool is not a custom pool:
     steps:
       - live
     expect: nothing
+
+A part is judged by the selector that it states, and its fix is never safe:
+  - base: healthy/standard.yaml
+    steps:
+      - with: *gpu-pool
+      - patch:
+          MachineConfigPool/gpu: { spec: { machineConfigSelector: null } }
+      - part: MachineConfigPool/gpu
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - with: *gpu-pool
+      - patch:
+          MachineConfigPool/gpu:
+            spec:
+              machineConfigSelector:
+                matchExpressions: null
+                matchLabels: { machineconfiguration.openshift.io/role: gpu }
+      - part: MachineConfigPool/gpu
+    expect: finding

@@ -52,3 +52,21 @@ Absence proves nothing where pools are missing:
     steps:
       - without: MachineConfigPool/master
     expect: not-run
+
+A part may leave out a role, a selector or a pool's labels:
+  - base: healthy/standard.yaml
+    steps:
+      - with: { apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: { name: extra } }
+      - part: MachineConfig/extra
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - with: *tuning
+      - part: MachineConfigPool/worker
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - patch:
+          MachineConfigPool: { spec: null }
+      - part: MachineConfigPool
+    expect: not-run

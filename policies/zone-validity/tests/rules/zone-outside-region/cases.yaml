@@ -228,3 +228,27 @@ The recorded install-config of a running cluster is only a note:
     steps:
       - select: zone-outside-region
     expect: finding
+
+Upper case with underscores is a placeholder, except in what a cluster stored:
+  - base:
+      <<: *config
+      platform: { aws: { region: us-east-1 } }
+      compute: [{ name: worker, platform: { aws: { zones: [ZONE_NAME] } } }]
+    expect: nothing
+  - base: &guide-set
+      apiVersion: machine.openshift.io/v1beta1
+      kind: MachineSet
+      metadata: { name: a, namespace: openshift-machine-api }
+      spec:
+        template:
+          spec:
+            providerSpec:
+              value:
+                kind: AWSMachineProviderConfig
+                placement: { region: us-east-1, availabilityZone: ZONE_1 }
+    expect: nothing
+  - base: *guide-set
+    steps:
+      - patch:
+          MachineSet: { metadata: { uid: "1" } }
+    expect: finding

@@ -1,0 +1,18 @@
+//! The short names that `oc` takes for kinds.
+
+const PLURALS: [(&str, &str); 9] = [
+    ("no", "nodes"),
+    ("ns", "namespaces"),
+    ("po", "pods"),
+    ("cm", "configmaps"),
+    ("deploy", "deployments"),
+    ("sts", "statefulsets"),
+    ("ds", "daemonsets"),
+    ("mc", "machineconfigs"),
+    ("mcp", "machineconfigpools"),
+];
+
+pub fn plural_of(short_name: &str) -> Option<&'static str> {
+    let (_, plural) = PLURALS.iter().find(|(short, _)| *short == short_name)?;
+    Some(plural)
+}

@@ -1,0 +1,80 @@
+//! What a terminal or `2>&1` puts around the objects that `oc` prints.
+
+/// One line of that.
+pub enum Chatter {
+    Harmless,
+    /// Why the command failed, in words of our own: the line itself may hold a credential.
+    Failure(&'static str),
+}
+
+/// Signs in a failure, each with what it means. The first that fits counts.
+const CAUSES: [(&str, &str); 7] = [
+    ("forbidden", "a read was forbidden"),
+    ("unauthorized", "it was not logged in"),
+    ("logged in", "it was not logged in"),
+    ("connect", "it could not reach the server"),
+    ("resource type", "the server does not have one of the kinds"),
+    ("not found", "something was not found"),
+    ("", "the command failed"),
+];
+
+/// None for a line that may belong to a document.
+pub fn chatter(line: &str) -> Option<Chatter> {
+    let failures = [
+        "error: ",
+        "Error from server",
+        "Unable to connect to the server",
+        "The connection to the server",
+    ];
+    if failures.iter().any(|opening| line.starts_with(opening))
+        || line.trim_end().ends_with("oc: command not found")
+    {
+        let lowercase = line.to_ascii_lowercase();
+        let (_, cause) = CAUSES.iter().find(|(sign, _)| lowercase.contains(sign))?;
+        return Some(Chatter::Failure(cause));
+    }
+    let notices = [
+        "warning:",
+        "flag --",
+        "using project",
+        "no resources found",
+        "$ ",
+    ];
+    let lowercase = line.to_ascii_lowercase();
+    let is_harmless = line.trim().is_empty()
+        || is_klog_line(line)
+        || is_typed_command(line)
+        || notices.iter().any(|opening| lowercase.starts_with(opening));
+    is_harmless.then_some(Chatter::Harmless)
+}
+
+/// klog starts a line with the level, the month and the day: `W0803 12:14:13`.
+fn is_klog_line(line: &str) -> bool {
+    match line.as_bytes().get(..6) {
+        Some([b'I' | b'W' | b'E', date @ .., b' ']) => date.iter().all(u8::is_ascii_digit),
+        _ => false,
+    }
+}
+
+/// `oc get ...`, after any prompt.
+fn is_typed_command(line: &str) -> bool {
+    let is_program = |word: &&str| matches!(*word, "oc" | "oc.exe" | "kubectl" | "omc" | "cat");
+    let is_of_a_document = |word: &str| word.ends_with(':') || word.contains('"') || word == "-";
+    let words: Vec<&str> = line.split_whitespace().collect();
+    match words.iter().position(is_program) {
+        Some(position) => !words[..position].iter().copied().any(is_of_a_document),
+        None => false,
+    }
+}
+
+/// Whether this is what `oc get` or `oc describe` prints for people.
+pub fn is_summary(text: &str) -> bool {
+    let mut lines = text.lines();
+    let first_line = lines.next().unwrap_or_default();
+    let mut columns = first_line.split_whitespace();
+    let is_table = matches!(columns.next(), Some("NAME" | "NAMESPACE"))
+        && columns.all(|column| column == column.to_uppercase());
+    let is_description =
+        first_line.starts_with("Name:  ") && lines.any(|line| line.starts_with("Labels:  "));
+    is_table || is_description
+}

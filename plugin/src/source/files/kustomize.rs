@@ -1,0 +1,206 @@
+//! `-k`, and what a kustomization says about its files when they are read as they lie.
+
+use super::input_file::{self, FileOutcome, InputFile};
+use crate::source::entry::Claim;
+use crate::source::parse::{KUSTOMIZATION_NAMES, Kustomization};
+use crate::source::paths::{self, is_at_or_below, normalised};
+use crate::terminal::quote;
+use crate::{invocation, terminal};
+use anyhow::{Context, Result, bail, ensure};
+use noderoles_engine::reading::Unexamined;
+use noderoles_engine::snapshot::{Demand, Origin};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+/// The objects that `oc kustomize` makes of a folder. They count as standing in its kustomization.
+pub fn render(folder: &Path, demand: &Demand) -> Result<InputFile> {
+    let shown = paths::display(folder);
+    let mut candidates = KUSTOMIZATION_NAMES.iter().map(|name| folder.join(name));
+    let file = candidates
+        .find(|path| path.is_file())
+        .with_context(|| format!("{shown} is no folder with a kustomization.yaml"))?;
+    let output = run_kustomize(folder)?;
+    let messages = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "kustomize cannot render {shown}: {:.1000}\nIf it needs Helm or a plugin, render it yourself and pipe that into `-f -`",
+        messages.trim()
+    );
+    for message in messages.lines() {
+        terminal::trace(format_args!("kustomize: {message}"));
+    }
+
+    let name = paths::display(&file);
+    let mut rendered = input_file::read_named(&name, &output.stdout[..], demand)
+        .with_context(|| format!("cannot read what kustomize rendered of {shown}"))?;
+    let entries = rendered.found_mut().into_iter();
+    for entry in entries.flat_map(|found| &mut found.entries) {
+        // Lines of the rendered text would point nowhere.
+        entry.object.origin = Some(Origin::new(name.as_str().into(), 1));
+    }
+    Ok(rendered)
+}
+
+fn run_kustomize(folder: &Path) -> Result<Output> {
+    for client in [invocation::client(), "oc", "kubectl"] {
+        let mut command = Command::new(client);
+        command.args(["kustomize", "--"]).arg(folder);
+        match command.stdin(Stdio::null()).output() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            output => return output.with_context(|| format!("cannot run {client}")),
+        }
+    }
+    bail!("-k needs `oc` or `kubectl` on PATH")
+}
+
+/// The kustomizations among some files. All paths in it are normalised.
+pub struct Kustomizations {
+    /// What each takes in, by its folder.
+    resources: BTreeMap<String, Vec<String>>,
+}
+
+impl Kustomizations {
+    /// Marks the objects that a kustomization patches with, or rewrites, as parts. One that makes
+    /// more than the files show becomes unexamined.
+    pub fn resolve(files: &mut [InputFile]) -> Self {
+        let mut taken = Vec::new();
+        let mut resources = BTreeMap::new();
+        for (position, file) in files.iter_mut().enumerate() {
+            if let Some(own) = file
+                .found_mut()
+                .and_then(|found| found.kustomization.take())
+            {
+                let folder = normalised(paths::parent(&file.name));
+                resources.insert(folder.clone(), from_folder(&folder, &own.resources));
+                taken.push((position, folder, own));
+            }
+        }
+        let all = Self { resources };
+        if taken.is_empty() {
+            return all;
+        }
+        let index = FileIndex::of(files);
+        for (position, folder, own) in taken {
+            let reason = all.resolve_one(&folder, &own, &index, files);
+            let file = &mut files[position];
+            let entry = reason.map(|reason| {
+                let option = option_for(&folder);
+                let reason = format!("{reason}, which only rendering shows. Give it as `{option}`");
+                Unexamined::in_file(&file.name, None, reason)
+            });
+            if let Some(found) = file.found_mut() {
+                found.unexamined.extend(entry);
+                found.kustomization = Some(own);
+            }
+        }
+        all
+    }
+
+    /// Returns what the kustomization does that its files do not show.
+    fn resolve_one(
+        &self,
+        folder: &str,
+        own: &Kustomization,
+        index: &FileIndex,
+        files: &mut [InputFile],
+    ) -> Option<String> {
+        let patch_files = from_folder(folder, &own.patch_files);
+        mark_as_parts(files, index.at_or_below(&patch_files));
+        let mut reason = None;
+        if let Some(key) = own.rewrites_by {
+            let reached = index.at_or_below(&self.reached_from(folder));
+            if mark_as_parts(files, reached) > 0 {
+                reason = Some(format!("it changes objects by `{key}`"));
+            }
+        }
+        if let Some(key) = own.generates_by {
+            reason = Some(format!("it makes objects by `{key}`"));
+        }
+        let mut inputs = self.resources[folder].iter().chain(&patch_files);
+        // A remote one is not named, as its address may hold a credential.
+        if inputs.any(|path| index.at_or_below(std::slice::from_ref(path)).is_empty()) {
+            reason = Some("it takes in files that were not read".into());
+        }
+        reason
+    }
+
+    /// The files that a kustomization takes in, itself or through others.
+    fn reached_from(&self, folder: &str) -> Vec<String> {
+        let mut seen = BTreeSet::new();
+        let mut pending = vec![folder];
+        let mut files = Vec::new();
+        while let Some(path) = pending.pop() {
+            match self.resources.get(path) {
+                Some(inner) if seen.insert(path) => {
+                    pending.extend(inner.iter().map(String::as_str))
+                }
+                Some(_) => {}
+                None => files.push(path.to_owned()),
+            }
+        }
+        files
+    }
+
+    /// The `-k` for the innermost kustomization around a file.
+    pub fn option_around(&self, file: &str) -> Option<String> {
+        let file = normalised(file);
+        let mut innermost_first = self.resources.keys().rev();
+        let folder = innermost_first.find(|folder| is_at_or_below(&file, folder))?;
+        Some(option_for(folder))
+    }
+}
+
+fn option_for(folder: &str) -> String {
+    format!("-k {}", quote(paths::shown(folder)))
+}
+
+fn from_folder(folder: &str, relative_paths: &[String]) -> Vec<String> {
+    let folder = paths::shown(folder);
+    let whole = |path: &String| normalised(&format!("{folder}/{path}"));
+    relative_paths.iter().map(whole).collect()
+}
+
+/// Returns how many objects these files hold.
+fn mark_as_parts(files: &mut [InputFile], positions: Vec<usize>) -> usize {
+    let mut count = 0;
+    for position in positions {
+        let found = files[position].found_mut().into_iter();
+        for entry in found.flat_map(|found| &mut found.entries) {
+            if matches!(entry.claim, Claim::Unstated | Claim::Whole) {
+                entry.claim = Claim::Patch;
+            }
+            count += 1;
+        }
+    }
+    count
+}
+
+/// The position of each file that was opened, by its normalised path.
+struct FileIndex(BTreeMap<String, usize>);
+
+impl FileIndex {
+    fn of(files: &[InputFile]) -> Self {
+        let mut positions = BTreeMap::new();
+        for (position, file) in files.iter().enumerate() {
+            if !matches!(file.outcome, FileOutcome::NotOpened(_)) {
+                positions.insert(normalised(&file.name), position);
+            }
+        }
+        Self(positions)
+    }
+
+    fn at_or_below(&self, places: &[String]) -> Vec<usize> {
+        let mut positions = Vec::new();
+        for place in places {
+            let from_there = self.0.range(place.clone()..);
+            for (path, position) in from_there.take_while(|(path, _)| path.starts_with(place)) {
+                if is_at_or_below(path, place) {
+                    positions.push(*position);
+                }
+            }
+        }
+        positions
+    }
+}

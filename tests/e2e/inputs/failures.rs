@@ -1,0 +1,215 @@
+//! A failure is never taken for nothing to check, and nothing to check never for a failure.
+
+use super::*;
+use noderoles_tests::objects::list;
+
+const TABLE: &str = "NAME  STATUS  ROLES\na     Ready   worker\n";
+const FORBIDDEN: &str = "Error from server (Forbidden): User \"hunter2\" cannot list nodes\n";
+
+fn utf16_without_a_mark(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn each_failure_makes_the_run_incomplete_with_its_cause() {
+    let pool = yaml(&healthy_pool());
+    let dump = yaml(&list(&[healthy_pool()]));
+    let mut page = list(&[healthy_pool()]);
+    page["metadata"] = json!({"continue": "hunter2"});
+    let status = json!({"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": 401});
+    let group = "machineconfiguration.openshift.io/v1";
+    let misspelt = |api_version| pool.replacen(group, api_version, 1).into_bytes();
+    let cases: [(&str, Vec<u8>, &str); 20] = [
+        ("nodes.yaml", "".into(), "it is empty"),
+        ("all-mcps.json", "\n".into(), "it is empty"),
+        ("out.yaml", TABLE.into(), "`-o yaml`"),
+        ("nodes.txt", TABLE.into(), "`-o yaml`"),
+        (
+            "out.yaml",
+            "error: You must be logged in (hunter2)\n".into(),
+            "not logged in",
+        ),
+        ("out.yaml", format!("{FORBIDDEN}{dump}").into(), "forbidden"),
+        (
+            "out.yaml",
+            format!("{dump}error: no such type\n").into(),
+            "reported an error",
+        ),
+        ("out.json", status.to_string().into(), "error 401"),
+        ("out.json", page.to_string().into(), "`continue`"),
+        (
+            "out.json",
+            r#"{"apiVersion": "v1", "items": [{"api"#.into(),
+            "cut short",
+        ),
+        (
+            "out.yaml",
+            dump.replace("kind: List", "").into(),
+            "cut short",
+        ),
+        (
+            "out.yaml",
+            misspelt("machineconfiguration.openshift.io"),
+            group,
+        ),
+        (
+            "out.yaml",
+            misspelt("machineconfiguraton.openshift.io/v1"),
+            group,
+        ),
+        ("out.yaml", misspelt("v1"), group),
+        (
+            "out.yaml",
+            pool.replace("ConfigPool", "ConfigPools").into(),
+            "must be spelt",
+        ),
+        (
+            "out.yaml",
+            format!("{pool} bad: x\nb: \"{{{{ x }}}}\"").into(),
+            "out.yaml:",
+        ),
+        (
+            "out.yaml",
+            [pool.as_bytes(), b"# caf\xe9"].concat(),
+            "not UTF-8",
+        ),
+        (
+            "out.json",
+            [dump.as_bytes(), b"\0"].concat(),
+            "no text in UTF-8",
+        ),
+        ("out", utf16_without_a_mark(&pool), "byte-order mark"),
+        ("out.txt", format!("Here it is\n{pool}").into(), "out.txt:"),
+    ];
+    for (file, content, cause) in cases {
+        let user = with_repository();
+        user.write(&format!("repo/{file}"), content);
+        user.run("check -f repo")
+            .exits(2)
+            .says(&format!("repo/{file}"))
+            .says(cause)
+            .never_says("hunter2");
+        user.run(&format!("check -f repo/{file}")).exits(2);
+        user.run("check -f repo --allow-incomplete").exits(0);
+    }
+}
+
+#[test]
+fn what_is_no_object_is_passed_over_and_named() {
+    let user = with_repository();
+    let files = [
+        ("empty.yaml", ""),
+        ("config.yaml", ""),
+        ("notes.txt", TABLE),
+        (
+            "rows.json",
+            r#"[{"kind": "Node", "count": 3}, 7, {"metadata": 1}]"#,
+        ),
+        ("rows.yaml", "- {kind: Deployment, name: a}\n- text\n- [1]"),
+        ("refs.yaml", "- {apiVersion: v1, kind: Node, name: a}"),
+        ("ops.yaml", "- {op: add, path: /spec/paused, value: true}"),
+        ("messages.yaml", "error: Not found\nok: Done"),
+        ("kubeconfig", "apiVersion: v1\nkind: Config\nusers: []"),
+        (
+            "web.yaml",
+            "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}}",
+        ),
+        (
+            "capi.yaml",
+            "{apiVersion: cluster.x-k8s.io/v1beta1, kind: Machine, metadata: {name: a}}",
+        ),
+        ("values.yaml", "replicas: ["),
+        ("README.md", "apiVersion: v1\nkind: Node"),
+        ("pool.yaml.bak", "apiVersion: v1\nkind: Node"),
+        (
+            "service.yaml.j2",
+            "apiVersion: v1\nkind: Service\n{% endif %}",
+        ),
+    ];
+    for (file, content) in files {
+        user.write(&format!("repo/{file}"), content);
+    }
+    let mut run = user.run("check -v -f repo -o json").exits(0);
+    assert_eq!(run.json()["source"]["passedOver"], files.len());
+    for (file, _) in files {
+        run = run.says(&format!("passed over repo/{file}: "));
+    }
+}
+
+#[test]
+fn objects_under_a_prompt_or_any_name_are_read() {
+    let pool = yaml(&faulty_pool());
+    for (file, above) in [
+        ("auth/pool.yaml", ""),
+        ("secrets/secrets.yaml", ""),
+        ("kubeconfig-pool.yaml", ""),
+        (".hidden/.pool.yaml", ""),
+        ("logs/pool.log", ""),
+        ("namespaces/shop/apps/services.yaml", ""),
+        ("namespaces/shop/config.openshift.io/things.yaml", ""),
+        ("a.txt", "[core@bastion ~]$ oc get mcp infra -o yaml\n"),
+        (
+            "a.txt",
+            "PS C:\\> kubectl get mcp infra -o yaml\nWarning: old\n",
+        ),
+    ] {
+        let user = with_repository();
+        user.write(&format!("repo/{file}"), format!("{above}{pool}"));
+        assert_eq!(faults_in(&user, "-f repo"), [POOL_FAULT], "{file}");
+        user.run("what-if --from fixtures/healthy/standard.yaml apply -f repo")
+            .exits(1)
+            .says("missing-worker-config");
+    }
+}
+
+#[test]
+fn an_archive_or_link_that_is_not_followed_is_reported_outside_a_dump() {
+    let user = with_repository();
+    user.write("packed/pool.yaml", yaml(&faulty_pool()));
+    user.does("tar -czf repo/more.tgz packed");
+    user.run("check -f repo")
+        .exits(2)
+        .says("`-f repo/more.tgz`");
+    assert_eq!(faults_in(&user, "-f repo -f repo/more.tgz"), [POOL_FAULT]);
+    user.does("mkdir repo/image-sha256-0; mv repo/more.tgz repo/image-sha256-0");
+    assert!(faults_in(&user, "-f repo").is_empty());
+
+    user.does("ln -s gpu.yaml repo/same.yaml; ln repo/gpu.yaml repo/hard.yaml; tar -cf a.tar repo");
+    assert!(faults_in(&user, "-f a.tar").is_empty());
+    user.does("ln -s ../packed repo/outside; tar -cf a.tar repo");
+    assert_eq!(faults_in(&user, "-f repo"), [POOL_FAULT]);
+    user.does("rm -r packed");
+    for source in ["repo", "a.tar"] {
+        user.run(&format!("check -f {source}"))
+            .exits(2)
+            .says("repo/outside: it is a link");
+    }
+}
+
+#[test]
+fn the_last_of_two_keys_wins_with_a_warning() {
+    let user = User::default();
+    let [first, last] = [healthy_pool(), faulty_pool()].map(|pool| pool["spec"].to_string());
+    let start = r#""apiVersion": "machineconfiguration.openshift.io/v1", "kind": "MachineConfigPool", "metadata": {"name": "infra"}"#;
+    let json = format!(r#"{{{start}, "spec": {first}, "spec": {last}}}"#);
+    for content in [format!("# YAML\n{json}"), format!("[{json}]"), json] {
+        user.write("pool", content);
+        user.run("check -f pool")
+            .exits(1)
+            .says("duplicate key `spec`");
+    }
+    user.write("pool", format!("[{{{start}, {start}}}]"));
+    user.run("check -f pool").refuses("is a `---` missing?");
+}
+
+#[test]
+fn the_configuration_reads_yaml_alike_and_still_opens_in_latin_1() {
+    let user = User::default();
+    let config =
+        b"# caf\xe9\napiVersion: noderoles/v1\nsettings:\n  machine-backing: {upi: no, upi: yes}\n";
+    user.write("config.yaml", config);
+    user.run("check --config config.yaml -f fixtures/founding/upi-leftover-manifests/faulty")
+        .exits(1)
+        .says("config.yaml:4: duplicate key `upi`")
+        .says("upi-leftover-manifest");
+}
