@@ -104,7 +104,7 @@ impl fmt::Display for ObjectRef {
 pub struct Origin {
     pub file: Arc<str>,
     pub line: usize,
-    /// Known only for manifests, which are what people edit.
+    /// Known only for manifests outside a list, which are what people edit.
     pub field_lines: Vec<(FieldPath, usize)>,
     /// The file states only some of the object, so what it lacks may still be there.
     pub is_part: bool,

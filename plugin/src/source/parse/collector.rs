@@ -11,18 +11,32 @@ use noderoles_yaml::RepeatedKey;
 use serde_json::Value;
 use std::sync::Arc;
 
+const SET_BY_THE_SERVER: [&str; 2] = ["creationTimestamp", "uid"];
+
 /// A mapping that may be an object.
 struct Candidate<'c> {
     fields: &'c Fields<'c>,
     metadata: Fields<'c>,
     line: usize,
     wrapping: Wrapping,
+    /// It is an item of a list that may be long, and that nobody edits by hand.
+    is_listed: bool,
 }
 
 impl Candidate<'_> {
     fn was_in_a_cluster(&self) -> bool {
-        self.metadata.json("uid").is_some()
+        let is_set = |key: &&str| self.metadata.json(key).is_some();
+        SET_BY_THE_SERVER.iter().any(is_set)
     }
+}
+
+/// The same for metadata that is still text, which is quicker to search than to parse.
+fn seems_from_a_cluster(metadata: &str) -> bool {
+    SET_BY_THE_SERVER.iter().any(|key| {
+        let (_, after_key) = metadata.split_once(key).unwrap_or_default();
+        let value = after_key.strip_prefix("\":").unwrap_or_default();
+        value.trim_start().starts_with('"')
+    })
 }
 
 pub struct Collector<'a> {
@@ -80,7 +94,7 @@ impl<'a> Collector<'a> {
     }
 
     /// The mask that `add` will use for `spec` or `status`, if the fields before it tell the kind.
-    /// A manifest is not cut so early, as its shape and its lines still matter.
+    /// A manifest is not cut so early, as its shape still matters.
     pub(super) fn mask_ahead(&self, before: &Fields, key: &str) -> Option<&'a Mask> {
         if !matches!(key, "spec" | "status") {
             return None;
@@ -94,7 +108,7 @@ impl<'a> Collector<'a> {
             }
         };
         let mask = kind.common_mask()?.child(key)?;
-        let is_dump = self.file.is_none() || before.json("metadata")?.contains("\"uid\"");
+        let is_dump = self.file.is_none() || seems_from_a_cluster(before.json("metadata")?);
         is_dump.then_some(mask)
     }
 
@@ -128,6 +142,7 @@ impl<'a> Collector<'a> {
             metadata: fields.child("metadata"),
             line,
             wrapping,
+            is_listed: list.is_some() && wrapping.depth == 0,
         };
         if self.add_other_format(&candidate)? {
             return Ok(());
@@ -219,9 +234,7 @@ impl<'a> Collector<'a> {
             }
         }
         let Some(kind) = wanted else {
-            if !candidate.was_in_a_cluster()
-                && let Some(mistake) = mistakes::misspelling(&id, self.demand)
-            {
+            if let Some(mistake) = mistakes::misspelling(&id, self.demand) {
                 return Err(self.mistake(mistake, line));
             }
             if !self.note_if_unopened(Some(&id), candidate) {
@@ -321,7 +334,7 @@ impl<'a> Collector<'a> {
             origin: self.origin(line),
         };
         if let Some(origin) = &mut object.origin {
-            if is_manifest {
+            if is_manifest && !candidate.is_listed {
                 origin.field_lines = cut::field_lines(fields, mask);
             }
             // JSON can repeat a key too. A tree keeps only the last value.
