@@ -4,7 +4,7 @@ use crate::scalar::push_string;
 use crate::{RepeatedKey, SyntaxError};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 pub const JOINED_OBJECTS: &str =
@@ -32,15 +32,18 @@ pub(crate) fn is_settled(entries: &[Entry]) -> bool {
         return false;
     }
     // Dumps have their keys in order.
-    entries.is_sorted_by(|a, b| a.key < b.key) || repeated(entries).is_empty()
+    if entries.is_sorted_by(|a, b| a.key < b.key) {
+        return true;
+    }
+    repeated(entries).is_empty()
 }
 
 /// Each key that an earlier entry has too.
 fn repeated(entries: &[Entry]) -> Vec<RepeatedKey> {
-    let mut lines = BTreeMap::new();
+    let mut seen = HashSet::<&str>::new();
     let mut repeated = Vec::new();
     for entry in entries.iter().filter(|entry| entry.key != MERGE_KEY) {
-        if lines.insert(&entry.key, entry.line).is_some() {
+        if !seen.insert(&entry.key) {
             repeated.push(RepeatedKey {
                 key: entry.key.to_string(),
                 line: entry.line,
@@ -62,31 +65,33 @@ pub(crate) fn settle(
         return Err(SyntaxError::at(repeated[0].line, JOINED_OBJECTS));
     }
 
-    // For each key, the position of the entry that gives it, and its value.
-    let mut winners = BTreeMap::new();
-    for (position, entry) in entries.iter().enumerate() {
-        let value = &json[entry.value.clone()];
+    let written = json.split_off(start);
+    // Each value with the position of the entry that gives it, the strongest first.
+    let mut values = Vec::new();
+    for (position, entry) in entries.iter().enumerate().rev() {
+        let value = &written[entry.value.start - start..entry.value.end - start];
         if entry.key != MERGE_KEY {
-            winners.insert(entry.key.to_string(), (position, value.to_owned()));
+            values.push((position, entry.key.to_string(), value.to_owned()));
             continue;
         }
         let Some(mappings) = merged_mappings(value) else {
             return Err(SyntaxError::at(entry.line, "`<<` takes only mappings"));
         };
-        // Of the mappings of one `<<`, the first wins.
-        for (key, value) in mappings.into_iter().rev().flatten() {
-            winners.insert(key, (position, value.get().replace('\n', "")));
+        for (key, value) in mappings.iter().flatten() {
+            values.push((position, key.clone(), value.get().replace('\n', "")));
         }
     }
-    let mut winners: Vec<_> = winners.into_iter().collect();
-    winners.sort_by_key(|(_, (position, _))| *position);
+    let mut seen = HashSet::<&str>::new();
+    let winners: Vec<_> = values
+        .iter()
+        .filter(|(_, key, _)| seen.insert(key))
+        .collect();
 
-    let written = json.split_off(start);
     let mut copied_to = 0;
     json.push('{');
-    for (key, (position, value)) in winners {
+    for (position, key, value) in winners.into_iter().rev() {
         // What is left out keeps its line breaks, so that later fields stay on their lines.
-        let entry = &entries[position];
+        let entry = &entries[*position];
         let value_start = entry.value.start - start;
         json.extend(written[copied_to..value_start].matches('\n'));
         copied_to = if entry.key == MERGE_KEY {
@@ -94,8 +99,8 @@ pub(crate) fn settle(
         } else {
             entry.value.end - start
         };
-        push_string(json, &key);
-        json.extend([":", &value, ","]);
+        push_string(json, key);
+        json.extend([":", value, ","]);
     }
     if json.ends_with(',') {
         json.pop();

@@ -5,7 +5,7 @@ use crate::scalar::{self, push_string};
 use crate::{MAX_DEPTH, SyntaxError};
 use granit_parser::{Event, Parser, ScalarStyle, StrInput};
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt;
 
 /// How much text anchors and aliases may copy, beyond ten times the size of the whole.
@@ -75,7 +75,7 @@ pub struct Reader<'a> {
     json: String,
     /// Those of every mapping that is open, the innermost last.
     entries: Vec<Entry<'a>>,
-    anchors: BTreeMap<usize, String>,
+    anchors: HashMap<usize, String>,
     alias_budget: usize,
     pub repeated_keys: Vec<RepeatedKey>,
 }
@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
             json_line: first_line,
             json: String::new(),
             entries: Vec::new(),
-            anchors: BTreeMap::new(),
+            anchors: HashMap::new(),
             alias_budget: MAX_ALIAS_BYTES + 10 * text.len(),
             repeated_keys: Vec::new(),
         }

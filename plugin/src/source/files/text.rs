@@ -139,6 +139,9 @@ impl<'a> Text<'a> {
         };
         let mut found = collector.finish();
         let Err(error) = parsed else {
+            if is_json {
+                parse::settle_repeated_keys(&mut found);
+            }
             if !found.is_empty() {
                 found.gaps.extend(self.client_failure);
             }

@@ -1,9 +1,8 @@
 //! Writes what a mask keeps of an object, and finds the lines of those fields.
 
 use super::fields::{Fields, Located};
-use noderoles_engine::snapshot::{FieldPath, Mask, ObjectRef, Scanner};
+use noderoles_engine::snapshot::{FieldPath, Mask, ObjectRef};
 use noderoles_yaml::push_string;
-use std::borrow::Cow;
 
 /// No rule points deeper into an object.
 const DEEPEST_LINE: usize = 12;
@@ -48,39 +47,6 @@ fn push_fields(json: &mut String, fields: &Fields, mask: &Mask, written: &[&str]
         }
     }
     Some(())
-}
-
-/// A key that some mapping in this JSON has twice.
-pub fn repeated_key(json: &str) -> Option<String> {
-    let mut repeated = None;
-    find_repeated_key(&mut Scanner::new(json), &mut Vec::new(), &mut repeated);
-    repeated
-}
-
-/// `keys` are those of the mappings around the next value.
-fn find_repeated_key<'a>(
-    scanner: &mut Scanner<'a>,
-    keys: &mut Vec<Cow<'a, str>>,
-    repeated: &mut Option<String>,
-) -> Option<()> {
-    match scanner.peek()? {
-        b'[' => scanner.items(|scanner| find_repeated_key(scanner, keys, repeated)),
-        b'{' => {
-            let first = keys.len();
-            scanner.entries(|scanner, key| {
-                keys.push(key);
-                find_repeated_key(scanner, keys, repeated)
-            })?;
-            let own = &mut keys[first..];
-            own.sort_unstable();
-            if let Some(pair) = own.windows(2).find(|pair| pair[0] == pair[1]) {
-                *repeated = Some(pair[0].to_string());
-            }
-            keys.truncate(first);
-            Some(())
-        }
-        _ => scanner.skip(),
-    }
 }
 
 /// The line of each kept field.

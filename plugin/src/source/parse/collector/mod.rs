@@ -1,43 +1,16 @@
-//! Keeps the objects that are in demand, cut down to the fields that are.
+//! Sorts each document and item: an object to keep, a wrapper to open, or something else.
+
+mod candidate;
+mod keep;
 
 use super::fields::{Fields, Located};
 use super::found::{Found, ListHeader};
 use super::wrappers::{self, Content, Wrapping};
-use super::{Kustomization, SyntaxError, cut, insights, json_cause, mistakes, recognise, unopened};
-use crate::source::entry::{self, Claim, Delivery, Entry};
+use super::{Kustomization, SyntaxError, insights, mistakes, recognise, unopened};
+use candidate::{Candidate, seems_from_a_cluster};
 use noderoles_engine::reading::Unexamined;
-use noderoles_engine::snapshot::{Demand, KindDemand, Mask, Object, ObjectRef, Origin, supplied};
-use noderoles_yaml::RepeatedKey;
-use serde_json::Value;
+use noderoles_engine::snapshot::{Demand, KindDemand, Mask, ObjectRef, Origin, supplied};
 use std::sync::Arc;
-
-const SET_BY_THE_SERVER: [&str; 2] = ["creationTimestamp", "uid"];
-
-/// A mapping that may be an object.
-struct Candidate<'c> {
-    fields: &'c Fields<'c>,
-    metadata: Fields<'c>,
-    line: usize,
-    wrapping: Wrapping,
-    /// It is an item of a list that may be long, and that nobody edits by hand.
-    is_listed: bool,
-}
-
-impl Candidate<'_> {
-    fn was_in_a_cluster(&self) -> bool {
-        let is_set = |key: &&str| self.metadata.json(key).is_some();
-        SET_BY_THE_SERVER.iter().any(is_set)
-    }
-}
-
-/// The same for metadata that is still text, which is quicker to search than to parse.
-fn seems_from_a_cluster(metadata: &str) -> bool {
-    SET_BY_THE_SERVER.iter().any(|key| {
-        let (_, after_key) = metadata.split_once(key).unwrap_or_default();
-        let value = after_key.strip_prefix("\":").unwrap_or_default();
-        value.trim_start().starts_with('"')
-    })
-}
 
 pub struct Collector<'a> {
     demand: &'a Demand,
@@ -276,111 +249,6 @@ impl<'a> Collector<'a> {
             }
         }
         Ok(())
-    }
-
-    fn add_nameless(&mut self, id: &ObjectRef, candidate: &Candidate) -> Result<(), SyntaxError> {
-        let Candidate { fields, line, .. } = *candidate;
-        let kind = &id.kind;
-        let delivery = candidate.wrapping.delivery();
-        let is_bare = delivery == Delivery::Direct && mistakes::states_nothing(fields);
-        if self.file.is_none() || is_bare {
-            self.found.kinds.insert(kind.clone());
-            let message = format!("a {kind} has no name; is the text cut short?");
-            return Err(SyntaxError::at(line, message));
-        }
-        let may_be_applied = match delivery {
-            Delivery::Direct => fields.has(&["spec"]),
-            Delivery::Wrapped => true,
-            Delivery::Never => false,
-        };
-        if may_be_applied && !fields.has(&["status"]) {
-            let reason = format!(
-                "the {kind} at line {line} is nameless, so it is unknown which object it is for. Give it a `metadata.name`"
-            );
-            self.note_unexamined(None, reason);
-        } else {
-            let reason = "it is nameless: a pattern to match, and no object";
-            self.found.passed_over.push((line, reason));
-        }
-        Ok(())
-    }
-
-    fn keep(
-        &mut self,
-        kind: &KindDemand,
-        id: ObjectRef,
-        candidate: &Candidate,
-    ) -> Result<(), SyntaxError> {
-        let Candidate { fields, line, .. } = *candidate;
-        let mask = kind.mask_for(&id.name);
-        let is_manifest = self.file.is_some() && !candidate.was_in_a_cluster();
-        let is_stub = is_manifest && entry::is_stub(&id, |path| fields.has(path));
-        let claim = match fields.text("$patch").as_deref() {
-            Some("delete") => Claim::Deletion,
-            Some("merge") => Claim::Patch,
-            _ => candidate.wrapping.claim,
-        };
-        if is_stub && claim == Claim::Unstated && mistakes::breaks_off(&id, fields) {
-            let gap = format!("{id} has nothing but its name, so the file seems to be cut short");
-            self.found.gaps.push((line, gap));
-        }
-
-        self.scratch.clear();
-        cut::push_object(&mut self.scratch, &id, fields, &candidate.metadata, mask)
-            .ok_or_else(|| SyntaxError::too_deep(line))?;
-        let mut object = Object {
-            id: id.into(),
-            json: self.scratch.as_str().into(),
-            origin: self.origin(line),
-        };
-        if let Some(origin) = &mut object.origin {
-            if is_manifest && !candidate.is_listed {
-                origin.field_lines = cut::field_lines(fields, mask);
-            }
-            // JSON can repeat a key too. A tree keeps only the last value.
-            if let Some(key) = cut::repeated_key(&object.json) {
-                self.found.repeated_keys.push(RepeatedKey { key, line });
-                object = object.with_value(&object.value());
-            }
-        }
-        if kind.queries.iter().any(|query| query.selects(&object)) {
-            let revision = candidate.metadata.text("resourceVersion");
-            self.found.entries.push(Entry {
-                object,
-                claim,
-                is_stub,
-                delivery: candidate.wrapping.delivery(),
-                revision: revision.and_then(|revision| revision.parse().ok()),
-            });
-        }
-        Ok(())
-    }
-
-    fn add_install_config(&mut self, fields: &Fields, line: usize) -> Result<(), SyntaxError> {
-        let mut config = serde_json::Map::new();
-        for field in &fields.0 {
-            let line = field.line.unwrap_or(line);
-            let value = serde_json::from_str(&field.json)
-                .map_err(|error| SyntaxError::at(line, json_cause(&error)))?;
-            config.insert(field.key.to_string(), value);
-        }
-        let origin = self.origin(line).map(|origin| Origin {
-            field_lines: cut::field_lines(fields, &Mask::whole()),
-            ..origin
-        });
-        let recorded = supplied::is_record_path(self.file.as_deref().unwrap_or_default());
-        self.keep_install_config(&config.into(), recorded, origin);
-        Ok(())
-    }
-
-    fn keep_install_config(&mut self, config: &Value, recorded: bool, origin: Option<Origin>) {
-        let object = supplied::install_config(config, recorded, origin);
-        if self.demand.kind_of(&object.id).is_some() {
-            self.found.kinds.insert(object.id.kind.clone());
-            self.found.entries.push(Entry::whole(object));
-        } else {
-            self.found.unwanted.push(object.id.as_ref().clone());
-        }
     }
 
     /// For what is not kept. Says whether it may hold or make an object that is needed.
