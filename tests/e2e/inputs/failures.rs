@@ -19,7 +19,13 @@ fn each_failure_makes_the_run_incomplete_with_its_cause() {
     let status = json!({"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": 401});
     let group = "machineconfiguration.openshift.io/v1";
     let misspelt = |api_version| pool.replacen(group, api_version, 1).into_bytes();
-    let cases: [(&str, Vec<u8>, &str); 20] = [
+    let cases: [(&str, Vec<u8>, &str); 22] = [
+        ("dump.yaml", "".into(), "it is empty"),
+        (
+            "out.yaml",
+            pool.replace("Machine", "Ｍａｃｈｉｎｅ").into(),
+            "not ASCII",
+        ),
         ("nodes.yaml", "".into(), "it is empty"),
         ("all-mcps.json", "\n".into(), "it is empty"),
         ("out.yaml", TABLE.into(), "`-o yaml`"),

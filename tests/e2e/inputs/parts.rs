@@ -98,8 +98,12 @@ fn a_pattern_with_no_name_is_passed_over_unless_it_could_be_applied() {
 
     let mut nameless = faulty_pool();
     nameless["metadata"] = json!({"nmae": "infra"});
-    user.write("repo/assert.yaml", yaml(&nameless));
-    user.run("check -f repo").exits(2).says("`metadata.name`");
+    let mut host = node_stub("", json!({"kubernetes.io/hostname": "a"}));
+    host["status"] = json!({"phase": "Running"});
+    for object in [nameless, host] {
+        user.write("repo/assert.yaml", yaml(&object));
+        user.run("check -f repo").exits(2).says("`metadata.name`");
+    }
 }
 
 #[test]

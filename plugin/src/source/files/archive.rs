@@ -1,7 +1,8 @@
 //! Streams the members of tar and zip archives. Nothing is unpacked to disk.
 
-use super::decode::{self, Limited};
-use super::input_file::{self, FileOutcome, InputFile};
+use super::decode::{self, Limited, is_tar, is_zip};
+use super::input_file::{FileOutcome, InputFile};
+use super::one_file;
 use crate::source::paths;
 use crate::terminal::Progress;
 use anyhow::{Context, Result, ensure};
@@ -52,20 +53,12 @@ pub fn read(
     } else if is_tar(&head) {
         members.read_tar(stream).with_context(unreadable)?;
     } else {
-        return Ok(vec![input_file::read_named(name, stream, demand)?]);
+        return Ok(vec![one_file::read_named(name, stream, demand)?]);
     }
     // Members come in any order, and the result must be that of the same files in a folder.
     let mut files = members.finish();
     files.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
     Ok(files)
-}
-
-pub fn is_zip(head: &[u8]) -> bool {
-    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
-}
-
-pub fn is_tar(head: &[u8]) -> bool {
-    head.get(257..262) == Some(b"ustar")
 }
 
 struct Members<'a> {
@@ -137,7 +130,7 @@ impl Members<'_> {
         self.require_room()?;
         let path = inner_path(path);
         let name = format!("{}/{path}", self.archive);
-        let file = input_file::read_member(&name, path, content, self.demand);
+        let file = one_file::read_member(&name, path, content, self.demand);
         self.files.push(file);
         self.progress.advance(1);
         Ok(())
@@ -188,7 +181,7 @@ impl Members<'_> {
             links.push(if target.is_empty() || reached.contains(target.as_str()) {
                 InputFile::not_opened(&name, "a link to something that is read under its own name")
             } else {
-                input_file::dead_link(&name, path, self.demand)
+                one_file::dead_link(&name, path, self.demand)
             });
         }
         self.files.extend(links);

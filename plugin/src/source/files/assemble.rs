@@ -1,5 +1,6 @@
 //! Makes a reading of files. Each ends up checked, passed over for a stated reason, or unexamined.
 
+use super::client_output::SUMMARY;
 use super::copies::Copies;
 use super::dumps::Dumps;
 use super::input_file::{FileOutcome, InputFile};
@@ -117,9 +118,7 @@ impl Assembly<'_> {
             FileOutcome::Summary(kind) if self.seen_kinds.contains(&kind) => {
                 self.pass_over(&name, "a table of objects that another file holds")
             }
-            FileOutcome::Summary(_) => {
-                self.add_unexamined(unexamined(FileOutcome::about_summary()))
-            }
+            FileOutcome::Summary(_) => self.add_unexamined(unexamined(SUMMARY.into())),
             FileOutcome::Archive if self.was_named(&name) => {}
             FileOutcome::Archive => self.add_unexamined(unexamined(format!(
                 "an archive is opened only if it is named itself. Give it as `-f {}`, or unpack it",

@@ -67,6 +67,8 @@ fn is_typed_command(line: &str) -> bool {
     }
 }
 
+pub const SUMMARY: &str = "it is a table or a description from `oc`, which leaves out what is checked. Run `oc get` with `-o yaml`";
+
 /// Whether this is what `oc get` or `oc describe` prints for people.
 pub fn is_summary(text: &str) -> bool {
     let mut lines = text.lines();

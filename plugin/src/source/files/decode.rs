@@ -36,6 +36,14 @@ pub fn decompress<'a>(stream: impl Read + 'a) -> io::Result<(bool, Stream<'a>)> 
     }
 }
 
+pub fn is_zip(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+}
+
+pub fn is_tar(head: &[u8]) -> bool {
+    head.get(257..262) == Some(b"ustar")
+}
+
 /// Drops a byte-order mark, and converts the UTF-16 that one announces. Other bytes pass as they are.
 pub fn to_utf8(stream: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new()

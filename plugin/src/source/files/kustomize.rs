@@ -1,6 +1,7 @@
 //! `-k`, and what a kustomization says about its files when they are read as they lie.
 
-use super::input_file::{self, FileOutcome, InputFile};
+use super::input_file::{FileOutcome, InputFile};
+use super::one_file;
 use crate::source::entry::Claim;
 use crate::source::parse::{KUSTOMIZATION_NAMES, Kustomization};
 use crate::source::paths::{self, is_at_or_below, normalised};
@@ -33,7 +34,7 @@ pub fn render(folder: &Path, demand: &Demand) -> Result<InputFile> {
     }
 
     let name = paths::display(&file);
-    let mut rendered = input_file::read_named(&name, &output.stdout[..], demand)
+    let mut rendered = one_file::read_named(&name, &output.stdout[..], demand)
         .with_context(|| format!("cannot read what kustomize rendered of {shown}"))?;
     let entries = rendered.found_mut().into_iter();
     for entry in entries.flat_map(|found| &mut found.entries) {

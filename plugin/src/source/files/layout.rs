@@ -30,6 +30,18 @@ const PROSE_AND_CODE_EXTENSIONS: [&str; 19] = [
     "adoc", "bash", "bats", "go", "groovy", "html", "java", "js", "markdown", "md", "mdx", "ps1",
     "py", "rb", "rs", "rst", "sh", "tf", "ts",
 ];
+const EXPORT_WORDS: [&str; 10] = [
+    "all",
+    "cluster",
+    "dump",
+    "export",
+    "manifests",
+    "objects",
+    "out",
+    "output",
+    "rendered",
+    "resources",
+];
 const TOOL_FOLDERS: [&str; 2] = [".git", "__MACOSX"];
 
 /// What `oc adm inspect` collects from the API groups whose names could as well be folders of a GitOps tree.
@@ -80,9 +92,18 @@ impl FileName {
         extensions.contains(&self.extension.as_str())
     }
 
+    fn words(&self) -> impl Iterator<Item = &str> {
+        self.stem.split(|c: char| !c.is_alphanumeric())
+    }
+
+    /// Whether it is named as people name what a command printed.
+    pub fn is_of_an_export(&self) -> bool {
+        self.words().any(|word| EXPORT_WORDS.contains(&word))
+    }
+
     /// The needed kind that a name such as `nodes.yaml`, `mcp.json` or `infra-pool.yaml` promises.
     pub fn kind(&self, demand: &Demand) -> Option<String> {
-        let mut words: Vec<_> = self.stem.split(|c: char| !c.is_alphanumeric()).collect();
+        let mut words: Vec<_> = self.words().collect();
         let joined = words.concat();
         words.insert(0, &joined);
         let resources = || demand.kinds().iter().map(|kind| &kind.resource);

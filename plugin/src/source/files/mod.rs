@@ -9,7 +9,9 @@ mod dumps;
 mod input_file;
 mod kustomize;
 mod layout;
+mod one_file;
 mod text;
+mod timestamp;
 mod walk;
 
 use super::entry::Entry;
@@ -83,7 +85,7 @@ pub fn read_test_case(folder: &Path, demand: &Demand) -> Result<Reading> {
 /// Reads files that are embedded in the binary.
 pub fn read_embedded(embedded: &[(&str, &str)], demand: &Demand) -> Result<Reading> {
     let read = |(name, text): &(&str, &str)| {
-        input_file::read_member(name, name, &mut text.as_bytes(), demand)
+        one_file::read_member(name, name, &mut text.as_bytes(), demand)
     };
     let mut files = Files::default();
     files.add(embedded.iter().map(read).collect());

@@ -1,7 +1,7 @@
 //! Finds the files behind a path that the user named.
 
-use super::input_file::{self, InputFile};
-use super::{archive, layout};
+use super::input_file::InputFile;
+use super::{archive, layout, one_file};
 use crate::source::paths::display;
 use crate::terminal::Progress;
 use anyhow::{Context, Result};
@@ -95,7 +95,7 @@ fn failed_entry(root: &Path, error: &walkdir::Error, demand: &Demand) -> InputFi
     if !path.is_symlink() || cause.kind() == io::ErrorKind::PermissionDenied {
         InputFile::broken(&name, format!("cannot read {name}: {cause}"))
     } else if cause.kind() == io::ErrorKind::NotFound {
-        input_file::dead_link(&name, &path_inside(root, path), demand)
+        one_file::dead_link(&name, &path_inside(root, path), demand)
     } else {
         InputFile::not_opened(&name, LINK_CIRCLE)
     }
@@ -103,7 +103,7 @@ fn failed_entry(root: &Path, error: &walkdir::Error, demand: &Demand) -> InputFi
 
 fn read_file(root: &Path, path: &Path, demand: &Demand) -> InputFile {
     let mut content = LazyFile { path, file: None };
-    input_file::read_member(
+    one_file::read_member(
         &display(path),
         &path_inside(root, path),
         &mut content,

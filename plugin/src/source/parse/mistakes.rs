@@ -25,6 +25,8 @@ pub fn misspelling(id: &ObjectRef, demand: &Demand) -> Option<Mistake> {
             format!("the apiVersion of a {} must be `{api_version}`", id.kind)
         } else if id.group() == resource.group && is_meant_kind(id, resource) {
             format!("the kind must be spelt `{}`", resource.kind)
+        } else if id.group() == resource.group && !id.kind.is_ascii() {
+            "the kind has letters that are not ASCII".into()
         } else {
             return None;
         };

@@ -22,12 +22,15 @@ impl Collector<'_> {
             let message = format!("a {kind} has no name; is the text cut short?");
             return Err(SyntaxError::at(line, message));
         }
-        let may_be_applied = match delivery {
-            Delivery::Direct => fields.has(&["spec"]),
-            Delivery::Wrapped => true,
+        let is_meant_as_an_object = match delivery {
+            Delivery::Direct => {
+                let is_host = fields.has(&["metadata", "labels", "kubernetes.io/hostname"]);
+                is_host || fields.has(&["spec"]) || candidate.was_in_a_cluster()
+            }
+            Delivery::Wrapped => !fields.has(&["status"]),
             Delivery::Never => false,
         };
-        if may_be_applied && !fields.has(&["status"]) {
+        if is_meant_as_an_object {
             let reason = format!(
                 "the {kind} at line {line} is nameless, so it is unknown which object it is for. Give it a `metadata.name`"
             );
