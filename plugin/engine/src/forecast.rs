@@ -95,6 +95,11 @@ impl Forecast {
             problems,
         }
     }
+
+    pub fn add_problems(&mut self, problems: &[Problem]) {
+        self.problems.extend_from_slice(problems);
+        self.complete = self.problems.is_empty();
+    }
 }
 
 /// A step that leaves nothing to check, by deleting the only object, has still been forecast.

@@ -212,6 +212,9 @@ impl<'a> Session<'a> {
         reading
             .unexamined
             .extend_from_slice(&self.with.manifests.unread);
+        reading
+            .problems
+            .extend_from_slice(&self.with.manifests.problems);
         reading.source.with = self
             .flags
             .with

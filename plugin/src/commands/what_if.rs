@@ -224,6 +224,8 @@ pub fn run(verb: &Verb) -> Result<Exit> {
         Ok(session.forecast(subject, step))
     })?;
 
+    forecast.add_problems(command.problems());
+
     let shell = session.shell(session.context());
     for finding in &mut forecast.introduced {
         shell.aim(&mut finding.help);

@@ -4,6 +4,7 @@ use super::action::{self, Action, PatchType};
 use super::{Manifests, TargetFlags, Targets};
 use crate::source::files::Inputs;
 use anyhow::{Context, Result, bail, ensure};
+use noderoles_engine::problem::Problem;
 use noderoles_engine::scenario::Step;
 use noderoles_engine::snapshot::{Demand, FieldPath, LabelSelector, Snapshot};
 use serde_json::Value;
@@ -161,6 +162,14 @@ impl OcCommand {
             overwrite: true,
         };
         Ok(Self::Edit(targets, vec![action]))
+    }
+
+    /// What keeps a forecast of it from being complete.
+    pub fn problems(&self) -> &[Problem] {
+        match self {
+            Self::Apply(manifests) => &manifests.problems,
+            Self::Delete(_) | Self::Edit(..) => &[],
+        }
     }
 
     /// Fails where `oc` would.

@@ -2,9 +2,10 @@
 
 use super::merge;
 use crate::source::entry::{Claim, Delivery, Entry, Form};
-use crate::source::files::{self, Inputs};
+use crate::source::files::{ChangeFiles, Inputs};
 use crate::terminal;
 use anyhow::{Result, bail};
+use noderoles_engine::problem::Problem;
 use noderoles_engine::reading::Unexamined;
 use noderoles_engine::snapshot::{Coverage, Demand, Object, ObjectRef, Snapshot, supplied};
 
@@ -13,11 +14,17 @@ pub struct Manifests {
     entries: Vec<Entry>,
     /// The objects whose kinds no policy reads, and packaging that was not opened.
     pub unread: Vec<Unexamined>,
+    /// Why a run with them is incomplete.
+    pub problems: Vec<Problem>,
 }
 
 impl Manifests {
     pub fn read(inputs: &Inputs, demand: &Demand) -> Result<Self> {
-        let (mut entries, unread) = files::read_manifests(inputs, demand)?;
+        let ChangeFiles {
+            mut entries,
+            unread,
+            problems,
+        } = ChangeFiles::read(inputs, demand)?;
         if entries.is_empty() {
             let names = inputs.names().join(", ");
             let detail = unread.first().map(|first| format!(" ({first})"));
@@ -32,7 +39,11 @@ impl Manifests {
                 "{id} is left out of the change: its Policy only informs, and enforces nothing"
             ));
         }
-        Ok(Self { entries, unread })
+        Ok(Self {
+            entries,
+            unread,
+            problems,
+        })
     }
 
     /// For a command that acts on the objects which the files name, and so on a wrapper itself.
@@ -110,10 +121,12 @@ impl Manifests {
 /// Whether the source shows which objects of this kind exist. If so, a part of one that it lacks
 /// makes a new object, and is all of it.
 fn shows_kind(source: &Snapshot, demand: &Demand, id: &ObjectRef) -> bool {
+    // Nobody writes a whole Node by hand.
+    let is_from_a_dump =
+        |object: &Object| object.uid().is_some() || (id.is_node() && !object.is_part());
     let mut queries = demand.queries().filter(|query| query.admits(id));
     queries.any(|query| {
-        source.coverage(query) == Coverage::Whole
-            || source.answer(query).any(|object| object.uid().is_some())
+        source.coverage(query) == Coverage::Whole || source.answer(query).any(is_from_a_dump)
     })
 }
 

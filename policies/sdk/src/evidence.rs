@@ -28,9 +28,6 @@ fn check_nodes(cluster: &Cluster, nodes: &[Node]) -> Result<(), NotRun> {
     if cluster.coverage(kinds::NODE) == Coverage::Whole {
         return Ok(());
     }
-    if !Node::parts(cluster).is_empty() {
-        return Err(NotRun::partial("the input holds only parts of some Nodes"));
-    }
     let counted_by_pools = Pool::seen(cluster)
         .into_iter()
         .filter_map(Pool::machine_count)

@@ -76,7 +76,8 @@ impl Object {
             return self.file().is_some();
         }
         // A cluster accepts such a word, so in a dump it is the real value.
-        is_variable_name(text) && self.file().is_some() && self.metadata("uid").is_null()
+        let is_manifest = self.metadata("uid").is_null() && self.file().is_some();
+        is_manifest && is_stand_in(text)
     }
 
     /// Whether a file has a placeholder anywhere at or below this path.
@@ -148,10 +149,14 @@ impl Object {
     }
 }
 
-/// Upper case with underscores, as guides write `ZONE_NAME`.
-fn is_variable_name(text: &str) -> bool {
+/// What guides and bases write for a value that is to be filled in: `ZONE_NAME`, `%ZONE%`, `changeme`.
+fn is_stand_in(text: &str) -> bool {
+    const REQUESTS: [&str; 5] = ["changeme", "patchme", "placeholder", "replaceme", "todo"];
     let mut triples = text.as_bytes().windows(3);
-    triples.any(|triple| matches!(triple, [b'A'..=b'Z', b'_', b'A'..=b'Z' | b'0'..=b'9']))
+    let is_variable_name =
+        triples.any(|triple| matches!(triple, [b'A'..=b'Z', b'_', b'A'..=b'Z' | b'0'..=b'9']));
+    let is_request = || REQUESTS.contains(&text.replace('-', "").to_ascii_lowercase().as_str());
+    is_variable_name || text.starts_with(['%', '_']) || is_request()
 }
 
 fn holds_placeholder(value: Json) -> bool {

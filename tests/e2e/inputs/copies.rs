@@ -76,3 +76,42 @@ fn a_later_source_overrides_an_earlier_one() {
         },
     );
 }
+
+#[test]
+fn the_files_of_a_change_conflict_unless_their_order_is_given() {
+    let source = "--from fixtures/healthy/standard.yaml";
+    in_either_order(
+        &faulty_pool(),
+        &healthy_pool(),
+        |user, [faulty, healthy]| {
+            for command in ["what-if apply -f repo", "check --with repo"] {
+                user.run(&format!("{command} {source}"))
+                    .exits(2)
+                    .says("differs between");
+            }
+            user.run(&format!(
+                "what-if apply -f repo/{faulty} -f repo/{healthy} {source}"
+            ))
+            .exits(0);
+        },
+    );
+}
+
+#[test]
+fn a_policy_that_only_informs_overrides_nothing() {
+    let user = User::default();
+    user.write("pool.yaml", yaml(&faulty_pool()));
+    for (compliance, object, code) in [
+        ("mustnothave", pool_with(json!({})), 1),
+        ("mustonlyhave", healthy_pool(), 2),
+        ("musthave", healthy_pool(), 2),
+    ] {
+        user.write(
+            "policy.yaml",
+            yaml(&acm_policy("inform", compliance, &object)),
+        );
+        user.run("check -f pool.yaml -f policy.yaml")
+            .exits(code)
+            .says("error  pool-exclusivity/missing-worker-config");
+    }
+}

@@ -19,7 +19,26 @@ fn each_failure_makes_the_run_incomplete_with_its_cause() {
     let status = json!({"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": 401});
     let group = "machineconfiguration.openshift.io/v1";
     let misspelt = |api_version| pool.replacen(group, api_version, 1).into_bytes();
-    let cases: [(&str, Vec<u8>, &str); 22] = [
+    let prefixed = "1 apiVersion: v1\n2 kind: Node\n3 metadata:\n4   name: a\n";
+    let cases: [(&str, Vec<u8>, &str); 28] = [
+        (
+            "nodes.yaml",
+            "error: Missing configuration\n\n  1. Via a flag\n".into(),
+            "command failed",
+        ),
+        ("nodes.yaml", "<html>504</html>".into(), "holds no object"),
+        (
+            "a.txt",
+            format!("$ oc get mcp\n{TABLE}$ oc get mcp -o yaml\n{pool}").into(),
+            "below a table",
+        ),
+        ("a.yaml", prefixed.into(), "names a Node"),
+        (
+            "a.yaml",
+            pool.replace("MachineConfigPool", "mcp").into(),
+            "must be spelt",
+        ),
+        ("config/node/a.json", "".into(), "it is empty"),
         ("dump.yaml", "".into(), "it is empty"),
         (
             "out.yaml",
@@ -106,6 +125,10 @@ fn what_is_no_object_is_passed_over_and_named() {
     let files = [
         ("empty.yaml", ""),
         ("config.yaml", ""),
+        ("machines.yaml", "No resources found in a namespace.\n"),
+        (".vscode/mcp.json", "{\"servers\": // none\n}"),
+        ("Makefile", "a:\napiVersion: v1\nkind: Node\n\tb"),
+        ("old.yaml", "# apiVersion: v1\n# kind: Node\n# metadata:\n"),
         ("notes.txt", TABLE),
         (
             "rows.json",
@@ -160,7 +183,12 @@ fn objects_under_a_prompt_or_any_name_are_read() {
         ),
     ] {
         let user = with_repository();
-        user.write(&format!("repo/{file}"), format!("{above}{pool}"));
+        let below = if above.is_empty() {
+            ""
+        } else {
+            "[core@bastion ~]$ "
+        };
+        user.write(&format!("repo/{file}"), format!("{above}{pool}{below}"));
         assert_eq!(faults_in(&user, "-f repo"), [POOL_FAULT], "{file}");
         user.run("what-if --from fixtures/healthy/standard.yaml apply -f repo")
             .exits(1)

@@ -33,6 +33,13 @@ fn a_kustomization_is_rendered_as_a_source() {
         .refuses("no folder with a kustomization.yaml");
     user.write("broken/kustomization.yaml", "resources: [absent.yaml]");
     user.run("check -k broken").exits(2).says("absent.yaml");
+    user.write(
+        "broken/kustomization.yaml",
+        "secretGenerator: [{name: a, literals: [password=hunter2, oops]}]",
+    );
+    user.run("check -v -k broken")
+        .refuses("oc kustomize broken")
+        .never_says("hunter2");
     user.shell("PATH=$(dirname \"$(command -v oc-noderoles)\") oc-noderoles check -k plain")
         .refuses("needs `oc` or `kubectl`");
 }

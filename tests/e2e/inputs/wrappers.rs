@@ -79,7 +79,7 @@ fn a_change_does_what_its_policy_enforces() {
     let deletion = forecast("apply", "enforce", "mustnothave", &named);
     assert_eq!(column(&deletion["deleted"], "/name"), ["infra"]);
     assert_eq!(
-        forecast("apply", "inform", "mustnothave", &named)["targets"],
+        forecast("apply", "inform", "musthave", &paused)["targets"],
         json!([])
     );
 
@@ -165,7 +165,7 @@ fn what_only_another_tool_can_render_is_unexamined() {
         (
             "kustomization.yaml",
             "helmCharts: [{name: x}]".into(),
-            "`-k repo`",
+            "--enable-helm",
         ),
         (
             "kustomization.yaml",
@@ -203,4 +203,22 @@ fn a_chart_is_listed_once_and_packaging_of_other_kinds_not_at_all() {
         column(&report["unexamined"], "/file"),
         ["repo/chart/Chart.yaml"]
     );
+
+    user.does("rm -r repo/chart/templates");
+    for command in ["check --demo --with repo", "what-if --demo apply -f repo"] {
+        user.run(command).exits(2).says("helm template repo/chart");
+    }
+}
+
+#[test]
+fn a_kustomization_that_moves_a_needed_object_is_unexamined() {
+    let user = with_repository();
+    let metadata = json!({"name": "default", "namespace": "changeme"});
+    let router = json!({"apiVersion": "operator.openshift.io/v1", "kind": "IngressController", "metadata": metadata});
+    user.write("repo/router.yaml", yaml(&router));
+    for (namespace, code) in [("changeme", 0), ("openshift-ingress-operator", 2)] {
+        let kustomization = json!({"resources": ["router.yaml"], "namespace": namespace, "commonAnnotations": {"a": "b"}});
+        user.write("repo/kustomization.yaml", yaml(&kustomization));
+        user.run("check -f repo").exits(code);
+    }
 }

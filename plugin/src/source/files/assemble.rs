@@ -3,7 +3,7 @@
 use super::client_output::SUMMARY;
 use super::copies::Copies;
 use super::dumps::Dumps;
-use super::input_file::{FileOutcome, InputFile};
+use super::input_file::{FileOutcome, Files, InputFile};
 use super::kustomize::Kustomizations;
 use super::layout::NO_NEEDED_KIND;
 use crate::source::entry::{Entry, Form};
@@ -16,21 +16,6 @@ use noderoles_engine::problem::{Problem, ProblemCode};
 use noderoles_engine::reading::{Reading, SourceInfo, Unexamined};
 use noderoles_engine::snapshot::{Coverage, Demand, Snapshot, supplied};
 use std::collections::BTreeSet;
-
-/// The files behind some `-f` and `-k`, in their order.
-#[derive(Default)]
-pub struct Files {
-    pub all: Vec<InputFile>,
-    /// How many of them each `-f` or `-k` gave.
-    counts: Vec<usize>,
-}
-
-impl Files {
-    pub fn add(&mut self, of_one_input: Vec<InputFile>) {
-        self.counts.push(of_one_input.len());
-        self.all.extend(of_one_input);
-    }
-}
 
 /// `named` are the paths that the user gave.
 pub fn assemble(mut files: Files, named: Vec<String>, demand: &Demand) -> Reading {
@@ -58,14 +43,13 @@ pub fn assemble(mut files: Files, named: Vec<String>, demand: &Demand) -> Readin
         kustomizations: &kustomizations,
         conflicts: Vec::new(),
     };
-    let mut remaining = files.all.into_iter();
-    for count in files.counts {
+    for of_one_input in files.by_input() {
         let mut entries = Vec::new();
-        for file in remaining.by_ref().take(count) {
+        for file in of_one_input {
             assembly.add_file(file, &mut entries);
         }
         for entry in copies.reconcile(entries) {
-            assembly.insert(entry, &copies);
+            assembly.insert(entry, &mut copies);
         }
     }
     assembly.reading.problems.extend(copies.conflicts);
@@ -200,7 +184,7 @@ impl Assembly<'_> {
         named.any(|path| paths::normalised(path) == file)
     }
 
-    fn insert(&mut self, entry: Entry, copies: &Copies) {
+    fn insert(&mut self, entry: Entry, copies: &mut Copies) {
         let snapshot = &mut self.reading.snapshot;
         let id = entry.object.id.clone();
         let object = match snapshot.get(&id) {

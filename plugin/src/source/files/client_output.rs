@@ -3,6 +3,7 @@
 /// One line of that.
 pub enum Chatter {
     Harmless,
+    NoResources,
     /// Why the command failed, in words of our own: the line itself may hold a credential.
     Failure(&'static str),
 }
@@ -33,17 +34,15 @@ pub fn chatter(line: &str) -> Option<Chatter> {
         let (_, cause) = CAUSES.iter().find(|(sign, _)| lowercase.contains(sign))?;
         return Some(Chatter::Failure(cause));
     }
-    let notices = [
-        "warning:",
-        "flag --",
-        "using project",
-        "no resources found",
-        "$ ",
-    ];
+    if line.starts_with("No resources found") {
+        return Some(Chatter::NoResources);
+    }
+    let notices = ["warning:", "flag --", "using project", "$ "];
     let lowercase = line.to_ascii_lowercase();
     let is_harmless = line.trim().is_empty()
         || is_klog_line(line)
         || is_typed_command(line)
+        || is_bare_prompt(line)
         || notices.iter().any(|opening| lowercase.starts_with(opening));
     is_harmless.then_some(Chatter::Harmless)
 }
@@ -67,6 +66,27 @@ fn is_typed_command(line: &str) -> bool {
     }
 }
 
+fn is_bare_prompt(line: &str) -> bool {
+    let line = line.trim_end();
+    line.ends_with(['$', '#']) && line.contains('@') && !line.contains(": ") && !line.contains('"')
+}
+
+/// The text without the prompt or the notices that follow it.
+pub fn without_trailing_chatter(mut text: &str) -> &str {
+    while let Some((before, last_line)) = text.trim_end().rsplit_once('\n') {
+        let is_indented = last_line.starts_with([' ', '\t']);
+        match chatter(last_line) {
+            Some(Chatter::Harmless | Chatter::NoResources) if !is_indented => {
+                text = &text[..=before.len()]
+            }
+            _ => break,
+        }
+    }
+    text
+}
+
+pub const SUMMARY_AND_OBJECTS: &str =
+    "it has objects below a table from `oc`. Put the objects in a file of their own";
 pub const SUMMARY: &str = "it is a table or a description from `oc`, which leaves out what is checked. Run `oc get` with `-o yaml`";
 
 /// Whether this is what `oc get` or `oc describe` prints for people.

@@ -2,7 +2,7 @@
 
 use super::dumps::Dumps;
 use super::kustomize::Kustomizations;
-use crate::source::entry::{Claim, Entry, Form};
+use crate::source::entry::{Claim, Delivery, Entry, Form};
 use crate::source::paths;
 use crate::terminal;
 use crate::terminal::quote;
@@ -90,7 +90,7 @@ impl Copies<'_> {
             Form::Deletion => format!("{id} in {first} is deleted by {second}"),
         };
         let advice = self.advice(kept, next);
-        let message = format!("{clash}, and only the first was checked. {advice}");
+        let message = format!("{clash}. {advice}");
         Problem::new(ProblemCode::Conflict, message)
     }
 
@@ -103,20 +103,26 @@ impl Copies<'_> {
         let rendered = [first, second].map(|file| self.kustomizations.option_around(file));
         let [own_first, own_second] = [(first, second), (second, first)]
             .map(|(file, other)| quote(paths::apart_from(file, other)));
+        let separately = format!("Run once with `-f {own_first}`, and once with `-f {own_second}`");
         match (next.form(), rendered) {
             (Form::Whole, [Some(a), Some(b)]) if a != b => format!("Run with `{a} {b}` instead"),
-            (Form::Whole, _) => {
-                format!("Run once with `-f {own_first}`, and once with `-f {own_second}`")
-            }
+            (Form::Whole, _) => separately,
             (_, [_, Some(overlay)]) if next.claim == Claim::Patch => {
                 format!("Run with `{overlay}` instead")
             }
+            _ if next.delivery == Delivery::Never => separately,
             _ => format!("To see the result, run with `-f {own_first} -f {own_second}` instead"),
         }
     }
 
     /// What is left when a later `-f` has an object that an earlier one had.
-    pub fn override_with(&self, earlier: &Object, later: Entry) -> Option<Object> {
+    pub fn override_with(&mut self, earlier: &Object, later: Entry) -> Option<Object> {
+        // A policy that only informs would leave the earlier one as it is.
+        if later.delivery == Delivery::Never && !earlier.is_part() {
+            let mut kept = Entry::whole(earlier.clone());
+            self.take_in(&mut kept, &later);
+            return Some(earlier.clone());
+        }
         let mut value = earlier.value();
         match later.form() {
             Form::Deletion => (!later.is_within(&value)).then(|| earlier.clone()),

@@ -71,3 +71,34 @@ impl InputFile {
         }
     }
 }
+
+/// The files behind some `-f` and `-k`, in their order.
+#[derive(Default)]
+pub struct Files {
+    pub all: Vec<InputFile>,
+    /// How many of them each `-f` or `-k` gave.
+    counts: Vec<usize>,
+}
+
+impl Files {
+    pub fn add(&mut self, of_one_input: Vec<InputFile>) {
+        self.counts.push(of_one_input.len());
+        // A dump has very many files, and is mostly the only input.
+        if self.all.is_empty() {
+            self.all = of_one_input;
+        } else {
+            self.all.extend(of_one_input);
+        }
+    }
+
+    /// The files of each `-f` or `-k`.
+    pub fn by_input(mut self) -> Vec<Vec<InputFile>> {
+        let mut inputs = Vec::new();
+        for count in self.counts.into_iter().skip(1).rev() {
+            inputs.push(self.all.split_off(self.all.len() - count));
+        }
+        inputs.push(self.all);
+        inputs.reverse();
+        inputs
+    }
+}

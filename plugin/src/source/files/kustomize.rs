@@ -2,12 +2,12 @@
 
 use super::input_file::{FileOutcome, InputFile};
 use super::one_file;
+use crate::invocation;
 use crate::source::entry::Claim;
 use crate::source::parse::{KUSTOMIZATION_NAMES, Kustomization};
 use crate::source::paths::{self, is_at_or_below, normalised};
 use crate::terminal::quote;
-use crate::{invocation, terminal};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use noderoles_engine::reading::Unexamined;
 use noderoles_engine::snapshot::{Demand, Origin};
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,14 +23,12 @@ pub fn render(folder: &Path, demand: &Demand) -> Result<InputFile> {
         .find(|path| path.is_file())
         .with_context(|| format!("{shown} is no folder with a kustomization.yaml"))?;
     let output = run_kustomize(folder)?;
-    let messages = String::from_utf8_lossy(&output.stderr);
-    ensure!(
-        output.status.success(),
-        "kustomize cannot render {shown}: {:.1000}\nIf it needs Helm or a plugin, render it yourself and pipe that into `-f -`",
-        messages.trim()
-    );
-    for message in messages.lines() {
-        terminal::trace(format_args!("kustomize: {message}"));
+    if !output.status.success() {
+        let message = String::from_utf8_lossy(&output.stderr);
+        bail!(
+            "kustomize cannot render {shown}: {}",
+            cause_of(&message, &shown)
+        );
     }
 
     let name = paths::display(&file);
@@ -42,6 +40,43 @@ pub fn render(folder: &Path, demand: &Demand) -> Result<InputFile> {
         entry.object.origin = Some(Origin::new(name.as_str().into(), 1));
     }
     Ok(rendered)
+}
+
+/// kustomize quotes patches, literals and addresses in its errors, and these may hold credentials.
+/// So only the errors that are about names are passed on.
+fn cause_of(message: &str, folder: &str) -> String {
+    if message.contains("--enable-helm") || message.contains("plugins disabled") {
+        return format!("it needs Helm or a plugin. {}", with_plugins(folder));
+    }
+    let about_names = [
+        "already registered id",
+        "cycle detected",
+        "is not in or below",
+        "no matches for Id",
+        "no resource matches",
+        "no such file or directory",
+    ];
+    let mut errors = message.lines().filter(|line| line.starts_with("error: "));
+    let may_quote = |line: &str| {
+        ["\\n", "://", "@", "literal", "{"]
+            .iter()
+            .any(|sign| line.contains(sign))
+    };
+    match errors.find(|line| about_names.iter().any(|sign| line.contains(sign))) {
+        Some(line) if !may_quote(line) => format!("{:.1000}", line.trim_start_matches("error: ")),
+        _ => format!(
+            "run `{} kustomize {}` to see why. Its message may quote a secret",
+            invocation::client(),
+            quote(folder)
+        ),
+    }
+}
+
+fn with_plugins(folder: &str) -> String {
+    format!(
+        "Render it with `kustomize build --enable-helm --enable-alpha-plugins {}`, and pipe that into `-f -`",
+        quote(paths::shown(folder))
+    )
 }
 
 fn run_kustomize(folder: &Path) -> Result<Output> {
@@ -87,8 +122,13 @@ impl Kustomizations {
             let reason = all.resolve_one(&folder, &own, &index, files);
             let file = &mut files[position];
             let entry = reason.map(|reason| {
-                let option = option_for(&folder);
-                let reason = format!("{reason}, which only rendering shows. Give it as `{option}`");
+                let advice = match own.generates_by {
+                    None | Some("configMapGenerator") => {
+                        format!("Give it as `{}`", option_for(&folder))
+                    }
+                    Some(_) => with_plugins(&folder),
+                };
+                let reason = format!("{reason}, which only rendering shows. {advice}");
                 Unexamined::in_file(&file.name, None, reason)
             });
             if let Some(found) = file.found_mut() {
@@ -110,11 +150,18 @@ impl Kustomizations {
         let patch_files = from_folder(folder, &own.patch_files);
         mark_as_parts(files, index.at_or_below(&patch_files));
         let mut reason = None;
-        if let Some(key) = own.rewrites_by {
-            let reached = index.at_or_below(&self.reached_from(folder));
-            if mark_as_parts(files, reached) > 0 {
-                reason = Some(format!("it changes objects by `{key}`"));
-            }
+        let reached = index.at_or_below(&self.reached_from(folder));
+        if let Some(namespace) = &own.namespace
+            && reached
+                .iter()
+                .any(|&at| has_other_namespace(&files[at], namespace))
+        {
+            reason = Some("it moves objects to another namespace".into());
+        }
+        if let Some(key) = own.rewrites_by
+            && mark_as_parts(files, reached) > 0
+        {
+            reason = Some(format!("it changes objects by `{key}`"));
         }
         if let Some(key) = own.generates_by {
             reason = Some(format!("it makes objects by `{key}`"));
@@ -161,6 +208,17 @@ fn from_folder(folder: &str, relative_paths: &[String]) -> Vec<String> {
     let folder = paths::shown(folder);
     let whole = |path: &String| normalised(&format!("{folder}/{path}"));
     relative_paths.iter().map(whole).collect()
+}
+
+fn has_other_namespace(file: &InputFile, namespace: &str) -> bool {
+    let Some(found) = file.found() else {
+        return false;
+    };
+    let mut needed = found
+        .documents
+        .iter()
+        .filter(|id| found.kinds.contains(&id.kind));
+    needed.any(|id| id.namespace.as_ref().is_some_and(|own| own != namespace))
 }
 
 /// Returns how many objects these files hold.

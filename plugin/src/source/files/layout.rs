@@ -26,9 +26,16 @@ const DATA_EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
 const BACKUP_EXTENSIONS: [&str; 6] = ["backup", "bak", "old", "orig", "rej", "swp"];
 const CREDENTIAL_EXTENSIONS: [&str; 4] = ["crt", "ign", "key", "pem"];
 /// These may quote a manifest, but are none.
-const PROSE_AND_CODE_EXTENSIONS: [&str; 19] = [
-    "adoc", "bash", "bats", "go", "groovy", "html", "java", "js", "markdown", "md", "mdx", "ps1",
-    "py", "rb", "rs", "rst", "sh", "tf", "ts",
+const PROSE_AND_CODE_EXTENSIONS: [&str; 24] = [
+    "adoc", "bash", "bats", "diff", "feature", "go", "groovy", "html", "java", "js", "markdown",
+    "md", "mdx", "mk", "patch", "ps1", "py", "rb", "rego", "rs", "rst", "sh", "tf", "ts",
+];
+const PROSE_AND_CODE_NAMES: [&str; 5] = [
+    "containerfile",
+    "dockerfile",
+    "jenkinsfile",
+    "makefile",
+    "readme",
 ];
 const EXPORT_WORDS: [&str; 10] = [
     "all",
@@ -90,6 +97,12 @@ impl FileName {
 
     fn has_extension(&self, extensions: &[&str]) -> bool {
         extensions.contains(&self.extension.as_str())
+    }
+
+    fn is_of_prose_or_code(&self) -> bool {
+        let has_such_a_name = PROSE_AND_CODE_NAMES.contains(&self.stem.as_str());
+        self.has_extension(&PROSE_AND_CODE_EXTENSIONS)
+            || (has_such_a_name && self.has_extension(&["", "txt"]))
     }
 
     fn words(&self) -> impl Iterator<Item = &str> {
@@ -174,7 +187,7 @@ fn why_skipped(file: &str, inner_path: &str, name: &FileName) -> Option<&'static
         Some("holds credentials")
     } else if name.has_extension(&BACKUP_EXTENSIONS) || file.ends_with('~') {
         Some("a backup, which nothing applies")
-    } else if name.has_extension(&PROSE_AND_CODE_EXTENSIONS) {
+    } else if name.is_of_prose_or_code() {
         Some("prose or a program")
     } else {
         None
@@ -203,6 +216,19 @@ fn is_log_of_a_dump(inner_path: &str) -> bool {
     };
     let is_of_a_pod = has_folder("logs") && (has_folder("pods") || has_folder("pod"));
     is_of_a_pod || has_folder("audit_logs") || has_folder("host_service_logs")
+}
+
+/// The needed kind that an Insights archive keeps in `config/KIND/` or `config/KIND/NAMESPACE/`.
+pub fn insights_kind(file: &str, demand: &Demand) -> Option<String> {
+    let from_the_end: Vec<&str> = file.strip_suffix(".json")?.rsplit('/').take(4).collect();
+    let folder = match from_the_end[..] {
+        [_, folder, "config", ..] | [_, _, folder, "config"] => folder,
+        [_, "openshift-machine-api", folder, ..] => folder,
+        _ => return None,
+    };
+    let mut resources = demand.kinds().iter().map(|kind| &kind.resource);
+    let resource = resources.find(|resource| is_name_of(folder, resource))?;
+    Some(resource.kind.clone())
 }
 
 /// The folder, with a closing slash, in which a must-gather has what one image collected.

@@ -2,6 +2,7 @@
 
 mod archive;
 mod assemble;
+mod change;
 mod client_output;
 mod copies;
 mod decode;
@@ -9,20 +10,21 @@ mod dumps;
 mod input_file;
 mod kustomize;
 mod layout;
+mod member;
 mod one_file;
 mod text;
 mod timestamp;
 mod walk;
 
-use super::entry::Entry;
+pub use change::ChangeFiles;
+
 use super::paths;
-use crate::terminal::{self, Progress};
-use anyhow::{Context, Result, anyhow, bail};
-use assemble::{Files, assemble};
-use input_file::{FileOutcome, InputFile};
-use kustomize::Kustomizations;
-use noderoles_engine::reading::{Reading, Unexamined};
-use noderoles_engine::snapshot::{Demand, ObjectRef};
+use crate::terminal::Progress;
+use anyhow::{Context, Result, anyhow};
+use assemble::assemble;
+use input_file::{Files, InputFile};
+use noderoles_engine::reading::Reading;
+use noderoles_engine::snapshot::Demand;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -90,46 +92,6 @@ pub fn read_embedded(embedded: &[(&str, &str)], demand: &Demand) -> Result<Readi
     let mut files = Files::default();
     files.add(embedded.iter().map(read).collect());
     Ok(assemble(files, Vec::new(), demand))
-}
-
-/// The objects of a change, in their order, and what in it no policy reads. As for `oc apply`,
-/// every file that is named like a manifest has to be one.
-pub fn read_manifests(inputs: &Inputs, demand: &Demand) -> Result<(Vec<Entry>, Vec<Unexamined>)> {
-    let mut files = inputs.read(&demand.uncut())?.all;
-    Kustomizations::resolve(&mut files);
-    let mut entries = Vec::new();
-    let mut unread = Vec::new();
-    for InputFile { name, outcome } in files {
-        let pass_over =
-            |reason: &str| terminal::trace(format_args!("passed over {name}: {reason}"));
-        match outcome {
-            FileOutcome::Read(found) => {
-                if let Some((line, gap)) = found.gaps.first() {
-                    bail!("{name}:{line}: {gap}");
-                }
-                assemble::report_details(&name, &found);
-                entries.extend(found.entries);
-                unread.extend(found.unexamined);
-                let unwanted = found.unwanted.into_iter();
-                unread.extend(unwanted.map(|id| of_unread_kind(id, &name)));
-            }
-            FileOutcome::Broken { error, .. } | FileOutcome::Unparsable(error) => bail!("{error}"),
-            FileOutcome::Unexamined { reason, line } => {
-                bail!("{}: {reason}", paths::place(&name, line))
-            }
-            FileOutcome::NotOpened(reason) => pass_over(reason),
-            FileOutcome::PassedOver(reason) => pass_over(&reason),
-            FileOutcome::Summary(_) | FileOutcome::Archive | FileOutcome::Time(_) => {
-                pass_over("`oc` would not apply it")
-            }
-        }
-    }
-    Ok((entries, unread))
-}
-
-fn of_unread_kind(id: ObjectRef, file: &str) -> Unexamined {
-    let reason = format!("no policy reads the kind {} of {}", id.kind, id.api_version);
-    Unexamined::in_file(file, Some(id), reason)
 }
 
 /// A small text file of the user's.

@@ -11,6 +11,8 @@ const MAX_YAML_BYTES: u64 = 1 << 30;
 const MAX_JSON_BYTES: u64 = 8 << 30;
 const HEAD_BYTES: u64 = 64 << 10;
 
+pub const NOT_TEXT: &str = "it is no text in UTF-8, or in UTF-16 with a byte-order mark";
+
 pub struct ParseFailure {
     pub error: SyntaxError,
     /// The needed kinds that the text seems to hold.
@@ -26,6 +28,8 @@ pub struct Text<'a> {
     pub head: String,
     /// The line and the cause of an error that `oc` printed above the text.
     pub client_failure: Option<(usize, String)>,
+    /// `oc` said above the text that there are no objects.
+    pub found_no_resources: bool,
     first_line: usize,
     stream: decode::Stream<'a>,
 }
@@ -35,6 +39,7 @@ impl<'a> Text<'a> {
         let (head, mut stream) = decode::peek(decode::to_utf8(content), HEAD_BYTES)?;
         let mut first_line = 1;
         let mut client_failure = None;
+        let mut found_no_resources = false;
         let mut skipped_bytes = 0;
         for line in head.split_inclusive(|byte| *byte == b'\n') {
             match client_output::chatter(&String::from_utf8_lossy(line)) {
@@ -44,6 +49,7 @@ impl<'a> Text<'a> {
                     );
                     client_failure.get_or_insert((first_line, message));
                 }
+                Some(Chatter::NoResources) => found_no_resources = true,
                 Some(Chatter::Harmless) => {}
                 None => break,
             }
@@ -55,6 +61,7 @@ impl<'a> Text<'a> {
         Ok(Self {
             head: String::from_utf8_lossy(&head[skipped_bytes..]).into_owned(),
             client_failure,
+            found_no_resources,
             first_line,
             stream,
         })
@@ -81,15 +88,17 @@ impl<'a> Text<'a> {
 
     /// Whether a file that is not named like YAML or JSON is worth parsing.
     pub fn looks_like_objects(&self) -> bool {
+        let is_structured = self.is_json() || self.starts_with_yaml_key();
+        let is_script = self.head.starts_with("#!");
+        !is_script && self.mentions_an_object() && (is_structured || self.has_start_of_an_object())
+    }
+
+    pub fn has_start_of_an_object(&self) -> bool {
         let starts_an_object = |line: &str| {
             let key = line.trim_start_matches(['-', '{', '[', ' ', '"']);
             key.starts_with("apiVersion:") || key.starts_with("apiVersion\"")
         };
-        let is_structured = self.is_json() || self.starts_with_yaml_key();
-        let is_script = self.head.starts_with("#!");
-        !is_script
-            && self.mentions_an_object()
-            && (is_structured || self.head.lines().any(starts_an_object))
+        self.head.lines().any(starts_an_object)
     }
 
     fn starts_with_yaml_key(&self) -> bool {
@@ -134,7 +143,8 @@ impl<'a> Text<'a> {
         } else {
             read_whole(self.stream, self.first_line).and_then(|whole| {
                 text = whole;
-                parse::yaml(&text, self.first_line, &mut collector)
+                let yaml = client_output::without_trailing_chatter(&text);
+                parse::yaml(yaml, self.first_line, &mut collector)
             })
         };
         let mut found = collector.finish();

@@ -25,6 +25,8 @@ pub struct Found {
     pub passed_over: Vec<(usize, &'static str)>,
     /// Signs that the file lacks objects that it should have, each with its line.
     pub gaps: Vec<(usize, String)>,
+    /// Some document is neither a mapping nor a list, as a page of prose is.
+    pub has_bare_text: bool,
     pub repeated_keys: Vec<RepeatedKey>,
     pub kustomization: Option<Kustomization>,
     /// In an Insights archive, the latest moment that the file tells of.
@@ -59,6 +61,7 @@ impl Found {
         self.unexamined.extend(later.unexamined);
         self.passed_over.extend(later.passed_over);
         self.gaps.extend(later.gaps);
+        self.has_bare_text |= later.has_bare_text;
         self.repeated_keys.extend(later.repeated_keys);
         self.kustomization = later.kustomization.or(self.kustomization.take());
         self.latest_time = self.latest_time.max(later.latest_time);

@@ -3,7 +3,7 @@
 use super::fields::Fields;
 use super::kinds_named_in;
 use crate::source::paths;
-use noderoles_engine::snapshot::Demand;
+use noderoles_engine::snapshot::{Demand, FieldPath};
 use serde_json::Value;
 
 pub const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -11,8 +11,7 @@ pub const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustom
 const RESOURCE_KEYS: [&str; 3] = ["resources", "bases", "components"];
 const PATCH_KEYS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
 const GENERATING_KEYS: [&str; 3] = ["generators", "helmCharts", "helmChartInflationGenerator"];
-const REWRITING_KEYS: [&str; 8] = [
-    "commonAnnotations",
+const REWRITING_KEYS: [&str; 7] = [
     "commonLabels",
     "labels",
     "namePrefix",
@@ -27,6 +26,7 @@ const REWRITING_KEYS: [&str; 8] = [
 pub struct Kustomization {
     pub resources: Vec<String>,
     pub patch_files: Vec<String>,
+    pub namespace: Option<String>,
     /// A key by which it may make a needed object that is in no file.
     pub generates_by: Option<&'static str>,
     /// A key by which it may change a needed object in a way that no file shows.
@@ -47,8 +47,16 @@ impl Kustomization {
         let mut kustomization = Self {
             generates_by: GENERATING_KEYS.into_iter().find(is_used),
             rewrites_by: REWRITING_KEYS.into_iter().find(is_used),
+            namespace: fields.text("namespace").map(Into::into),
             ..Self::default()
         };
+        let annotations = fields.child("commonAnnotations").0;
+        if annotations
+            .iter()
+            .any(|field| reads_annotation(demand, &field.key))
+        {
+            kustomization.rewrites_by = Some("commonAnnotations");
+        }
         for key in RESOURCE_KEYS {
             for resource in list(fields, key) {
                 let path = resource.as_str().map(String::from);
@@ -93,6 +101,11 @@ impl Kustomization {
             self.rewrites_by = Some(key);
         }
     }
+}
+
+fn reads_annotation(demand: &Demand, key: &str) -> bool {
+    let field = FieldPath::of(["metadata", "annotations", key]);
+    demand.kinds().iter().any(|kind| kind.reads(&field))
 }
 
 fn list(fields: &Fields, key: &str) -> Vec<Value> {

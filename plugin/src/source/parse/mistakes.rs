@@ -2,6 +2,7 @@
 
 use super::fields::Fields;
 use super::recognise::{COMMON_NAME, group_of, has_in_any_case, needed_resources};
+use crate::short_names;
 use noderoles_engine::snapshot::{Demand, ObjectRef, Resource, supplied};
 use strsim::damerau_levenshtein as distance;
 
@@ -25,8 +26,8 @@ pub fn misspelling(id: &ObjectRef, demand: &Demand) -> Option<Mistake> {
             format!("the apiVersion of a {} must be `{api_version}`", id.kind)
         } else if id.group() == resource.group && is_meant_kind(id, resource) {
             format!("the kind must be spelt `{}`", resource.kind)
-        } else if id.group() == resource.group && !id.kind.is_ascii() {
-            "the kind has letters that are not ASCII".into()
+        } else if id.group() == resource.group && !is_plain_name(&id.kind) {
+            "the kind is a placeholder, or has letters that are not ASCII".into()
         } else {
             return None;
         };
@@ -35,6 +36,10 @@ pub fn misspelling(id: &ObjectRef, demand: &Demand) -> Option<Mistake> {
             message,
         })
     })
+}
+
+fn is_plain_name(kind: &str) -> bool {
+    kind.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
 fn is_meant_group(api_version: &str, resource: &Resource) -> bool {
@@ -60,7 +65,9 @@ fn is_meant_group(api_version: &str, resource: &Resource) -> bool {
 fn is_meant_kind(id: &ObjectRef, resource: &Resource) -> bool {
     let bare = id.kind.trim_matches(|c: char| !c.is_alphanumeric());
     let is_cut_short = id.name.is_empty() && bare != COMMON_NAME && resource.kind.starts_with(bare);
-    is_cut_short || distance(&bare.to_lowercase(), &resource.kind.to_lowercase()) <= 1
+    let lowercase = bare.to_lowercase();
+    let is_short_name = short_names::plural_of(&lowercase) == Some(&resource.plural);
+    is_cut_short || is_short_name || distance(&lowercase, &resource.kind.to_lowercase()) <= 1
 }
 
 /// For a document that has an API version, and no kind.

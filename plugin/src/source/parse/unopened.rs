@@ -58,6 +58,8 @@ fn embedded_kind(json: &str, demand: &Demand) -> Option<String> {
     let fields = value.fields();
     if let (Some(api_version), Some(kind)) = (fields.text("apiVersion"), fields.text("kind"))
         && fields.has(&["metadata"])
+        // With a status it is a test's expectation.
+        && !fields.has(&["status"])
         && demand
             .kind(Some(recognise::group_of(&api_version)), &kind)
             .is_some()

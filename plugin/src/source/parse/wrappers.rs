@@ -133,8 +133,10 @@ fn configuration_policy(spec: &Fields, line: usize) -> Vec<Content> {
 
 fn object_template(template: Located) -> Option<Content> {
     let fields = template.fields();
-    let compliance = fields.text("complianceType").unwrap_or_default();
-    let claim = match compliance.to_ascii_lowercase().as_str() {
+    let lowercase = |key| fields.text(key).unwrap_or_default().to_ascii_lowercase();
+    let claim = match lowercase("complianceType").as_str() {
+        // Labels that it leaves out then stay.
+        "mustonlyhave" if lowercase("metadataComplianceType") == "musthave" => Claim::Minimum,
         "mustonlyhave" => Claim::Whole,
         "mustnothave" => Claim::Deletion,
         _ => Claim::Minimum,

@@ -44,6 +44,7 @@ fn parse_in_one_pass(
         };
         if !rest.json.starts_with('{') {
             document.add_waiting()?;
+            collector.found.has_bare_text |= rest.json.starts_with('"');
             continue;
         }
         let fields = Located::of(&rest).fields();

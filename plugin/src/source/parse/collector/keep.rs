@@ -31,8 +31,12 @@ impl Collector<'_> {
             Delivery::Never => false,
         };
         if is_meant_as_an_object {
+            let advice = match delivery {
+                Delivery::Direct => "Give it a `metadata.name`",
+                _ => "Check the cluster in which it is enforced",
+            };
             let reason = format!(
-                "the {kind} at line {line} is nameless, so it is unknown which object it is for. Give it a `metadata.name`"
+                "the {kind} at line {line} is nameless, so it is unknown which object it is for. {advice}"
             );
             self.note_unexamined(None, reason);
         } else {
@@ -57,6 +61,11 @@ impl Collector<'_> {
             Some("merge") => Claim::Patch,
             _ => candidate.wrapping.claim,
         };
+        if claim == Claim::Deletion && candidate.wrapping.delivery() == Delivery::Never {
+            let reason = "its Policy only reports whether the object is absent";
+            self.found.passed_over.push((line, reason));
+            return Ok(());
+        }
         if is_stub && claim == Claim::Unstated && mistakes::breaks_off(&id, fields) {
             let gap = format!("{id} has nothing but its name, so the file seems to be cut short");
             self.found.gaps.push((line, gap));

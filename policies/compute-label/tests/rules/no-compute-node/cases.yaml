@@ -66,11 +66,11 @@ Missing nodes prove nothing:
       - without: Node/worker-0
     expect: not-run
 
-A part of a node shows that the input lacks a whole one:
+A part of a node does not show that there is such a node:
   - base: healthy/standard.yaml
     steps:
       - patch:
           Node: { spec: { unschedulable: true } }
       - with: { apiVersion: v1, kind: Node, metadata: { name: other } }
       - part: Node/other
-    expect: not-run
+    expect: finding

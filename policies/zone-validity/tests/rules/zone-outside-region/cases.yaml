@@ -233,7 +233,7 @@ Upper case with underscores is a placeholder, except in what a cluster stored:
   - base:
       <<: *config
       platform: { aws: { region: us-east-1 } }
-      compute: [{ name: worker, platform: { aws: { zones: [ZONE_NAME] } } }]
+      compute: [{ name: worker, platform: { aws: { zones: [ZONE_NAME, "%ZONE%", __ZONE__, Patch-Me] } } }]
     expect: nothing
   - base: &guide-set
       apiVersion: machine.openshift.io/v1beta1
