@@ -29,6 +29,19 @@ fn findings_carry_file_and_line() {
 }
 
 #[test]
+fn a_manifest_with_a_creation_time_keeps_the_lines_of_its_fields() {
+    let user = User::default();
+    let report = user.json("check -f fixtures/founding/zones-not-honoured/faulty");
+    let findings = items(&report["findings"]).iter();
+    let mut on_machines = findings.filter(|finding| finding["object"]["kind"] == "Machine");
+    let location = &on_machines.next().unwrap()["location"];
+    let text = user.read(location["file"].as_str().unwrap());
+    let line = location["line"].as_u64().unwrap() as usize;
+    let line = text.lines().nth(line - 1).unwrap();
+    assert!(line.contains("availabilityZone"), "{line}");
+}
+
+#[test]
 fn a_broken_named_file_gives_its_position_and_none_of_its_text() {
     let user = User::default();
     user.write("bad.yaml", format!("{NODE}  password: \"hunter2\" oops\n"));

@@ -79,7 +79,8 @@ impl Collector<'_> {
             json: self.scratch.as_str().into(),
             origin: self.origin(line),
         };
-        if is_manifest
+        // An object with a uid comes from a dump, which nobody edits.
+        if candidate.metadata.json("uid").is_none()
             && !candidate.is_listed
             && let Some(origin) = &mut object.origin
         {
