@@ -76,8 +76,7 @@ impl Object {
             return self.file().is_some();
         }
         // A cluster accepts such a word, so in a dump it is the real value.
-        let is_manifest = self.metadata("uid").is_null() && self.file().is_some();
-        is_manifest && is_stand_in(text)
+        is_stand_in(text) && self.file().is_some() && self.metadata("uid").is_null()
     }
 
     /// Whether a file has a placeholder anywhere at or below this path.
@@ -151,12 +150,21 @@ impl Object {
 
 /// What guides and bases write for a value that is to be filled in: `ZONE_NAME`, `%ZONE%`, `changeme`.
 fn is_stand_in(text: &str) -> bool {
-    const REQUESTS: [&str; 5] = ["changeme", "patchme", "placeholder", "replaceme", "todo"];
+    const REQUESTS: [&str; 8] = [
+        "change-me",
+        "changeme",
+        "patch-me",
+        "patchme",
+        "placeholder",
+        "replace-me",
+        "replaceme",
+        "todo",
+    ];
     let mut triples = text.as_bytes().windows(3);
     let is_variable_name =
         triples.any(|triple| matches!(triple, [b'A'..=b'Z', b'_', b'A'..=b'Z' | b'0'..=b'9']));
-    let is_request = || REQUESTS.contains(&text.replace('-', "").to_ascii_lowercase().as_str());
-    is_variable_name || text.starts_with(['%', '_']) || is_request()
+    let is_request = REQUESTS.iter().any(|word| word.eq_ignore_ascii_case(text));
+    is_variable_name || is_request || text.starts_with(['%', '_'])
 }
 
 fn holds_placeholder(value: Json) -> bool {

@@ -12,6 +12,20 @@ view! {
     Node
 }
 
+/// Sorted out once, as nearly every rule asks for the whole nodes.
+struct ByExtent {
+    wholes: Vec<Node>,
+    parts: Vec<Node>,
+}
+
+impl ByExtent {
+    fn new(cluster: &Cluster) -> Self {
+        let nodes = cluster.seen(kinds::NODE).iter().copied().map(Node);
+        let (parts, wholes) = nodes.partition(|node| node.is_part());
+        Self { wholes, parts }
+    }
+}
+
 impl Node {
     pub const SCHEDULING: &[&str] = &["spec.taints", "spec.unschedulable", STATE_FIELD];
     pub const CONFIG: &[&str] = &[
@@ -32,13 +46,12 @@ impl Node {
 
     /// Those that were read, or why none were. [Parts](Self::parts) are left out.
     pub fn all(cluster: &Cluster) -> Result<Vec<Self>, NotRun> {
-        let objects = cluster.objects(kinds::NODE)?;
-        let wholes = objects.iter().filter(|object| !object.is_part());
-        let nodes: Vec<_> = wholes.copied().map(Self).collect();
-        if nodes.is_empty() && !objects.is_empty() {
+        cluster.objects(kinds::NODE)?;
+        let ByExtent { wholes, parts } = cluster.derived(ByExtent::new);
+        if wholes.is_empty() && !parts.is_empty() {
             return Err(NotRun::partial("the input holds only parts of Nodes"));
         }
-        Ok(nodes)
+        Ok(wholes.clone())
     }
 
     /// The same, for a rule that can do without them.
@@ -49,9 +62,7 @@ impl Node {
     /// Those of which the input has [only a part](crate::Object::is_part). Each shows some labels or
     /// taints, but neither the node's roles nor what can run on it.
     pub fn parts(cluster: &Cluster) -> Vec<Self> {
-        let objects = cluster.seen(kinds::NODE).iter();
-        let parts = objects.filter(|object| object.is_part());
-        parts.copied().map(Self).collect()
+        cluster.derived(ByExtent::new).parts.clone()
     }
 
     /// Whether it has the master or the control-plane role.
