@@ -20,7 +20,12 @@ fn each_failure_makes_the_run_incomplete_with_its_cause() {
     let group = "machineconfiguration.openshift.io/v1";
     let misspelt = |api_version| pool.replacen(group, api_version, 1).into_bytes();
     let prefixed = "1 apiVersion: v1\n2 kind: Node\n3 metadata:\n4   name: a\n";
-    let cases: [(&str, Vec<u8>, &str); 28] = [
+    let cases: [(&str, Vec<u8>, &str); 29] = [
+        (
+            "out.json",
+            b"{\"apiVersion\": \"v1\",\n\"a\": \"caf\xe9\"}".into(),
+            "out.json:2: this is not UTF-8",
+        ),
         (
             "nodes.yaml",
             "error: Missing configuration\n\n  1. Via a flag\n".into(),

@@ -172,7 +172,7 @@ impl<'a> Text<'a> {
 pub fn read_whole(stream: impl Read, first_line: usize) -> Result<String, SyntaxError> {
     let mut bytes = Vec::new();
     Limited::new(stream, MAX_YAML_BYTES).read_to_end(&mut bytes)?;
-    parse::utf8(bytes, || first_line)
+    String::from_utf8(bytes).map_err(|error| parse::not_utf8(&error, first_line))
 }
 
 /// Whether this is a Helm or Jinja template. A dump may quote one, but only a dump has uids.

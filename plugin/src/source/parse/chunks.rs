@@ -1,13 +1,15 @@
-//! A stream as pieces that each end with a whole character.
+//! A stream as pieces of text.
 
 use super::{SyntaxError, count_lines};
 use std::io::{self, Read};
+use std::string::FromUtf8Error;
 use std::sync::mpsc;
 
 pub const CHUNK_BYTES: usize = 256 << 10;
 const CHUNKS_AHEAD: usize = 4;
 
-pub type Chunks<'a> = &'a mut dyn Iterator<Item = io::Result<Vec<u8>>>;
+type Chunk = Result<String, FromUtf8Error>;
+pub type Chunks<'a> = &'a mut dyn Iterator<Item = io::Result<Chunk>>;
 
 /// Hands the text to `consume`. If there is much, that runs on another thread while this one reads and decompresses.
 pub fn feed<T: Send>(mut stream: impl Read, consume: impl FnOnce(Chunks) -> T + Send) -> T {
@@ -35,7 +37,7 @@ pub fn feed<T: Send>(mut stream: impl Read, consume: impl FnOnce(Chunks) -> T + 
 }
 
 /// `cut_character` carries the start of a UTF-8 character from the end of one chunk to the next.
-fn read_chunk(stream: impl Read, cut_character: &mut Vec<u8>) -> io::Result<Option<Vec<u8>>> {
+fn read_chunk(stream: impl Read, cut_character: &mut Vec<u8>) -> io::Result<Option<Chunk>> {
     let mut bytes = Vec::with_capacity(cut_character.len() + CHUNK_BYTES);
     bytes.append(cut_character);
     let length = stream.take(CHUNK_BYTES as u64).read_to_end(&mut bytes)?;
@@ -53,14 +55,12 @@ fn read_chunk(stream: impl Read, cut_character: &mut Vec<u8>) -> io::Result<Opti
     if bytes.is_empty() {
         return Ok(None);
     }
-    Ok(Some(bytes))
+    Ok(Some(String::from_utf8(bytes)))
 }
 
-/// The bytes as text, which is not copied. `first_line` places an error.
-pub fn utf8(bytes: Vec<u8>, first_line: impl FnOnce() -> usize) -> Result<String, SyntaxError> {
-    String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = first_line() + count_lines(valid);
-        SyntaxError::at(line, "this is not UTF-8. Save the file as UTF-8")
-    })
+/// `first_line` is that of the bytes that could not be decoded.
+pub fn not_utf8(error: &FromUtf8Error, first_line: usize) -> SyntaxError {
+    let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+    let line = first_line + count_lines(valid);
+    SyntaxError::at(line, "this is not UTF-8. Save the file as UTF-8")
 }

@@ -229,10 +229,10 @@ impl Window<'_> {
         let wanted = 2 * self.text.len();
         while self.text.len() <= wanted && !self.ended {
             match self.chunks.next().transpose()? {
-                Some(bytes) => {
-                    let line = || self.line + count_lines(self.text.as_bytes());
-                    let chunk = chunks::utf8(bytes, line)?;
-                    self.text.push_str(&chunk);
+                Some(Ok(chunk)) => self.text.push_str(&chunk),
+                Some(Err(error)) => {
+                    let line = self.line + count_lines(self.text.as_bytes());
+                    return Err(chunks::not_utf8(&error, line));
                 }
                 None => self.ended = true,
             }

@@ -18,7 +18,7 @@ mod unopened;
 mod wrappers;
 mod yaml;
 
-pub use chunks::utf8;
+pub use chunks::not_utf8;
 pub use collector::Collector;
 pub use found::Found;
 pub use insights::{config_map_of, insights_root};
