@@ -108,8 +108,9 @@ impl Manifests {
                 None if entry.form() == Form::Deletion => {}
                 None => {
                     let mut object = Object::from_value(&manifest, entry.object.origin.clone())?;
-                    let is_new = shows_kind(before, demand, &id);
-                    object.set_part(entry.form() == Form::Part && !is_new);
+                    let stays_a_part =
+                        entry.form() == Form::Part && !shows_kind(before, demand, &id);
+                    object.set_part(stays_a_part);
                     after.introduce(object);
                 }
             }

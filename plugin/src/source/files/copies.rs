@@ -123,10 +123,10 @@ impl Copies<'_> {
             self.take_in(&mut kept, &later);
             return Some(earlier.clone());
         }
-        let mut value = earlier.value();
         match later.form() {
-            Form::Deletion => (!later.is_within(&value)).then(|| earlier.clone()),
+            Form::Deletion => (!later.is_within(&earlier.value())).then(|| earlier.clone()),
             Form::Part => {
+                let mut value = earlier.value();
                 later.lay_over(&mut value);
                 Some(earlier.with_value(&value))
             }

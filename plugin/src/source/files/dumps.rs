@@ -45,7 +45,7 @@ impl Dumps {
             let inner_path = file.strip_prefix(root);
             inner_path.is_some_and(|path| path.contains('/'))
         };
-        layout::image_folder(file).is_some() || self.roots.iter().any(is_below)
+        layout::is_in_image_folder(file) || self.roots.iter().any(is_below)
     }
 
     /// When the innermost dump around a file was taken.

@@ -101,39 +101,34 @@ impl Kustomizations {
     /// Marks the objects that a kustomization patches with, or rewrites, as parts. One that makes
     /// more than the files show becomes unexamined.
     pub fn resolve(files: &mut [InputFile]) -> Self {
-        let mut taken = Vec::new();
+        let mut located = Vec::new();
         let mut resources = BTreeMap::new();
-        for (position, file) in files.iter_mut().enumerate() {
-            if let Some(own) = file
-                .found_mut()
-                .and_then(|found| found.kustomization.take())
-            {
+        for (position, file) in files.iter().enumerate() {
+            if let Some(own) = file.found().and_then(|found| found.kustomization.clone()) {
                 let folder = normalised(paths::parent(&file.name));
                 resources.insert(folder.clone(), from_folder(&folder, &own.resources));
-                taken.push((position, folder, own));
+                located.push((position, folder, own));
             }
         }
         let all = Self { resources };
-        if taken.is_empty() {
+        if located.is_empty() {
             return all;
         }
         let index = FileIndex::of(files);
-        for (position, folder, own) in taken {
-            let reason = all.resolve_one(&folder, &own, &index, files);
-            let file = &mut files[position];
-            let entry = reason.map(|reason| {
-                let advice = match own.generates_by {
-                    None | Some("configMapGenerator") => {
-                        format!("Give it as `{}`", option_for(&folder))
-                    }
-                    Some(_) => with_plugins(&folder),
-                };
-                let reason = format!("{reason}, which only rendering shows. {advice}");
-                Unexamined::in_file(&file.name, None, reason)
-            });
-            if let Some(found) = file.found_mut() {
-                found.unexamined.extend(entry);
-                found.kustomization = Some(own);
+        for (position, folder, own) in located {
+            let Some(reason) = all.resolve_one(&folder, &own, &index, files) else {
+                continue;
+            };
+            let advice = match own.generates_by {
+                None | Some("configMapGenerator") => {
+                    format!("Give it as `{}`", option_for(&folder))
+                }
+                Some(_) => with_plugins(&folder),
+            };
+            let reason = format!("{reason}, which only rendering shows. {advice}");
+            let entry = Unexamined::in_file(&files[position].name, None, reason);
+            if let Some(found) = files[position].found_mut() {
+                found.unexamined.push(entry);
             }
         }
         all

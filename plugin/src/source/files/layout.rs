@@ -173,7 +173,7 @@ pub fn expect(file: &str, inner_path: &str, demand: &Demand) -> Expectation {
     };
     match demand.queries().find(|query| location.may_answer(query)) {
         Some(query) => Expectation::Kind(query.resource.kind.clone()),
-        None if location.is_inspected() || image_folder(file).is_some() => {
+        None if location.is_inspected() || is_in_image_folder(file) => {
             Expectation::Skip(NO_NEEDED_KIND)
         }
         None => Expectation::OtherKind,
@@ -231,11 +231,9 @@ pub fn insights_kind(file: &str, demand: &Demand) -> Option<String> {
     Some(resource.kind.clone())
 }
 
-/// The folder, with a closing slash, in which a must-gather has what one image collected.
-pub fn image_folder(file: &str) -> Option<&str> {
-    let digest = file.find("-sha256-")?;
-    let end = digest + file[digest..].find('/')?;
-    Some(&file[..=end])
+/// Whether it lies below a folder in which a must-gather has what one image collected.
+pub fn is_in_image_folder(file: &str) -> bool {
+    paths::parent(file).contains("-sha256-")
 }
 
 /// The place of one kind in the tree of `oc adm inspect`, and so of a must-gather.

@@ -51,19 +51,15 @@ impl<'a> Member<'a> {
         if self.is_archive(&head) {
             return Ok(FileOutcome::Archive);
         }
-        let text = Text::open(content)?;
+        let mut text = Text::open(content)?;
         if let Some(outcome) = self.judge_by_head(&text) {
             return Ok(outcome);
         }
-        let head = text.head.clone();
-        let client_failure = text.client_failure.clone();
         Ok(match text.parse(self.file, self.demand) {
-            Ok(found) if found.is_empty() => {
-                self.judge_without_objects(&found, &head, client_failure)
-            }
+            Ok(found) if found.is_empty() => self.judge_without_objects(&found, &text),
             Ok(found) => FileOutcome::Read(found.into()),
-            Err(failure) => match client_failure {
-                Some((_, cause)) if self.promises_objects() => self.lacks_objects(&cause),
+            Err(failure) => match &text.client_failure {
+                Some((_, cause)) if self.promises_objects() => self.lacks_objects(cause),
                 _ => self.judge_failure(failure),
             },
         })
@@ -144,24 +140,19 @@ impl<'a> Member<'a> {
     }
 
     /// For valid YAML or JSON.
-    fn judge_without_objects(
-        &self,
-        found: &Found,
-        head: &str,
-        client_failure: Option<(usize, String)>,
-    ) -> FileOutcome {
+    fn judge_without_objects(&self, found: &Found, text: &Text) -> FileOutcome {
         let is_prose = found.has_bare_text && self.is_named_as_data();
-        if let Some((_, cause)) = client_failure
+        if let Some((_, cause)) = &text.client_failure
             && (is_prose || self.promises_objects())
         {
-            return self.lacks_objects(&cause);
+            return self.lacks_objects(cause);
         }
         let is_in_a_dump = matches!(self.expectation, Expectation::Kind(_));
         if is_in_a_dump || (is_prose && self.promises_objects()) {
             return self.lacks_objects("it holds no object");
         }
         // Something before each line, such as a log's times, makes other YAML of a manifest.
-        let lines = head.lines();
+        let lines = text.head.lines();
         let content: Vec<_> = lines
             .filter(|line| !line.trim_start().starts_with('#'))
             .collect();

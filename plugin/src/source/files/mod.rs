@@ -26,10 +26,7 @@ use input_file::{Files, InputFile};
 use noderoles_engine::reading::Reading;
 use noderoles_engine::snapshot::Demand;
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-
-const MAX_STORED_BYTES: u64 = 1 << 30;
 
 /// What `-f` and `-k` name. They are read in this order.
 #[derive(Clone, Default)]
@@ -106,9 +103,6 @@ pub fn read_text(path: &Path) -> Result<String> {
 pub fn read_stored_text(path: &Path) -> Result<String> {
     let unreadable = || format!("cannot read {}", path.display());
     let file = File::open(path).with_context(unreadable)?;
-    let mut bytes = Vec::new();
-    decode::Limited::new(decode::to_utf8(file), MAX_STORED_BYTES)
-        .read_to_end(&mut bytes)
-        .with_context(unreadable)?;
+    let bytes = text::read_bytes(decode::to_utf8(file)).with_context(unreadable)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

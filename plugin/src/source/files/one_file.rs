@@ -12,7 +12,7 @@ use std::io::Read;
 
 /// A file that the user named has to be readable.
 pub fn read_named(file: &str, content: impl Read, demand: &Demand) -> Result<InputFile> {
-    let text = Text::open(content).map_err(|error| anyhow!("cannot read {file}: {error}"))?;
+    let mut text = Text::open(content).map_err(|error| anyhow!("cannot read {file}: {error}"))?;
     if client_output::is_summary(&text.head) {
         if text.has_start_of_an_object() {
             bail!("{file}: {SUMMARY_AND_OBJECTS}");
@@ -22,14 +22,13 @@ pub fn read_named(file: &str, content: impl Read, demand: &Demand) -> Result<Inp
     if text.is_binary() {
         bail!("{file}: {NOT_TEXT}, and no tar or zip archive");
     }
-    let client_failure = text.client_failure.clone();
     let found = text
         .parse(file, demand)
         .map_err(|failure| anyhow!("{}", failure.error.in_file(file)))?;
     if !found.is_empty() {
         return Ok(InputFile::new(file, FileOutcome::Read(found.into())));
     }
-    match client_failure {
+    match text.client_failure {
         Some((line, cause)) => bail!("{file}:{line}: {cause}"),
         None => bail!("{file} holds no Kubernetes object and no install-config"),
     }

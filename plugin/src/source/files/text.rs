@@ -131,19 +131,16 @@ impl<'a> Text<'a> {
         head.contains("apiVersion") && is_open_ended
     }
 
-    pub fn parse(self, file: &str, demand: &Demand) -> Result<Found, ParseFailure> {
+    pub fn parse(&mut self, file: &str, demand: &Demand) -> Result<Found, ParseFailure> {
         let mut collector = Collector::new(demand, Some(file));
         let is_json = self.is_json();
-        let may_hold_any_kind = self.may_hold_any_kind();
-        // As much of the text as is in memory, to tell from it what a broken file held.
-        let mut text = self.head;
+        let mut whole_yaml = None;
         let parsed = if is_json {
-            let stream = Limited::new(self.stream, MAX_JSON_BYTES);
+            let stream = Limited::new(&mut self.stream, MAX_JSON_BYTES);
             parse::json(stream, self.first_line, &mut collector)
         } else {
-            read_whole(self.stream, self.first_line).and_then(|whole| {
-                text = whole;
-                let yaml = client_output::without_trailing_chatter(&text);
+            read_whole(&mut self.stream, self.first_line).and_then(|whole| {
+                let yaml = client_output::without_trailing_chatter(whole_yaml.insert(whole));
                 parse::yaml(yaml, self.first_line, &mut collector)
             })
         };
@@ -153,25 +150,32 @@ impl<'a> Text<'a> {
                 parse::settle_repeated_keys(&mut found);
             }
             if !found.is_empty() {
-                found.gaps.extend(self.client_failure);
+                found.gaps.extend(self.client_failure.clone());
             }
             return Ok(found);
         };
-        let mut kinds = parse::kinds_named_in(&text, demand);
+        // As much of the text as is in memory, to tell from it what a broken file held.
+        let text = whole_yaml.as_ref().unwrap_or(&self.head);
+        let mut kinds = parse::kinds_named_in(text, demand);
         kinds.extend(found.kinds);
         Err(ParseFailure {
             // An error with no line comes from reading, and hides the rest of the file.
-            may_hold_any_kind: may_hold_any_kind || error.line.is_none(),
+            may_hold_any_kind: self.may_hold_any_kind() || error.line.is_none(),
             error,
             kinds,
-            is_template: is_template(&text),
+            is_template: is_template(text),
         })
     }
 }
 
-pub fn read_whole(stream: impl Read, first_line: usize) -> Result<String, SyntaxError> {
+pub fn read_bytes(stream: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     Limited::new(stream, MAX_YAML_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn read_whole(stream: impl Read, first_line: usize) -> Result<String, SyntaxError> {
+    let bytes = read_bytes(stream)?;
     String::from_utf8(bytes).map_err(|error| parse::not_utf8(&error, first_line))
 }
 

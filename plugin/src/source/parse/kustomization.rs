@@ -22,7 +22,7 @@ const REWRITING_KEYS: [&str; 7] = [
 ];
 
 /// Paths are as it writes them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Kustomization {
     pub resources: Vec<String>,
     pub patch_files: Vec<String>,

@@ -113,23 +113,20 @@ pub fn api_failure(fields: &Fields) -> Option<String> {
 pub fn states_nothing(fields: &Fields) -> bool {
     let is_type = |key: &str| matches!(key, "apiVersion" | "kind");
     let mut others = fields.0.iter().filter(|field| !is_type(&field.key));
-    others.all(|field| {
-        !fields
-            .child(&field.key)
-            .0
-            .iter()
-            .any(|inner| inner.json != "null")
-    })
+    !others.any(|field| has_value(&fields.child(&field.key)))
+}
+
+fn has_value(fields: &Fields) -> bool {
+    fields.0.iter().any(|field| field.json != "null")
 }
 
 /// Whether a stub ends before it has said anything but its name. Only a Node can be made of a name alone.
 pub fn breaks_off(id: &ObjectRef, fields: &Fields) -> bool {
-    let has_value = |fields: Fields| fields.0.iter().any(|field| field.json != "null");
     let Some(last) = fields.0.last() else {
         return false;
     };
     if last.key == "spec" {
-        return last.json != "{}" && !has_value(fields.child("spec"));
+        return last.json != "{}" && !has_value(&fields.child("spec"));
     }
     let is_identity = |key: &str| matches!(key, "apiVersion" | "kind" | "metadata");
     let is_tagged = fields.has(&["metadata", "labels"]) || fields.has(&["metadata", "annotations"]);
