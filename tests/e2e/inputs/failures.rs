@@ -63,7 +63,7 @@ fn each_failure_makes_the_run_incomplete_with_its_cause() {
         (
             "out.yaml",
             format!("{dump}error: no such type\n").into(),
-            "reported an error",
+            "command failed",
         ),
         ("out.json", status.to_string().into(), "error 401"),
         ("out.json", page.to_string().into(), "`continue`"),
@@ -125,6 +125,52 @@ fn each_failure_makes_the_run_incomplete_with_its_cause() {
 }
 
 #[test]
+fn an_error_from_oc_is_named_wherever_it_stands_and_the_objects_are_read() {
+    let dump = list(&[faulty_pool()]);
+    let texts = [
+        (yaml(&dump), "---\n"),
+        (yaml(&faulty_pool()), "---\n"),
+        (format!("{dump:#}\n"), ""),
+    ];
+    let errors = [
+        (
+            "Error from server (Forbidden): nodes is forbidden: User \"hunter2\"\n",
+            "a read was forbidden",
+        ),
+        ("error: You must be logged in\n", "it was not logged in"),
+    ];
+    let user = with_repository();
+    for (text, separator) in &texts {
+        for (error, cause) in errors {
+            for (above, below) in [
+                (String::new(), text.clone()),
+                (text.clone(), String::new()),
+                (format!("{text}{separator}"), format!("{separator}{text}")),
+            ] {
+                user.write("repo/a.yaml", format!("{above}{error}{below}"));
+                let line = above.lines().count() + 1;
+                for source in ["repo", "repo/a.yaml"] {
+                    user.run(&format!("check -f {source}"))
+                        .exits(2)
+                        .says(&format!("a.yaml:{line}: `oc` reported that {cause}"))
+                        .says("missing-worker-config")
+                        .never_says("hunter2");
+                }
+            }
+        }
+    }
+
+    // Two objects with no `---` between them cannot be read.
+    let pool = yaml(&faulty_pool());
+    user.write("repo/a.yaml", format!("{pool}{FORBIDDEN}{pool}"));
+    user.run("check -f repo/a.yaml").refuses("forbidden");
+
+    let quoting = format!("{pool}# bash: oc: command not found\nnote: |\n  {FORBIDDEN}");
+    user.write("repo/a.yaml", quoting);
+    assert_eq!(faults_in(&user, "-f repo"), [POOL_FAULT]);
+}
+
+#[test]
 fn what_is_no_object_is_passed_over_and_named() {
     let user = with_repository();
     let files = [
@@ -143,6 +189,7 @@ fn what_is_no_object_is_passed_over_and_named() {
         ("refs.yaml", "- {apiVersion: v1, kind: Node, name: a}"),
         ("ops.yaml", "- {op: add, path: /spec/paused, value: true}"),
         ("messages.yaml", "error: Not found\nok: Done"),
+        ("words.yaml", "ok: Done\nerror: Not found"),
         ("kubeconfig", "apiVersion: v1\nkind: Config\nusers: []"),
         (
             "web.yaml",

@@ -128,6 +128,19 @@ fn the_transcripts_in_the_manual_are_real() {
 }
 
 #[test]
+fn a_dump_that_oc_was_refused_says_so() {
+    let server = ApiServer::openshift(&demo());
+    let user = server.user();
+    for format in ["json", "yaml"] {
+        let get = format!("oc get nodes --context limited -o {format} >out 2>&1");
+        user.shell(&get).exits(1);
+        user.run("check -f out")
+            .exits(2)
+            .says("a read was forbidden");
+    }
+}
+
+#[test]
 fn what_cluster_info_dump_prints_is_read_around_its_logs() {
     let server = ApiServer::openshift(&demo());
     let user = server.user();
@@ -136,7 +149,7 @@ fn what_cluster_info_dump_prints_is_read_around_its_logs() {
     let nodes = user.json("check")["objects"]["Node"].take();
     for format in ["json", "yaml"] {
         user.does(&format!(
-            "kubectl cluster-info dump -A -o {format} | sed 's/^==== END/{{ kind: [\\n&/' >dump.txt"
+            "kubectl cluster-info dump -A -o {format} | sed 's/^==== END/error: none\\n{{ kind: [\\n&/' >dump.txt"
         ));
         assert!(user.read("dump.txt").contains("{ kind: [\n==== END logs"));
         let report = user.json("check -f dump.txt");

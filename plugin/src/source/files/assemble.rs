@@ -1,12 +1,12 @@
 //! Makes a reading of files. Each ends up checked, passed over for a stated reason, or unexamined.
 
-use super::client_output::SUMMARY;
 use super::copies::Copies;
 use super::dumps::Dumps;
 use super::input_file::{FileOutcome, Files, InputFile};
 use super::kustomize::Kustomizations;
 use super::layout::NO_NEEDED_KIND;
 use crate::source::entry::{Entry, Form};
+use crate::source::parse::client_output::SUMMARY;
 use crate::source::parse::{CHART_FILE, Found};
 use crate::source::paths;
 use crate::terminal;

@@ -1,10 +1,10 @@
 //! Judges a file in a folder or archive, which may be anything.
 
-use super::client_output::{self, SUMMARY};
 use super::decode;
 use super::input_file::FileOutcome;
 use super::layout::{self, Expectation, FileName};
 use super::text::{NOT_TEXT, ParseFailure, Text};
+use crate::source::parse::client_output::{self, SUMMARY};
 use crate::source::parse::{self, Found};
 use crate::source::paths;
 use noderoles_engine::snapshot::Demand;

@@ -3,7 +3,6 @@
 mod archive;
 mod assemble;
 mod change;
-mod client_output;
 mod copies;
 mod decode;
 mod dumps;

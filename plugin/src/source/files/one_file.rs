@@ -1,11 +1,11 @@
 //! Reads one file: one that the user named, or one that lies in a folder or archive.
 
-use super::client_output::{self, SUMMARY, SUMMARY_AND_OBJECTS};
 use super::input_file::{FileOutcome, InputFile};
 use super::layout::{self, Expectation};
 use super::member::Member;
 use super::text::{NOT_TEXT, Text};
 use super::timestamp;
+use crate::source::parse::client_output::{self, SUMMARY, SUMMARY_AND_OBJECTS};
 use anyhow::{Result, anyhow, bail};
 use noderoles_engine::snapshot::Demand;
 use std::io::Read;

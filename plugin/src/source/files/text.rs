@@ -1,7 +1,7 @@
 //! A file's text: what its first bytes show, and parsing it.
 
-use super::client_output::{self, Chatter};
 use super::decode::{self, Limited};
+use crate::source::parse::client_output::{self, Chatter};
 use crate::source::parse::{self, Collector, Found, SyntaxError};
 use noderoles_engine::snapshot::Demand;
 use std::io::{self, Read};
@@ -26,7 +26,8 @@ pub struct ParseFailure {
 pub struct Text<'a> {
     /// Only for telling what sort of file this is. Bytes that are not UTF-8 are replaced in it.
     pub head: String,
-    /// The line and the cause of an error that `oc` printed above the text.
+    /// The line and the cause of the first error that `oc` printed. One that is not above
+    /// the text is known only after parsing.
     pub client_failure: Option<(usize, String)>,
     /// `oc` said above the text that there are no objects.
     pub found_no_resources: bool,
@@ -44,10 +45,7 @@ impl<'a> Text<'a> {
         for line in head.split_inclusive(|byte| *byte == b'\n') {
             match client_output::chatter(&String::from_utf8_lossy(line)) {
                 Some(Chatter::Failure(cause)) => {
-                    let message = format!(
-                        "`oc` reported that {cause}, so its output lacks something. Run it again"
-                    );
-                    client_failure.get_or_insert((first_line, message));
+                    client_failure.get_or_insert((first_line, cause));
                 }
                 Some(Chatter::NoResources) => found_no_resources = true,
                 Some(Chatter::Harmless) => {}
@@ -145,7 +143,10 @@ impl<'a> Text<'a> {
             })
         };
         let mut found = collector.finish();
-        let Err(error) = parsed else {
+        if self.client_failure.is_none() {
+            self.client_failure = found.client_failure.take();
+        }
+        let Err(mut error) = parsed else {
             if is_json {
                 parse::settle_repeated_keys(&mut found);
             }
@@ -158,9 +159,16 @@ impl<'a> Text<'a> {
         let text = whole_yaml.as_ref().unwrap_or(&self.head);
         let mut kinds = parse::kinds_named_in(text, demand);
         kinds.extend(found.kinds);
+        // An error with no line comes from reading, and hides the rest of the file.
+        let may_hold_any_kind = self.may_hold_any_kind() || error.line.is_none();
+        // Advice that follows `oc`'s error breaks the syntax, and the error says more than that.
+        if let Some((line, cause)) = &self.client_failure
+            && self.mentions_an_object()
+        {
+            error = SyntaxError::at(*line, cause);
+        }
         Err(ParseFailure {
-            // An error with no line comes from reading, and hides the rest of the file.
-            may_hold_any_kind: self.may_hold_any_kind() || error.line.is_none(),
+            may_hold_any_kind,
             error,
             kinds,
             is_template: is_template(text),

@@ -82,14 +82,6 @@ impl<'c, 'd> Document<'c, 'd> {
             ));
         }
         self.collector.add_list(fields, line);
-        // What `oc` prints after its output reads as one more key.
-        for field in &fields.0 {
-            if field.key == "error" || field.key.starts_with("Error from server") {
-                let gap = "`oc` reported an error here, so its output lacks something".into();
-                let line = field.line.unwrap_or(line);
-                self.collector.found.gaps.push((line, gap));
-            }
-        }
         self.add_waiting()
     }
 

@@ -25,6 +25,8 @@ pub struct Found {
     pub passed_over: Vec<(usize, &'static str)>,
     /// Signs that the file lacks objects that it should have, each with its line.
     pub gaps: Vec<(usize, String)>,
+    /// The line and the cause of the first error that `oc` printed among the documents.
+    pub client_failure: Option<(usize, String)>,
     /// Some document is neither a mapping nor a list, as a page of prose is.
     pub has_bare_text: bool,
     pub repeated_keys: Vec<RepeatedKey>,
@@ -61,6 +63,7 @@ impl Found {
         self.unexamined.extend(later.unexamined);
         self.passed_over.extend(later.passed_over);
         self.gaps.extend(later.gaps);
+        self.client_failure = self.client_failure.take().or(later.client_failure);
         self.has_bare_text |= later.has_bare_text;
         self.repeated_keys.extend(later.repeated_keys);
         self.kustomization = later.kustomization.or(self.kustomization.take());

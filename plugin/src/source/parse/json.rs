@@ -5,7 +5,7 @@
 
 use super::chunks::{self, Chunks};
 use super::document::Document;
-use super::{Collector, SyntaxError, count_lines, json_cause, pod_logs};
+use super::{Collector, SyntaxError, client_output, count_lines, json_cause, pod_logs};
 use noderoles_engine::snapshot::Scanner;
 use serde::de::IgnoredAny;
 use std::io::Read;
@@ -56,9 +56,23 @@ impl Window<'_> {
                     document.finish(line)?;
                 }
                 b'=' if self.rest_of_line()?.starts_with(pod_logs::START) => self.skip_log()?,
-                _ => return Err(self.unexpected("an object or a list")),
+                _ => self.take_client_failure(collector)?,
             }
         }
+        Ok(())
+    }
+
+    /// With `2>&1`, a file has `oc`'s errors between its documents.
+    fn take_client_failure(&mut self, collector: &mut Collector) -> Result<(), SyntaxError> {
+        let line = self.rest_of_line()?;
+        let length = line.len();
+        let cause = client_output::failure(line).filter(|_| collector.reads_a_file());
+        let Some(cause) = cause else {
+            return Err(self.unexpected("an object or a list"));
+        };
+        let first_failure = &mut collector.found.client_failure;
+        first_failure.get_or_insert((self.line, cause));
+        self.advance(length);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Turns YAML and JSON text into cut-down objects. Files and the live cluster both come through here.
 
 mod chunks;
+pub mod client_output;
 mod collector;
 mod cut;
 mod document;

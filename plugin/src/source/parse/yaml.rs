@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::fields::Located;
-use super::{Collector, SyntaxError, count_lines, json_cause, pod_logs};
+use super::{Collector, SyntaxError, client_output, count_lines, json_cause, pod_logs};
 use memchr::memmem;
 use noderoles_yaml::Reader;
 use rayon::prelude::*;
@@ -19,6 +19,8 @@ pub fn to_value(text: &str) -> Result<Value, SyntaxError> {
 
 pub fn parse(text: &str, first_line: usize, collector: &mut Collector) -> Result<(), SyntaxError> {
     let text = pod_logs::blanked(text, first_line)?;
+    let (text, failure) = client_output::blank_failures(&text, first_line);
+    collector.found.client_failure = failure;
     // An alias may reach across pieces, and errors are best placed by one pass, so any failure means starting over.
     let Some(pieces) = parse_in_pieces(&text, first_line, collector) else {
         return parse_in_one_pass(&text, first_line, collector);

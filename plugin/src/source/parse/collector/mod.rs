@@ -42,6 +42,10 @@ impl<'a> Collector<'a> {
         self.found
     }
 
+    pub(super) fn reads_a_file(&self) -> bool {
+        self.file.is_some()
+    }
+
     /// An empty collector for another piece of the same file.
     pub(super) fn fork(&self) -> Self {
         Self::new(self.demand, self.file.as_deref())

@@ -1,11 +1,13 @@
 //! What a terminal or `2>&1` puts around the objects that `oc` prints.
 
+use std::borrow::Cow;
+
 /// One line of that.
 pub enum Chatter {
     Harmless,
     NoResources,
     /// Why the command failed, in words of our own: the line itself may hold a credential.
-    Failure(&'static str),
+    Failure(String),
 }
 
 /// Signs in a failure, each with what it means. The first that fits counts.
@@ -19,19 +21,45 @@ const CAUSES: [(&str, &str); 7] = [
     ("", "the command failed"),
 ];
 
-/// None for a line that may belong to a document.
-pub fn chatter(line: &str) -> Option<Chatter> {
-    let failures = [
+/// What to say of a line, if it is an error from `oc`.
+pub fn failure(line: &str) -> Option<String> {
+    let openings = [
         "error: ",
         "Error from server",
         "Unable to connect to the server",
         "The connection to the server",
     ];
-    if failures.iter().any(|opening| line.starts_with(opening))
-        || line.trim_end().ends_with("oc: command not found")
-    {
-        let lowercase = line.to_ascii_lowercase();
-        let (_, cause) = CAUSES.iter().find(|(sign, _)| lowercase.contains(sign))?;
+    if line.starts_with([' ', '\t', '#']) {
+        return None;
+    }
+    let is_failure = openings.iter().any(|opening| line.starts_with(opening))
+        || line.trim_end().ends_with("oc: command not found");
+    if !is_failure {
+        return None;
+    }
+    let lowercase = line.to_ascii_lowercase();
+    let (_, cause) = CAUSES.iter().find(|(sign, _)| lowercase.contains(sign))?;
+    Some(format!(
+        "`oc` reported that {cause}, so its output lacks something. Run it again"
+    ))
+}
+
+/// The text with an empty line for each error from `oc`, which YAML could take for one more key.
+/// With it come the line and the cause of the first.
+pub fn blank_failures(text: &str, first_line: usize) -> (Cow<'_, str>, Option<(usize, String)>) {
+    let mut numbered = (first_line..).zip(text.lines());
+    let first = numbered.find_map(|(number, line)| Some((number, failure(line)?)));
+    if first.is_none() {
+        return (text.into(), None);
+    }
+    let lines = text.split_inclusive('\n');
+    let blanked = lines.map(|line| if failure(line).is_some() { "\n" } else { line });
+    (blanked.collect(), first)
+}
+
+/// None for a line that may belong to a document.
+pub fn chatter(line: &str) -> Option<Chatter> {
+    if let Some(cause) = failure(line) {
         return Some(Chatter::Failure(cause));
     }
     if line.starts_with("No resources found") {
