@@ -20,7 +20,7 @@ fn each_failure_makes_the_run_incomplete_with_its_cause() {
     let group = "machineconfiguration.openshift.io/v1";
     let misspelt = |api_version| pool.replacen(group, api_version, 1).into_bytes();
     let prefixed = "1 apiVersion: v1\n2 kind: Node\n3 metadata:\n4   name: a\n";
-    let cases: [(&str, Vec<u8>, &str); 29] = [
+    let cases: [(&str, Vec<u8>, &str); _] = [
         (
             "out.json",
             b"{\"apiVersion\": \"v1\",\n\"a\": \"caf\xe9\"}".into(),
@@ -48,7 +48,17 @@ fn each_failure_makes_the_run_incomplete_with_its_cause() {
         (
             "out.yaml",
             pool.replace("Machine", "Ｍａｃｈｉｎｅ").into(),
-            "not ASCII",
+            "more than ASCII letters",
+        ),
+        (
+            "out.yaml",
+            pool.replace("ConfigPool", "ConfigPool.").into(),
+            "spelt `MachineConfigPool`",
+        ),
+        (
+            "out.yaml",
+            pool.replace("ConfigPool", "Config.").into(),
+            "spelt `MachineConfig`",
         ),
         ("nodes.yaml", "".into(), "it is empty"),
         ("all-mcps.json", "\n".into(), "it is empty"),

@@ -20,21 +20,34 @@ fn served_resources(demand: &Demand) -> impl Iterator<Item = &Resource> {
 
 /// For an object whose type is not a needed one, but nearly.
 pub fn misspelling(id: &ObjectRef, demand: &Demand) -> Option<Mistake> {
-    served_resources(demand).find_map(|resource| {
-        let message = if id.kind == resource.kind && is_meant_group(&id.api_version, resource) {
-            let api_version = resource.api_version();
-            format!("the apiVersion of a {} must be `{api_version}`", id.kind)
-        } else if id.group() == resource.group && is_meant_kind(id, resource) {
-            format!("the kind must be spelt `{}`", resource.kind)
-        } else if id.group() == resource.group && !is_plain_name(&id.kind) {
-            "the kind is a placeholder, or has letters that are not ASCII".into()
-        } else {
-            return None;
-        };
-        Some(Mistake {
-            meant_kind: resource.kind.clone(),
-            message,
-        })
+    let named = served_resources(demand).find_map(|resource| misspelling_of(resource, id));
+    named.or_else(|| illegible_kind(id, demand))
+}
+
+fn misspelling_of(resource: &Resource, id: &ObjectRef) -> Option<Mistake> {
+    let message = if id.kind == resource.kind && is_meant_group(&id.api_version, resource) {
+        let api_version = resource.api_version();
+        format!("the apiVersion of a {} must be `{api_version}`", id.kind)
+    } else if id.group() == resource.group && is_meant_kind(id, resource) {
+        format!("the kind must be spelt `{}`", resource.kind)
+    } else {
+        return None;
+    };
+    Some(Mistake {
+        meant_kind: resource.kind.clone(),
+        message,
+    })
+}
+
+/// For a kind that is close to none, and so may stand for any of its group.
+fn illegible_kind(id: &ObjectRef, demand: &Demand) -> Option<Mistake> {
+    if is_plain_name(&id.kind) {
+        return None;
+    }
+    let meant = served_resources(demand).find(|resource| resource.group == id.group())?;
+    Some(Mistake {
+        meant_kind: meant.kind.clone(),
+        message: "the kind is a placeholder, or has more than ASCII letters and digits".into(),
     })
 }
 
