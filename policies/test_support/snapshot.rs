@@ -86,7 +86,10 @@ impl Snapshot {
             }
         }
         for premise in &fix.premises {
-            let object = name(&premise.object);
+            let object = match premise.object.name.as_str() {
+                "" => format!("every {}", premise.object.kind),
+                _ => name(&premise.object),
+            };
             let field = &premise.field;
             self.lines.push(format!("    premise: {field} of {object}"));
         }

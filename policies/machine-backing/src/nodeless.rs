@@ -109,7 +109,7 @@ fn find(cluster: &Cluster) -> Result<Vec<NodelessMachine>, NotRun> {
 /// unless its Machine has failed.
 fn would_see_node(cluster: &Cluster, machine: Machine) -> bool {
     cluster.coverage(kinds::NODE) == Coverage::Whole
-        || (machine.has_ended() && evidence::every_node(cluster).is_ok())
+        || (machine.has_ended() && evidence::has_every_node(cluster))
 }
 
 fn is_being_deleted(machine: Machine) -> bool {

@@ -6,6 +6,9 @@ use noderoles_sdk::{
 };
 use std::fmt::Display;
 
+/// Each node may have a taint of its own.
+const MAX_NAMED_BARRIERS: usize = 4;
+
 /// The placement at a path of an object.
 pub fn placement_of(object: Object, path: &str) -> Placement {
     let mut placement = Placement::new(object.get(path));
@@ -104,21 +107,31 @@ impl Constraints {
         if let Some(terms) = &self.own.affinity {
             elimination.keep(&index.matching_any(terms), describe_affinity(terms));
         }
-        for (taint, nodes) in index.barriers() {
-            if self.own.tolerates(*taint) {
-                continue;
-            }
-            if *taint == Taint::CORDON {
-                elimination.remove(nodes, "a cordon");
-            } else {
-                elimination.remove(nodes, format_args!("the taint {taint}"));
-            }
-        }
+        self.eliminate_by_barriers(index, &mut elimination);
         let all = text::count(index.all().len(), "node");
         if elimination.steps.is_empty() {
             return format!("The cluster has only {all}.");
         }
         format!("Of {all}, {}.", text::list(elimination.steps))
+    }
+
+    fn eliminate_by_barriers(&self, index: &NodeIndex, elimination: &mut Elimination) {
+        let fitting = index.fitting(&self.admitted());
+        for _ in 0..MAX_NAMED_BARRIERS {
+            let mut closed = elimination.remaining.clone();
+            closed.remove(&fitting);
+            let mut barriers = index.nodes(&closed).flat_map(Node::barriers);
+            let Some(barrier) = barriers.find(|&taint| !self.own.tolerates(taint)) else {
+                return;
+            };
+            let nodes = index.closed_by(barrier);
+            if barrier == Taint::CORDON {
+                elimination.remove(&nodes, "a cordon");
+            } else {
+                elimination.remove(&nodes, format_args!("the taint {barrier}"));
+            }
+        }
+        elimination.keep(&fitting, "some other taint");
     }
 }
 

@@ -1,6 +1,9 @@
 //! Which MachineConfigs a pool takes, and which pools a KubeletConfig or ContainerRuntimeConfig tunes.
 
-use noderoles_sdk::{Cluster, Labels, Need, Object, Pool, Selector, keys, kinds};
+use noderoles_sdk::{
+    Cluster, Kind, Labels, Need, Object, Pool, Selector, SelectorIndex, keys, kinds,
+};
+use std::collections::{BTreeSet, HashMap};
 
 pub const CONFIG_SELECTOR: &str = "spec.machineConfigSelector";
 pub const POOL_SELECTOR: &str = "spec.machineConfigPoolSelector";
@@ -8,6 +11,8 @@ pub const GENERATED_BY: &str =
     "metadata.annotations[machineconfiguration.openshift.io/generated-by-controller-version]";
 /// The only sign of a change to a config's contents, which no policy may read.
 pub const GENERATION: &str = "metadata.generation";
+
+pub const TUNING_KINDS: [Kind; 2] = [kinds::KUBELET_CONFIG, kinds::CONTAINER_RUNTIME_CONFIG];
 
 /// For matching MachineConfigs to pools.
 pub fn needs() -> Vec<Need> {
@@ -48,7 +53,7 @@ impl OperatorSelector {
 
     /// Whether it takes the MachineConfigs of a role.
     pub fn takes_role(&self, role: &'static str) -> bool {
-        self.matches(Labels::default().with(keys::CONFIG_ROLE, Some(role)))
+        self.matches(labels_of_role(role))
     }
 
     pub fn selector(&self) -> &Selector {
@@ -64,18 +69,72 @@ pub fn is_rendered(config: Object) -> bool {
     config.name().starts_with("rendered-")
 }
 
-/// The MachineConfigs that are merged into a pool's config.
-pub fn taken_by(cluster: &Cluster, pool: Pool) -> Vec<Object> {
-    let Some(selector) = OperatorSelector::of_pool(pool) else {
-        return Vec::new();
-    };
-    let configs = cluster.seen(kinds::MACHINE_CONFIG).iter().copied();
-    configs
-        .filter(|&config| !is_rendered(config) && selector.selects(config))
-        .collect()
+fn labels_of_role(role: &'static str) -> Labels {
+    Labels::default().with(keys::CONFIG_ROLE, Some(role))
 }
 
-/// Whether a KubeletConfig or ContainerRuntimeConfig applies to a pool. It goes by the labels of the pool object.
-pub fn tunes(tuning: Object, pool: Pool) -> bool {
-    OperatorSelector::at(tuning, POOL_SELECTOR).is_some_and(|selector| selector.selects(*pool))
+/// The KubeletConfigs and ContainerRuntimeConfigs.
+pub fn tunings(cluster: &Cluster) -> Vec<Object> {
+    let all = TUNING_KINDS.iter().flat_map(|&kind| cluster.seen(kind));
+    all.copied().collect()
+}
+
+/// The selectors at a path of some objects, each with its object's place. Those that select nothing are left out.
+pub fn index_selectors(objects: &[Object], path: &str) -> SelectorIndex<usize> {
+    let entry = |(place, &object)| {
+        let OperatorSelector(selector) = OperatorSelector::at(object, path)?;
+        (!selector.is_empty()).then_some((place, selector))
+    };
+    SelectorIndex::new(objects.iter().enumerate().filter_map(entry).collect())
+}
+
+type ByPoolName = HashMap<&'static str, Vec<Object>>;
+
+/// The MachineConfigs that are merged into a pool's config.
+pub fn taken_by(cluster: &Cluster, pool: Pool) -> &'static [Object] {
+    struct Taken(ByPoolName);
+    let Taken(by_pool) = cluster.derived(|cluster| Taken(configs_by_pool(cluster)));
+    by_pool.get(pool.name()).map_or(&[], Vec::as_slice)
+}
+
+fn configs_by_pool(cluster: &Cluster) -> ByPoolName {
+    let pools = cluster.seen(kinds::MACHINE_CONFIG_POOL);
+    let takers = index_selectors(pools, CONFIG_SELECTOR);
+    let mut by_pool = ByPoolName::new();
+    for &config in cluster.seen(kinds::MACHINE_CONFIG) {
+        if !is_rendered(config) {
+            for (taker, _) in takers.matching(config.labels()) {
+                by_pool.entry(pools[taker].name()).or_default().push(config);
+            }
+        }
+    }
+    by_pool
+}
+
+/// The KubeletConfigs and ContainerRuntimeConfigs that go into a pool's config.
+pub fn tunings_of(cluster: &Cluster, pool: Pool) -> &'static [Object] {
+    struct Tunings(ByPoolName);
+    let Tunings(by_pool) = cluster.derived(|cluster| Tunings(tunings_by_pool(cluster)));
+    by_pool.get(pool.name()).map_or(&[], Vec::as_slice)
+}
+
+/// A tuning goes by the labels of the pool object. It makes a MachineConfig with that pool's name as its role, so it
+/// also reaches the pools that inherit from it.
+fn tunings_by_pool(cluster: &Cluster) -> ByPoolName {
+    let pools = cluster.seen(kinds::MACHINE_CONFIG_POOL);
+    let takers = index_selectors(pools, CONFIG_SELECTOR);
+    let tunings = tunings(cluster);
+    let tuners = index_selectors(&tunings, POOL_SELECTOR);
+    let mut reached = BTreeSet::new();
+    for pool in pools {
+        for (tuning, _) in tuners.matching(pool.labels()) {
+            let heirs = takers.matching(labels_of_role(pool.name()));
+            reached.extend(heirs.map(|(heir, _)| (pools[heir].name(), tuning)));
+        }
+    }
+    let mut by_pool = ByPoolName::new();
+    for (pool, tuning) in reached {
+        by_pool.entry(pool).or_default().push(tunings[tuning]);
+    }
+    by_pool
 }

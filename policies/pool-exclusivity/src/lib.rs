@@ -5,6 +5,7 @@ mod configs;
 mod effects;
 mod facts;
 mod members;
+mod near_miss;
 mod rules;
 
 use noderoles_sdk::{Policy, export_policy};

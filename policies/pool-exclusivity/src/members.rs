@@ -3,6 +3,7 @@
 use noderoles_sdk::{
     Cluster, Membership, Need, Node, NotRun, Pool, Pools, Relabel, Selector, evidence, keys, text,
 };
+use std::collections::HashMap;
 
 pub const PAUSED: &str = "spec.paused";
 const BUILT_IN_ROLES: [&str; 4] = [
@@ -46,10 +47,27 @@ impl Member {
 
     /// The nodes that a pool configures.
     pub fn of(cluster: &Cluster, pool: Pool) -> impl Iterator<Item = Node> {
-        let members = Self::all(cluster).unwrap_or_default().iter();
-        members
+        Self::concerned_with(cluster, pool)
+            .iter()
             .filter(move |member| member.pool_name() == Some(pool.name()))
             .map(|member| member.node)
+    }
+
+    /// Those that a pool configures or, if it is a custom one, selects.
+    pub fn concerned_with(cluster: &Cluster, pool: Pool) -> &'static [&'static Self] {
+        let members = cluster.derived(Self::by_pool).get(pool.name());
+        members.map_or(&[], Vec::as_slice)
+    }
+
+    fn by_pool(cluster: &Cluster) -> HashMap<&'static str, Vec<&'static Self>> {
+        let mut by_pool = HashMap::<_, Vec<_>>::new();
+        for member in Self::all(cluster).unwrap_or_default() {
+            let built_in = member.membership.pool().filter(|pool| !pool.is_custom());
+            for pool in member.custom_pools.iter().chain(&built_in) {
+                by_pool.entry(pool.name()).or_default().push(member);
+            }
+        }
+        by_pool
     }
 
     fn new(pools: &Pools, node: Node) -> Self {
@@ -91,8 +109,8 @@ impl Member {
         leaving: &[Pool],
     ) -> Option<(Relabel, Vec<&'static str>)> {
         let mut staying = Vec::new();
-        for (pool, selector) in pools.selectors() {
-            if !leaving.contains(&pool) && selector.matches(self.node.labels()) {
+        for (pool, selector) in pools.selectors_matching(self.node.labels()) {
+            if !leaving.contains(&pool) {
                 staying.push(selector);
             }
         }
@@ -149,5 +167,5 @@ pub fn described(pools: &[Pool]) -> String {
 
 /// Whether a pool has nodes, or may have some that were not read.
 pub fn may_have_nodes(cluster: &Cluster, pool: Pool) -> bool {
-    Member::of(cluster, pool).next().is_some() || evidence::every_node(cluster).is_err()
+    Member::of(cluster, pool).next().is_some() || !evidence::has_every_node(cluster)
 }

@@ -82,7 +82,12 @@ impl Cluster {
             {
                 undeclared(kind);
             }
-            Ok(self.objects(kind)?.iter().find(is_it).copied())
+            let objects = self.objects(kind)?;
+            if kind.namespaced {
+                return Ok(objects.iter().find(is_it).copied());
+            }
+            let place = objects.binary_search_by_key(&name, |object| object.name());
+            Ok(place.ok().map(|place| objects[place]))
         })
     }
 

@@ -21,6 +21,13 @@ pub fn every_node(cluster: &Cluster) -> Result<Vec<Node>, NotRun> {
     Ok(nodes)
 }
 
+/// Whether [`every_node`] succeeds. It is quick to ask again.
+pub fn has_every_node(cluster: &Cluster) -> bool {
+    struct HasEveryNode(bool);
+    let HasEveryNode(answer) = cluster.derived(|cluster| HasEveryNode(every_node(cluster).is_ok()));
+    *answer
+}
+
 fn check_nodes(cluster: &Cluster, nodes: &[Node]) -> Result<(), NotRun> {
     if nodes.is_empty() {
         return Err(NotRun::not_applicable("there are no nodes"));

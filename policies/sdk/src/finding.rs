@@ -1,6 +1,6 @@
 //! Findings, and fixes as data.
 
-use crate::{Grade, ObjectRef, Rule, Severity, interface};
+use crate::{Grade, Kind, ObjectRef, Rule, Severity, interface};
 use serde::Serialize;
 
 /// One fault of one object.
@@ -108,6 +108,12 @@ impl Fix {
             field: field.into(),
         });
         self
+    }
+
+    /// The same for every object of a kind, of which none may be made or deleted either. The policy has to read them
+    /// all.
+    pub fn relies_on_every(self, kind: Kind, field: impl Into<String>) -> Self {
+        self.relies_on(kind.object(""), field)
     }
 }
 

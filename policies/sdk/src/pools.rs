@@ -1,7 +1,8 @@
 //! Which pool the machine-config operator puts a node in.
 
 use crate::{
-    Cluster, Coverage, Labels, Need, Node, NotRun, Pool, Profile, Selector, Version, keys, kinds,
+    Cluster, Coverage, Labels, Need, Node, NotRun, Pool, Profile, Selector, SelectorIndex, Version,
+    keys, kinds, text,
 };
 use std::collections::HashMap;
 
@@ -39,7 +40,10 @@ impl Membership {
 
 /// The MachineConfigPools, with their node selectors parsed.
 pub struct Pools {
-    selectors: Vec<(Pool, Selector)>,
+    /// Sorted by name.
+    selectors: SelectorIndex<Pool>,
+    /// The label keys that any of the selectors looks at, sorted.
+    deciding_keys: Vec<&'static str>,
     /// The first pool whose node selector is invalid.
     invalid: Option<Pool>,
     /// Why some pools, or their selectors, may be missing.
@@ -77,50 +81,65 @@ impl Pools {
         if all.is_empty() || profile.is_hosted() {
             return Err(NotRun::not_applicable("no pools manage this cluster"));
         }
-        let mut pools = Self {
-            selectors: Vec::new(),
-            invalid: None,
-            incomplete: None,
-            profile,
-        };
+        let mut incomplete = None;
         let has_built_in = all.iter().filter(|pool| !pool.is_custom()).count() == 2;
         if !has_built_in && cluster.coverage(kinds::MACHINE_CONFIG_POOL) != Coverage::Whole {
-            pools.incomplete = Some(NotRun::partial(
+            incomplete = Some(NotRun::partial(
                 "the input lacks the master or the worker pool, so others may be missing",
             ));
         }
+        let mut selectors = Vec::new();
+        let mut invalid = None;
         for pool in all {
             if pool.leaves_open(Pool::NODE_SELECTOR) {
-                pools.incomplete = Some(NotRun::partial(
+                incomplete = Some(NotRun::partial(
                     "a pool's node selector is masked, templated or left out of a part",
                 ));
                 continue;
             }
             match pool.node_selector() {
-                Ok(Some(selector)) => pools.selectors.push((pool, selector)),
+                Ok(Some(selector)) => selectors.push((pool, selector)),
                 Ok(None) => {}
-                Err(_) => pools.invalid = pools.invalid.or(Some(pool)),
+                Err(_) => invalid = invalid.or(Some(pool)),
             }
         }
-        Ok(pools)
+        let requirements = selectors
+            .iter()
+            .flat_map(|(_, selector)| &selector.requirements);
+        Ok(Self {
+            deciding_keys: text::sorted(requirements.map(|requirement| requirement.key)),
+            selectors: SelectorIndex::new(selectors),
+            invalid,
+            incomplete,
+            profile,
+        })
     }
 
     /// The pools that can select a node, each with its selector.
     pub fn selectors(&self) -> impl Iterator<Item = (Pool, &Selector)> {
-        self.selectors
-            .iter()
-            .map(|(pool, selector)| (*pool, selector))
+        let entries = self.selectors.entries().iter();
+        entries.map(|(pool, selector)| (*pool, selector))
     }
 
     pub fn named(&self, name: &str) -> Option<(Pool, &Selector)> {
-        self.selectors().find(|(pool, _)| pool.name() == name)
+        let entries = self.selectors.entries();
+        let place = entries.binary_search_by_key(&name, |(pool, _)| pool.name());
+        let (pool, selector) = &entries[place.ok()?];
+        Some((*pool, selector))
     }
 
     /// The pools whose selectors match.
     pub fn matching(&self, labels: Labels) -> impl Iterator<Item = Pool> {
-        self.selectors()
-            .filter(move |(_, selector)| selector.matches(labels))
-            .map(|(pool, _)| pool)
+        self.selectors_matching(labels).map(|(pool, _)| pool)
+    }
+
+    /// The same, each with its selector.
+    pub fn selectors_matching(&self, labels: Labels) -> impl Iterator<Item = (Pool, &Selector)> {
+        self.selectors.matching(labels)
+    }
+
+    pub(crate) fn deciding_keys(&self) -> &[&'static str] {
+        &self.deciding_keys
     }
 
     /// Where a node with these labels belongs. An unknown version is taken to be a recent one.

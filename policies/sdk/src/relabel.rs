@@ -2,8 +2,11 @@
 
 use crate::{
     Cluster, Coverage, Fix, Grade, Labels, Machine, MachineSet, Need, Node, Object, Operator,
-    Patch, Placement, Pool, Pools, Profile, ProjectSelector, Selector, Workload, keys, kinds, text,
+    Patch, Placement, Pool, Pools, Profile, ProjectSelector, Selector, Workload, keys, kinds,
 };
+
+/// If pools select on more label keys than these, a fix relies on all of its node's labels as one.
+const MAX_SINGLE_LABELS: usize = 16;
 
 /// A change to the labels of nodes.
 #[derive(Clone, Debug, Default)]
@@ -156,16 +159,15 @@ impl Relabel {
         let Ok(pools) = Pools::of(cluster) else {
             return fix;
         };
-        let mut deciding_keys = Vec::new();
-        for (pool, selector) in pools.selectors() {
-            fix = fix.relies_on(pool, Pool::NODE_SELECTOR);
-            for requirement in &selector.requirements {
-                deciding_keys.push(requirement.key);
-            }
-        }
-        for key in text::sorted(deciding_keys) {
-            if self.edits.iter().all(|(edited, _)| *edited != key) {
-                fix = fix.relies_on(node, format!("metadata.labels[{key}]"));
+        fix = fix.relies_on_every(kinds::MACHINE_CONFIG_POOL, Pool::NODE_SELECTOR);
+        let deciding_keys = pools.deciding_keys();
+        if deciding_keys.len() > MAX_SINGLE_LABELS {
+            fix = fix.relies_on(node, "metadata.labels");
+        } else {
+            for key in deciding_keys {
+                if self.edits.iter().all(|(edited, _)| edited != key) {
+                    fix = fix.relies_on(node, format!("metadata.labels[{key}]"));
+                }
             }
         }
         let new_labels = self.applied_to(node.labels());

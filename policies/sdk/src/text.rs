@@ -15,6 +15,14 @@ pub fn quote(text: &str) -> Cow<'_, str> {
     format!("'{escaped}'").into()
 }
 
+/// An object as the arguments of `oc`: `node NAME`, or `node/NAME` if the name could be taken for a flag.
+pub fn object_words(resource: &str, name: &str) -> String {
+    if name.starts_with('-') {
+        return quote(&format!("{resource}/{name}")).into();
+    }
+    format!("{resource} {}", quote(name))
+}
+
 /// `a`, `a and b`, `a, b and c`. A long list is cut short and ends in `and 7 more`.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     join(items.into_iter().map(|item| item.to_string()).collect())

@@ -2,7 +2,7 @@
 
 use crate::model::{Consequences, Fact, Finding, Fix, Grade, Location, Need, Outcome, Reaction};
 use crate::policy::{Policy, grants, is_name};
-use crate::snapshot::{FieldPath, Object, ObjectRef, Snapshot};
+use crate::snapshot::{FieldPath, Object, ObjectRef, Query, Snapshot};
 use anyhow::{Context, Result, ensure};
 
 const MAX_TEXT_BYTES: usize = 16 << 10;
@@ -76,11 +76,31 @@ fn fix(fix: &mut Fix, policy: &Policy, snapshot: &Snapshot) -> Result<()> {
         }
     }
     for (object, field) in &fix.premises {
+        premise(policy, object, field)?;
+    }
+    Ok(())
+}
+
+fn premise(policy: &Policy, object: &ObjectRef, field: &FieldPath) -> Result<()> {
+    if !object.is_whole_kind() {
         ensure!(
             policy.manifest.reads(object, field),
             "a fix relies on {field} of {object}, which it does not read"
         );
+        return Ok(());
     }
+    let reads_every_one = |need: &Need| {
+        let resource = &need.query.resource;
+        resource.holds(object)
+            && need.query == Query::all(resource.clone())
+            && !need.on_demand
+            && need.mask.covers(field)
+    };
+    ensure!(
+        policy.manifest.needs.iter().any(reads_every_one),
+        "a fix relies on {field} of every {:.100}, which it does not read",
+        object.kind
+    );
     Ok(())
 }
 

@@ -44,6 +44,11 @@ impl ObjectRef {
             .map_or("", |(group, _)| group)
     }
 
+    /// In a premise, the empty name stands for every object of the kind.
+    pub fn is_whole_kind(&self) -> bool {
+        self.name.is_empty()
+    }
+
     pub fn is_node(&self) -> bool {
         self.kind == "Node" && self.group().is_empty()
     }

@@ -64,8 +64,8 @@ fn finding(daemon_set: Workload, default: &ProjectSelector, targeted: usize) -> 
         default.text
     );
     let help = format!(
-        "Opt its namespace out of the default:\n$ oc annotate namespace {} openshift.io/node-selector=",
-        text::quote(daemon_set.namespace().unwrap_or_default())
+        "Opt its namespace out of the default:\n$ oc annotate {} openshift.io/node-selector=",
+        text::object_words("namespace", daemon_set.namespace().unwrap_or_default())
     );
     Finding::new(daemon_set, message)
         .field(daemon_set.spec_path())

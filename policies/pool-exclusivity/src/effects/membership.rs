@@ -19,7 +19,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
         .collect();
     let rerendered = rendering::rerenderings(before, after)
         .into_iter()
-        .map(|rerendering| rerendering.pool)
+        .map(|rerendering| rerendering.pool.name())
         .collect();
     let moves = Moves {
         after,
@@ -54,7 +54,7 @@ struct Moves<'a> {
     after: &'a Cluster,
     pools: &'a Pools,
     /// The pools that are about to render another config.
-    rerendered: Vec<Pool>,
+    rerendered: HashSet<&'static str>,
 }
 
 impl Moves<'_> {
@@ -96,7 +96,7 @@ impl Moves<'_> {
             None => {
                 unknown("the node runs a custom OS image, and the pool has no node to show its own")
             }
-            Some(_) if self.rerendered.contains(&to) => {
+            Some(_) if self.rerendered.contains(to.name()) => {
                 unknown("the pool is about to render a new config")
             }
             Some(true) => {
@@ -162,7 +162,7 @@ fn reselected(after: &Cluster, change: Change, consequences: &mut Consequences) 
         consequences.add(Effect::new(pool, Disruption::No, message));
     }
     let cause = change.cause(Pool::NODE_SELECTOR);
-    if evidence::every_node(after).is_ok() {
+    if evidence::has_every_node(after) {
         consequences.harmless([cause], "No node joins or leaves the pool.");
     } else {
         let message =
@@ -179,17 +179,17 @@ fn uncount(
     deleted: &[&Member],
     consequences: &mut Consequences,
 ) {
+    let mut gone_by_pool = HashMap::<_, usize>::new();
+    for name in deleted.iter().filter_map(|member| member.pool_name()) {
+        *gone_by_pool.entry(name).or_default() += 1;
+    }
     for pool in Pool::seen(before) {
-        let gone = deleted
-            .iter()
-            .filter(|member| member.pool_name() == Some(pool.name()))
-            .count();
         let remains = matches!(
             after.named(kinds::MACHINE_CONFIG_POOL, pool.name()),
             Ok(Some(_))
         );
         if let Some(count) = pool.machine_count()
-            && gone > 0
+            && let Some(&gone) = gone_by_pool.get(pool.name())
             && remains
         {
             let patch = Patch::of(pool).set(Pool::MACHINE_COUNT, count.saturating_sub(gone));

@@ -1,14 +1,14 @@
 //! Pools that would render another config.
 
 use super::{LABELS, earlier, reboot, reboot_in_words};
-use crate::configs::{self, CONFIG_SELECTOR, GENERATION, OperatorSelector};
+use crate::configs::{self, CONFIG_SELECTOR, GENERATION, TUNING_KINDS};
 use crate::members::{self, Member};
 use noderoles_sdk::{
     Cause, Change, Cluster, Consequences, Coverage, Disruption, Edit, Effect, Kind, Object, Pool,
     Pools, evidence, kinds, text,
 };
+use std::collections::{HashMap, HashSet};
 
-const TUNING_KINDS: [Kind; 2] = [kinds::KUBELET_CONFIG, kinds::CONTAINER_RUNTIME_CONFIG];
 const CONFIG_KINDS: [Kind; 3] = [kinds::MACHINE_CONFIG, TUNING_KINDS[0], TUNING_KINDS[1]];
 
 /// A pool whose sources differ.
@@ -28,10 +28,9 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
     for rerendering in &rerenderings {
         rerendering.foresee(after, &changed_configs, consequences);
     }
+    let rerendered: HashSet<_> = rerenderings.iter().map(|each| each.pool.name()).collect();
     for edit in Edit::all(before, after, kinds::MACHINE_CONFIG_POOL) {
-        let is_rerendered = rerenderings
-            .iter()
-            .any(|rerendering| *rerendering.pool == edit.after);
+        let is_rerendered = rerendered.contains(edit.after.name());
         edited_pool(after, edit, is_rerendered, consequences);
     }
     for change in changed_configs {
@@ -71,18 +70,18 @@ impl Rerendering {
         let was = earlier(before, pool)?;
         let old = sources(before, was);
         let new = sources(after, pool);
+        let mut unmatched: HashMap<_, _> = old.iter().map(|&old| (identity(old), old)).collect();
         let mut configs = Vec::new();
-        for &config in &new {
-            let namesake = old.iter().find(|&&other| is_same_config(other, config));
+        for config in new {
+            let namesake = unmatched.remove(&identity(config));
             if namesake.is_none_or(|old| old.get(GENERATION) != config.get(GENERATION)) {
                 configs.push(config);
             }
         }
-        for &config in &old {
-            if !new.iter().any(|&other| is_same_config(other, config)) {
-                configs.push(config);
-            }
-        }
+        configs.extend(
+            old.iter()
+                .filter(|&&old| unmatched.contains_key(&identity(old))),
+        );
         let is_reselected = was.get(CONFIG_SELECTOR) != pool.get(CONFIG_SELECTOR);
         (!configs.is_empty()).then_some(Self {
             pool,
@@ -112,7 +111,7 @@ impl Rerendering {
         for node in Member::of(after, self.pool) {
             consequences.add(reboot(node, &message).caused_by(causes.clone()));
         }
-        if evidence::every_node(after).is_err() {
+        if !evidence::has_every_node(after) {
             let message = "It renders a new config. Which nodes reboot cannot be known: not all of them were read.";
             consequences
                 .add(Effect::new(self.pool, Disruption::Unknown, message).caused_by(causes));
@@ -124,7 +123,7 @@ impl Rerendering {
         for &config in &self.configs {
             match changed_configs
                 .iter()
-                .find(|change| is_same_config(change.object(), config))
+                .find(|change| identity(change.object()) == identity(config))
             {
                 Some(&change) => causes.extend(causes_in(change)),
                 None => causes.push(Cause::existence(config)),
@@ -137,25 +136,17 @@ impl Rerendering {
     }
 }
 
-fn is_same_config(a: Object, b: Object) -> bool {
-    a.kind() == b.kind() && a.name() == b.name()
+fn identity(config: Object) -> (&'static str, &'static str) {
+    (config.kind(), config.name())
 }
 
-/// What goes into a pool's config. Tuning a pool makes a MachineConfig with that pool's name as its
-/// role, so it also reaches the pools that inherit from it.
+/// What goes into a pool's config.
 fn sources(cluster: &Cluster, pool: Pool) -> Vec<Object> {
-    let Some(selector) = OperatorSelector::of_pool(pool) else {
-        return Vec::new();
-    };
-    let mut parents = Pool::seen(cluster);
-    parents.retain(|parent| selector.takes_role(parent.name()));
-    let mut sources = configs::taken_by(cluster, pool);
-    for &tuning in TUNING_KINDS.iter().flat_map(|&kind| cluster.seen(kind)) {
-        if parents.iter().any(|&parent| configs::tunes(tuning, parent)) {
-            sources.push(tuning);
-        }
-    }
-    sources
+    [
+        configs::taken_by(cluster, pool),
+        configs::tunings_of(cluster, pool),
+    ]
+    .concat()
 }
 
 /// A pool's config selector and its labels decide which configs it takes, and some may be unread.

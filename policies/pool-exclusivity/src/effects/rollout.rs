@@ -81,14 +81,14 @@ fn uncordoned_by_pool(
 
 /// Whether every node of the pool is known to have been given the pool's config.
 fn is_up_to_date(cluster: &Cluster, pool: Pool) -> bool {
-    let (Ok(pools), Ok(_)) = (Pools::of(cluster), evidence::every_node(cluster)) else {
+    let (Ok(pools), true) = (Pools::of(cluster), evidence::has_every_node(cluster)) else {
         return false;
     };
     Member::of(cluster, pool).all(|node| pools.joining_reboots(cluster, node, pool) == Some(false))
 }
 
 fn resume(cluster: &Cluster, pool: Pool, causes: &[Cause], consequences: &mut Consequences) {
-    let (Ok(pools), Ok(_)) = (Pools::of(cluster), evidence::every_node(cluster)) else {
+    let (Ok(pools), true) = (Pools::of(cluster), evidence::has_every_node(cluster)) else {
         let message = "Which nodes reboot cannot be known: not all were read.";
         return consequences
             .add(Effect::new(pool, Disruption::Unknown, message).caused_by(causes.to_vec()));

@@ -1,6 +1,8 @@
 use noderoles_sdk::{
-    Cluster, Finding, Need, Node, Pool, Rule, RuleWithNeeds, Selector, Severity, Verdict, evidence,
+    Cluster, Finding, Need, Node, Pool, Rule, RuleWithNeeds, SelectorIndex, Severity, Verdict,
+    evidence,
 };
+use std::collections::HashSet;
 
 pub const RULE: RuleWithNeeds = Rule {
     id: "empty-pool",
@@ -26,20 +28,15 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let pools = Pool::all(cluster)?;
-    let nodes = evidence::every_node(cluster)?;
-    let mut findings = Vec::new();
-    for pool in pools {
-        if pool.is_custom() && !pool.leaves_open(Pool::NODE_SELECTOR) {
-            findings.extend(finding(pool, &nodes));
-        }
-    }
-    Ok(findings)
+    let mut pools = Pool::all(cluster)?;
+    pools.retain(|pool| pool.is_custom() && !pool.leaves_open(Pool::NODE_SELECTOR));
+    let with_nodes = selecting_linux_nodes(&pools, &evidence::every_node(cluster)?);
+    pools.retain(|pool| !with_nodes.contains(pool.name()));
+    Ok(pools.into_iter().filter_map(finding).collect())
 }
 
-fn finding(pool: Pool, nodes: &[Node]) -> Option<Finding> {
+fn finding(pool: Pool) -> Option<Finding> {
     let message = match pool.node_selector().ok()? {
-        Some(selector) if selects_linux_node(&selector, nodes) => return None,
         Some(selector) => format!("No node has {selector}, so its config is applied nowhere."),
         None => "Its node selector is empty, which for a pool selects no node.".into(),
     };
@@ -51,8 +48,16 @@ fn finding(pool: Pool, nodes: &[Node]) -> Option<Finding> {
     )
 }
 
-fn selects_linux_node(selector: &Selector, nodes: &[Node]) -> bool {
-    nodes
-        .iter()
-        .any(|node| selector.matches(node.labels()) && !node.is_windows())
+/// The names of those of the pools that select one.
+fn selecting_linux_nodes(pools: &[Pool], nodes: &[Node]) -> HashSet<&'static str> {
+    let with_selector = |pool: &Pool| Some((pool.name(), pool.node_selector().ok()??));
+    let index = SelectorIndex::new(pools.iter().filter_map(with_selector).collect());
+    let mut names = HashSet::new();
+    for node in nodes.iter().filter(|node| !node.is_windows()) {
+        if names.len() == index.entries().len() {
+            break;
+        }
+        names.extend(index.matching(node.labels()).map(|(name, _)| name));
+    }
+    names
 }

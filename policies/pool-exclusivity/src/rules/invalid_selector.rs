@@ -56,7 +56,10 @@ fn check(cluster: &Cluster) -> Verdict {
 }
 
 fn finding(pool: Pool, field: &str, message: String) -> Finding {
-    let help = format!("$ oc edit machineconfigpool {}", text::quote(pool.name()));
+    let help = format!(
+        "$ oc edit {}",
+        text::object_words("machineconfigpool", pool.name())
+    );
     Finding::new(pool, message)
         .discriminator(field)
         .field(field)

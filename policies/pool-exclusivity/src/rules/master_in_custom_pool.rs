@@ -102,7 +102,7 @@ fn lost_configs(cluster: &Cluster, pools: &Pools, member: &Member) -> Vec<Object
     }
     let mut lost = Vec::new();
     for &pool in &member.custom_pools {
-        for config in configs::taken_by(cluster, pool) {
+        for &config in configs::taken_by(cluster, pool) {
             let is_built_in = matches!(config.label(keys::CONFIG_ROLE), Some("master" | "worker"))
                 || built_in_selectors
                     .iter()

@@ -43,11 +43,7 @@ fn check(cluster: &Cluster) -> Verdict {
 
 fn finding(cluster: &Cluster, pool: Pool) -> Option<Finding> {
     let selector = lacking_worker(pool)?;
-    let members = Member::all(cluster).unwrap_or_default();
-    let selected: Vec<_> = members
-        .iter()
-        .filter(|member| member.custom_pools.contains(&pool))
-        .collect();
+    let selected = Member::concerned_with(cluster, pool);
     let has_only_masters = !selected.is_empty() && selected.iter().all(|member| member.is_master);
     if has_only_masters && cluster.runs(&master_in_custom_pool::RULE) {
         return None;
@@ -89,7 +85,7 @@ fn add_worker_role(
         }
         _ => return Fix::manual("Rewrite the config selector to take the role worker too"),
     }
-    let grade = if selects_no_node && evidence::every_node(cluster).is_ok() {
+    let grade = if selects_no_node && evidence::has_every_node(cluster) {
         Grade::Safe
     } else {
         Grade::Disruptive

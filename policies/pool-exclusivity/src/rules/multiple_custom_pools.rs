@@ -107,7 +107,7 @@ fn pools_of_new_nodes(pools: &Pools, set: MachineSet) -> Vec<Pool> {
         is_known && requirement.matches(labels)
     };
     let mut selecting = Vec::new();
-    for (pool, selector) in pools.selectors() {
+    for (pool, selector) in pools.selectors_matching(labels) {
         if pool.is_custom() && selector.requirements.iter().all(is_surely_met) {
             selecting.push(pool);
         }

@@ -1,7 +1,8 @@
 use crate::members::{self, Member};
+use crate::near_miss::NearMiss;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Membership, Need, Node, NotRun, Pool, Pools, Relabel, Rule,
-    RuleWithNeeds, Selector, Severity, Verdict, keys, text,
+    Cluster, Finding, Fix, Membership, Need, Node, NotRun, Pools, Relabel, Rule, RuleWithNeeds,
+    Severity, Verdict, text,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -46,20 +47,10 @@ fn check(cluster: &Cluster) -> Verdict {
     Ok(findings)
 }
 
-/// A pool that would select the node, but for the spelling of one role label.
-struct NearMiss {
-    pool: Pool,
-    /// What the node has, and what the pool wants.
-    sentence: String,
-}
-
 fn finding(cluster: &Cluster, pools: &Pools, node: Node) -> Finding {
-    let near_miss = pools
-        .selectors()
-        .find_map(|(pool, selector)| near_miss(node, pool, selector));
     let mut message = String::from("It matches no pool, so it misses config changes and upgrades.");
     let mut likely_pool = "worker";
-    if let Some(near_miss) = near_miss {
+    if let Some(near_miss) = NearMiss::of(cluster, pools, node) {
         message += &near_miss.sentence;
         likely_pool = near_miss.pool.name();
     }
@@ -90,27 +81,4 @@ fn join_pool(cluster: &Cluster, pools: &Pools, node: Node, likely_pool: &str) ->
         pool.name()
     );
     Some(relabel.fix(cluster, &[node], summary))
-}
-
-fn near_miss(node: Node, pool: Pool, selector: &Selector) -> Option<NearMiss> {
-    let unmet: Vec<_> = selector.unmet(node.labels()).collect();
-    let [wanted] = unmet[..] else {
-        return None;
-    };
-    let wants_label_absent = wanted.accepts(None);
-    if wants_label_absent {
-        return None;
-    }
-    let role = wanted.key.strip_prefix(keys::ROLE_PREFIX)?;
-    let names_same_role = |&(key, value): &(&str, &str)| {
-        key == wanted.key
-            || (key == keys::LEGACY_ROLE && value == role)
-            || (key == keys::CONTROL_PLANE && wanted.key == keys::MASTER)
-    };
-    let (key, value) = node.labels().iter().find(names_same_role)?;
-    let sentence = format!(
-        " It has {key}={value}, but pool {} selects {wanted}.",
-        pool.name()
-    );
-    Some(NearMiss { pool, sentence })
 }

@@ -45,8 +45,8 @@ fn finding(pool: Pool) -> Finding {
         ),
     };
     let help = format!(
-        "Unpause it once its nodes may reboot:\n$ oc patch machineconfigpool {} --type merge -p '{}'",
-        text::quote(pool.name()),
+        "Unpause it once its nodes may reboot:\n$ oc patch {} --type merge -p '{}'",
+        text::object_words("machineconfigpool", pool.name()),
         r#"{"spec":{"paused":false}}"#
     );
     finding

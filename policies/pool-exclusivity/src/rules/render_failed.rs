@@ -72,8 +72,8 @@ fn finding(pool: Pool, error: &str) -> Finding {
         text::excerpt(error)
     );
     let help = format!(
-        "$ oc describe machineconfigpool {}",
-        text::quote(pool.name())
+        "$ oc describe {}",
+        text::object_words("machineconfigpool", pool.name())
     );
     let fix = Fix::manual("Correct or delete the config that the message names");
     Finding::new(pool, message)

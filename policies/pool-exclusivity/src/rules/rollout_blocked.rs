@@ -67,7 +67,9 @@ fn budget_used_up(pool: Pool, budget: usize, unavailable: &[(Node, &str)]) -> Fi
     let nodes: Vec<Node> = unavailable.iter().map(|(node, _)| *node).collect();
     let mut help = String::from("Bring the nodes back into service, or remove them.");
     for node in nodes.iter().filter(|node| node.is_cordoned()).take(5) {
-        help += &format!("\n$ oc adm uncordon {}", text::quote(node.name()));
+        let words = text::object_words("node", node.name());
+        // `uncordon` takes a name without its kind.
+        help += &format!("\n$ oc adm uncordon {}", words.trim_start_matches("node "));
     }
     let fix = Fix::manual("Uncordon, repair or remove the unavailable nodes");
     Finding::new(pool, message)

@@ -3,6 +3,7 @@ use noderoles_sdk::{
     Cluster, Finding, Fix, Need, NotRun, Object, Pool, Pools, Rule, RuleWithNeeds, Severity,
     Verdict, keys, kinds, text,
 };
+use std::collections::HashSet;
 
 pub const RULE: RuleWithNeeds = Rule {
     id: "unselected-config",
@@ -33,24 +34,24 @@ fn needs() -> Vec<Need> {
 
 fn check(cluster: &Cluster) -> Verdict {
     Pools::whole(cluster)?;
-    let pools = Pool::all(cluster)?;
-    let mut tunings = cluster.seen(kinds::KUBELET_CONFIG).to_vec();
-    tunings.extend(cluster.seen(kinds::CONTAINER_RUNTIME_CONFIG));
+    let pools = cluster.objects(kinds::MACHINE_CONFIG_POOL)?;
+    let tunings = configs::tunings(cluster);
     let machine_configs = match cluster.objects(kinds::MACHINE_CONFIG) {
         Ok(configs) => configs,
         Err(_) if !tunings.is_empty() => &[],
         Err(why) => return Err(why),
     };
-    let mut selectors = Vec::new();
-    for &pool in &pools {
-        let Some(selector) = OperatorSelector::of_pool(pool) else {
-            return Err(NotRun::partial(
-                "a pool's config selector is invalid, templated or left out of a part",
-            ));
-        };
-        selectors.push(selector);
+    if pools
+        .iter()
+        .any(|&pool| OperatorSelector::of_pool(Pool(pool)).is_none())
+    {
+        return Err(NotRun::partial(
+            "a pool's config selector is invalid, templated or left out of a part",
+        ));
     }
 
+    let takers = configs::index_selectors(pools, configs::CONFIG_SELECTOR);
+    let pool_names = text::list(pools.iter().map(|pool| pool.name()));
     let mut findings = Vec::new();
     for &config in machine_configs {
         let is_generated = configs::is_rendered(config) || !config.get(GENERATED_BY).is_null();
@@ -58,28 +59,39 @@ fn check(cluster: &Cluster) -> Verdict {
         if is_generated || may_have_role || config.is_templated("metadata.labels") {
             continue;
         }
-        if !selectors.iter().any(|selector| selector.selects(config)) {
-            findings.push(machine_config_finding(config, &pools));
+        if takers.matching(config.labels()).next().is_none() {
+            findings.push(machine_config_finding(config, &pool_names));
         }
     }
-    for tuning in tunings {
-        // A part does not show all of its pool's labels.
-        let may_select = |&pool: &Pool| pool.is_part() || configs::tunes(tuning, pool);
-        if !pools.iter().any(may_select) && !tuning.leaves_open(POOL_SELECTOR) {
-            findings.push(tuning_finding(tuning));
-        }
-    }
+    findings.extend(idle_tunings(tunings, pools).into_iter().map(tuning_finding));
     Ok(findings)
 }
 
-fn machine_config_finding(config: Object, pools: &[Pool]) -> Finding {
+/// Those that are sure to select no pool.
+fn idle_tunings(tunings: Vec<Object>, pools: &[Object]) -> Vec<Object> {
+    // A part does not show all of its pool's labels.
+    if pools.iter().any(|pool| pool.is_part()) {
+        return Vec::new();
+    }
+    let tuners = configs::index_selectors(&tunings, POOL_SELECTOR);
+    let matches = pools.iter().flat_map(|pool| tuners.matching(pool.labels()));
+    let in_use: HashSet<usize> = matches.map(|(place, _)| place).collect();
+    let mut idle = Vec::new();
+    for (place, tuning) in tunings.into_iter().enumerate() {
+        if !in_use.contains(&place) && !tuning.leaves_open(POOL_SELECTOR) {
+            idle.push(tuning);
+        }
+    }
+    idle
+}
+
+fn machine_config_finding(config: Object, pool_names: &str) -> Finding {
     let message = match config.label(keys::CONFIG_ROLE) {
         Some(role) => format!("No pool takes the role {role}, so this config is never applied."),
         None => "It has no role label and no pool selects it, so it is never applied.".into(),
     };
-    let names = text::list(pools.iter().map(|pool| pool.name()));
     let help = format!(
-        "Set {} to a role that a pool takes. The pools are {names}.",
+        "Set {} to a role that a pool takes. The pools are {pool_names}.",
         keys::CONFIG_ROLE
     );
     let summary = "Correct the role label, which reboots that pool's nodes, or delete the config";

@@ -1,11 +1,13 @@
 //! Which pods may run on which nodes.
 
+mod barriers;
 mod node_index;
 mod node_set;
 mod placement;
 mod project;
 mod prospect;
 mod selector;
+mod selector_index;
 mod taint;
 
 pub use node_index::NodeIndex;
@@ -14,4 +16,8 @@ pub use placement::{Placement, Term};
 pub use project::{ProjectSelector, SelectorOrigin};
 pub use prospect::Prospect;
 pub use selector::{Operator, Requirement, Selector};
+pub use selector_index::SelectorIndex;
 pub use taint::{Taint, Toleration};
+
+/// So few that trying each is cheaper than an index.
+const FEW: usize = 16;

@@ -1,5 +1,7 @@
 //! All the nodes, indexed so that a selector is answered without visiting them.
 
+use super::FEW;
+use super::barriers::Barriers;
 use crate::{
     Cluster, Need, Node, NodeSet, NotRun, Operator, Placement, Requirement, Selector, Taint, Term,
     evidence,
@@ -7,14 +9,11 @@ use crate::{
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
-/// So few nodes that trying each is cheaper than working with sets.
-const FEW: usize = 16;
-
 /// The positions of the nodes that share each value of one label.
 type Groups = HashMap<&'static str, Vec<usize>>;
 
 /// What a requirement is about.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
     Label(&'static str),
     NodeName,
@@ -24,10 +23,11 @@ enum Key {
 pub struct NodeIndex {
     nodes: Vec<Node>,
     all: NodeSet,
-    groups: RefCell<Vec<(Key, &'static Groups)>>,
+    groups: RefCell<HashMap<Key, &'static Groups>>,
+    groups_by_label: OnceCell<&'static HashMap<&'static str, Groups>>,
     /// The nodes that meet each requirement on a label, where that took many nodes to work out.
     cached_matches: RefCell<HashMap<Requirement, NodeSet>>,
-    barriers: OnceCell<Vec<(Taint, NodeSet)>>,
+    barriers: OnceCell<Barriers>,
     /// Nodes that took recent placements, and so will probably take the next.
     recent_fits: RefCell<Vec<Node>>,
 }
@@ -46,11 +46,12 @@ impl NodeIndex {
     }
 
     fn new(nodes: Vec<Node>) -> Self {
-        let all = NodeSet::new(nodes.len(), 0..nodes.len());
+        let all = NodeSet::new(0..nodes.len());
         Self {
             nodes,
             all,
             groups: RefCell::default(),
+            groups_by_label: OnceCell::new(),
             cached_matches: RefCell::default(),
             barriers: OnceCell::new(),
             recent_fits: RefCell::default(),
@@ -94,12 +95,8 @@ impl NodeIndex {
         if let Some(terms) = &placement.affinity {
             set.keep(&self.matching_any(terms));
         }
-        for (taint, nodes) in self.barriers() {
-            if !placement.tolerates(*taint) {
-                set.remove(nodes);
-            }
-        }
-        set
+        self.indexed_barriers()
+            .passable(set, &self.nodes, placement)
     }
 
     pub fn meeting(&self, requirement: &Requirement) -> NodeSet {
@@ -126,7 +123,7 @@ impl NodeIndex {
 
     /// The nodes that meet any term of a required node affinity.
     pub fn matching_any(&self, terms: &[Term]) -> NodeSet {
-        let mut any = self.none();
+        let mut any = NodeSet::new([]);
         for term in terms {
             let mut set = self.matching(&term.labels);
             for requirement in &term.names {
@@ -140,27 +137,17 @@ impl NodeIndex {
 
     /// Each distinct [barrier](Node::barriers), with the nodes that have it.
     pub fn barriers(&self) -> &[(Taint, NodeSet)] {
-        self.barriers.get_or_init(|| self.find_barriers())
+        &self.indexed_barriers().all
     }
 
-    fn find_barriers(&self) -> Vec<(Taint, NodeSet)> {
-        let mut barriers = Vec::new();
-        let mut index_of_taint = HashMap::new();
-        for (position, node) in self.nodes.iter().enumerate() {
-            for taint in node.barriers() {
-                let index = *index_of_taint.entry(taint).or_insert(barriers.len());
-                if index == barriers.len() {
-                    barriers.push((taint, self.none()));
-                }
-                let (_, nodes) = &mut barriers[index];
-                nodes.insert(position);
-            }
-        }
-        barriers
+    /// The nodes that have one barrier.
+    pub fn closed_by(&self, barrier: Taint) -> NodeSet {
+        let closed = self.indexed_barriers().closed_by(barrier);
+        closed.cloned().unwrap_or(NodeSet::new([]))
     }
 
-    fn none(&self) -> NodeSet {
-        NodeSet::new(self.nodes.len(), [])
+    fn indexed_barriers(&self) -> &Barriers {
+        self.barriers.get_or_init(|| Barriers::of(&self.nodes))
     }
 
     /// The positions of the only nodes that can fit, if a requirement leaves few, as one on the hostname does.
@@ -204,7 +191,7 @@ impl NodeIndex {
 
     /// The nodes that meet a requirement, given its deciding groups.
     fn accepted(&self, requirement: &Requirement, groups: &[&[usize]]) -> NodeSet {
-        let in_groups = NodeSet::new(self.nodes.len(), groups.concat());
+        let in_groups = NodeSet::new(groups.concat());
         if !requirement.accepts(None) {
             return in_groups;
         }
@@ -234,9 +221,24 @@ impl NodeIndex {
     }
 
     fn groups_by(&self, key: Key) -> &'static Groups {
-        if let Some((_, groups)) = self.groups.borrow().iter().find(|(known, _)| *known == key) {
-            return groups;
+        let mut known = self.groups.borrow_mut();
+        // Each key takes a pass over the nodes, so after a few, one pass serves all the others.
+        if let Key::Label(label) = key
+            && known.len() >= FEW
+            && !known.contains_key(&key)
+        {
+            let all = self
+                .groups_by_label
+                .get_or_init(|| self.group_by_every_label());
+            if let Some(groups) = all.get(label) {
+                return groups;
+            }
+            return known.entry(key).or_insert(Box::leak(Box::default()));
         }
+        known.entry(key).or_insert_with(|| self.group_by(key))
+    }
+
+    fn group_by(&self, key: Key) -> &'static Groups {
         let groups = Box::leak(Box::new(Groups::new()));
         for (position, node) in self.nodes.iter().enumerate() {
             let value = match key {
@@ -247,8 +249,18 @@ impl NodeIndex {
                 groups.entry(value).or_default().push(position);
             }
         }
-        self.groups.borrow_mut().push((key, groups));
         groups
+    }
+
+    fn group_by_every_label(&self) -> &'static HashMap<&'static str, Groups> {
+        let all = Box::leak(Box::new(HashMap::<_, Groups>::new()));
+        for (position, node) in self.nodes.iter().enumerate() {
+            for (key, value) in node.labels().iter() {
+                let groups = all.entry(key).or_default();
+                groups.entry(value).or_default().push(position);
+            }
+        }
+        all
     }
 }
 

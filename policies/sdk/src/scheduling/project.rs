@@ -128,12 +128,10 @@ impl ProjectSelector {
     /// The command that sets it to the given text; none where a file on the masters holds it.
     pub fn command_to_set(&self, selector: &str) -> Option<String> {
         if let Some((_, annotation)) = self.field.trim_end_matches(']').split_once('[') {
-            let namespace = text::quote(&self.holder.name);
+            let namespace = text::object_words("namespace", &self.holder.name);
             let pair = format!("{annotation}={selector}");
             let pair = text::quote(&pair);
-            return Some(format!(
-                "oc annotate namespace {namespace} --overwrite {pair}"
-            ));
+            return Some(format!("oc annotate {namespace} --overwrite {pair}"));
         }
         if self.field != SCHEDULER_FIELD {
             return None;

@@ -1,28 +1,35 @@
-//! The node index and its short cuts, held against trying every node.
+//! The indexes and their short cuts, held against trying every node and every selector.
 #![cfg(feature = "testing")]
 
 use noderoles_sdk::testing::Fixture;
 use noderoles_sdk::{
-    Cluster, Finding, Json, Node, NodeIndex, Placement, Policy, Rule, Severity, Verdict, json,
+    Cluster, Finding, Json, Node, NodeIndex, Placement, Policy, Rule, SelectorIndex, Severity,
+    Verdict, json,
 };
 use serde_json::Value;
 
 const NODES: usize = 150;
 const PODS: usize = 3000;
 
-struct Dice(u64);
+struct Dice {
+    state: u64,
+    taint_values: usize,
+}
 
 impl Dice {
     fn roll(&mut self, sides: usize) -> usize {
-        self.0 = self
-            .0
+        self.state = self
+            .state
             .wrapping_mul(6_364_136_223_846_793_005)
             .wrapping_add(1);
-        (self.0 >> 33) as usize % sides
+        (self.state >> 33) as usize % sides
     }
 
-    /// Keys range from a few common values to one value a node.
+    /// Keys range from a few common values to one value a node, and some keys are rare.
     fn label(&mut self) -> (String, String) {
+        if self.roll(8) == 0 {
+            return (format!("rare{}", self.roll(60)), "0".into());
+        }
         let values = [2, 5, 40, NODES][self.roll(4)];
         (format!("key{values}"), self.roll(values).to_string())
     }
@@ -37,7 +44,18 @@ impl Dice {
 
     fn taint(&mut self) -> Value {
         let effect = ["NoSchedule", "NoExecute", "PreferNoSchedule"][self.roll(3)];
-        json!({ "key": format!("taint{}", self.roll(2)), "effect": effect })
+        let value = self.roll(self.taint_values).to_string();
+        json!({ "key": format!("taint{}", self.roll(2)), "value": value, "effect": effect })
+    }
+
+    fn toleration(&mut self) -> Value {
+        let mut toleration = self.taint();
+        match self.roll(8) {
+            0 => toleration = json!({ "operator": "Exists", "effect": toleration["effect"] }),
+            1 => toleration = json!({ "operator": "Exists", "key": toleration["key"] }),
+            _ => {}
+        }
+        toleration
     }
 
     fn term(&mut self) -> Value {
@@ -64,7 +82,7 @@ impl Dice {
         let selected = self.roll(3);
         let spec = json!({
             "nodeSelector": self.labels(selected),
-            "tolerations": self.several(3, Self::taint),
+            "tolerations": self.several(3, Self::toleration),
             "affinity": { "nodeAffinity": { "requiredDuringSchedulingIgnoredDuringExecution": required } },
         });
         Placement::new(Json::parse(spec.to_string()).unwrap())
@@ -72,8 +90,12 @@ impl Dice {
 }
 
 /// One finding for each pod that can be placed.
-fn compare(cluster: &Cluster) -> Verdict {
-    let (node_index, nodes, mut dice) = (NodeIndex::of(cluster)?, Node::all(cluster)?, Dice(2));
+fn compare<const TAINT_VALUES: usize>(cluster: &Cluster) -> Verdict {
+    let (node_index, nodes) = (NodeIndex::of(cluster)?, Node::all(cluster)?);
+    let mut dice = Dice {
+        state: 2,
+        taint_values: TAINT_VALUES,
+    };
     let mut placed = Vec::new();
     for placement in (0..PODS).map(|_| dice.placement()) {
         let takes = |node: &Node| {
@@ -97,9 +119,62 @@ fn compare(cluster: &Cluster) -> Verdict {
     Ok(placed)
 }
 
+/// One finding for each match of a selector and a node.
+fn compare_selectors(cluster: &Cluster) -> Verdict {
+    let mut dice = Dice {
+        state: 3,
+        taint_values: 1,
+    };
+    let mut selectors = Vec::new();
+    for placement in (0..200).map(|_| dice.placement()) {
+        selectors.push(placement.selector);
+        selectors.extend(
+            placement
+                .affinity
+                .into_iter()
+                .flatten()
+                .map(|term| term.labels),
+        );
+    }
+    let index = SelectorIndex::new(selectors.iter().cloned().enumerate().collect());
+    let mut matches = Vec::new();
+    for node in Node::all(cluster)? {
+        let is_match = |place: &usize| selectors[*place].matches(node.labels());
+        let expected: Vec<_> = (0..selectors.len()).filter(is_match).collect();
+        let found: Vec<_> = index
+            .matching(node.labels())
+            .map(|(place, _)| place)
+            .collect();
+        assert_eq!(found, expected);
+        matches.extend(
+            found
+                .iter()
+                .map(|place| Finding::new(node, "").discriminator(place.to_string())),
+        );
+    }
+    Ok(matches)
+}
+
 #[test]
-fn the_index_agrees_with_trying_every_node() {
-    let mut dice = Dice(1);
+fn the_node_index_agrees_with_trying_every_node() {
+    for placed in [
+        count_findings(1, compare::<1>),
+        count_findings(12, compare::<12>),
+    ] {
+        assert!((PODS / 4..PODS * 3 / 4).contains(&placed), "{placed}");
+    }
+}
+
+#[test]
+fn the_selector_index_agrees_with_trying_every_selector() {
+    assert!(count_findings(1, compare_selectors) > NODES);
+}
+
+fn count_findings(taint_values: usize, check: fn(&Cluster) -> Verdict) -> usize {
+    let mut dice = Dice {
+        state: 1,
+        taint_values,
+    };
     let node = |index| {
         let metadata = json!({ "name": format!("n{index}"), "labels": dice.labels(6) });
         let taints = dice.several(2, Dice::taint);
@@ -111,14 +186,13 @@ fn the_index_agrees_with_trying_every_node() {
         severity: Severity::Note,
         summary: "",
         documentation: "",
-        check: compare,
+        check,
     };
     let policy = Policy::new("example", "1.0.0", "")
         .needs(NodeIndex::needs())
         .rules([rule]);
-    let placed = Fixture::yaml(&nodes.to_string())
+    Fixture::yaml(&nodes.to_string())
         .check(&policy)
         .findings
-        .len();
-    assert!((PODS / 4..PODS * 3 / 4).contains(&placed), "{placed}");
+        .len()
 }
