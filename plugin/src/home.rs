@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use std::env;
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -46,12 +46,36 @@ pub fn create_private(folder: &Path) -> Result<()> {
         .with_context(|| format!("cannot create {}", folder.display()))
 }
 
-/// A reader sees the old file or the new one, never a part.
+/// A reader sees the old file or the new one, never a part. Whatever has that name is replaced.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_and_rename(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    write_and_rename(path, bytes, None).with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// The same for a file that the user names: links are followed, and the file keeps its permissions.
+pub fn write_through_links(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = match fs::metadata(path) {
+        // A pipe or a device, such as /dev/stdout.
+        Ok(existing) if !existing.is_file() => fs::write(path, bytes),
+        Ok(existing) => write_and_rename(&link_target(path), bytes, Some(existing.permissions())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            write_and_rename(&link_target(path), bytes, None)
+        }
+        Err(error) => Err(error),
+    };
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Unlike `fs::canonicalize`, it also follows a link to a file that is yet to be made.
+fn link_target(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    while let Ok(target) = fs::read_link(&path) {
+        path.pop();
+        path.push(target);
+    }
+    path
+}
+
+fn write_and_rename(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
     let folder = match path.parent() {
         Some(folder) if !folder.as_os_str().is_empty() => folder,
         _ => Path::new("."),
@@ -64,6 +88,9 @@ fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = builder
         .tempfile_in(folder)
         .map_err(|error| io::Error::from(error.kind()))?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
+    }
     file.write_all(bytes)?;
     file.persist(path).map_err(|error| error.error)?;
     Ok(())

@@ -1,8 +1,11 @@
-//! How the plugin was called.
+//! How the plugin was called, and the client that called it.
 
+use anyhow::{Context, Result, bail};
 use std::env;
 use std::ffi::OsStr;
+use std::io;
 use std::path::Path;
+use std::process::{Command, Output, Stdio};
 
 fn stem(path: impl AsRef<OsStr>) -> String {
     Path::new(&path)
@@ -36,4 +39,16 @@ pub fn name() -> String {
     } else {
         format!("{} noderoles", client())
     }
+}
+
+/// Runs the client that called the plugin, or else the other one.
+pub fn run_client(arguments: &[impl AsRef<OsStr>]) -> Result<Output> {
+    for client in [client(), "oc", "kubectl"] {
+        let mut command = Command::new(client);
+        match command.args(arguments).stdin(Stdio::null()).output() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            output => return output.with_context(|| format!("cannot run {client}")),
+        }
+    }
+    bail!("that needs `oc` or `kubectl` on PATH")
 }

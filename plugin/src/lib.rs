@@ -13,11 +13,14 @@ mod oc;
 mod policy;
 mod repair;
 mod report;
+mod retry;
 mod runtime;
 mod sandbox;
+mod secrets;
 mod short_names;
 mod source;
 mod terminal;
+mod tls;
 
 /// The built-in policies, the demo cluster and what `policy new` writes. See `build.rs`.
 mod embedded {
@@ -29,6 +32,8 @@ use std::process::ExitCode;
 
 /// The version of every JSON output and stored format.
 const API_VERSION: &str = "noderoles/v1";
+
+const USER_AGENT: &str = concat!("oc-noderoles/", env!("CARGO_PKG_VERSION"));
 
 /// Runs the command line. This is all that the library offers.
 pub fn main() -> ExitCode {

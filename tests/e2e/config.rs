@@ -96,6 +96,17 @@ fn a_waiver_names_objects_by_name_glob_or_label() {
         ("name: 'win*'", true),
         ("labels: kubernetes.io/os=windows", true),
         ("name: windows-0, expires: 2999-01-01", true),
+        ("name: '*s-0'", true),
+        ("name: '?indows-?'", true),
+        ("name: '*', namespace: '*'", true),
+        (
+            "labels: 'kubernetes.io/os in (plan9,windows),!absent'",
+            true,
+        ),
+        ("labels: kubernetes.io/os", true),
+        ("labels: '!absent'", true),
+        ("name: 'win*1'", false),
+        ("name: windows-0, fingerprint: other", false),
         ("name: windows", false),
         ("labels: kubernetes.io/os=linux", false),
         ("name: windows-0, kind: Machine", false),
@@ -164,6 +175,29 @@ fn with_a_baseline_only_what_is_new_fails() {
     user.run("check --demo --select placement --write-baseline baseline.yaml")
         .exits(2)
         .says("turned off in this run");
+}
+
+#[test]
+fn a_baseline_is_written_through_a_symbolic_link() {
+    let user = User::default();
+    user.does(
+        "mkdir shared team; ln -s ../shared/baseline.yaml team/link; ln -s team/link baseline.yaml",
+    );
+    user.run("check --demo --write-baseline baseline.yaml")
+        .exits(0);
+    let baseline = user.read("shared/baseline.yaml");
+
+    user.does("sed -i '4,8d' shared/baseline.yaml; chmod 640 shared/baseline.yaml");
+    user.run("check --demo --write-baseline baseline.yaml")
+        .exits(0);
+    assert_eq!(user.read("shared/baseline.yaml"), baseline);
+    user.does("test -L baseline.yaml; test -L team/link; ls -l shared")
+        .says("-rw-r-----");
+
+    user.does("ln -s circle circle");
+    user.run("check --demo --write-baseline circle")
+        .exits(2)
+        .says("cannot write circle");
 }
 
 /// The files are never rewritten: they stand for what users have stored.

@@ -1,8 +1,8 @@
 //! `map`, `explain` and `what-if`, on files.
 
 use crate::support::{column, conforming};
-use noderoles_tests::User;
-use noderoles_tests::objects::{ROLE, brief, items};
+use noderoles_tests::objects::{ROLE, brief, find, items, list};
+use noderoles_tests::{User, generate};
 use serde_json::{Value, json};
 
 const STANDARD: &str = "--from fixtures/healthy/standard.yaml";
@@ -287,4 +287,26 @@ fn a_command_can_be_pasted_whole() {
         "what-if {STANDARD} delete machineset shop-worker-a --cascade=orphan"
     ))
     .exits(2);
+}
+
+#[test]
+fn map_holds_a_finding_about_many_nodes_whole_only_once() {
+    for (nodes, is_shared) in [(53, false), (54, true)] {
+        let mut objects: Vec<_> = generate::cluster(nodes, |_| None).collect();
+        let scheduler = find(&mut objects, "Scheduler", "cluster");
+        scheduler["spec"]["defaultNodeSelector"] = "node-role.kubernetes.io/compute=true".into();
+        let user = User::default();
+        user.write("cluster.json", list(&objects).to_string());
+
+        let map = conforming(user.json("map -f cluster.json"));
+        let workers = nodes - 3;
+        let related = |finding: &Value| items(&finding["related"]).len();
+        let in_rows = items(&map["items"])
+            .iter()
+            .flat_map(|row| items(&row["findings"]));
+        let in_rows: Vec<_> = in_rows.map(related).collect();
+        let shared: Vec<_> = items(&map["sharedFindings"]).iter().map(related).collect();
+        assert_eq!(in_rows, vec![if is_shared { 1 } else { workers }; workers]);
+        assert_eq!(shared, Vec::from_iter(is_shared.then_some(workers)));
+    }
 }

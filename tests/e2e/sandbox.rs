@@ -301,3 +301,35 @@ fn the_cache_survives_damage_and_parallel_runs() {
         .says("others can write")
         .says("compiled sha256");
 }
+
+#[test]
+fn it_runs_with_limited_address_space() {
+    let mut user = User::default();
+    let expected = faults(&runs(&user, ""));
+    user.plugin = "ulimit -v 8000000; oc-noderoles";
+    assert_eq!(faults(&runs(&user, "")), expected);
+    user.run("fix --dry-run --demo").exits(0).says("Write 1");
+    // Enough for its memory to be moved several times.
+    runs(&user, &misfit("allocate", 150, ""));
+}
+
+mod unshared {
+    use super::*;
+
+    #[test]
+    fn a_cache_that_allows_no_execution_is_pointed_out() {
+        let user = User::default();
+        let check =
+            "oc-noderoles check --demo --no-builtin --policy modules/misfit.wasm --fail-on never";
+        let with_cache = |options: &str| {
+            user.does(&format!(
+                "mkdir -p cache; unshare --map-root-user --mount sh -ec \
+                 'mount -t tmpfs -o {options} none cache; XDG_CACHE_HOME=$PWD/cache {check}'"
+            ))
+        };
+        with_cache("noexec")
+            .says("mounted noexec")
+            .says("XDG_CACHE_HOME");
+        with_cache("exec").never_says("noexec");
+    }
+}

@@ -56,7 +56,11 @@ const CORE_KINDS: [Kind; 8] = [
 ];
 pub const ADMIN_TOKEN: &str = "admin-token-4f1c";
 
+/// Another administrator's, in the form of an OIDC token that expires in 2096.
+pub const ID_TOKEN: &str = "e30.eyJleHAiOjQwMDAwMDAwMDB9.fresh";
+
 pub struct ApiServer {
+    /// It holds `apiserver.crt`, and the authority for clients: `clients.crt` with `key`.
     pub folder: PathBuf,
     pub port: u16,
     /// Of a `kubectl proxy`, which spares the tests TLS.
@@ -91,10 +95,20 @@ impl ApiServer {
     fn start(is_openshift: bool) -> Self {
         let folder = tempfile::tempdir().unwrap().keep();
         let [etcd, peer, port, plain_port] = free_ports();
-        let tokens = format!("{ADMIN_TOKEN},admin,1,system:masters\nlimited-token,limited,2\n");
+        let tokens = format!(
+            "{ADMIN_TOKEN},admin,1,system:masters\nlimited-token,limited,2\n{ID_TOKEN},single-sign-on,3,system:masters\n"
+        );
         std::fs::write(folder.join("tokens"), tokens).unwrap();
         let key = Command::new("openssl")
-            .args(["genrsa", "-out", "key", "2048"])
+            .args(["req", "-x509", "-newkey", "rsa:2048", "-nodes"])
+            .args([
+                "-keyout",
+                "key",
+                "-out",
+                "clients.crt",
+                "-subj",
+                "/CN=clients",
+            ])
             .current_dir(&folder)
             .output();
         assert!(key.unwrap().status.success());
@@ -129,7 +143,7 @@ impl ApiServer {
              --service-cluster-ip-range=127.1.0.0/24 --token-auth-file=tokens --authorization-mode=RBAC \
              --enable-admission-plugins=PodNodeSelector --disable-admission-plugins=ServiceAccount,TaintNodesByCondition \
              --service-account-issuer=https://127.0.0.1 --service-account-key-file=key \
-             --service-account-signing-key-file=key"
+             --service-account-signing-key-file=key --client-ca-file=clients.crt"
         ));
         let is_listening = |port| std::net::TcpStream::connect(("127.0.0.1", port)).ok();
         wait_for("kube-apiserver", || is_listening(port));

@@ -1,17 +1,26 @@
 //! A scripted proxy in front of a real API server, for the faults that a real one will not produce on request.
 
 use crate::{ApiServer, User};
+use rustls::crypto::ring;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::json;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
+
+pub trait Script: FnMut(&mut Request) -> Reply + Send + 'static {}
+
+impl<T: FnMut(&mut Request) -> Reply + Send + 'static> Script for T {}
 
 pub struct Request {
     pub method: String,
     pub path: String,
     headers: String,
-    body: Vec<u8>,
+    pub body: Vec<u8>,
     upstream: u16,
 }
 
@@ -51,6 +60,17 @@ impl Reply {
 impl Request {
     pub fn is_write(&self) -> bool {
         self.method == "PATCH" && !self.path.contains("dryRun")
+    }
+
+    /// The values of one header.
+    pub fn header(&self, name: &str) -> Vec<&str> {
+        let headers = self
+            .headers
+            .lines()
+            .filter_map(|line| line.split_once(": "));
+        headers
+            .filter_map(|(other, value)| other.eq_ignore_ascii_case(name).then_some(value))
+            .collect()
     }
 
     pub fn forward(&self) -> Reply {
@@ -94,33 +114,25 @@ impl Request {
 }
 
 /// Returns the proxy's address. The script gets one request at a time.
-pub fn start(
-    server: &ApiServer,
-    script: impl FnMut(&mut Request) -> Reply + Send + 'static,
-) -> String {
-    let (listener, upstream) = (TcpListener::bind("127.0.0.1:0").unwrap(), server.plain_port);
-    let (address, script) = (
-        format!("http://{}", listener.local_addr().unwrap()),
-        Arc::new(Mutex::new(script)),
-    );
+pub fn start(server: &ApiServer, script: impl Script) -> String {
+    listen(server.plain_port, None, script)
+}
+
+/// The same for any port. It speaks TLS if it is given the path of a `.crt` file with its `.key` beside it.
+pub fn listen(upstream: u16, certificate: Option<&Path>, script: impl Script) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let tls = certificate.map(tls_config);
+    let scheme = if tls.is_some() { "https" } else { "http" };
+    let address = format!("{scheme}://{}", listener.local_addr().unwrap());
+    let script = Arc::new(Mutex::new(script));
     let serve = move |client: TcpStream| {
-        let mut request = Request::read(&mut BufReader::new(&client), upstream)?;
-        let reply = script.lock().unwrap()(&mut request);
-        match reply {
-            Reply::Bytes(bytes) => {
-                let line_end = bytes
-                    .iter()
-                    .position(|byte| *byte == b'\n')
-                    .map_or(0, |at| at + 1);
-                let close: &[u8] = if line_end > 0 {
-                    b"Connection: close\r\n"
-                } else {
-                    b""
-                };
-                (&client).write_all(&[&bytes[..line_end], close, &bytes[line_end..]].concat())
-            }
-            Reply::Stall => io::copy(&mut &client, &mut io::sink()).map(drop),
-        }
+        let Some(tls) = &tls else {
+            return answer(client, upstream, &script);
+        };
+        let mut client = StreamOwned::new(ServerConnection::new(tls.clone()).unwrap(), client);
+        answer(&mut client, upstream, &script)?;
+        client.conn.send_close_notify();
+        client.flush()
     };
     std::thread::spawn(move || {
         for client in listener.incoming().flatten() {
@@ -131,13 +143,54 @@ pub fn start(
     address
 }
 
+fn tls_config(certificate: &Path) -> Arc<ServerConfig> {
+    let chain = CertificateDer::pem_file_iter(certificate).unwrap();
+    let key = PrivateKeyDer::from_pem_file(certificate.with_extension("key")).unwrap();
+    // As in the plugin: the provider that rustls prefers would add minutes of C to the build.
+    #[allow(deprecated)]
+    let builder = ServerConfig::builder_with_provider(ring::default_provider().into());
+    let builder = builder.with_safe_default_protocol_versions().unwrap();
+    let builder = builder.with_no_client_auth();
+    let config = builder.with_single_cert(chain.flatten().collect(), key);
+    config.unwrap().into()
+}
+
+fn answer(
+    mut client: impl Read + Write,
+    upstream: u16,
+    script: &Mutex<impl Script>,
+) -> io::Result<()> {
+    let mut request = Request::read(&mut BufReader::new(&mut client), upstream)?;
+    let reply = script.lock().unwrap()(&mut request);
+    let Reply::Bytes(bytes) = reply else {
+        return io::copy(&mut client, &mut io::sink()).map(drop);
+    };
+    let Some(first_break) = bytes.iter().position(|byte| *byte == b'\n') else {
+        return client.write_all(&bytes);
+    };
+    let (status_line, rest) = bytes.split_at(first_break + 1);
+    client.write_all(&[status_line, b"Connection: close\r\n", rest].concat())
+}
+
 /// Someone whose current context leads through the proxy. Their context `admin` goes straight to the server.
-pub fn user(
-    server: &ApiServer,
-    script: impl FnMut(&mut Request) -> Reply + Send + 'static,
-) -> User {
+pub fn user(server: &ApiServer, script: impl Script) -> User {
+    user_at(server, &start(server, script))
+}
+
+/// The same with TLS, so that the login is sent. The proxy shows the server's own certificate.
+pub fn user_with_tls(server: &ApiServer, script: impl Script) -> User {
+    let certificate = server.folder.join("apiserver.crt");
+    user_at(
+        server,
+        &listen(server.plain_port, Some(&certificate), script),
+    )
+}
+
+fn user_at(server: &ApiServer, address: &str) -> User {
     let (user, mut kubeconfig) = (server.user(), server.kubeconfig());
-    let cluster = json!({"name": "proxy", "cluster": {"server": start(server, script)}});
+    let mut cluster = kubeconfig["clusters"][0].clone();
+    cluster["name"] = "proxy".into();
+    cluster["cluster"]["server"] = address.into();
     let context = json!({"name": "proxy", "context": {"cluster": "proxy", "user": "admin"}});
     kubeconfig["clusters"].as_array_mut().unwrap().push(cluster);
     kubeconfig["contexts"].as_array_mut().unwrap().push(context);

@@ -34,7 +34,7 @@ pub fn build(project: &Path, out: Option<&Path>, target: &str) -> Result<PathBuf
         Some(path) => path.to_owned(),
         None => project.join(policy.name()).with_extension("wasm"),
     };
-    home::write_atomically(&path, &code.bytes()?)?;
+    home::write_through_links(&path, &code.bytes()?)?;
     Ok(path.strip_prefix(".").unwrap_or(&path).into())
 }
 

@@ -132,7 +132,7 @@ fn run_case(case: &Path, catalog: &Catalog, expected: &Expectation, update: bool
     }
     let found = data::yaml(&found)?;
     if update {
-        home::write_atomically(&file, found.as_bytes())?;
+        home::write_through_links(&file, found.as_bytes())?;
         return Ok(Pass::Updated);
     }
     ensure!(file.exists(), "there is no {EXPECTED}; --update writes it");

@@ -4,7 +4,7 @@ use crate::commands::Exit;
 use crate::config::Config;
 use crate::invocation;
 use crate::policy::{PolicyFlags, load_catalog};
-use crate::source::live::ConnectionFlags;
+use crate::source::live::Kubeconfig;
 use crate::terminal;
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
@@ -187,16 +187,8 @@ fn fact_keys(policy: &Policy) -> Vec<String> {
 }
 
 fn contexts() -> Vec<String> {
-    let flags = ConnectionFlags {
-        kubeconfig: typed_kubeconfig(),
-        ..ConnectionFlags::default()
-    };
-    let kubeconfig = flags.kubeconfig().unwrap_or_default();
-    kubeconfig
-        .contexts
-        .into_iter()
-        .map(|context| context.name)
-        .collect()
+    let kubeconfig = Kubeconfig::load(typed_kubeconfig().as_deref()).unwrap_or_default();
+    kubeconfig.context_names().cloned().collect()
 }
 
 /// The value of `--kubeconfig` on the line that is being completed.

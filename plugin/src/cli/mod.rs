@@ -1,6 +1,7 @@
 //! The command line.
 
 mod completion;
+mod verbosity;
 mod word_order;
 
 use crate::commands::{Exit, check, explain, fix, map, policy, rbac, undo, what_if};
@@ -25,7 +26,7 @@ Exit codes: 0 clean, 1 findings, 2 could not run or incomplete";
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Show requests, timings and policies' logs on stderr
+    /// Show requests, timings and policies' logs on stderr; a level, as in -v=6, means the same
     #[arg(short, long, global = true, help_heading = "Display", action = clap::ArgAction::Count)]
     verbose: u8,
     /// When to use colour
@@ -84,7 +85,8 @@ pub fn run() -> Result<Exit> {
         return Ok(Exit::Clean);
     }
     let command = command();
-    let arguments = word_order::with_verbs_first(&command, std::env::args_os().collect());
+    let arguments = verbosity::without_levels(std::env::args_os());
+    let arguments = word_order::with_verbs_first(&command, arguments);
     let cli = Cli::from_arg_matches(&command.get_matches_from(arguments))?;
     terminal::set_verbose(cli.verbose > 0);
     match cli.color {

@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut flags = arguments.session.clone();
     let mut config = Config::load(flags.policies.config.as_deref())?;
     let has_several_contexts =
-        arguments.all_contexts || (flags.connection.context.len() > 1 && !flags.is_offline());
+        arguments.all_contexts || (flags.connection.contexts().len() > 1 && !flags.is_offline());
     let is_fleet = has_several_contexts || flags.from_kustomize.len() > 1;
     if arguments.write_baseline.is_some() {
         ensure!(
@@ -142,7 +142,7 @@ fn write_baseline(path: &Path, report: &Report, session: &Session, gate: Gate) -
         turned_off.extend(unselected.map(|rule| rule.id.as_str()));
     }
     config::require_replaceable_baseline(path, &turned_off)?;
-    home::write_atomically(path, config::baseline(report.findings.iter()).as_bytes())?;
+    home::write_through_links(path, config::baseline(report.findings.iter()).as_bytes())?;
     let path = terminal::plain(path.display());
     terminal::tell(&format!(
         "Wrote {path}. With `--baseline {path}`, only new findings are reported.\n"

@@ -2,13 +2,14 @@
 
 use super::session::Session;
 use super::{Format, Output};
-use crate::repair::Writer;
+use crate::repair::{Lock, Writer};
 use crate::report::plan::DryRun;
 use crate::source::Source;
-use crate::source::live::Connection;
+use crate::source::live::{Connection, parse_duration};
 use crate::terminal;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use std::time::Duration;
 
 /// The flags of the commands that write.
 #[derive(Args)]
@@ -22,6 +23,9 @@ pub struct Consent {
     /// Also make changes that drain, reboot or evict, or may
     #[arg(long)]
     pub allow_disruptive: bool,
+    /// How long controllers get to react before the cluster is read again
+    #[arg(long, value_name = "DURATION", default_value = "1s", value_parser = parse_duration, hide_short_help = true)]
+    settle: Duration,
     #[command(flatten)]
     pub output: Output,
 }
@@ -48,30 +52,45 @@ impl Consent {
         if self.output.format == Format::Text {
             return terminal::print(text);
         }
-        if self.dry_run == DryRun::None && !self.yes {
+        if self.is_for_real() && !self.yes {
             terminal::tell(text);
         }
         Ok(())
     }
 
-    /// Asks, then has the server try every write. Says whether to go on to the real ones.
-    pub fn obtain(&self, writer: &Writer) -> Result<bool> {
-        if writer.writes.in_order.is_empty() {
-            return Ok(false);
-        }
-        if self.dry_run == DryRun::None && !self.yes {
-            let question = format!("Write this to {}?", writer.cluster.info());
+    pub fn is_for_real(&self) -> bool {
+        self.dry_run == DryRun::None
+    }
+
+    /// Keeps other runs off the cluster. A dry run needs no lock.
+    pub fn lock(&self, cluster: &Connection) -> Result<Option<Lock>> {
+        let lock = self.is_for_real().then(|| Lock::take(cluster));
+        lock.transpose().context("nothing was changed")
+    }
+
+    pub fn ask(&self, cluster: &Connection) -> Result<()> {
+        if self.is_for_real() && !self.yes {
+            let question = format!("Write this to {}?", cluster.info());
             ensure!(
                 terminal::confirm(&question, "--yes")?,
                 "nothing was changed"
             );
         }
+        Ok(())
+    }
+
+    /// Has the server try every write.
+    pub fn rehearse(&self, writer: &Writer) -> Result<()> {
         writer
             .rehearse()
             .context("nothing was changed, because a dry run on the server failed")?;
         if self.dry_run == DryRun::Server {
             terminal::tell("The server accepts every write. Nothing was changed.\n");
         }
-        Ok(self.dry_run == DryRun::None)
+        Ok(())
+    }
+
+    pub fn let_controllers_react(&self) {
+        std::thread::sleep(self.settle);
     }
 }

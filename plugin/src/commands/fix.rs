@@ -3,21 +3,19 @@
 use super::consent::Consent;
 use super::session::{Session, SessionFlags, Subject};
 use super::{Exit, Gate, warn_of};
-use crate::repair::Writer;
 use crate::repair::journal::Journal;
+use crate::repair::{Writer, Written};
 use crate::report::Report;
-use crate::report::plan::{self, Applied, DryRun, PlanReport, ShownWrite};
+use crate::report::plan::{self, Applied, PlanReport, ShownWrite};
 use crate::source::Source;
-use crate::source::live::parse_duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use noderoles_engine::model::Finding;
 use noderoles_engine::policy::Purpose;
 use noderoles_engine::repair::{Choice, Plan, PlannedFix, Status, Writes};
-use noderoles_engine::snapshot::{Resource, Snapshot};
+use noderoles_engine::snapshot::{ObjectRef, Resource, Snapshot};
 use noderoles_engine::suggest;
 use std::collections::HashSet;
-use std::time::Duration;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -30,9 +28,6 @@ pub struct Arguments {
     /// Repair only this node
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = node_name)]
     node: Vec<String>,
-    /// How long controllers get to react before the cluster is read again
-    #[arg(long, value_name = "DURATION", default_value = "1s", value_parser = parse_duration, hide_short_help = true)]
-    settle: Duration,
     #[command(flatten)]
     gate: Gate,
     #[command(flatten)]
@@ -155,33 +150,52 @@ impl Run<'_> {
             report.complete,
             "nothing was changed: nothing is fixed from an incomplete read"
         );
-        if consent.obtain(writer)? {
-            return self.apply(writer, report);
+        if writer.writes.in_order.is_empty() {
+            return Ok(self.conclude_without_writes(findings, report));
         }
-        if consent.dry_run != DryRun::None {
+        if !consent.is_for_real() {
+            consent.rehearse(writer)?;
             return Ok(Exit::Clean);
+        }
+        let _lock = consent.lock(writer.cluster)?;
+        consent.ask(writer.cluster)?;
+        // A plan that fails its rehearsal has a journal too, or `undo` would take an earlier one for the latest.
+        let journal = Journal::start(writer.cluster, consent.allow_disruptive);
+        let journal = journal.context("nothing was changed")?;
+        consent.rehearse(writer)?;
+        self.apply(writer, journal, report)
+    }
+
+    fn conclude_without_writes(&self, findings: Vec<Finding>, report: &mut PlanReport) -> Exit {
+        if !self.arguments.consent.is_for_real() {
+            return Exit::Clean;
         }
         let exit = self.arguments.gate.exit(&findings, &[]);
         report.result = Some(Applied {
             remaining: findings,
             ..Applied::default()
         });
-        Ok(exit)
+        exit
     }
 
     /// Writes, reads the cluster again, and puts what came of it into the report.
-    fn apply(&self, writer: &Writer, report: &mut PlanReport) -> Result<Exit> {
+    fn apply(
+        &self,
+        writer: &Writer,
+        mut journal: Journal,
+        report: &mut PlanReport,
+    ) -> Result<Exit> {
         let Self {
             arguments,
             session,
             source,
         } = self;
-        let journal = Journal::start(writer.cluster, arguments.consent.allow_disruptive);
-        let mut journal = journal.context("nothing was changed")?;
         let written = writer.apply(Some(&mut journal));
         let mut result = Applied {
-            journal: Some(journal.header.id),
-            written: written.count,
+            journal: Some(journal.header.id.clone()),
+            has_something_to_undo: !journal.is_empty(),
+            written: written.made.len(),
+            already_in_place: written.already_in_place.clone(),
             error: written
                 .failure
                 .as_ref()
@@ -189,44 +203,78 @@ impl Run<'_> {
             ..Applied::default()
         };
 
-        std::thread::sleep(arguments.settle);
-        let after = session.check(source, session.context());
+        arguments.consent.let_controllers_react();
+        let after = session.examine(source, |subject| {
+            Ok(SecondLook {
+                report: session.report(subject, session.context()),
+                snapshot: subject.reading.snapshot.clone(),
+            })
+        });
         if let Ok(after) = &after {
-            record_outcome(&mut result, &report.fixes, after);
+            after.sort_fixes(&report.fixes, &writer.writes.before, &written, &mut result);
         }
         report.result = Some(result);
 
-        if let Some(failure) = written.failure {
-            return Err(failure.context("the plan was only partly applied"));
+        match written.failure {
+            Some(failure) if journal.is_empty() => {
+                return Err(failure.context("nothing was changed"));
+            }
+            Some(failure) => return Err(failure.context("the plan was only partly applied")),
+            None => {}
         }
-        let after =
+        let SecondLook { report: after, .. } =
             after.context("the plan was applied, but the cluster could not be read again")?;
         warn_of(&after.problems);
         Ok(arguments.gate.exit(&after.findings, &after.problems))
     }
 }
 
-/// A finding whose rule did not run again counts neither as fixed nor as having come back.
-fn record_outcome(result: &mut Applied, fixes: &[PlannedFix], after: &Report) {
-    let present: HashSet<_> = after
-        .findings
-        .iter()
-        .map(|finding| &finding.fingerprint)
-        .collect();
-    for PlannedFix {
-        status, finding, ..
-    } in fixes
-    {
-        if *status != Status::Planned || !after.checked.contains(&finding.rule) {
-            continue;
+/// The cluster after the writes.
+struct SecondLook {
+    report: Report,
+    snapshot: Snapshot,
+}
+
+impl SecondLook {
+    /// A finding whose rule did not run again counts neither as fixed nor as having come back.
+    fn sort_fixes(
+        &self,
+        fixes: &[PlannedFix],
+        before: &Snapshot,
+        written: &Written,
+        result: &mut Applied,
+    ) {
+        let remaining = &self.report.findings;
+        let present: HashSet<_> = remaining.iter().map(|found| &found.fingerprint).collect();
+        for PlannedFix {
+            status, finding, ..
+        } in fixes
+        {
+            if *status != Status::Planned || !self.report.checked.contains(&finding.rule) {
+                continue;
+            }
+            let mut patches = finding.patches().iter();
+            let was_written = patches.any(|patch| written.made.contains(&patch.object));
+            let list = if present.contains(&finding.fingerprint) {
+                &mut result.came_back
+            } else if was_written && self.still_has(&finding.object, before) {
+                &mut result.fixed
+            } else {
+                &mut result.gone
+            };
+            list.push(finding.clone());
         }
-        if present.contains(&finding.fingerprint) {
-            result.came_back.push(finding.clone());
-        } else {
-            result.fixed.push(finding.clone());
-        }
+        result.remaining = remaining.clone();
     }
-    result.remaining = after.findings.clone();
+
+    /// Whether the object has been neither deleted nor replaced.
+    fn still_has(&self, id: &ObjectRef, before: &Snapshot) -> bool {
+        let uid_in = |snapshot: &Snapshot| {
+            let object = snapshot.get(id)?;
+            Some(object.value()["metadata"]["uid"].take())
+        };
+        uid_in(before).is_none_or(|uid| Some(uid) == uid_in(&self.snapshot))
+    }
 }
 
 fn require_nodes(names: &[String], snapshot: &Snapshot) -> Result<()> {

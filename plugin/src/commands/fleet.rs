@@ -3,10 +3,9 @@
 use super::session::{Session, SessionFlags};
 use crate::report::Report;
 use crate::source::Source;
-use crate::source::live::Connection;
+use crate::source::live::{Connection, Kubeconfig};
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
-use kube::config::Kubeconfig;
 use noderoles_engine::reading::SourceInfo;
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
@@ -21,17 +20,13 @@ pub fn check(
 ) -> Result<Vec<Report>> {
     let flags = &session.flags.connection;
     ensure!(
-        flags.token.is_none() && flags.server.is_none() && flags.cluster.is_none(),
+        !flags.is_for_one_cluster(),
         "--token, --server and --cluster are for one context"
     );
     let kubeconfig = flags.kubeconfig()?;
-    let contexts: BTreeSet<&String> = match &flags.context[..] {
-        [] => kubeconfig
-            .contexts
-            .iter()
-            .map(|context| &context.name)
-            .collect(),
-        named => named.iter().collect(),
+    let contexts: BTreeSet<&str> = match &flags.contexts()[..] {
+        [] => kubeconfig.context_names().map(String::as_str).collect(),
+        named => named.iter().copied().collect(),
     };
     ensure!(!contexts.is_empty(), "the kubeconfig has no contexts");
 

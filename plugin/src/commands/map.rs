@@ -2,7 +2,7 @@
 
 use super::session::{Session, SessionFlags, Subject};
 use super::{Exit, Format};
-use crate::report::map::{self, Map, Row};
+use crate::report::map::{self, Distribution, Map, Row};
 use crate::terminal;
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
@@ -108,12 +108,15 @@ pub fn survey(session: &Session, subject: &Subject, objects: Vec<ObjectRef>) -> 
     problems.sort();
     problems.dedup();
     let mut table = FactTable::of(&answers);
-    let items = Row::all(objects, &mut table, &report.findings);
+    let mut findings = Distribution::new(report.findings, &objects);
+    let row = |object| Row::of(object, &mut table, &mut findings);
+    let items = objects.into_iter().map(row).collect();
     Map {
         complete: problems.is_empty(),
         source: report.source,
         keys: table.keys,
         items,
+        shared_findings: findings.shared,
         problems,
     }
 }

@@ -87,7 +87,7 @@ impl SessionFlags {
             ("--baseline", self.baseline.as_slice()),
         ] {
             for path in paths {
-                words.extend([flag.into(), path.display().to_string()]);
+                words.extend(flag_with_value(flag, &path.to_string_lossy()));
             }
         }
         for (flag, values) in [
@@ -97,10 +97,19 @@ impl SessionFlags {
             ("--set", &policies.set),
         ] {
             for value in values {
-                words.extend([flag.into(), value.clone()]);
+                words.extend(flag_with_value(flag, value));
             }
         }
         words
+    }
+}
+
+/// A value that starts with a dash is joined to its flag, so that it is not taken for another.
+fn flag_with_value(flag: &str, value: &str) -> Vec<String> {
+    if value.starts_with('-') && value != "-" {
+        vec![format!("{flag}={value}")]
+    } else {
+        vec![flag.into(), value.into()]
     }
 }
 
@@ -153,7 +162,7 @@ impl<'a> Session<'a> {
     pub fn source(&self) -> Result<Source> {
         let flags = &self.flags.connection;
         ensure!(
-            flags.context.len() <= 1,
+            flags.contexts().len() <= 1,
             "only `check` takes several contexts, and only without -f, -k or --demo"
         );
         ensure!(
@@ -171,11 +180,11 @@ impl<'a> Session<'a> {
     }
 
     pub fn context(&self) -> Option<&str> {
-        self.flags.connection.context.first().map(String::as_str)
+        self.flags.connection.contexts().first().copied()
     }
 
     pub fn namespace(&self) -> Option<&str> {
-        self.flags.connection.namespace.as_deref()
+        self.flags.connection.namespace()
     }
 
     /// Whether `--with` shows something that a cluster could hold, but does not.
@@ -253,7 +262,12 @@ impl<'a> Session<'a> {
 
     pub fn forecast(&self, subject: &Subject, step: Step) -> Forecast {
         let is_waived = |finding: &Finding, snapshot: &Snapshot| self.is_waived(finding, snapshot);
-        Forecast::of(&subject.scenario, step, &subject.reading, &is_waived)
+        let mut forecast = Forecast::of(&subject.scenario, step, &subject.reading, &is_waived);
+        let shell = self.shell(self.context());
+        for finding in forecast.introduced.iter_mut().chain(&mut forecast.resolved) {
+            shell.aim(&mut finding.help);
+        }
+        forecast
     }
 
     /// Reads the source and checks it. `context` is the one that printed commands are to name.

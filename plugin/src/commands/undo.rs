@@ -5,20 +5,20 @@ use super::consent::Consent;
 use super::session::{Session, SessionFlags, Subject};
 use crate::policy::PolicyFlags;
 use crate::repair::Writer;
-use crate::repair::journal::History;
+use crate::repair::commands::Shell;
+use crate::repair::history::History;
 use crate::repair::undo::{self, Reversal};
 use crate::report::data::Items;
 use crate::report::plan::{self, DryRun, ShownWrite, UndoReport};
 use crate::source::Source;
 use crate::source::live::{Connection, ConnectionFlags};
 use crate::terminal;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use noderoles_engine::model::Disruption;
 use noderoles_engine::policy::Purpose;
 use noderoles_engine::repair::Writes;
 use noderoles_engine::scenario::Step;
-use noderoles_engine::snapshot::Coverage;
 use noderoles_engine::suggest;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -64,10 +64,17 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let Source::Live(live) = &source else {
         bail!("`undo` needs a live cluster")
     };
-    let Some(history) = choose(arguments.id.as_deref(), live)? else {
-        terminal::tell("Nothing to undo: every plan for this cluster has been undone.\n");
+    let _lock = consent.lock(live)?;
+    let shell = session.shell(session.context());
+    let Some(history) = choose(arguments.id.as_deref(), live, &shell)? else {
+        terminal::tell("Nothing to undo: no write to this cluster is left to take back.\n");
         return Ok(Exit::Clean);
     };
+    ensure!(
+        !history.has_lost_its_end || arguments.allow_incomplete,
+        "nothing was changed: the end of the journal {} is lost, so the plan may have written more than it tells. --allow-incomplete undoes what it does tell",
+        history.path.display()
+    );
     let connection = consent.connection(&source, &session)?;
     undo::widen(&mut session.demand, &history);
     let (mut report, writes) = session.examine(&source, |subject| {
@@ -83,17 +90,14 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
                 demand: &session.demand,
                 writes: &writes,
             };
-            reverse(&writer, &history, &mut report, arguments)
+            reverse(&writer, &history, &mut report, arguments, &shell)
         }
         None => Ok(Exit::of_problems(
             &report.forecast.problems,
             arguments.allow_incomplete,
         )),
     };
-    let epilogue = || match report.written {
-        0 => String::new(),
-        written => format!("Made {written} of {}.\n", report.writes.len()),
-    };
+    let epilogue = || plan::undone(&report);
     consent.output.format.print("Undo", &report, epilogue)?;
     outcome
 }
@@ -104,14 +108,8 @@ fn propose(
     history: &History,
     dry_run: DryRun,
 ) -> Result<(UndoReport, Writes)> {
-    let snapshot = subject.scenario.now();
-    for query in history.entries.iter().map(undo::query) {
-        ensure!(
-            snapshot.coverage(&query) == Coverage::Whole,
-            "nothing was changed: {query} could not be read"
-        );
-    }
-    let reversal = Reversal::of(history, snapshot)?;
+    let reversal = Reversal::of(history, subject.scenario.now());
+    let reversal = reversal.context("nothing was changed")?;
     let writes = Writes::of_patches(&subject.scenario, &reversal.patches)?;
     let shell = session.shell(session.context());
     let report = UndoReport {
@@ -121,6 +119,8 @@ fn propose(
         left_alone: reversal.left_alone,
         forecast: session.forecast(subject, Step::to(writes.patched.clone())),
         written: 0,
+        already_in_place: Vec::new(),
+        came_back: Vec::new(),
     };
     Ok((report, writes))
 }
@@ -130,6 +130,7 @@ fn reverse(
     history: &History,
     report: &mut UndoReport,
     arguments: &Arguments,
+    shell: &Shell,
 ) -> Result<Exit> {
     let consent = &arguments.consent;
     ensure!(
@@ -137,29 +138,52 @@ fn reverse(
         "nothing was changed: the forecast is incomplete. --allow-incomplete goes ahead"
     );
     // Whoever allowed a disruptive plan knows that taking it back is no gentler.
-    let is_allowed = consent.allow_disruptive
-        || history.header.allow_disruptive
-        || consent.dry_run != DryRun::None;
+    let is_allowed =
+        consent.allow_disruptive || history.header.allow_disruptive || !consent.is_for_real();
     ensure!(
         is_allowed || report.forecast.disruptive < Disruption::Yes,
         "nothing was changed: this would be disruptive. --allow-disruptive goes ahead"
     );
-    if consent.obtain(writer)? {
-        let written = writer.apply(None);
-        report.written = written.count;
-        if let Some(failure) = written.failure {
-            return Err(failure.context("the plan was only partly undone; run `undo` again"));
-        }
+    let has_writes = !writer.writes.in_order.is_empty();
+    if has_writes {
+        consent.ask(writer.cluster)?;
+        consent.rehearse(writer)?;
     }
-    if consent.dry_run != DryRun::None {
+    if !consent.is_for_real() {
         return Ok(Exit::Clean);
+    }
+    if has_writes {
+        let again = shell.plugin(&["undo", &history.header.id]);
+        let written = writer.apply(None);
+        report.written = written.made.len();
+        report.already_in_place = written.already_in_place;
+        if let Some(failure) = written.failure {
+            bail!("the plan was only partly undone: {failure:#}\nTo go on:\n  {again}");
+        }
+        consent.let_controllers_react();
+        let left_to_do = reversal_now(writer, history).map_err(|error| {
+            anyhow!(
+                "the writes were made, but whether they last is not known: {error:#}\nTo look again:\n  {again}"
+            )
+        })?;
+        report.came_back = left_to_do.into_came_back();
+    }
+    if !report.came_back.is_empty() {
+        return Ok(Exit::Findings);
     }
     history.mark_undone(report.left_alone.len())?;
     Ok(Exit::findings_if(!report.left_alone.is_empty()))
 }
 
+fn reversal_now(writer: &Writer, history: &History) -> Result<Reversal> {
+    let queries = undo::queries(history);
+    let demand = writer.demand.narrowed(|query| queries.contains(query));
+    let reading = writer.cluster.read(&demand)?;
+    Reversal::of(history, &reading.snapshot)
+}
+
 /// None if there is nothing left to undo.
-fn choose(id: Option<&str>, cluster: &Connection) -> Result<Option<History>> {
+fn choose(id: Option<&str>, cluster: &Connection, shell: &Shell) -> Result<Option<History>> {
     let server = cluster.info().server.unwrap_or_default();
     let identity = cluster.identity();
     let is_ours = |history: &History| history.is_of(&server, identity.as_deref());
@@ -182,22 +206,41 @@ fn choose(id: Option<&str>, cluster: &Connection) -> Result<Option<History>> {
         !all.is_empty(),
         "nothing to undo: no plan has been applied from this machine"
     );
-    let mut is_any_ours = false;
-    for (_, history) in all.into_iter().rev() {
-        // A journal that cannot be read may be the latest, so it is not skipped.
-        let history = history.context("name a plan by its id")?;
-        if !is_ours(&history) {
-            continue;
-        }
-        is_any_ours = true;
-        if !history.is_undone && !history.entries.is_empty() {
-            return Ok(Some(history));
-        }
-    }
+    // A journal that cannot be read may be of this cluster.
+    let mut ours: Vec<_> = all.into_iter().map(|(_, history)| history).collect();
+    ours.retain(|history| history.as_ref().map_or(true, is_ours));
     ensure!(
-        is_any_ours,
+        !ours.is_empty(),
         "nothing to undo on {server}: every plan was applied to another cluster. See `undo --list`"
     );
+    latest(ours, shell)
+}
+
+/// The last plan that is not undone. An earlier one is never taken in place of one that is damaged or wrote nothing.
+fn latest(histories: Vec<Result<History>>, shell: &Shell) -> Result<Option<History>> {
+    let mut without_writes = None;
+    for history in histories.into_iter().rev() {
+        let history = history.map_err(|error| {
+            anyhow!(
+                "nothing was changed: {error:#}. It may be the latest plan, so an earlier one has to be named. See `undo --list`"
+            )
+        })?;
+        if history.is_undone {
+            continue;
+        }
+        let id = history.header.id.clone();
+        if history.entries.is_empty() && !history.has_lost_its_end {
+            without_writes.get_or_insert(id);
+            continue;
+        }
+        let Some(later) = without_writes else {
+            return Ok(Some(history));
+        };
+        bail!(
+            "there is nothing to undo: the latest plan, {later}, wrote nothing. To undo the earlier one, name it:\n  {}",
+            shell.plugin(&["undo", &id])
+        );
+    }
     Ok(None)
 }
 

@@ -226,10 +226,6 @@ pub fn run(verb: &Verb) -> Result<Exit> {
 
     forecast.add_problems(command.problems());
 
-    let shell = session.shell(session.context());
-    for finding in &mut forecast.introduced {
-        shell.aim(&mut finding.help);
-    }
     let format = common.output.format;
     format.print("Forecast", &forecast, || report::forecast::text(&forecast))?;
     if format != Format::Text {

@@ -1,6 +1,7 @@
 //! The user's configuration file.
 
 mod waiver;
+mod waiver_index;
 
 pub use waiver::{Waiver, Waivers, baseline};
 

@@ -1,5 +1,6 @@
 //! Findings that the user has accepted.
 
+use super::waiver_index::{Clue, WaiverIndex};
 use crate::API_VERSION;
 use anyhow::{Result, ensure};
 use jiff::civil::Date;
@@ -10,9 +11,11 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::json;
 use serde_saphyr::Spanned;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use wildmatch::WildMatch;
+
+type Labels = BTreeMap<String, String>;
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -75,14 +78,39 @@ impl Waiver {
         noderoles_engine::policy::names(&self.rule.value, rule)
     }
 
-    fn covers(&self, finding: &Finding, snapshot: &Snapshot) -> bool {
+    /// For each of its conditions, the clues of which a finding needs one to meet it.
+    fn conditions(&self) -> Vec<Vec<Clue>> {
+        let mut single = Vec::from_iter(self.fingerprint.clone().map(Clue::Fingerprint));
+        single.extend(self.name.iter().flat_map(|name| Clue::of_name(name)));
+        single.extend(
+            self.namespace
+                .iter()
+                .flat_map(|name| Clue::of_namespace(name)),
+        );
+        let mut conditions: Vec<_> = single.into_iter().map(|clue| vec![clue]).collect();
+        let required = self.labels.iter().flat_map(LabelSelector::required);
+        conditions.extend(required.map(|(key, values)| Clue::of_label(key, values)));
+        conditions
+    }
+
+    /// `labels` are those of the finding's object, if it was read.
+    fn covers(&self, finding: &Finding, labels: Option<&Labels>) -> bool {
+        let is_selected = self
+            .labels
+            .as_ref()
+            .is_none_or(|selector| labels.is_some_and(|labels| selector.matches(labels)));
+        let has_fingerprint = self
+            .fingerprint
+            .as_ref()
+            .is_none_or(|fingerprint| *fingerprint == finding.fingerprint);
         let is_mild_enough = self
             .severity
             .is_none_or(|gravest| finding.severity <= gravest);
         self.is_for(&finding.rule)
+            && has_fingerprint
             && is_mild_enough
+            && is_selected
             && self.names(&finding.object)
-            && self.selects(&finding.object, snapshot)
     }
 
     fn names(&self, id: &ObjectRef) -> bool {
@@ -94,15 +122,6 @@ impl Waiver {
         has_kind
             && fits(self.name.as_deref(), &id.name)
             && fits(self.namespace.as_deref(), namespace)
-    }
-
-    fn selects(&self, id: &ObjectRef, snapshot: &Snapshot) -> bool {
-        let Some(selector) = &self.labels else {
-            return true;
-        };
-        snapshot
-            .get(id)
-            .is_some_and(|object| selector.matches(&object.labels()))
     }
 
     fn notice(&self, state: &str) -> String {
@@ -117,8 +136,9 @@ fn fits(pattern: Option<&str>, text: &str) -> bool {
 pub struct Waivers {
     current: Vec<Waiver>,
     expired: Vec<Waiver>,
-    /// Positions in `current`, so that a large baseline is not searched once for each finding.
-    by_fingerprint: HashMap<Option<String>, Vec<usize>>,
+    index: WaiverIndex,
+    /// Whether any of the current ones looks at labels.
+    needs_labels: bool,
 }
 
 impl Waivers {
@@ -127,38 +147,27 @@ impl Waivers {
         let (expired, current): (Vec<_>, Vec<_>) = waivers
             .into_iter()
             .partition(|waiver| waiver.expires.is_some_and(|last| last < today));
-        let mut by_fingerprint = HashMap::<_, Vec<_>>::new();
-        for (position, waiver) in current.iter().enumerate() {
-            by_fingerprint
-                .entry(waiver.fingerprint.clone())
-                .or_default()
-                .push(position);
-        }
         Self {
+            index: WaiverIndex::new(current.iter().map(Waiver::conditions).collect()),
+            needs_labels: current.iter().any(|waiver| waiver.labels.is_some()),
             current,
             expired,
-            by_fingerprint,
         }
     }
 
-    fn covering<'a>(
-        &'a self,
-        finding: &'a Finding,
-        snapshot: &'a Snapshot,
-    ) -> impl Iterator<Item = usize> {
-        let candidates = [None, Some(finding.fingerprint.clone())]
-            .into_iter()
-            .filter_map(|key| self.by_fingerprint.get(&key));
-        candidates
-            .flatten()
-            .copied()
-            .filter(|position| self.current[*position].covers(finding, snapshot))
+    /// Positions in `current`, those that were written by hand first.
+    fn covering(&self, finding: &Finding, snapshot: &Snapshot) -> Vec<usize> {
+        let object = snapshot.get(&finding.object).filter(|_| self.needs_labels);
+        let labels = object.map(|object| object.labels());
+        let mut positions = self.index.candidates(finding, labels.as_ref());
+        positions.retain(|&position| self.current[position].covers(finding, labels.as_ref()));
+        positions.sort_by_key(|&position| (self.current[position].fingerprint.is_some(), position));
+        positions
     }
 
     pub fn reason(&self, finding: &Finding, snapshot: &Snapshot) -> Option<&str> {
-        self.covering(finding, snapshot)
-            .next()
-            .map(|position| self.current[position].reason.as_str())
+        let first = *self.covering(finding, snapshot).first()?;
+        Some(&self.current[first].reason)
     }
 
     /// The waivers that have expired, and those that waive nothing although their rule ran.

@@ -16,32 +16,9 @@ pub struct Shell {
 
 impl Shell {
     pub fn new(client: &'static str, flags: &ConnectionFlags, context: Option<&str>) -> Self {
-        let kubeconfig = flags
-            .kubeconfig
-            .as_ref()
-            .map(|path| path.display().to_string());
-        // An address with `@` holds a login.
-        let server = flags
-            .server
-            .as_deref()
-            .filter(|server| !server.contains('@'));
-        let given = [
-            ("kubeconfig", kubeconfig.as_deref()),
-            ("context", context),
-            ("cluster", flags.cluster.as_deref()),
-            ("user", flags.user.as_deref()),
-            ("server", server),
-            ("as", flags.as_user.as_deref()),
-        ];
-        let mut connection_flags = Vec::new();
-        for (flag, value) in given {
-            if let Some(value) = value {
-                connection_flags.push(format!("--{flag}={value}"));
-            }
-        }
         Self {
             client,
-            connection_flags,
+            connection_flags: flags.words(context),
         }
     }
 
@@ -54,16 +31,22 @@ impl Shell {
 
     /// Adds the flags to the commands in a policy's help. They go first, as such a command may have a pipe in it.
     pub fn aim(&self, help: &mut String) {
-        let oc_with_flags = self.command_line("oc", &[]);
-        let mut lines = Vec::new();
-        for line in help.split('\n') {
-            match line.strip_prefix("$ oc ") {
-                Some(rest) if !rest.starts_with("noderoles") => {
-                    lines.push(format!("$ {oc_with_flags} {rest}"))
-                }
-                _ => lines.push(line.into()),
-            }
-        }
+        let starts = [
+            (
+                "$ oc noderoles ",
+                self.command_line("oc", &["noderoles".into()]),
+            ),
+            ("$ oc ", self.command_line("oc", &[])),
+        ];
+        let aimed = |line: &str| {
+            let mut starts = starts.iter();
+            let aimed = starts.find_map(|(plain, with_flags)| {
+                let rest = line.strip_prefix(plain)?;
+                Some(format!("$ {with_flags} {rest}"))
+            });
+            aimed.unwrap_or_else(|| line.into())
+        };
+        let lines: Vec<String> = help.split('\n').map(aimed).collect();
         *help = lines.join("\n");
     }
 

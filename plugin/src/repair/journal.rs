@@ -1,19 +1,20 @@
 //! The record of an applied plan: JSON Lines, a header and then events, each on disk before the write that it announces.
 
-use crate::config;
 use crate::home;
 use crate::source::live::Connection;
 use crate::{API_VERSION, digest};
 use anyhow::{Context, Result};
 use jiff::Timestamp;
+use noderoles_engine::repair::Write;
 use noderoles_engine::snapshot::{FieldPath, ObjectRef, Patch, Resource};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::fs::{self, File, OpenOptions};
-use std::io::Write;
+use std::fs::File;
+use std::io::Write as _;
 use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
 
-const EXTENSION: &str = "jsonl";
+pub(super) const EXTENSION: &str = "jsonl";
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,7 +55,7 @@ pub struct FieldChange {
 }
 
 impl FieldChange {
-    pub fn between(patch: &Patch, current: &Value, wanted: &Value) -> Vec<Self> {
+    fn between(patch: &Patch, current: &Value, wanted: &Value) -> Vec<Self> {
         let change = |field: &FieldPath| {
             let depth = field.depth_in(current) + 1;
             let created = (depth < field.keys().len()).then(|| field.prefix(depth));
@@ -75,9 +76,11 @@ pub struct Journal {
     pub header: Header,
     path: PathBuf,
     file: File,
+    /// How many writes were made, or may have been.
+    entries: usize,
 }
 
-fn folder() -> Result<PathBuf> {
+pub(super) fn folder() -> Result<PathBuf> {
     Ok(home::state()?.join("journal"))
 }
 
@@ -99,36 +102,48 @@ impl Journal {
         };
         home::create_private(&folder)?;
         let path = folder.join(&header.id).with_extension(EXTENSION);
-        let file = OpenOptions::new()
-            .append(true)
-            .create_new(true)
-            .open(&path)
-            .with_context(|| format!("cannot create {}", path.display()))?;
-        let mut journal = Self {
-            header: header.clone(),
-            path,
-            file,
-        };
-        journal.append(&header)?;
+        let file = create(&path, &header);
+        let file = file.with_context(|| format!("cannot create {}", path.display()))?;
         // The file's name has to survive a power cut as well. Windows cannot open a folder, and needs no such step.
         if cfg!(unix) {
             File::open(&folder)?.sync_all()?;
         }
-        Ok(journal)
+        Ok(Self {
+            header,
+            path,
+            file,
+            entries: 0,
+        })
     }
 
     pub fn record(&mut self, event: &Event) -> Result<()> {
-        self.append(event)
+        append(&self.file, event)
+            .with_context(|| format!("cannot write the undo journal {}", self.path.display()))?;
+        match event {
+            Event::Intent(_) => self.entries += 1,
+            Event::Refused => self.entries -= 1,
+            Event::Written | Event::Undone { .. } => {}
+        }
+        Ok(())
     }
 
-    fn append(&mut self, entry: &impl Serialize) -> Result<()> {
-        let line = serde_json::to_string(entry)? + "\n";
-        let unwritable = || format!("cannot write the undo journal {}", self.path.display());
-        self.file
-            .write_all(line.as_bytes())
-            .with_context(unwritable)?;
-        self.file.sync_data().with_context(unwritable)
+    /// Whether the plan has certainly changed nothing.
+    pub fn is_empty(&self) -> bool {
+        self.entries == 0
     }
+}
+
+/// A journal gets its name only once it has its header, so one without a header is damaged.
+fn create(path: &Path, header: &Header) -> Result<File> {
+    let file = NamedTempFile::new_in(folder()?)?;
+    append(file.as_file(), header)?;
+    Ok(file.persist_noclobber(path)?)
+}
+
+pub(super) fn append(mut file: &File, entry: &impl Serialize) -> Result<()> {
+    let line = serde_json::to_string(entry)? + "\n";
+    file.write_all(line.as_bytes())?;
+    Ok(file.sync_data()?)
 }
 
 /// A write that was made, or may have been.
@@ -140,94 +155,16 @@ pub struct Entry {
     pub changes: Vec<FieldChange>,
 }
 
-/// A journal, read back.
-pub struct History {
-    pub header: Header,
-    pub entries: Vec<Entry>,
-    pub is_undone: bool,
-    pub left_alone: usize,
-    path: PathBuf,
-    intact_bytes: usize,
-}
-
-impl History {
-    /// Every journal with its id, the oldest first.
-    pub fn all() -> Result<Vec<(String, Result<Self>)>> {
-        let mut all = Vec::new();
-        for path in home::files_in(&folder()?, EXTENSION)? {
-            let history = Self::read(&path)
-                .with_context(|| format!("cannot read the journal {}", path.display()));
-            if let Some(history) = history.transpose() {
-                let id = path.file_stem().unwrap_or_default().to_string_lossy();
-                all.push((id.into_owned(), history));
-            }
+impl Entry {
+    pub fn of(write: &Write, before: &Value, after: &Value) -> Self {
+        Self {
+            object: write.patch.object.clone(),
+            resource: write.resource.clone(),
+            uid: before["metadata"]["uid"]
+                .as_str()
+                .unwrap_or_default()
+                .into(),
+            changes: FieldChange::between(&write.patch, before, after),
         }
-        // An id starts with its time to the second. The header's time orders the plans of one second.
-        all.sort_by_key(|(id, history)| {
-            let second = id.rsplit_once('-').map(|(second, _)| second.to_owned());
-            let exact_time = history.as_ref().ok().map(|history| history.header.time);
-            (second, exact_time)
-        });
-        Ok(all)
-    }
-
-    /// None if the plugin was stopped before it had written the header.
-    fn read(path: &Path) -> Result<Option<Self>> {
-        let bytes = fs::read(path)?;
-        // A last line with no end was cut off, so the write that it announces was never sent.
-        let last_line = memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1);
-        let intact_bytes = if serde_json::from_slice::<Value>(&bytes[last_line..]).is_ok() {
-            bytes.len()
-        } else {
-            last_line
-        };
-        let text = str::from_utf8(&bytes[..intact_bytes])?.trim_start_matches('\u{feff}');
-        let mut lines = text
-            .lines()
-            .zip(1..)
-            .filter(|(line, _)| !line.trim().is_empty());
-        let Some((header, _)) = lines.next() else {
-            return Ok(None);
-        };
-        let header: Value = serde_json::from_str(header).context("line 1")?;
-        config::require_version(header["apiVersion"].as_str().unwrap_or_default())?;
-        let mut history = Self {
-            header: serde_json::from_value(header)?,
-            entries: Vec::new(),
-            is_undone: false,
-            left_alone: 0,
-            path: path.into(),
-            intact_bytes,
-        };
-        for (line, number) in lines {
-            match serde_json::from_str(line).with_context(|| format!("line {number}"))? {
-                Event::Intent(entry) => history.entries.push(*entry),
-                Event::Refused => {
-                    history.entries.pop();
-                }
-                Event::Written => {}
-                Event::Undone { left_alone } => {
-                    history.is_undone = true;
-                    history.left_alone = left_alone;
-                }
-            }
-        }
-        Ok(Some(history))
-    }
-
-    /// An address can be reused and a cluster can move, so its uid decides wherever both are known.
-    pub fn is_of(&self, server: &str, identity: Option<&str>) -> bool {
-        match (self.header.cluster.as_deref(), identity) {
-            (Some(ours), Some(theirs)) => ours == theirs,
-            _ => self.header.server == server,
-        }
-    }
-
-    pub fn mark_undone(&self, left_alone: usize) -> Result<()> {
-        let mut bytes = fs::read(&self.path)?;
-        bytes.truncate(self.intact_bytes);
-        let event = serde_json::to_vec(&Event::Undone { left_alone })?;
-        let content = [bytes.trim_ascii_end(), b"\n", &event, b"\n"].concat();
-        home::write_atomically(&self.path, &content)
     }
 }

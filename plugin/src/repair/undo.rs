@@ -1,10 +1,14 @@
 //! Works out what reverses a journal, given the cluster as it is now.
 
-use super::journal::{Entry, FieldChange, History};
-use anyhow::Result;
-use noderoles_engine::snapshot::{Demand, Edit, FieldPath, ObjectRef, Patch, Query, Snapshot};
+use super::history::History;
+use super::journal::{Entry, FieldChange};
+use anyhow::{Result, ensure};
+use noderoles_engine::snapshot::{
+    Coverage, Demand, Edit, FieldPath, ObjectRef, Patch, Query, Snapshot,
+};
 use serde::Serialize;
 use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Something that the plan wrote and that is not put back.
 #[derive(Serialize)]
@@ -13,6 +17,13 @@ pub struct LeftAlone {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub field: Option<FieldPath>,
     pub reason: String,
+}
+
+/// A value that was put back, and is as the plan wrote it again.
+#[derive(Serialize)]
+pub struct CameBack {
+    pub object: ObjectRef,
+    pub field: FieldPath,
 }
 
 #[derive(Default)]
@@ -24,14 +35,26 @@ pub struct Reversal {
 
 /// The policy that made a write may be gone by now, so the journal says what to read.
 pub fn widen(demand: &mut Demand, history: &History) {
+    let mut fields_by_query = BTreeMap::<Query, BTreeSet<&FieldPath>>::new();
     for entry in &history.entries {
         let changes = entry.changes.iter();
         let fields = changes.map(|change| change.created.as_ref().unwrap_or(&change.field));
-        demand.add(&query(entry), fields);
+        fields_by_query
+            .entry(query(entry))
+            .or_default()
+            .extend(fields);
+    }
+    for (query, fields) in fields_by_query {
+        demand.add(&query, fields);
     }
 }
 
-pub fn query(entry: &Entry) -> Query {
+/// Those that find the objects of a journal.
+pub fn queries(history: &History) -> BTreeSet<Query> {
+    history.entries.iter().map(query).collect()
+}
+
+fn query(entry: &Entry) -> Query {
     Query {
         namespace: entry.object.namespace.clone(),
         ..Query::all(entry.resource.clone())
@@ -40,11 +63,29 @@ pub fn query(entry: &Entry) -> Query {
 
 impl Reversal {
     pub fn of(history: &History, snapshot: &Snapshot) -> Result<Self> {
+        for query in queries(history) {
+            ensure!(
+                snapshot.coverage(&query) == Coverage::Whole,
+                "{query} could not be read"
+            );
+        }
         let mut reversal = Self::default();
         for entry in &history.entries {
             reversal.reverse(entry, snapshot)?;
         }
         Ok(reversal)
+    }
+
+    /// What is still to do, of a reversal that is worked out again after its writes.
+    pub fn into_came_back(self) -> Vec<CameBack> {
+        let mut came_back = Vec::new();
+        for Patch { object, edits } in self.patches {
+            came_back.extend(edits.into_iter().map(|edit| CameBack {
+                object: object.clone(),
+                field: edit.field,
+            }));
+        }
+        came_back
     }
 
     fn reverse(&mut self, entry: &Entry, snapshot: &Snapshot) -> Result<()> {

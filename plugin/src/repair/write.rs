@@ -1,15 +1,16 @@
 //! Sends a plan's writes, each guarded against what others have done since the cluster was read.
 
 use super::commands;
-use super::journal::{Entry, Event, FieldChange, Journal};
-use crate::source::live::Connection;
+use super::journal::{Entry, Event, Journal};
+use super::premises::Checker;
+use crate::source::live::{Connection, WriteFailure};
 use crate::terminal::Progress;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 use http::StatusCode;
 use noderoles_engine::repair::{Write, Writes};
-use noderoles_engine::snapshot::{Demand, FieldPath, ObjectRef, supplied};
+use noderoles_engine::snapshot::{Demand, FieldPath, Object, ObjectRef};
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 /// A guard can fail for a change that does not matter, in the instant between the read and the write.
 const ATTEMPTS: usize = 4;
@@ -21,8 +22,11 @@ pub struct Writer<'a> {
 }
 
 /// How far a plan got.
+#[derive(Default)]
 pub struct Written {
-    pub count: usize,
+    pub made: BTreeSet<ObjectRef>,
+    /// Someone else had made these writes.
+    pub already_in_place: Vec<ObjectRef>,
     pub failure: Option<anyhow::Error>,
 }
 
@@ -30,164 +34,150 @@ impl Writer<'_> {
     /// Has the server check every write, and store none.
     pub fn rehearse(&self) -> Result<()> {
         let progress = Progress::start("Trying the plan on the server", "writes");
+        let mut pass = self.pass(true, None);
+        pass.checker.confirm_all_others()?;
         for write in &self.writes.in_order {
-            self.send(write, true, None)?;
+            pass.send(write)?;
             progress.advance(1);
         }
         Ok(())
     }
 
     /// Stops at the first failure: the plan was proved as a whole.
-    pub fn apply(&self, mut journal: Option<&mut Journal>) -> Written {
+    pub fn apply(&self, journal: Option<&mut Journal>) -> Written {
         let progress = Progress::start("Applying the plan", "writes");
-        for (count, write) in self.writes.in_order.iter().enumerate() {
-            if let Err(failure) = self.send(write, false, journal.as_deref_mut()) {
-                return Written {
-                    count,
-                    failure: Some(failure),
-                };
+        let mut pass = self.pass(false, journal);
+        for write in &self.writes.in_order {
+            let confirmed = pass.checker.confirm_others(write);
+            if let Err(failure) = confirmed.and_then(|()| pass.send(write)) {
+                pass.written.failure = Some(failure);
+                break;
             }
             progress.advance(1);
         }
-        Written {
-            count: self.writes.in_order.len(),
-            failure: None,
-        }
+        pass.written
     }
 
-    fn send(&self, write: &Write, dry_run: bool, mut journal: Option<&mut Journal>) -> Result<()> {
+    fn pass<'a>(&'a self, dry_run: bool, journal: Option<&'a mut Journal>) -> Pass<'a> {
+        Pass {
+            writer: self,
+            checker: Checker::new(self.cluster, self.demand, self.writes),
+            dry_run,
+            journal,
+            written: Written::default(),
+        }
+    }
+}
+
+/// One run through the writes.
+struct Pass<'a> {
+    writer: &'a Writer<'a>,
+    checker: Checker<'a>,
+    dry_run: bool,
+    journal: Option<&'a mut Journal>,
+    written: Written,
+}
+
+/// What became of a write that was answered with a failure.
+enum Fate {
+    Landed,
+    Refused,
+    Unknown,
+}
+
+impl Pass<'_> {
+    fn send(&mut self, write: &Write) -> Result<()> {
         let id = &write.patch.object;
-        let mut record = |event: Event| match &mut journal {
-            Some(journal) => journal.record(&event),
-            None => Ok(()),
-        };
         let mut attempt = 0;
         let mut last_patch = Value::Null;
         loop {
             attempt += 1;
-            let current = self.confirm_premises(write)?;
+            let current = self.checker.fetch(id)?;
+            self.checker.compare(id, &current, edited_fields(write))?;
             let wanted = patched(write, &current)?;
+            // A premise may be a map that holds edited fields, of which a controller has set only some.
+            self.checker.compare(id, &wanted, own_premises(write))?;
             if wanted == current {
-                return Ok(());
+                return self.found_in_place(write, &current);
             }
+
             let patch = guarded_patch(write, &current, &wanted);
-            let uid = current["metadata"]["uid"].as_str().unwrap_or_default();
-            let entry = Entry {
-                object: id.clone(),
-                resource: write.resource.clone(),
-                uid: uid.into(),
-                changes: FieldChange::between(&write.patch, &current, &wanted),
+            self.record(Event::Intent(Entry::of(write, &current, &wanted).into()))?;
+            let cluster = self.writer.cluster;
+            let Err(failure) = cluster.patch(&write.resource, id, &patch, self.dry_run) else {
+                return self.count_as_made(id);
             };
-            record(Event::Intent(Box::new(entry)))?;
-            let Err(failure) = self.cluster.patch(&write.resource, id, &patch, dry_run) else {
-                return record(Event::Written);
-            };
-            if failure.is_definite() {
-                record(Event::Refused)?;
-            } else if !dry_run && self.has_landed(write) {
-                // Only the answer was lost.
-                return record(Event::Written);
+            let cause = &failure.cause;
+            match self.fate(write, &failure) {
+                Fate::Landed => return self.count_as_made(id),
+                Fate::Refused => self.record(Event::Refused)?,
+                Fate::Unknown => {
+                    bail!("cannot patch {id}: {cause}. The write may have landed, or may yet")
+                }
             }
             // The server gives 422 for a failed guard and for an invalid value alike. After a failed guard the next
             // patch differs, so the same patch failing twice means an invalid value.
-            let may_be_a_race = failure.is(StatusCode::CONFLICT)
-                || (failure.is(StatusCode::UNPROCESSABLE_ENTITY) && patch != last_patch);
+            let may_be_a_race = cause.is(StatusCode::CONFLICT)
+                || (cause.is(StatusCode::UNPROCESSABLE_ENTITY) && patch != last_patch);
             if !may_be_a_race || attempt == ATTEMPTS {
-                bail!("cannot patch {id}: {failure}");
+                bail!("cannot patch {id}: {cause}");
             }
             last_patch = patch;
         }
     }
 
-    /// Whether the object is seen to be as the write would leave it.
-    fn has_landed(&self, write: &Write) -> bool {
-        let Ok(current) = self.fetch(&write.patch.object) else {
-            return false;
+    /// An answer that does not prove a refusal takes a second read.
+    fn fate(&self, write: &Write, failure: &WriteFailure) -> Fate {
+        if failure.is_refusal || self.dry_run {
+            return Fate::Refused;
+        }
+        let Ok(current) = self.checker.fetch(&write.patch.object) else {
+            return Fate::Unknown;
         };
-        patched(write, &current).is_ok_and(|wanted| wanted == current)
-    }
-
-    /// Reads again all that the write relies on, and returns its own object as it is now.
-    fn confirm_premises(&self, write: &Write) -> Result<Value> {
-        let own = &write.patch.object;
-        let mut others = BTreeMap::<&ObjectRef, Vec<&FieldPath>>::new();
-        for (id, field) in &write.premises {
-            if id != own && !supplied::is_supplied(id.group(), &id.kind) {
-                others.entry(id).or_default().push(field);
-            }
+        if patched(write, &current).is_ok_and(|wanted| wanted == current) {
+            Fate::Landed
+        } else if failure.cause.is_final() {
+            Fate::Refused
+        } else {
+            Fate::Unknown
         }
-        for (id, fields) in others {
-            if self.writes.before.get(id).is_some() {
-                let current = self.fetch(id)?;
-                self.confirm(id, &current, fields)?;
-            } else if self.lookup(id)?.is_some() {
-                bail!("{id} has been created since the cluster was read");
-            }
+    }
+
+    /// What a controller has handed on from an earlier write is this plan's doing, and is to be undone with it.
+    fn found_in_place(&mut self, write: &Write, current: &Value) -> Result<()> {
+        let id = &write.patch.object;
+        if write.follows.is_disjoint(&self.written.made) {
+            self.written.already_in_place.push(id.clone());
+            return Ok(());
         }
-        let current = self.fetch(own)?;
-        self.confirm(own, &current, own_fields(write))?;
-        Ok(current)
+        let as_read = self.writer.writes.before.get(id).map(Object::value);
+        let entry = Entry::of(write, &as_read.unwrap_or_default(), current);
+        self.record(Event::Intent(entry.into()))?;
+        self.count_as_made(id)
     }
 
-    /// A field may be as it was read, or as this plan and the controllers that react to it leave it.
-    fn confirm<'a>(
-        &self,
-        id: &ObjectRef,
-        current: &Value,
-        fields: impl IntoIterator<Item = &'a FieldPath>,
-    ) -> Result<()> {
-        let snapshots = [
-            &self.writes.before,
-            &self.writes.patched,
-            &self.writes.settled,
-        ];
-        let states: Vec<Value> = snapshots
-            .iter()
-            .filter_map(|snapshot| snapshot.get(id))
-            .map(|object| object.value())
-            .collect();
-        let is_foreseen = |field: &FieldPath| {
-            states
-                .iter()
-                .any(|state| field.find(state) == field.find(current))
-        };
-        ensure!(
-            is_foreseen(&FieldPath::of(["metadata", "uid"])),
-            "{id} has been replaced since it was read"
-        );
-        for field in fields {
-            ensure!(
-                is_foreseen(field),
-                "someone has changed {field} of {id} since it was read"
-            );
+    fn count_as_made(&mut self, id: &ObjectRef) -> Result<()> {
+        self.written.made.insert(id.clone());
+        self.record(Event::Written)
+    }
+
+    fn record(&mut self, event: Event) -> Result<()> {
+        match &mut self.journal {
+            Some(journal) => journal.record(&event),
+            None => Ok(()),
         }
-        Ok(())
-    }
-
-    fn fetch(&self, id: &ObjectRef) -> Result<Value> {
-        self.lookup(id)?
-            .with_context(|| format!("{id} has been deleted since it was read"))
-    }
-
-    fn lookup(&self, id: &ObjectRef) -> Result<Option<Value>> {
-        let kind = self
-            .demand
-            .kind_of(id)
-            .with_context(|| format!("{id} was not read"))?;
-        self.cluster
-            .get(&kind.resource, id)
-            .with_context(|| format!("cannot read {id} again"))
     }
 }
 
-fn own_fields(write: &Write) -> impl Iterator<Item = &FieldPath> {
-    let premises = write
-        .premises
-        .iter()
-        .filter(|(id, _)| *id == write.patch.object)
-        .map(|(_, field)| field);
-    let edited = write.patch.edits.iter().map(|edit| &edit.field);
-    edited.chain(premises)
+fn edited_fields(write: &Write) -> impl Iterator<Item = &FieldPath> {
+    write.patch.edits.iter().map(|edit| &edit.field)
+}
+
+fn own_premises(write: &Write) -> impl Iterator<Item = &FieldPath> {
+    let of_fixes = write.premises.iter();
+    of_fixes
+        .filter_map(|premises| premises.get(&write.patch.object))
+        .flatten()
 }
 
 fn patched(write: &Write, current: &Value) -> Result<Value> {
@@ -201,7 +191,7 @@ fn patched(write: &Write, current: &Value) -> Result<Value> {
 /// JSON Patch cannot test that a key is absent, so for such a field the nearest map above it is tested.
 fn guarded_patch(write: &Write, current: &Value, wanted: &Value) -> Value {
     let mut guarded = vec![FieldPath::of(["metadata", "uid"])];
-    for field in own_fields(write) {
+    for field in edited_fields(write).chain(own_premises(write)) {
         match field.depth_in(current) {
             // The nearest map is the whole object, for which its version stands.
             0 => guarded.push(FieldPath::of(["metadata", "resourceVersion"])),

@@ -14,6 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const NONE: &str = "<none>";
 const UNKNOWN: &str = "?";
+/// A finding is repeated whole in so many rows at most. It names each of them, so the cost is their square.
+const MAX_WHOLE_COPIES: usize = 50;
 
 #[derive(Serialize)]
 pub struct Map {
@@ -21,6 +23,9 @@ pub struct Map {
     pub source: SourceInfo,
     pub keys: Vec<FactKey>,
     pub items: Vec<Row>,
+    /// The whole of each finding that the rows hold only an excerpt of.
+    #[serde(rename = "sharedFindings")]
+    pub shared_findings: Vec<Finding>,
     pub problems: Vec<Problem>,
 }
 
@@ -32,37 +37,57 @@ pub struct Row {
     pub findings: Vec<Finding>,
 }
 
-impl Row {
-    /// A finding belongs to its object, and to those that it names as related.
-    pub fn all(objects: Vec<ObjectRef>, table: &mut FactTable, findings: &[Finding]) -> Vec<Self> {
-        let mut findings_by_object = BTreeMap::<&ObjectRef, Vec<&Finding>>::new();
+/// The findings of some objects. A finding belongs to its object, and to those that it names as related.
+#[derive(Default)]
+pub struct Distribution {
+    by_object: BTreeMap<ObjectRef, Vec<Finding>>,
+    pub shared: Vec<Finding>,
+}
+
+impl Distribution {
+    pub fn new(findings: Vec<Finding>, objects: &[ObjectRef]) -> Self {
+        let shown: BTreeSet<&ObjectRef> = objects.iter().collect();
+        let mut distribution = Self::default();
         for finding in findings {
-            let mut concerned: BTreeSet<_> = finding.related.iter().collect();
-            concerned.insert(&finding.object);
-            for object in concerned {
-                findings_by_object.entry(object).or_default().push(finding);
-            }
+            let named = finding.related.iter().chain([&finding.object]);
+            let concerned: BTreeSet<_> = named.filter_map(|id| shown.get(id).copied()).collect();
+            distribution.add(finding, concerned);
         }
-        let mut rows = Vec::new();
-        for object in objects {
-            let mut facts = BTreeMap::new();
-            let mut reasons = BTreeMap::new();
-            for (key, fact) in table.facts.remove(&object).unwrap_or_default() {
-                reasons.insert(key.clone(), fact.reason);
-                facts.insert(key, fact.value);
-            }
-            let findings = match findings_by_object.get(&object) {
-                Some(findings) => findings.iter().copied().cloned().collect(),
-                None => Vec::new(),
-            };
-            rows.push(Self {
-                object,
-                facts,
-                reasons,
-                findings,
-            });
+        distribution
+    }
+
+    fn add(&mut self, finding: Finding, concerned: BTreeSet<&ObjectRef>) {
+        let mut copy = finding.clone();
+        let is_excerpt = concerned.len() > MAX_WHOLE_COPIES;
+        if is_excerpt {
+            copy.related.clear();
+            copy.fix = None;
+            self.shared.push(finding);
         }
-        rows
+        for object in concerned {
+            let mut copy = copy.clone();
+            if is_excerpt && copy.object != *object {
+                copy.related.push(object.clone());
+            }
+            self.by_object.entry(object.clone()).or_default().push(copy);
+        }
+    }
+}
+
+impl Row {
+    pub fn of(object: ObjectRef, table: &mut FactTable, findings: &mut Distribution) -> Self {
+        let mut facts = BTreeMap::new();
+        let mut reasons = BTreeMap::new();
+        for (key, fact) in table.facts.remove(&object).unwrap_or_default() {
+            reasons.insert(key.clone(), fact.reason);
+            facts.insert(key, fact.value);
+        }
+        Self {
+            findings: findings.by_object.remove(&object).unwrap_or_default(),
+            object,
+            facts,
+            reasons,
+        }
     }
 
     fn shown(&self, key: &str) -> &str {
@@ -157,13 +182,16 @@ struct GridColumn<'a> {
 
 fn grid_line(labels: Vec<String>, columns: &[GridColumn], rows: &[&Row]) -> Vec<String> {
     let mut cells = labels;
+    let mut counts = BTreeMap::<&str, usize>::new();
+    if let Some(column) = columns.first() {
+        for row in rows {
+            *counts.entry(row.shown(column.key)).or_default() += 1;
+        }
+    }
     for column in columns {
-        let matching = rows
-            .iter()
-            .filter(|row| row.shown(column.key) == column.value);
-        match matching.count() {
-            0 => cells.push(paint(DIM, "-")),
-            number => cells.push(number.to_string()),
+        match counts.get(column.value) {
+            None => cells.push(paint(DIM, "-")),
+            Some(number) => cells.push(number.to_string()),
         }
     }
     cells.push(rows.len().to_string());

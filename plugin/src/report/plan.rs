@@ -3,8 +3,8 @@
 use super::page::{Page, count, group_by};
 use super::{Summary, data, forecast, text};
 use crate::repair::commands::Shell;
-use crate::repair::journal::History;
-use crate::repair::undo::LeftAlone;
+use crate::repair::history::History;
+use crate::repair::undo::{CameBack, LeftAlone};
 use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
 use anstyle::Style;
 use anyhow::Result;
@@ -59,9 +59,15 @@ pub struct Applied {
     /// The id to give to `undo`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub journal: Option<String>,
-    /// How many of the writes, from the first, were made.
+    #[serde(skip)]
+    pub has_something_to_undo: bool,
+    /// How many of the writes this run made.
     pub written: usize,
+    /// Someone else had made these writes.
+    pub already_in_place: Vec<ObjectRef>,
     pub fixed: Vec<Finding>,
+    /// These went away with their object, or by someone else's hand.
+    pub gone: Vec<Finding>,
     pub came_back: Vec<Finding>,
     pub remaining: Vec<Finding>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -229,13 +235,15 @@ fn writes(page: &mut Page, writes: &[ShownWrite]) {
 
 pub fn applied(applied: &Applied, planned_writes: usize, shell: &Shell) -> String {
     let mut page = Page::new();
-    page.heading(format_args!(
-        "Made {} of {}.",
+    made(
+        &mut page,
         applied.written,
-        count(planned_writes, "write")
-    ));
+        planned_writes,
+        &applied.already_in_place,
+    );
     for (title, findings) in [
         ("Fixed", &applied.fixed),
+        ("Gone, but not through this plan", &applied.gone),
         ("Came back, or not reached", &applied.came_back),
     ] {
         if !findings.is_empty() {
@@ -247,11 +255,27 @@ pub fn applied(applied: &Applied, planned_writes: usize, shell: &Shell) -> Strin
     if let Some(tally) = text::tally(Summary::of(&applied.remaining)) {
         page.painted(0, format_args!("Remaining: {tally}."));
     }
-    if let Some(id) = &applied.journal {
+    if let Some(id) = &applied.journal
+        && applied.has_something_to_undo
+    {
         let command = shell.plugin(&["undo", id]);
         page.prose(0, format_args!("To take it back:\n$ {command}"));
     }
     format!("\n{}", page.finish())
+}
+
+fn made(page: &mut Page, written: usize, planned: usize, already_in_place: &[ObjectRef]) {
+    page.heading(format_args!(
+        "Made {written} of {}.",
+        count(planned, "write")
+    ));
+    if !already_in_place.is_empty() {
+        let writes = count(already_in_place.len(), "write");
+        page.prose(
+            0,
+            format_args!("Someone else had made {writes} in the meantime."),
+        );
+    }
 }
 
 #[derive(Serialize)]
@@ -262,8 +286,11 @@ pub struct UndoReport {
     pub writes: Vec<ShownWrite>,
     pub left_alone: Vec<LeftAlone>,
     pub forecast: Forecast,
-    /// How many of the writes, from the first, were made.
+    /// How many of the writes this run made.
     pub written: usize,
+    /// Someone else had made these writes.
+    pub already_in_place: Vec<ObjectRef>,
+    pub came_back: Vec<CameBack>,
 }
 
 pub fn undo(report: &UndoReport) -> String {
@@ -294,6 +321,32 @@ pub fn undo(report: &UndoReport) -> String {
     page.finish()
 }
 
+/// Empty if no write was made.
+pub fn undone(report: &UndoReport) -> String {
+    if report.written == 0 && report.already_in_place.is_empty() {
+        return String::new();
+    }
+    let mut page = Page::new();
+    made(
+        &mut page,
+        report.written,
+        report.writes.len(),
+        &report.already_in_place,
+    );
+    if !report.came_back.is_empty() {
+        page.heading("Came back");
+        for CameBack { object, field } in &report.came_back {
+            page.wrapped(2, RED, format_args!("{field} of {object}"));
+        }
+        page.gap();
+        page.prose(
+            0,
+            "Something has set these again, so the plan does not count as undone. Find what did, then undo it once more.",
+        );
+    }
+    format!("\n{}", page.finish())
+}
+
 pub fn journals(histories: &[History]) -> String {
     let header = ["ID", "CONTEXT", "SERVER", "WRITES", "STATE"]
         .map(|title| paint(BOLD, title))
@@ -307,7 +360,11 @@ pub fn journals(histories: &[History]) -> String {
 
 fn journal_row(history: &History) -> Vec<String> {
     let header = &history.header;
-    let state = if !history.is_undone {
+    let state = if history.has_lost_its_end {
+        "damaged"
+    } else if history.entries.is_empty() {
+        "wrote nothing"
+    } else if !history.is_undone {
         "applied"
     } else if history.left_alone == 0 {
         "undone"

@@ -40,6 +40,13 @@ impl Cache {
             ));
             return None;
         }
+        if is_mounted_noexec(&folder) {
+            terminal::warn(format_args!(
+                "{} is mounted noexec, so the policies are compiled again at every start, which is slow. Set XDG_CACHE_HOME to a folder that allows execution",
+                folder.display()
+            ));
+            return None;
+        }
         let mut engine_id = DefaultHasher::new();
         engine.precompile_compatibility_hash().hash(&mut engine_id);
         Some(Self {
@@ -121,12 +128,21 @@ fn is_intact(mut file: &File, name: &str) -> Result<bool> {
     Ok(checksum.finalize().to_le_bytes() == stored)
 }
 
+#[cfg(target_os = "linux")]
+fn is_mounted_noexec(folder: &Path) -> bool {
+    use rustix::fs::{StatVfsMountFlags, statvfs};
+    statvfs(folder).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_mounted_noexec(_: &Path) -> bool {
+    false
+}
+
 #[cfg(unix)]
 fn is_private(folder: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
-    // SAFETY: geteuid takes no argument and cannot fail.
-    #[allow(unsafe_code)]
-    let user = unsafe { libc::geteuid() };
+    let user = rustix::process::geteuid().as_raw();
     // Whoever can write to the folder above can put another in this one's place.
     let is_ours = |path: &Path| {
         path.metadata()

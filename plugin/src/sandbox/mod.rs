@@ -27,6 +27,9 @@ const EXPORT_PREFIX: &str = "noderoles:policy/guest@";
 const WASM_MAGIC: &[u8] = b"\0asm";
 const CORE_MODULE_MAGIC: &[u8] = b"\0asm\x01\0\0\0";
 const TICK: Duration = Duration::from_millis(20);
+/// Under a limit on address space, a policy's memory is moved whenever it has grown by this much.
+const ROOM_TO_GROW: u64 = 32 << 20;
+const SMALL_GUARD: u64 = 64 << 10;
 
 pub struct Sandbox {
     runner: Runner,
@@ -48,6 +51,13 @@ impl Sandbox {
             .epoch_interruption(true)
             .wasm_backtrace_max_frames(None)
             .generate_address_map(false);
+        if has_limited_address_space() {
+            // By default each instance reserves 4 GiB, which spares its code the bounds checks.
+            config
+                .memory_reservation(0)
+                .memory_reservation_for_growth(ROOM_TO_GROW)
+                .memory_guard_size(SMALL_GUARD);
+        }
         let engine = Engine::new(&config)?;
         start_ticking(&engine);
         let mut linker = Linker::new(&engine);
@@ -141,6 +151,18 @@ impl Sandbox {
             },
         ))
     }
+}
+
+/// As by `ulimit -v`.
+#[cfg(unix)]
+fn has_limited_address_space() -> bool {
+    use rustix::process::{Resource, getrlimit};
+    getrlimit(Resource::As).current.is_some()
+}
+
+#[cfg(not(unix))]
+fn has_limited_address_space() -> bool {
+    false
 }
 
 /// A running policy yields at each tick, which lets its time limit stop it.

@@ -3,7 +3,9 @@
 use crate::support::{code_blocks, column};
 use noderoles_tests::User;
 use noderoles_tests::daemon::{Daemon, free_ports, wait_for};
+use noderoles_tests::proxy::{self, Reply, Request};
 use serde_json::json;
+use std::collections::HashSet;
 
 /// `author:open-sesame`, as htpasswd and as docker store it.
 const PASSWORD_FILE: &str = "author:$2b$04$QMnkIHbZYtCHyhFPCIBS1.CW/3i8ZMn4j/RHQ2ZYI1OzhpO0YPW26\n";
@@ -132,4 +134,114 @@ fn a_private_registry_takes_its_authority_and_a_docker_or_podman_login() {
     user.run("policy add oci://$REGISTRY/team/misfit:1")
         .exits(0)
         .says("Added misfit");
+}
+
+/// Sets `$REGISTRY` to a scripted proxy in front of a real registry.
+fn start_behind(user: &mut User, script: impl proxy::Script) -> (Daemon, String) {
+    let (registry, address) = start_registry(user, false);
+    let (_, port) = address.split_once(':').unwrap();
+    let front = proxy::listen(port.parse().unwrap(), None, script).replace("http://", "");
+    user.set("REGISTRY", &front);
+    (registry, front)
+}
+
+/// A token service that takes the author's password or identity token, and a registry that wants its token.
+fn with_token_service(request: &Request) -> Reply {
+    if request.path.starts_with("/token") {
+        let form = String::from_utf8_lossy(&request.body);
+        let has_identity =
+            form.contains("grant_type=refresh_token") && form.contains("refresh_token=identity-7");
+        let has_password = request.header("Authorization") == [format!("Basic {LOGIN}")];
+        let is_scoped =
+            format!("{form}{}", request.path).contains("scope=repository%3Amisfit%3Apull");
+        if (has_identity || has_password) && is_scoped {
+            return Reply::new(200, "", r#"{"access_token":"access-9"}"#);
+        }
+        return Reply::new(401, "", "");
+    }
+    if request.header("Authorization") != ["Bearer access-9"] {
+        let host = request.header("Host").concat();
+        let challenge =
+            format!("WWW-Authenticate: Bearer realm=\"http://{host}/token\",service=\"test\"\r\n");
+        return Reply::new(401, &challenge, "");
+    }
+    if request.path.ends_with("/echo") {
+        return Reply::new(500, "", "cannot use access-9");
+    }
+    request.forward()
+}
+
+const PUSH: &str = "policy push modules/misfit.wasm oci://$REGISTRY/misfit:1 --plain-http";
+const ADD: &str = "policy add oci://$REGISTRY/misfit:1 --plain-http";
+
+#[test]
+fn a_token_service_takes_a_password_or_an_identity_token() {
+    let mut user = User::default();
+    let (_registry, address) = start_behind(&mut user, |request| with_token_service(request));
+    let log_in = |login| {
+        user.write(
+            ".docker/config.json",
+            json!({"auths": {&address: login}}).to_string(),
+        )
+    };
+    log_in(json!({"identitytoken": "revoked"}));
+    user.run(PUSH).refuses("podman login");
+    for login in [
+        json!({"auth": LOGIN}),
+        json!({"identitytoken": "identity-7"}),
+    ] {
+        log_in(login);
+        user.run(PUSH).exits(0);
+        user.does("oras manifest fetch --plain-http $REGISTRY/misfit:1");
+        user.run(ADD).exits(0);
+    }
+    user.run("policy add oci://$REGISTRY/misfit:echo --plain-http")
+        .refuses("cannot use [hidden]");
+}
+
+#[test]
+fn a_busy_registry_is_asked_again() {
+    let limited = r#"{"errors":[{"code":"TOOMANYREQUESTS","message":"slow down"}]}"#;
+    for (code, body) in [(429, limited), (503, "")] {
+        for step in ["/token", "/blobs/", "/manifests/"] {
+            let mut user = User::default();
+            let mut refused = HashSet::new();
+            let (_registry, address) = start_behind(&mut user, move |request| {
+                if request.path.contains(step) && refused.insert(request.method.clone()) {
+                    return Reply::new(code, "", body);
+                }
+                with_token_service(request)
+            });
+            user.write(
+                ".docker/config.json",
+                json!({"auths": {&address: {"auth": LOGIN}}}).to_string(),
+            );
+            user.run(PUSH).exits(0).says("attempt 2 of 5");
+            user.run(ADD).exits(0);
+        }
+    }
+    let mut user = User::default();
+    let _registry = start_behind(&mut user, |_| Reply::new(503, "", ""));
+    user.run(ADD).refuses("503").says("attempt 5 of 5");
+}
+
+#[test]
+fn a_credential_helper_is_asked_for_docker_hub_by_dockers_name() {
+    let user = User::default();
+    user.write(
+        "bin/docker-credential-test",
+        "#!/bin/sh\ncat >>asked; echo >>asked; exit 1",
+    );
+    user.write(".docker/config.json", r#"{"credsStore":"test"}"#);
+    // It lets nothing through.
+    let proxy = proxy::listen(0, None, |_| Reply::new(403, "", ""));
+    user.shell(&format!(
+        "chmod +x bin/*; PATH=$PATH:~/bin HTTPS_PROXY={proxy} NO_PROXY= no_proxy= \
+         oc-noderoles policy add oci://docker.io/team/policy:1"
+    ))
+    .refuses("cannot pull");
+    assert_eq!(
+        user.read("asked").lines().next(),
+        Some("https://index.docker.io/v1/")
+    );
 }

@@ -3,11 +3,11 @@
 use noderoles_tests::api_server::ADMIN_TOKEN;
 use noderoles_tests::daemon::free_ports;
 use noderoles_tests::objects::fixture;
-use noderoles_tests::{ApiServer, User, proxy};
+use noderoles_tests::{ApiServer, User};
 use serde_json::json;
 use std::sync::MutexGuard;
 
-fn healthy() -> MutexGuard<'static, ApiServer> {
+pub fn healthy() -> MutexGuard<'static, ApiServer> {
     ApiServer::openshift(&fixture("healthy/compact.yaml"))
 }
 
@@ -98,26 +98,11 @@ fn a_credential_command_is_run_once() {
     user.run("check").refuses("Ask the platform team");
 }
 
-#[test]
-fn a_proxy_is_used_unless_no_proxy_names_the_server() {
-    let server = healthy();
-    let (user, (tunnel, tunnels)) = (
-        server.user(),
-        proxy::tunnel(server.port, std::time::Duration::ZERO),
-    );
-    let check = format!("HTTPS_PROXY=http://name:hunter2@127.0.0.1:{tunnel} oc noderoles check -v");
-    user.does(&check);
-    assert_eq!(tunnels.try_iter().count(), 0);
-    user.does(&format!("NO_PROXY= no_proxy= {check}"))
-        .never_says("hunter2");
-    assert!(tunnels.try_iter().count() > 0);
-}
-
-mod in_a_pod {
+mod unshared {
     use super::*;
 
     #[test]
-    fn the_service_account_is_used() {
+    fn in_a_pod_the_service_account_is_used() {
         let server = healthy();
         let user = server.user();
         user.does(

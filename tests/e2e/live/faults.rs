@@ -3,6 +3,7 @@
 use noderoles_tests::objects::{demo, substance};
 use noderoles_tests::proxy::{self, Reply, Request};
 use noderoles_tests::{ApiServer, Run};
+use serde_json::json;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
@@ -80,7 +81,7 @@ fn a_passing_fault_is_retried_in_plain_sight() {
 #[test]
 fn a_lasting_fault_ends_and_a_half_read_list_is_not_used() {
     let server = ApiServer::openshift(&demo());
-    let faults: [(Fault, &str); 7] = [
+    let faults: [(Fault, &str); 9] = [
         (
             |_| Reply::status(429, "Retry-After: 0\r\n"),
             "attempt 5 of 5",
@@ -100,6 +101,20 @@ fn a_lasting_fault_ends_and_a_half_read_list_is_not_used() {
             "cut short",
         ),
         (|_| Reply::new(200, "", "{}"), "not a list"),
+        (
+            |_| Reply::new(200, "", r#"{"kind":"NodeList","metadata":{}}"#),
+            "without `items`",
+        ),
+        (
+            |_| {
+                Reply::new(
+                    200,
+                    "",
+                    r#"{"kind":"NodeList","metadata":{"continue":"more"},"items":[]}"#,
+                )
+            },
+            "does not end",
+        ),
     ];
     for (fault, cause) in faults {
         expect_no_nodes(check_with(&server, fault, usize::MAX, ""), cause);
@@ -113,6 +128,38 @@ fn a_lasting_fault_ends_and_a_half_read_list_is_not_used() {
         ),
         "timed out after 3s",
     );
+}
+
+#[test]
+fn a_list_that_always_brings_something_new_ends_too() {
+    let server = ApiServer::openshift(&demo());
+    let mut pages = 0;
+    let user = proxy::user(&server, move |request| {
+        if !request.path.starts_with("/api/v1/nodes") {
+            return request.forward();
+        }
+        pages += 1;
+        let node = json!({"metadata": {"name": format!("node-{pages}")}});
+        let page = json!({"apiVersion": "v1", "kind": "NodeList", "metadata": {"continue": pages.to_string()}, "items": [node]});
+        Reply::new(200, "", &page.to_string())
+    });
+    expect_no_nodes(user.run("check -o json"), "more than 2000 pages");
+}
+
+#[test]
+fn a_proxys_404_is_not_taken_for_a_kind_that_is_not_served() {
+    let server = ApiServer::openshift(&demo());
+    for hidden in ["/machineconfigpools", "/apis/machineconfiguration", "/apis"] {
+        let user = proxy::user(&server, move |request| {
+            if request.path.contains(hidden) {
+                return Reply::new(404, "", "404 page not found");
+            }
+            request.forward()
+        });
+        user.run("check --fail-on never")
+            .exits(2)
+            .says("cannot list machineconfigpools");
+    }
 }
 
 #[test]

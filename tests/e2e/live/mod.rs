@@ -1,11 +1,17 @@
 //! On a real API server, through the real `oc` and `kubectl`.
 
+mod certificates;
 mod check;
 mod connection;
+mod credentials;
 mod ecosystem;
 mod faults;
 mod fix;
+mod like_kubectl;
 mod placement;
+mod premises;
 mod properties;
+mod proxies;
+mod rivals;
 mod steps;
 mod undo;

@@ -4,7 +4,7 @@ use super::fix::FIX;
 use crate::support::{column, conforming};
 use noderoles_tests::objects::{ROLE, demo, fixture, items, text};
 use noderoles_tests::proxy::{self, Reply};
-use noderoles_tests::{ApiServer, api_server};
+use noderoles_tests::{ApiServer, User, api_server};
 use serde_json::json;
 use std::process::Stdio;
 
@@ -119,6 +119,153 @@ fn a_value_that_was_changed_since_is_left_alone() {
     assert_eq!(
         (&journal["undone"], &journal["leftAlone"]),
         (&json!(true), &json!(1))
+    );
+}
+
+/// Repairs one of the demo's nodes, and returns the plan's id.
+fn fix_node(user: &User, node: &str) -> String {
+    let plan = user.json(&format!("{FIX} --node {node} --context admin"));
+    assert_ne!(plan["result"]["written"], 0);
+    text(&plan["result"]["journal"]).into()
+}
+
+#[test]
+fn an_earlier_plan_is_not_taken_for_one_that_was_refused() {
+    let server = ApiServer::openshift(&demo());
+    let original = server.contents();
+    for refuses_dry_runs in [false, true] {
+        let user = proxy::user(&server, move |request| {
+            if request.is_write() || (refuses_dry_runs && request.method == "PATCH") {
+                return Reply::status(403, "");
+            }
+            request.forward()
+        });
+        let earlier = fix_node(&user, "master-0");
+        let repaired = server.state();
+        user.run(FIX)
+            .exits(2)
+            .says("nothing was changed")
+            .never_says("take it back");
+        user.run("undo --list").says("wrote nothing");
+        let run = user
+            .run("undo --yes --context admin")
+            .refuses("nothing to undo");
+        assert_eq!(server.state(), repaired);
+
+        let command = format!("oc noderoles undo {earlier} --context=admin");
+        run.says(&command);
+        user.does(&format!("{command} --yes"));
+        assert_eq!(server.contents(), original);
+        user.run("undo --yes").exits(0).says("Nothing to undo");
+    }
+}
+
+#[test]
+fn nor_for_one_whose_journal_is_damaged() {
+    let server = ApiServer::openshift(&demo());
+    let (user, master) = (server.user(), server.labels("master-0"));
+    let earlier = fix_node(&user, "master-0");
+    let latest = fix_node(&user, "windows-0");
+    let path = format!(".local/state/oc-noderoles/journal/{latest}.jsonl");
+    let (journal, repaired) = (user.read(&path), server.state());
+    let zeros_from =
+        |start: usize| journal[..start].to_owned() + &"\0".repeat(journal.len() - start);
+    let header_end = journal.find('\n').unwrap() + 1;
+    for damaged in [
+        String::new(),
+        "\n".into(),
+        journal[..20].into(),
+        zeros_from(0),
+        zeros_from(header_end),
+        zeros_from(journal.len() / 2),
+    ] {
+        user.write(&path, &damaged);
+        user.run("undo --yes").refuses(&latest);
+        user.run("undo --list").says(&latest);
+        assert_eq!(server.state(), repaired, "{damaged:?}");
+    }
+    user.run("undo --yes --allow-incomplete --dry-run")
+        .exits(0)
+        .says("Write 1");
+    user.run(&format!("undo {earlier} --yes")).exits(0);
+    assert_eq!(server.labels("master-0"), master);
+}
+
+#[test]
+fn a_write_that_lands_behind_an_error_is_undone() {
+    let server = ApiServer::openshift(&fixture("founding/windows-no-role/faulty"));
+    let original = server.contents();
+    let errors: [fn() -> Reply; 5] = [
+        || Reply::status(408, ""),
+        || Reply::status(499, ""),
+        || Reply::status(504, ""),
+        || Reply::new(403, "", "Blocked by the gateway"),
+        || Reply::new(302, "Location: /login\r\n", ""),
+    ];
+    for error in errors {
+        let user = proxy::user(&server, move |request| {
+            let reply = request.forward();
+            if request.is_write() { error() } else { reply }
+        });
+        user.run(FIX).exits(0).says("Made 1 of 1");
+        user.run("undo --yes --context admin").exits(0);
+        assert_eq!(server.contents(), original);
+    }
+}
+
+#[test]
+fn so_is_one_that_lands_after_the_second_read() {
+    let server = ApiServer::openshift(&fixture("founding/windows-no-role/faulty"));
+    let original = server.contents();
+    let user = proxy::user(&server, |request| {
+        if request.is_write() {
+            return Reply::status(408, "");
+        }
+        request.forward()
+    });
+    user.run(FIX).exits(2).says("may yet").says("take it back");
+    user.does(&format!(
+        "oc label node windows-0 {ROLE}worker= --context admin"
+    ));
+    user.run("undo --yes --context admin").exits(0);
+    assert_eq!(server.contents(), original);
+}
+
+#[test]
+fn a_label_that_comes_back_is_reported_and_the_plan_stays_open() {
+    let server = ApiServer::openshift(&fixture("founding/windows-no-role/faulty"));
+    let (original, port) = (server.contents(), server.plain_port);
+    let user = proxy::user(&server, move |request| {
+        let reply = request.forward();
+        if request.is_write() {
+            let role = json!({"metadata": {"labels": {format!("{ROLE}worker"): ""}}});
+            api_server::merge(port, "/api/v1/nodes/windows-0", &role);
+        }
+        reply
+    });
+    user.run(FIX).exits(0);
+    user.run("undo --yes --settle 0").exits(1).says("Came back");
+    let report = conforming(user.run("undo --yes --settle 0 -o json").exits(1).json());
+    assert_eq!(column(&report["cameBack"], "/object/name"), ["windows-0"]);
+    user.run("undo --yes --context admin").exits(0);
+    assert_eq!(server.contents(), original);
+}
+
+#[test]
+fn every_printed_command_names_the_context() {
+    let server = ApiServer::openshift(&fixture("founding/windows-no-role/faulty"));
+    let user = server.user();
+    user.run(FIX).exits(0);
+    let run = user.run("undo --dry-run --context admin").exits(0);
+    let commands: Vec<_> = run
+        .stdout
+        .lines()
+        .filter(|line| line.contains("$ oc"))
+        .collect();
+    assert!(!commands.is_empty(), "{run}");
+    assert!(
+        commands.iter().all(|line| line.contains("--context=admin")),
+        "{run}"
     );
 }
 

@@ -7,7 +7,7 @@ mod proof;
 mod writes;
 
 pub use plan::{Choice, Plan, PlannedFix, Status};
-pub use writes::{Write, Writes};
+pub use writes::{Premises, Write, Writes};
 
 use crate::model::{Finding, Grade};
 

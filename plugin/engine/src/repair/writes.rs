@@ -6,16 +6,22 @@ use crate::scenario::{FollowOn, Scenario, Step};
 use crate::snapshot::{FieldPath, ObjectRef, Patch, Resource, Snapshot};
 use anyhow::{Context, Result};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// Longer than any real chain, such as MachineSet, Machine, Node. It ends the ordering of fixes
 /// that put objects in a circle.
 const LONGEST_CHAIN: usize = 16;
 
+/// The fields that must still be as they were read for one fix to hold, by object.
+pub type Premises = BTreeMap<ObjectRef, BTreeSet<FieldPath>>;
+
 pub struct Write {
     pub patch: Patch,
     pub resource: Resource,
-    /// Fields, of this object and others, that must still be as they were read.
-    pub premises: BTreeSet<(ObjectRef, FieldPath)>,
+    /// Those of each fix that it is a part of. The writes of a fix share them.
+    pub premises: Vec<Arc<Premises>>,
+    /// Objects of another kind that a fix patches just before. A controller may hand their change on to this one.
+    pub follows: BTreeSet<ObjectRef>,
 }
 
 pub struct Writes {
@@ -85,6 +91,8 @@ impl Writes {
 fn merge(scenario: &Scenario, sequences: &[Sequence]) -> Result<Vec<Write>> {
     let mut writes = BTreeMap::<&ObjectRef, Write>::new();
     for sequence in sequences {
+        let premises = Arc::new(by_object(sequence.premises));
+        let mut previous: Option<&ObjectRef> = None;
         for patch in sequence.patches {
             let object = &patch.object;
             let kind = scenario
@@ -97,9 +105,16 @@ fn merge(scenario: &Scenario, sequences: &[Sequence]) -> Result<Vec<Write>> {
                     edits: Vec::new(),
                 },
                 resource: kind.resource.clone(),
-                premises: BTreeSet::new(),
+                premises: Vec::new(),
+                follows: BTreeSet::new(),
             });
-            write.premises.extend(sequence.premises.iter().cloned());
+            let last = write.premises.last();
+            if !last.is_some_and(|last| Arc::ptr_eq(last, &premises)) {
+                write.premises.push(premises.clone());
+            }
+            let source = previous.replace(object);
+            let source = source.filter(|source| source.kind != object.kind);
+            write.follows.extend(source.cloned());
             for edit in &patch.edits {
                 if !write.patch.edits.contains(edit) {
                     write.patch.edits.push(edit.clone());
@@ -108,6 +123,15 @@ fn merge(scenario: &Scenario, sequences: &[Sequence]) -> Result<Vec<Write>> {
         }
     }
     Ok(writes.into_values().collect())
+}
+
+fn by_object(premises: &[(ObjectRef, FieldPath)]) -> Premises {
+    let mut grouped = Premises::new();
+    for (object, field) in premises {
+        let fields = grouped.entry(object.clone()).or_default();
+        fields.insert(field.clone());
+    }
+    grouped
 }
 
 /// Gives each object a higher rank than those that any sequence patches before it.

@@ -120,6 +120,12 @@ impl LabelSelector {
         self.0.iter().all(|term| term.matches(labels))
     }
 
+    /// The keys that an object must have, each with the values that will do if not any will.
+    pub fn required(&self) -> impl Iterator<Item = (&str, Option<&[String]>)> {
+        let terms = self.0.iter().filter(|term| !term.negated);
+        terms.map(|term| (term.key.as_str(), term.values.as_deref()))
+    }
+
     /// Refuses a label that the API server would refuse.
     pub fn validate_label(key: &str, value: &str) -> Result<()> {
         let is_valid_key = match key.split_once('/') {

@@ -5,7 +5,6 @@ use anyhow::{Context, Result};
 use docker_credential::DockerCredential;
 use oci_client::Reference;
 use oci_client::client::{Certificate, CertificateEncoding};
-use oci_client::secrets::RegistryAuth;
 use std::env;
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -13,21 +12,21 @@ use std::path::{Path, PathBuf};
 
 const CERTIFICATE_FOLDERS: [&str; 2] = ["/etc/containers/certs.d", "/etc/docker/certs.d"];
 const USER_CERTIFICATE_FOLDERS: [&str; 2] = [".config/containers/certs.d", ".docker/certs.d"];
+const DOCKER_HUB_HOSTS: [&str; 3] = ["docker.io", "index.docker.io", "registry-1.docker.io"];
+/// The name under which `docker login` stores Docker Hub's login. A credential helper knows no other.
+const DOCKER_HUB_LOGIN_NAME: &str = "https://index.docker.io/v1/";
 
-pub fn login(reference: &Reference) -> RegistryAuth {
-    let credential = podman_files()
+pub fn login(reference: &Reference) -> Option<DockerCredential> {
+    let registry = reference.registry();
+    let mut docker_names = vec![registry];
+    if DOCKER_HUB_HOSTS.contains(&registry) {
+        docker_names.insert(0, DOCKER_HUB_LOGIN_NAME);
+    }
+    let from_docker = |name| docker_credential::get_credential(name).ok();
+    podman_files()
         .iter()
         .find_map(|path| podman_credential(path, reference))
-        .or_else(|| docker_credential::get_credential(reference.registry()).ok());
-    match credential {
-        Some(DockerCredential::UsernamePassword(user, password)) => {
-            RegistryAuth::Basic(user, password)
-        }
-        Some(DockerCredential::IdentityToken(token)) => {
-            RegistryAuth::Basic("<token>".into(), token)
-        }
-        None => RegistryAuth::Anonymous,
-    }
+        .or_else(|| docker_names.into_iter().find_map(from_docker))
 }
 
 /// podman can hold a login for a repository, for each namespace above it, or for the registry. The narrowest wins.

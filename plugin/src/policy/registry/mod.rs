@@ -2,10 +2,14 @@
 
 mod access;
 mod artifact;
+mod failure;
+mod token;
 
 use super::Code;
-use crate::runtime;
 use crate::sandbox::MAX_MODULE_BYTES;
+use crate::secrets::Secrets;
+use crate::source::live;
+use crate::{retry, runtime, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use artifact::Artifact;
 use clap::Args;
@@ -13,14 +17,16 @@ use futures_util::TryStreamExt;
 use oci_client::Client;
 use oci_client::Reference;
 use oci_client::client::{ClientConfig, ClientProtocol};
-use oci_client::errors::OciDistributionError;
 use oci_client::secrets::RegistryAuth;
 use std::collections::BTreeMap;
-use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
+use token::Login;
 
 pub const SCHEME: &str = "oci://";
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const READ_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Registry")]
@@ -34,7 +40,7 @@ pub struct Flags {
 }
 
 pub fn pull(source: &str, flags: &Flags) -> Result<Code> {
-    with_registry(source, flags, pull_module)
+    with_registry(source, "pull", flags, pull_module)
         .with_context(|| format!("cannot pull {}", without_login(source)))
 }
 
@@ -83,7 +89,7 @@ pub fn push(
             reference.repository()
         ))
     };
-    with_registry(target, flags, push)
+    with_registry(target, "pull,push", flags, push)
         .with_context(|| format!("cannot push to {}", without_login(target)))
 }
 
@@ -108,8 +114,10 @@ fn parse_reference(text: &str) -> Result<Reference> {
     }
 }
 
+/// `actions` are what the login has to allow.
 fn with_registry<T>(
     text: &str,
+    actions: &str,
     flags: &Flags,
     work: impl AsyncFn(&Client, &Reference, &RegistryAuth) -> Result<T>,
 ) -> Result<T> {
@@ -118,88 +126,59 @@ fn with_registry<T>(
     // kube uses ring too; the provider that rustls prefers would add minutes of C to every build.
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let auth = access::login(&reference);
+    let login = Login {
+        reference: &reference,
+        credential: access::login(&reference),
+        actions,
+        secrets: Secrets::default(),
+    };
     let authorities = access::authorities(registry, flags.ca_file.clone())?;
-    let attempt = |protocol| {
+    let attempt = |protocol: &ClientProtocol| {
         let config = ClientConfig {
-            protocol,
+            protocol: protocol.clone(),
             extra_root_certificates: authorities.clone(),
             use_monolithic_push: true,
-            connect_timeout: Some(Duration::from_secs(10)),
-            read_timeout: Some(Duration::from_secs(60)),
-            user_agent: concat!("oc-noderoles/", env!("CARGO_PKG_VERSION")),
+            connect_timeout: Some(CONNECT_TIMEOUT),
+            read_timeout: Some(READ_TIMEOUT),
+            user_agent: crate::USER_AGENT,
             ..ClientConfig::default()
         };
         runtime::get().block_on(async {
-            let client = Client::try_from(config)?;
-            work(&client, &reference, &auth).await
+            let auth = login.present(&config).await?;
+            work(&Client::try_from(config)?, &reference, &auth).await
         })
     };
+    let patiently = |protocol| while_busy(registry, || attempt(&protocol));
     let protocol = if flags.plain_http {
         ClientProtocol::Http
     } else {
         ClientProtocol::Https
     };
-    let outcome = match attempt(protocol) {
-        Err(error) if is_loopback(registry) && speaks_no_tls(&error) => {
-            attempt(ClientProtocol::Http)
+    let outcome = match patiently(protocol) {
+        Err(error) if is_on_loopback(registry) && failure::speaks_no_tls(&error) => {
+            patiently(ClientProtocol::Http)
         }
         outcome => outcome,
     };
-    outcome.map_err(|error| with_advice(&error, registry))
+    outcome.map_err(|error| anyhow!(login.secrets.hide(&failure::explain(&error, registry))))
 }
 
-fn with_advice(error: &anyhow::Error, registry: &str) -> anyhow::Error {
-    let cause = error.root_cause();
-    if needs_login(error) {
-        anyhow!(
-            "the registry wants a login that it accepts. Run `podman login {registry}` or `docker login {registry}`"
-        )
-    } else if speaks_no_tls(error) {
-        anyhow!("the registry does not speak TLS; --plain-http goes without")
-    } else if is_about_certificates(error) {
-        anyhow!("{cause}. Name its authority with --ca-file")
-    } else {
-        anyhow!("{cause}")
+/// A push is as safe to repeat as a pull: all that it stores is named by its content.
+fn while_busy<T>(registry: &str, attempt: impl Fn() -> Result<T>) -> Result<T> {
+    for number in 1..retry::ATTEMPTS {
+        match attempt() {
+            Err(error) if failure::is_busy(&error) => {
+                let wait = retry::wait_after(number);
+                terminal::warn(retry::notice(registry, "it is busy", wait, number + 1));
+                std::thread::sleep(wait);
+            }
+            outcome => return outcome,
+        }
     }
+    attempt()
 }
 
-fn needs_login(error: &anyhow::Error) -> bool {
-    matches!(
-        error.downcast_ref(),
-        Some(
-            OciDistributionError::UnauthorizedError { .. }
-                | OciDistributionError::AuthenticationFailure(_)
-                | OciDistributionError::ServerError {
-                    code: 401 | 403,
-                    ..
-                }
-        )
-    )
-}
-
-/// Goes by the text, because the errors for a system without authorities and for a bad PEM file have no type of
-/// their own.
-fn is_about_certificates(error: &anyhow::Error) -> bool {
-    error.root_cause().to_string().contains("certificate")
-}
-
-fn speaks_no_tls(error: &anyhow::Error) -> bool {
-    error.chain().any(is_invalid_tls_message)
-}
-
-fn is_invalid_tls_message(error: &(dyn std::error::Error + 'static)) -> bool {
-    // An io::Error hides what it wraps from the chain of sources.
-    if let Some(io_error) = error.downcast_ref::<std::io::Error>()
-        && let Some(inner) = io_error.get_ref()
-    {
-        return is_invalid_tls_message(inner);
-    }
-    matches!(error.downcast_ref(), Some(rustls::Error::InvalidMessage(_)))
-}
-
-fn is_loopback(registry: &str) -> bool {
+fn is_on_loopback(registry: &str) -> bool {
     let host = registry.rsplit_once(':').map_or(registry, |(host, _)| host);
-    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    host == "localhost" || address.is_ok_and(|address| address.is_loopback())
+    live::is_loopback(host)
 }

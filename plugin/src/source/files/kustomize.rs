@@ -11,9 +11,7 @@ use anyhow::{Context, Result, bail};
 use noderoles_engine::reading::Unexamined;
 use noderoles_engine::snapshot::{Demand, Origin};
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
 
 /// The objects that `oc kustomize` makes of a folder. They count as standing in its kustomization.
 pub fn render(folder: &Path, demand: &Demand) -> Result<InputFile> {
@@ -22,7 +20,8 @@ pub fn render(folder: &Path, demand: &Demand) -> Result<InputFile> {
     let file = candidates
         .find(|path| path.is_file())
         .with_context(|| format!("{shown} is no folder with a kustomization.yaml"))?;
-    let output = run_kustomize(folder)?;
+    let arguments = ["kustomize".as_ref(), "--".as_ref(), folder.as_os_str()];
+    let output = invocation::run_client(&arguments).context("cannot render -k")?;
     if !output.status.success() {
         let message = String::from_utf8_lossy(&output.stderr);
         bail!(
@@ -77,18 +76,6 @@ fn with_plugins(folder: &str) -> String {
         "Render it with `kustomize build --enable-helm --enable-alpha-plugins {}`, and pipe that into `-f -`",
         quote(paths::shown(folder))
     )
-}
-
-fn run_kustomize(folder: &Path) -> Result<Output> {
-    for client in [invocation::client(), "oc", "kubectl"] {
-        let mut command = Command::new(client);
-        command.args(["kustomize", "--"]).arg(folder);
-        match command.stdin(Stdio::null()).output() {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            output => return output.with_context(|| format!("cannot run {client}")),
-        }
-    }
-    bail!("-k needs `oc` or `kubectl` on PATH")
 }
 
 /// The kustomizations among some files. All paths in it are normalised.

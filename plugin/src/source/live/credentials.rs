@@ -1,110 +1,124 @@
-//! Turns a kubeconfig user into credentials that are ready to send.
-//!
-//! kube would run a credential command three times, quote its output in errors, and panic on a token that is no
-//! valid header.
+//! Turns a kubeconfig's user into the `Authorization` header of each request.
 
-use anyhow::{Context, Result, bail, ensure};
+use super::oidc::Oidc;
+use super::settings::{Settings, has_certificate};
+use super::{ConnectionFlags, exec};
+use crate::secrets::Secrets;
+use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use kube::config::{AuthInfo, ExecConfig, ExecInteractiveMode};
+use http::HeaderValue;
+use http::uri::Scheme;
+use kube::config::AuthInfo;
 use secrecy::ExposeSecret;
-use serde_json::{Value, json};
-use std::io::{self, IsTerminal};
-use std::process::{Command, Stdio};
 
-pub fn prepare(user: &mut AuthInfo) -> Result<()> {
-    user.token.take_if(|token| token.expose_secret().is_empty());
-    // Both are taken out even if they are not used, so that kube does not use them either.
-    let token_file = user.token_file.take();
-    let exec = user.exec.take();
-    if user.token.is_none()
-        && let Some(path) = token_file
-    {
-        let token = std::fs::read_to_string(&path)
-            .with_context(|| format!("cannot read the token file {path}"))?;
-        user.token = Some(token.into());
-    }
-    if user.token.is_none()
-        && let Some(exec) = exec
-    {
-        let credential = run(&exec)?;
-        use_exec_status(user, &credential["status"])?;
-    }
-    if let Some(token) = &mut user.token {
-        let trimmed = token.expose_secret().trim();
+pub enum Login {
+    /// No header of ours: there is no login, or it is a client certificate.
+    None,
+    /// There may be a login, but the server has no TLS.
+    Withheld,
+    Fixed(HeaderValue),
+    Oidc(Box<Oidc>),
+}
+
+impl Login {
+    /// Leaves in the settings only what kube is to send: a client certificate, and whom to impersonate.
+    pub fn take(
+        settings: &mut Settings,
+        flags: &ConnectionFlags,
+        secrets: &Secrets,
+    ) -> Result<Self> {
+        let config = &mut settings.config;
+        let user = &mut config.auth_info;
+        if config.cluster_url.scheme() != Some(&Scheme::HTTPS) {
+            *user = only_impersonation(user);
+            return Ok(Self::Withheld);
+        }
+        read_token_file(user)?;
+        let basic = take_basic(user, secrets);
         ensure!(
-            trimmed.bytes().all(|byte| byte.is_ascii_graphic()),
-            "the token holds characters that no token has"
+            basic.is_none() || user.token.is_none(),
+            "the kubeconfig's user has both a token and a username. Keep one of the two"
         );
-        *token = trimmed.into();
+        let has_login = basic.is_some() || user.token.is_some() || has_certificate(user);
+        if let Some(command) = user.exec.take()
+            && !has_login
+        {
+            exec::log_in(&command, user)?;
+        }
+
+        let provider = user.auth_provider.take();
+        if let Some(token) = user.token.take() {
+            return header("Bearer", token.expose_secret(), secrets).map(Self::Fixed);
+        }
+        if let Some(pair) = basic {
+            return header("Basic", &pair, secrets).map(Self::Fixed);
+        }
+        match provider {
+            Some(provider) if provider.name == "oidc" => {
+                let oidc = Oidc::new(provider, flags, settings.context.clone());
+                // Fails now, with one message, and not with each request.
+                oidc.token(secrets)?;
+                Ok(Self::Oidc(oidc.into()))
+            }
+            other => {
+                user.auth_provider = other;
+                Ok(Self::None)
+            }
+        }
     }
+
+    pub fn header(&self, secrets: &Secrets) -> Result<Option<HeaderValue>> {
+        match self {
+            Self::None | Self::Withheld => Ok(None),
+            Self::Fixed(value) => Ok(Some(value.clone())),
+            Self::Oidc(oidc) => header("Bearer", &oidc.token(secrets)?, secrets).map(Some),
+        }
+    }
+}
+
+fn only_impersonation(user: &AuthInfo) -> AuthInfo {
+    AuthInfo {
+        impersonate: user.impersonate.clone(),
+        impersonate_uid: user.impersonate_uid.clone(),
+        impersonate_groups: user.impersonate_groups.clone(),
+        impersonate_user_extra: user.impersonate_user_extra.clone(),
+        ..AuthInfo::default()
+    }
+}
+
+/// The file wins over `token`, which stands in when the file has nothing to give.
+fn read_token_file(user: &mut AuthInfo) -> Result<()> {
+    let Some(path) = user.token_file.take() else {
+        return Ok(());
+    };
+    let content = std::fs::read_to_string(&path);
+    let has_token = content.as_ref().is_ok_and(|text| !text.trim().is_empty());
+    if !has_token && user.token.is_some() {
+        return Ok(());
+    }
+    let token = content.with_context(|| format!("cannot read the token file {path}"))?;
+    ensure!(has_token, "the token file {path} is empty");
+    user.token = Some(token.into());
     Ok(())
 }
 
-fn use_exec_status(user: &mut AuthInfo, status: &Value) -> Result<()> {
-    user.token = status["token"].as_str().map(Into::into);
-    if let Some(certificate) = status["clientCertificateData"].as_str()
-        && let Some(key) = status["clientKeyData"].as_str()
-    {
-        user.client_certificate_data = Some(BASE64.encode(certificate));
-        user.client_key_data = Some(BASE64.encode(key).into());
-    } else if user.token.is_none() {
-        bail!("the kubeconfig's credential command gave neither a token nor a certificate");
-    }
-    Ok(())
+/// The username and password, encoded for a header.
+fn take_basic(user: &mut AuthInfo, secrets: &Secrets) -> Option<String> {
+    let password = user.password.take().unwrap_or_default();
+    let name = user.username.take()?;
+    secrets.add(password.expose_secret());
+    Some(BASE64.encode(format!("{name}:{}", password.expose_secret())))
 }
 
-fn run(exec: &ExecConfig) -> Result<Value> {
-    let program = exec
-        .command
-        .as_deref()
-        .context("the kubeconfig's `exec` names no command")?;
-    let interactive =
-        exec.interactive_mode != Some(ExecInteractiveMode::Never) && io::stdin().is_terminal();
+fn header(scheme: &str, secret: &str, secrets: &Secrets) -> Result<HeaderValue> {
+    let secret = secret.trim();
     ensure!(
-        interactive || exec.interactive_mode != Some(ExecInteractiveMode::Always),
-        "the credential command `{program}` needs a terminal"
+        secret.bytes().all(|byte| byte.is_ascii_graphic()),
+        "the token holds characters that no token has"
     );
-    let mut info = json!({
-        "apiVersion": exec.api_version,
-        "kind": "ExecCredential",
-        "spec": {"interactive": interactive},
-    });
-    if let Some(cluster) = &exec.cluster {
-        info["spec"]["cluster"] = serde_json::to_value(cluster)?;
-    }
-    let mut command = Command::new(program);
-    command.args(exec.args.iter().flatten());
-    for variable in exec.env.iter().flatten() {
-        if let (Some(name), Some(value)) = (variable.get("name"), variable.get("value")) {
-            command.env(name, value);
-        }
-    }
-    command.env("KUBERNETES_EXEC_INFO", info.to_string());
-    let stdin = if interactive {
-        Stdio::inherit()
-    } else {
-        Stdio::null()
-    };
-    command.stdin(stdin).stderr(Stdio::inherit());
-    let output = match command.output() {
-        Ok(output) => output,
-        Err(error) => {
-            let hint = match &exec.install_hint {
-                Some(hint) => format!("\n{}", hint.trim_end()),
-                None => String::new(),
-            };
-            bail!("cannot run the credential command `{program}`: {error}{hint}")
-        }
-    };
-    ensure!(
-        output.status.success(),
-        "the credential command `{program}` failed ({})",
-        output.status
-    );
-    // The parser's error is left out, as it may quote a credential.
-    let Ok(credential) = serde_json::from_slice(&output.stdout) else {
-        bail!("the credential command `{program}` did not print an ExecCredential");
-    };
-    Ok(credential)
+    secrets.add(secret);
+    let mut value = HeaderValue::try_from(format!("{scheme} {secret}"))?;
+    value.set_sensitive(true);
+    Ok(value)
 }

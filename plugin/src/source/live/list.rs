@@ -1,15 +1,20 @@
 //! Answers one query, page by page. Each page is cut down as it arrives.
 
-use super::api::{self, Api, Failure};
+use super::api::{self, Api};
+use super::discovery::Discovery;
+use super::{Failure, paths};
 use crate::source::entry::Entry;
 use crate::source::parse::{self, Collector, Found};
 use crate::terminal::{self, Progress};
 use http::StatusCode;
-use noderoles_engine::snapshot::{Coverage, Demand, Object, Query, supplied};
-use serde_json::Value;
-use std::collections::HashSet;
+use noderoles_engine::snapshot::{Coverage, Demand, Object, Query, Resource, supplied};
+use std::collections::BTreeMap;
 
 const PAGE_SIZE: usize = 500;
+/// A million objects, where the largest supported cluster has 150,000 pods.
+const MAX_PAGES: usize = 2000;
+/// A server may send an empty page while it filters.
+const MAX_IDLE_PAGES: usize = 100;
 const RESTARTS: usize = 2;
 const METADATA_ONLY: &str =
     "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
@@ -22,10 +27,11 @@ pub struct Answer {
 
 pub struct Lister<'a> {
     pub api: &'a Api,
+    pub discovery: Discovery<'a>,
     pub demand: &'a Demand,
     /// Tried when a list across all namespaces is refused.
     pub home_namespace: &'a str,
-    pub progress: &'a Progress,
+    pub progress: Option<&'a Progress>,
 }
 
 impl Lister<'_> {
@@ -48,14 +54,10 @@ impl Lister<'_> {
             }
             Err(failure) => failure,
         };
-        // Every API server has the core group, so a 404 there means that this is not one.
-        let is_optional = !stored.resource.group.is_empty();
-        let forbidden = failure.is(StatusCode::FORBIDDEN);
-        if is_optional
-            && (failure.is(StatusCode::NOT_FOUND) || (forbidden && self.is_unserved(&stored).await))
-        {
+        if self.shows_unserved(&failure, &stored.resource).await {
             return not_served;
         }
+        let forbidden = failure.is(StatusCode::FORBIDDEN);
         if forbidden && stored.resource.namespaced && stored.namespace.is_none() {
             let at_home = Query {
                 namespace: Some(self.home_namespace.into()),
@@ -76,64 +78,69 @@ impl Lister<'_> {
         }
     }
 
-    /// The server authorises before it routes, so it also forbids kinds that it does not have.
-    async fn is_unserved(&self, query: &Query) -> bool {
-        let path = api::group_path(&query.resource);
-        let body = match self.api.get(&path, api::JSON).await {
-            Ok(body) => body,
-            Err(failure) => return failure.is(StatusCode::NOT_FOUND),
-        };
-        let discovery: Value = serde_json::from_slice(&body).unwrap_or_default();
-        let Some(served) = discovery["resources"].as_array() else {
+    async fn shows_unserved(&self, failure: &Failure, resource: &Resource) -> bool {
+        // Every API server has the core group, so a 404 there means that this is not one.
+        if resource.group.is_empty() {
             return false;
-        };
-        served
-            .iter()
-            .all(|resource| resource["name"] != query.resource.plural)
+        }
+        // The server authorises before it routes, so it also forbids kinds that it does not have. And its 404 for
+        // such a kind is plain text, like a proxy's.
+        let is_a_sign = failure.is(StatusCode::FORBIDDEN) || failure.is(StatusCode::NOT_FOUND);
+        is_a_sign && self.discovery.lacks(resource).await
     }
 
     /// Gives all of the objects or none.
     async fn list(&self, query: &Query, stored: &Query) -> Result<Vec<Object>, Failure> {
-        let mut objects = Vec::new();
-        let mut token = None;
-        let mut restarts = 0;
-        let mut used_tokens = HashSet::new();
-        loop {
-            let page = match self.page(query, stored, token.as_deref()).await {
-                Ok(page) => page,
+        for _ in 0..RESTARTS {
+            match self.all_pages(query, stored).await {
                 // The pages so far belong to a state that the server has forgotten.
-                Err(failure) if failure.is(StatusCode::GONE) && restarts < RESTARTS => {
-                    terminal::warn(format_args!(
-                        "the list of {stored} expired while it was read; starting it again"
-                    ));
-                    objects.clear();
-                    used_tokens.clear();
-                    token = None;
-                    restarts += 1;
-                    continue;
-                }
+                Err(failure) if failure.is(StatusCode::GONE) => terminal::warn(format_args!(
+                    "the list of {stored} expired while it was read; starting it again"
+                )),
+                outcome => return outcome,
+            }
+        }
+        self.all_pages(query, stored).await
+    }
+
+    async fn all_pages(&self, query: &Query, stored: &Query) -> Result<Vec<Object>, Failure> {
+        let mut objects = BTreeMap::new();
+        let mut token = None;
+        let mut idle_pages = 0;
+        for _ in 0..MAX_PAGES {
+            let page = match self.page(query, stored, token.as_deref()).await {
                 Err(failure) if failure.is(StatusCode::NOT_FOUND) && token.is_some() => {
-                    return Err(Failure::Garbled(
-                        "the list vanished between two pages".into(),
-                    ));
+                    return Err(garbled("the list vanished between two pages"));
                 }
-                Err(failure) => return Err(failure),
+                outcome => outcome?,
             };
-            self.progress.advance(page.entries.len());
+            if let Some(progress) = self.progress {
+                progress.advance(page.entries.len());
+            }
+            let known = objects.len();
             for Entry { object, .. } in page.entries {
                 if query.resource.holds(&object.id) {
-                    objects.push(object);
+                    objects.insert(object.id.clone(), object);
                 }
             }
-            let Some(next_token) = page.list.and_then(|list| list.continue_token) else {
-                return Ok(objects);
-            };
-            let is_new = used_tokens.insert(next_token.clone());
-            if !is_new {
-                return Err(Failure::Garbled("the server repeats a page".into()));
+            token = page.list.and_then(|list| list.continue_token);
+            if token.is_none() {
+                return Ok(objects.into_values().collect());
             }
-            token = Some(next_token);
+            idle_pages = if objects.len() > known {
+                0
+            } else {
+                idle_pages + 1
+            };
+            if idle_pages == MAX_IDLE_PAGES {
+                return Err(garbled(format!(
+                    "the list does not end: {MAX_IDLE_PAGES} pages in a row brought nothing new"
+                )));
+            }
         }
+        Err(garbled(format!(
+            "the list does not end: it has more than {MAX_PAGES} pages"
+        )))
     }
 
     async fn page(
@@ -157,7 +164,7 @@ impl Lister<'_> {
 
         let mut collector = Collector::new(self.demand, None).expecting(kind);
         let parsed = tokio::task::block_in_place(|| parse::json(body.as_ref(), 1, &mut collector));
-        parsed.map_err(|error| Failure::Garbled(format!("the answer cannot be read: {error}")))?;
+        parsed.map_err(|error| garbled(format!("the answer cannot be read: {error}")))?;
         let page = collector.finish();
         let item_kind = page
             .list
@@ -165,14 +172,21 @@ impl Lister<'_> {
             .and_then(|list| list.kind.strip_suffix("List"));
         if item_kind != Some(&stored.resource.kind) && item_kind != Some("PartialObjectMetadata") {
             let cause = format!("the answer is not a list of {}", stored.resource.plural);
-            return Err(Failure::Garbled(cause));
+            return Err(garbled(cause));
+        }
+        if !page.list.as_ref().is_some_and(|list| list.has_items) {
+            return Err(garbled("the answer is a list without `items`"));
         }
         Ok(page)
     }
 }
 
+fn garbled(cause: impl Into<String>) -> Failure {
+    Failure::Garbled(cause.into())
+}
+
 fn page_path(query: &Query, token: Option<&str>) -> String {
-    let list_path = api::list_path(&query.resource, query.namespace.as_deref());
+    let list_path = paths::list_path(&query.resource, query.namespace.as_deref());
     let mut path = format!("{list_path}?limit={PAGE_SIZE}");
     let mut selectors = Vec::new();
     if let Some(name) = &query.name {
@@ -182,10 +196,10 @@ fn page_path(query: &Query, token: Option<&str>) -> String {
         selectors.push(selector.to_string());
     }
     if !selectors.is_empty() {
-        path += &format!("&fieldSelector={}", api::escape(&selectors.join(",")));
+        path += &format!("&fieldSelector={}", paths::escape(&selectors.join(",")));
     }
     if let Some(token) = token {
-        path += &format!("&continue={}", api::escape(token));
+        path += &format!("&continue={}", paths::escape(token));
     }
     path
 }

@@ -2,27 +2,43 @@
 
 mod api;
 mod credentials;
+mod discovery;
+mod exec;
+mod failure;
+mod flags;
 mod kubeconfig;
 mod list;
+mod oidc;
+mod paths;
+mod proxy;
+mod settings;
+mod transport;
 
-pub use api::Failure;
-pub use kubeconfig::{ConnectionFlags, parse_duration};
+pub use api::WriteFailure;
+pub use failure::Failure;
+pub use flags::{ConnectionFlags, parse_duration};
+pub use kubeconfig::Kubeconfig;
+pub use proxy::is_loopback;
 
 use crate::runtime;
+use crate::secrets::Secrets;
 use crate::terminal::Progress;
 use anyhow::{Result, bail};
 use api::Api;
+use credentials::Login;
+use discovery::Discovery;
 use futures_util::future::join_all;
 use http::StatusCode;
 use jiff::Timestamp;
-use kube::config::Kubeconfig;
 use list::{Answer, Lister};
 use noderoles_engine::problem::{Problem, ProblemCode};
 use noderoles_engine::reading::{Reading, SourceInfo};
 use noderoles_engine::snapshot::{
-    Coverage, Demand, ObjectRef, Query, Resource, Snapshot, supplied,
+    Coverage, Demand, Object, ObjectRef, Query, Resource, Snapshot, supplied,
 };
 use serde_json::Value;
+use settings::Settings;
+use transport::Transport;
 
 pub struct Connection {
     api: Box<Api>,
@@ -37,14 +53,17 @@ impl Connection {
         kubeconfig: &Kubeconfig,
         context: Option<&str>,
     ) -> Result<Self> {
-        let (context, mut config) = flags.resolve(kubeconfig, context)?;
-        credentials::prepare(&mut config.auth_info)?;
+        let mut settings = Settings::resolve(flags, kubeconfig, context)?;
+        let secrets = Secrets::default();
+        let login = Login::take(&mut settings, flags, &secrets)?;
+        let Settings { context, config } = settings;
         let home_namespace = flags
-            .namespace
-            .clone()
-            .unwrap_or_else(|| config.default_namespace.clone());
+            .namespace()
+            .unwrap_or(&config.default_namespace)
+            .into();
+        let transport = Transport::new(config, login, secrets)?;
         Ok(Self {
-            api: Api::new(config, flags.request_timeout)?.into(),
+            api: Api::new(transport, flags.request_timeout).into(),
             context,
             home_namespace,
         })
@@ -53,19 +72,14 @@ impl Connection {
     pub fn info(&self) -> SourceInfo {
         SourceInfo {
             context: self.context.clone(),
-            server: Some(self.api.server.clone()),
+            server: Some(self.api.server().into()),
             ..SourceInfo::at(Timestamp::now())
         }
     }
 
     pub fn read(&self, demand: &Demand) -> Result<Reading> {
-        let progress = Progress::start(format!("Reading {}", self.api.server), "objects");
-        let lister = Lister {
-            api: &self.api,
-            demand,
-            home_namespace: &self.home_namespace,
-            progress: &progress,
-        };
+        let progress = Progress::start(format!("Reading {}", self.api.server()), "objects");
+        let lister = self.lister(demand, Some(&progress));
         let lists = demand.queries().map(|query| lister.answer(query));
         let answers = runtime::get().block_on(join_all(lists));
         self.require_a_working_server(&answers)?;
@@ -90,15 +104,40 @@ impl Connection {
         })
     }
 
+    /// The answer to one of the demand's queries, whole or not at all.
+    pub fn list(&self, demand: &Demand, query: &Query) -> Result<Vec<Object>, Failure> {
+        let answer = runtime::get().block_on(self.lister(demand, None).answer(query));
+        match answer.failure {
+            Some(failure) => Err(failure),
+            None => Ok(answer.objects),
+        }
+    }
+
+    fn lister<'a>(&'a self, demand: &'a Demand, progress: Option<&'a Progress>) -> Lister<'a> {
+        Lister {
+            api: &self.api,
+            discovery: Discovery::new(&self.api),
+            demand,
+            home_namespace: &self.home_namespace,
+            progress,
+        }
+    }
+
     /// If nothing could be read, fails with the one cause instead of reporting a problem for each query.
     fn require_a_working_server(&self, answers: &[Answer]) -> Result<()> {
-        let server = &self.api.server;
+        let server = self.api.server();
         if answers.iter().any(|answer| answer.coverage.was_read()) {
             return Ok(());
         }
         let Some(failure) = answers.iter().find_map(|answer| answer.failure.as_ref()) else {
             return Ok(());
         };
+        let wants_a_login = failure.is(StatusCode::UNAUTHORIZED) || failure.is_anonymous();
+        if wants_a_login && matches!(self.api.transport.login, Login::Withheld) {
+            bail!(
+                "{server} wants a login, and none is ever sent without TLS. Use an https:// address"
+            );
+        }
         if failure.is(StatusCode::UNAUTHORIZED) {
             bail!(
                 "{server} does not accept your credentials: the login has probably expired. Run `oc login`"
@@ -140,11 +179,11 @@ impl Connection {
 
     /// The whole object as it is now; none if it is gone.
     pub fn get(&self, resource: &Resource, id: &ObjectRef) -> Result<Option<Value>, Failure> {
-        let path = api::object_path(resource, id);
-        match runtime::get().block_on(self.api.get(&path, api::JSON)) {
-            Ok(body) => serde_json::from_slice(&body)
-                .map_err(|_| Failure::Garbled("the answer is not JSON".into())),
-            Err(failure) if failure.is(StatusCode::NOT_FOUND) => Ok(None),
+        let path = paths::object_path(resource, id);
+        match runtime::get().block_on(self.api.get_json(&path)) {
+            Ok(object) if object["metadata"]["name"] == id.name => Ok(Some(object)),
+            Ok(_) => Err(Failure::Garbled("the answer is not that object".into())),
+            Err(failure) if failure.proves_absence() => Ok(None),
             Err(failure) => Err(failure),
         }
     }
@@ -156,13 +195,12 @@ impl Connection {
         id: &ObjectRef,
         patch: &Value,
         dry_run: bool,
-    ) -> Result<(), Failure> {
-        let mut path = api::object_path(resource, id) + "?fieldManager=oc-noderoles";
+    ) -> Result<(), WriteFailure> {
+        let mut path = paths::object_path(resource, id) + "?fieldManager=oc-noderoles";
         if dry_run {
             path += "&dryRun=All";
         }
-        runtime::get().block_on(self.api.json_patch(&path, patch))?;
-        Ok(())
+        runtime::get().block_on(self.api.json_patch(&path, patch))
     }
 
     /// Tells this cluster from another one at the same address, if the user may see it.

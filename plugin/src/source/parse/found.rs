@@ -37,6 +37,8 @@ pub struct Found {
 
 pub struct ListHeader {
     pub kind: String,
+    /// Whether it has the field, even if that is empty.
+    pub has_items: bool,
     /// Asks the API server for the next page.
     pub continue_token: Option<String>,
 }

@@ -66,6 +66,7 @@ impl<'a> Collector<'a> {
         }
         self.found.list = Some(ListHeader {
             kind: kind.into_owned(),
+            has_items: list.0.iter().any(|field| field.key == "items"),
             continue_token,
         });
     }
