@@ -3,6 +3,7 @@
 mod live;
 mod measure;
 mod offline;
+mod shapes;
 
 use measure::Measured;
 use noderoles_tests::objects::faults;
@@ -12,10 +13,11 @@ const CHECK: &str = "oc-noderoles check --fail-on never -o json";
 const JQ: &str = "jq -r -f $CHECKOUT/tests/compare/peer.jq";
 
 fn main() {
-    let sections: [(&str, fn()); 11] = [
+    let sections: [(&str, fn()); 12] = [
         ("json", offline::json),
         ("yaml", offline::yaml),
         ("growth", offline::growth),
+        ("shapes", shapes::all),
         ("must-gather", offline::must_gather),
         ("placement", offline::placement),
         ("fixes", offline::fixes),

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 pub struct Measured {
     pub seconds: f64,
+    pub cpu_seconds: f64,
     /// The peak resident memory of the command's largest process.
     pub mebibytes: f64,
     pub stdout: String,
@@ -42,11 +43,16 @@ pub fn side_by_side<const N: usize>(
 fn once(user: &User, command: &str) -> Measured {
     user.write("command", command);
     let start = Instant::now();
-    let run = user.does("exec time -f %M -o memory bash -euo pipefail command");
+    let run = user.does("exec time -f '%M %U %S' -o usage bash -euo pipefail command");
     let seconds = start.elapsed().as_secs_f64();
+    let usage = user.read("usage");
+    let mut figures = usage
+        .split_whitespace()
+        .map(|figure| figure.parse::<f64>().unwrap());
     Measured {
         seconds,
-        mebibytes: user.read("memory").trim().parse::<f64>().unwrap() / 1024.0,
+        mebibytes: figures.next().unwrap() / 1024.0,
+        cpu_seconds: figures.sum(),
         stdout: run.stdout,
     }
 }

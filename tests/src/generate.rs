@@ -59,11 +59,7 @@ pub fn cluster(
         ),
     ];
     for name in ["master", "worker", "infra", "storage"] {
-        shared.extend([pool(name), machine_config(&rendered(name), json!({}))]);
-        shared.push(machine_config(
-            &format!("10-{name}"),
-            json!({format!("{MACHINE_CONFIG}/role"): name}),
-        ));
+        shared.extend(pool_with_configs(name));
     }
     shared
         .into_iter()
@@ -117,7 +113,7 @@ fn hex(seed: &str, length: usize) -> String {
     (0..length).map(digit).collect()
 }
 
-fn rendered(pool: &str) -> String {
+pub fn rendered(pool: &str) -> String {
     format!("rendered-{pool}-{}", hex(pool, 32))
 }
 
@@ -125,7 +121,16 @@ fn machine_config(name: &str, labels: Value) -> Value {
     json!({"apiVersion": format!("{MACHINE_CONFIG}/v1"), "kind": "MachineConfig", "metadata": {"name": name, "labels": labels}, "spec": {}})
 }
 
-fn pool(name: &str) -> Value {
+pub fn pool_with_configs(name: &str) -> [Value; 3] {
+    let role = json!({format!("{MACHINE_CONFIG}/role"): name});
+    [
+        pool(name),
+        machine_config(&rendered(name), json!({})),
+        machine_config(&format!("10-{name}"), role),
+    ]
+}
+
+pub fn pool(name: &str) -> Value {
     let roles = if matches!(name, "master" | "worker") {
         vec![name]
     } else {
