@@ -207,6 +207,17 @@ fn a_patch_needs_a_grant_and_then_counts_as_disruptive() {
 }
 
 #[test]
+fn a_fix_relies_only_on_what_its_policy_reads() {
+    let user = User::default();
+    let report = runs(&user, &misfit("rely-on-nodes", 0, "spec.taints"));
+    assert_eq!(said(&report), "relabel");
+    let unread_field = misfit("rely-on-nodes", 0, "spec.podCIDR");
+    is_stopped(&user, &unread_field, "spec.podCIDR of every Node");
+    let unread_kind = misfit("rely-on-pools", 0, "metadata.labels");
+    is_stopped(&user, &unread_kind, "of every MachineConfigPool");
+}
+
+#[test]
 fn an_added_module_is_verified_at_each_load() {
     let user = User::default();
     user.run("policy add modules/misfit.wasm").exits(0);

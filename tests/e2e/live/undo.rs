@@ -1,7 +1,7 @@
 //! However a plan ends, `undo` reverses what it wrote.
 
 use super::fix::FIX;
-use crate::support::{column, conforming};
+use crate::support::{column, conforming, misfit};
 use noderoles_tests::objects::{ROLE, demo, fixture, items, text};
 use noderoles_tests::proxy::{self, Reply};
 use noderoles_tests::{ApiServer, User, api_server};
@@ -253,16 +253,23 @@ fn a_label_that_comes_back_is_reported_and_the_plan_stays_open() {
 
 #[test]
 fn every_printed_command_names_the_context() {
-    let server = ApiServer::openshift(&fixture("founding/windows-no-role/faulty"));
+    let server = ApiServer::openshift(&fixture("healthy/standard.yaml"));
     let user = server.user();
-    user.run(FIX).exits(0);
-    let run = user.run("undo --dry-run --context admin").exits(0);
+    let label_a_node = misfit("label", 0, "rack");
+    user.run(&format!("{FIX} {label_a_node}")).exits(0);
+    // Taking the label back now brings a finding, whose help has a command.
+    user.does("oc annotate namespace web openshift.io/node-selector=rack=");
+    let run = user
+        .run("undo --dry-run --context admin")
+        .exits(0)
+        .says("label node")
+        .says("annotate namespace web");
     let commands: Vec<_> = run
         .stdout
         .lines()
         .filter(|line| line.contains("$ oc"))
         .collect();
-    assert!(!commands.is_empty(), "{run}");
+    assert_eq!(commands.len(), 2, "{run}");
     assert!(
         commands.iter().all(|line| line.contains("--context=admin")),
         "{run}"

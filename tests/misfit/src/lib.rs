@@ -103,6 +103,8 @@ fn deed(cluster: &Cluster) -> Verdict {
             sets.map(|set| Finding::new(set, "too small").fix(fix(set)))
                 .collect()
         }
+        "rely-on-nodes" => vec![relying(nodes[0], kinds::NODE, text)],
+        "rely-on-pools" => vec![relying(nodes[0], kinds::MACHINE_CONFIG_POOL, text)],
         action => relabel(action, nodes[nodes.len() - 1], text),
     })
 }
@@ -123,6 +125,11 @@ fn relabel(action: &str, node: Node, key: &str) -> Vec<Finding> {
         ("never-satisfied", _) => vec![finding(set(""), "")],
         _ => Vec::new(),
     }
+}
+
+fn relying(node: Node, kind: Kind, field: &str) -> Finding {
+    let fix = Fix::safe("Relabel").patch(Patch::of(node).set_label("rack", ""));
+    Finding::new(node, "relabel").fix(fix.relies_on_every(kind, field))
 }
 
 fn spin(rounds: u64) -> Need {
