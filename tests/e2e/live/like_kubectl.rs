@@ -109,6 +109,18 @@ fn base64_may_have_line_breaks() {
 }
 
 #[test]
+fn damaged_base64_is_named_with_its_file() {
+    let server = healthy();
+    let damaged = "LS0t…LS0t";
+    let cluster = json!({"certificate-authority": null, "certificate-authority-data": damaged});
+    both(&user_with(&server, cluster, json!({})), "", Fails)
+        .refuses(".kube/config: `certificate-authority-data` of the cluster");
+    let login = json!({"client-certificate-data": "LS0t", "client-key-data": damaged});
+    both(&user_with(&server, json!({}), login), "", Fails)
+        .refuses(".kube/config: `client-key-data` of the user `admin` is not base64");
+}
+
+#[test]
 fn the_last_of_two_equal_keys_counts() {
     let server = healthy();
     let user = server.user();

@@ -4,6 +4,8 @@
 
 use crate::source::files;
 use anyhow::{Context as _, Result, anyhow, bail};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
 use kube::config::{AuthInfo, Cluster};
 use noderoles_engine::suggest;
 use serde::Deserialize;
@@ -35,6 +37,9 @@ struct Entry {
 }
 
 const SECTIONS: [&str; 3] = ["context", "cluster", "user"];
+
+/// How the name of a field in base64 ends.
+const ENCODED: &str = "-data";
 
 impl Kubeconfig {
     /// Reads the one file that is named, or else those of the usual files that exist.
@@ -149,7 +154,7 @@ impl Entry {
         for (key, value) in &mut fields {
             // Go's base64 passes over line breaks.
             if let Value::String(text) = value
-                && key.ends_with("-data")
+                && key.ends_with(ENCODED)
             {
                 text.retain(|c| !matches!(c, '\n' | '\r'));
             }
@@ -163,6 +168,7 @@ impl Entry {
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        self.check_base64()?;
         if let Ok(parsed) = T::deserialize(&self.fields) {
             return Ok(parsed);
         }
@@ -172,13 +178,26 @@ impl Entry {
             T::deserialize(alone).is_err()
         };
         let field = self.fields.iter().find(is_invalid);
-        bail!(
-            "{}: `{}` of the {} `{}` is not valid",
-            self.file.display(),
-            field.map_or("a field", |(key, _)| key),
-            self.section,
-            self.name
-        )
+        let field = field.map_or("a field", |(key, _)| key);
+        bail!("{} is not valid", self.place_of(field))
+    }
+
+    /// kube decodes these later, when it no longer knows the file.
+    fn check_base64(&self) -> Result<()> {
+        for (key, value) in &self.fields {
+            if let Value::String(text) = value
+                && key.ends_with(ENCODED)
+                && BASE64.decode(text).is_err()
+            {
+                bail!("{} is not base64", self.place_of(key));
+            }
+        }
+        Ok(())
+    }
+
+    fn place_of(&self, field: &str) -> String {
+        let file = self.file.display();
+        format!("{file}: `{field}` of the {} `{}`", self.section, self.name)
     }
 
     /// A relative path starts at the folder of the file that holds it.
