@@ -10,12 +10,13 @@ use std::{env, fs};
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// In the order of their columns in `map`.
-const BUILT_IN: [&str; 5] = [
+const BUILT_IN: [&str; 6] = [
     "compute-label",
     "pool-exclusivity",
     "zone-validity",
     "machine-backing",
     "placement",
+    "availability",
 ];
 
 /// What `policy new` writes beside a project. The SDK's `Fixture` runs the engine.

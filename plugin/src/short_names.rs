@@ -1,6 +1,6 @@
 //! The short names that `oc` takes for kinds.
 
-const PLURALS: [(&str, &str); 9] = [
+const PLURALS: [(&str, &str); 16] = [
     ("no", "nodes"),
     ("ns", "namespaces"),
     ("po", "pods"),
@@ -8,6 +8,13 @@ const PLURALS: [(&str, &str); 9] = [
     ("deploy", "deployments"),
     ("sts", "statefulsets"),
     ("ds", "daemonsets"),
+    ("rs", "replicasets"),
+    ("rc", "replicationcontrollers"),
+    ("pdb", "poddisruptionbudgets"),
+    ("pv", "persistentvolumes"),
+    ("pvc", "persistentvolumeclaims"),
+    ("sc", "storageclasses"),
+    ("csr", "certificatesigningrequests"),
     ("mc", "machineconfigs"),
     ("mcp", "machineconfigpools"),
 ];

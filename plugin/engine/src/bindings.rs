@@ -121,6 +121,7 @@ macro_rules! common_records {
                     digests: Vec::new(),
                     for_rules: ForRules::of(policy, need.for_rules),
                     on_demand: false,
+                    optional: false,
                 })
             }
 
@@ -273,6 +274,7 @@ macro_rules! records_1_1 {
                 Ok(Need {
                     digests,
                     on_demand: need.on_demand,
+                    optional: need.optional,
                     ..plain_need(need, policy)?
                 })
             }

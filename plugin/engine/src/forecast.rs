@@ -18,7 +18,10 @@ pub struct Forecast {
     pub complete: bool,
     pub disruptive: Disruption,
     pub source: SourceInfo,
-    /// The objects that the step itself would change.
+    /// The name of the step's operation, if it is one.
+    #[serde(skip)]
+    pub operation: Option<String>,
+    /// The objects that the step itself would change, or that its operation befalls.
     pub targets: Vec<ObjectRef>,
     /// Those that would be gone, by the step or by a controller.
     pub deleted: BTreeSet<ObjectRef>,
@@ -38,7 +41,12 @@ impl Forecast {
     /// `reading` is what the scenario started from.
     pub fn of(before: &Scenario, step: Step, reading: &Reading, is_waived: IsWaived) -> Self {
         let catalog = before.catalog();
-        let targets = before.now().differences(&step.edited);
+        let mut targets = before.now().differences(&step.edited);
+        let mut operation = None;
+        if let Some(given) = &step.operation {
+            targets.extend_from_slice(&given.targets);
+            operation = Some(given.name.clone());
+        }
         let mut after = before.clone();
         let aftermath = after.play(step);
 
@@ -80,6 +88,7 @@ impl Forecast {
             complete: problems.is_empty(),
             disruptive: aftermath.disruption(),
             source: reading.source.clone(),
+            operation,
             targets,
             deleted: differing
                 .filter(|id| after.now().get(id).is_none())

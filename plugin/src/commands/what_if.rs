@@ -2,20 +2,23 @@
 
 use super::session::{Session, SessionFlags};
 use super::{Exit, Format, Gate, Output, warn_of};
-use crate::oc::{FileFlags, MetadataMap, OcCommand, Operands, PatchType, TargetFlags};
+use crate::oc::{DrainFlags, FileFlags, MetadataMap, OcCommand, Operands, PatchType, TargetFlags};
 use crate::report;
 use crate::source::files;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use noderoles_engine::model::Disruption;
 use noderoles_engine::policy::Purpose;
-use noderoles_engine::snapshot::Demand;
+use noderoles_engine::snapshot::{Demand, LabelSelector};
+use serde_json::Map;
 use std::path::PathBuf;
 
 pub const EXAMPLES: &str = "\
 Examples:
   PLUGIN what-if label node worker-0 node-role.kubernetes.io/infra=
   PLUGIN what-if adm taint nodes -l node-role.kubernetes.io/infra node-role.kubernetes.io/infra:NoSchedule
+  PLUGIN what-if adm drain worker-0 --ignore-daemonsets --delete-emptydir-data
+  PLUGIN what-if outage nodes -l topology.kubernetes.io/zone=us-east-2a
   PLUGIN what-if patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":true}}'
   PLUGIN what-if --from must-gather.tgz apply -f pool.yaml
 
@@ -27,7 +30,7 @@ pub enum Verb {
     Label(Pairs),
     /// As `oc annotate`
     Annotate(Pairs),
-    /// As `oc adm taint`, `cordon` and `uncordon`
+    /// As `oc adm taint`, `cordon`, `uncordon` and `drain`
     #[command(subcommand)]
     Adm(NodeVerb),
     #[command(flatten)]
@@ -53,6 +56,8 @@ pub enum Verb {
         #[command(flatten)]
         files: FileFlags,
         #[command(flatten)]
+        _ignored: Ignored,
+        #[command(flatten)]
         common: Common,
     },
     /// As `oc delete`
@@ -65,6 +70,8 @@ pub enum Verb {
         #[command(flatten)]
         objects: Objects,
     },
+    /// These nodes go dark: `outage nodes NAME...`, or `outage nodes -l SELECTOR` for a zone
+    Outage(Nodes),
 }
 
 #[derive(Subcommand)]
@@ -75,6 +82,26 @@ pub enum NodeVerb {
     Cordon(Objects),
     /// As `oc adm uncordon`
     Uncordon(Objects),
+    /// As `oc adm drain`
+    Drain {
+        #[command(flatten)]
+        flags: DrainFlags,
+        #[command(flatten)]
+        nodes: Nodes,
+    },
+}
+
+/// What an operation befalls.
+#[derive(Args)]
+pub struct Nodes {
+    /// The names of the nodes. For an outage, the word `nodes` comes first
+    #[arg(value_name = "NODE")]
+    words: Vec<String>,
+    /// The nodes with these labels
+    #[arg(short = 'l', long)]
+    selector: Option<LabelSelector>,
+    #[command(flatten)]
+    common: Common,
 }
 
 #[derive(Args)]
@@ -94,6 +121,8 @@ pub struct Objects {
     #[command(flatten)]
     targets: TargetFlags,
     #[command(flatten)]
+    _ignored: Ignored,
+    #[command(flatten)]
     common: Common,
 }
 
@@ -112,15 +141,13 @@ pub struct Common {
     #[arg(long, conflicts_with = "allow_disruptive")]
     fail_on_unknown: bool,
     #[command(flatten)]
-    _ignored: Ignored,
-    #[command(flatten)]
     session: SessionFlags,
 }
 
 /// Flags of `oc` that make no difference to a forecast.
 #[derive(Args)]
 #[group(skip)]
-struct Ignored {
+pub struct Ignored {
     #[arg(long, hide = true, num_args = 0..=1, require_equals = true, aliases = ["wait", "force", "server-side", "force-conflicts", "validate", "ignore-not-found"])]
     dry_run: Option<Option<String>>,
     #[arg(long, hide = true, aliases = ["timeout", "field-manager"])]
@@ -148,12 +175,40 @@ impl Objects {
     }
 }
 
+impl Nodes {
+    fn flags(&self) -> TargetFlags {
+        TargetFlags {
+            selector: self.selector.clone(),
+            ..TargetFlags::default()
+        }
+    }
+
+    fn operands<'a>(&'a self, flags: &'a TargetFlags) -> Operands<'a> {
+        Operands {
+            words: self.words.iter().map(String::as_str).collect(),
+            flags,
+        }
+    }
+
+    fn outage(&self, demand: &mut Demand) -> Result<OcCommand> {
+        let flags = self.flags();
+        OcCommand::operation("outage", self.operands(&flags), Map::new(), demand)
+    }
+
+    fn drain(&self, drain: &DrainFlags, demand: &mut Demand) -> Result<OcCommand> {
+        let flags = self.flags();
+        let operands = self.operands(&flags).naming_nodes()?;
+        OcCommand::operation("drain", operands, drain.options(), demand)
+    }
+}
+
 impl Verb {
     fn common(&self) -> &Common {
         match self {
             Self::Label(pairs) | Self::Annotate(pairs) => &pairs.objects.common,
             Self::Adm(verb) | Self::Node(verb) => verb.common(),
             Self::Apply { common, .. } => common,
+            Self::Outage(nodes) => &nodes.common,
             Self::Patch { objects, .. } | Self::Delete(objects) | Self::Scale { objects, .. } => {
                 &objects.common
             }
@@ -182,6 +237,7 @@ impl Verb {
             Self::Scale { replicas, objects } => {
                 OcCommand::scale(objects.operands(), *replicas, demand)
             }
+            Self::Outage(nodes) => nodes.outage(demand),
         }
     }
 }
@@ -191,6 +247,7 @@ impl NodeVerb {
         match self {
             Self::Taint(pairs) => &pairs.objects.common,
             Self::Cordon(objects) | Self::Uncordon(objects) => &objects.common,
+            Self::Drain { nodes, .. } => &nodes.common,
         }
     }
 
@@ -201,6 +258,7 @@ impl NodeVerb {
             }
             Self::Cordon(objects) => OcCommand::cordon(objects.operands(), true, demand),
             Self::Uncordon(objects) => OcCommand::cordon(objects.operands(), false, demand),
+            Self::Drain { flags, nodes } => nodes.drain(flags, demand),
         }
     }
 }

@@ -4,16 +4,23 @@ use super::action::{self, Action, PatchType};
 use super::{Manifests, TargetFlags, Targets};
 use crate::source::files::Inputs;
 use anyhow::{Context, Result, bail, ensure};
+use noderoles_engine::model::Operation;
 use noderoles_engine::problem::Problem;
 use noderoles_engine::scenario::Step;
-use noderoles_engine::snapshot::{Demand, FieldPath, LabelSelector, Snapshot};
-use serde_json::Value;
+use noderoles_engine::snapshot::{Demand, FieldPath, LabelSelector, ObjectRef, Snapshot};
+use serde_json::{Map, Value};
 
 /// Each constructor widens the demand to hold what the command touches.
 pub enum OcCommand {
     Apply(Manifests),
     Delete(Targets),
     Edit(Targets, Vec<Action>),
+    /// Only the policies know what it does to its nodes.
+    Operation {
+        name: &'static str,
+        nodes: Targets,
+        options: Map<String, Value>,
+    },
 }
 
 /// What follows a verb.
@@ -42,6 +49,19 @@ impl MetadataMap {
 impl<'a> Operands<'a> {
     fn targets(&self, demand: &mut Demand) -> Result<Targets> {
         Targets::parse(&self.words, self.flags, demand)
+    }
+
+    /// For words that are names of nodes, with or without `node/`.
+    pub fn naming_nodes(mut self) -> Result<Self> {
+        for word in &mut self.words {
+            if let Some((kind, name)) = word.split_once('/') {
+                let is_node = matches!(kind.to_lowercase().as_str(), "no" | "node" | "nodes");
+                ensure!(is_node, "`{word}` is not a node");
+                *word = name;
+            }
+        }
+        self.words.insert(0, "node");
+        Ok(self)
     }
 
     /// Takes away the changes, which follow the words that name objects. `form` is how one is
@@ -137,14 +157,22 @@ impl OcCommand {
         Self::spec_field(operands, "replicas", Some(replicas.into()), demand)
     }
 
-    /// Its words are names of nodes, with or without `node/`.
-    pub fn cordon(mut operands: Operands, is_cordoned: bool, demand: &mut Demand) -> Result<Self> {
-        for word in &mut operands.words {
-            *word = word.rsplit('/').next().unwrap_or_default();
-        }
-        operands.words.insert(0, "node");
+    pub fn cordon(operands: Operands, is_cordoned: bool, demand: &mut Demand) -> Result<Self> {
         let value = is_cordoned.then_some(Value::Bool(true));
-        Self::spec_field(operands, "unschedulable", value, demand)
+        Self::spec_field(operands.naming_nodes()?, "unschedulable", value, demand)
+    }
+
+    pub fn operation(
+        name: &'static str,
+        operands: Operands,
+        options: Map<String, Value>,
+        demand: &mut Demand,
+    ) -> Result<Self> {
+        Ok(Self::Operation {
+            name,
+            nodes: operands.targets(demand)?,
+            options,
+        })
     }
 
     fn spec_field(
@@ -168,7 +196,7 @@ impl OcCommand {
     pub fn problems(&self) -> &[Problem] {
         match self {
             Self::Apply(manifests) => &manifests.problems,
-            Self::Delete(_) | Self::Edit(..) => &[],
+            Self::Delete(_) | Self::Edit(..) | Self::Operation { .. } => &[],
         }
     }
 
@@ -180,6 +208,7 @@ impl OcCommand {
         namespace: Option<&str>,
     ) -> Result<Step> {
         let mut edited = before.clone();
+        let mut operation = None;
         let unread = match self {
             Self::Apply(manifests) => {
                 edited = manifests.lay_over(before, demand, namespace)?;
@@ -199,10 +228,28 @@ impl OcCommand {
                 }
                 &targets.unread
             }
+            Self::Operation {
+                name,
+                nodes,
+                options,
+            } => {
+                let targets = nodes.resolve(before, demand, namespace)?;
+                ensure!(
+                    targets.iter().all(ObjectRef::is_node),
+                    "the {name} takes only nodes"
+                );
+                operation = Some(Operation {
+                    name: (*name).into(),
+                    targets,
+                    options: options.clone(),
+                });
+                &nodes.unread
+            }
         };
         Ok(Step {
+            edited,
+            operation,
             unread: unread.clone(),
-            ..Step::to(edited)
         })
     }
 }

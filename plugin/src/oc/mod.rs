@@ -2,6 +2,7 @@
 
 mod action;
 mod command;
+mod drain;
 mod kinds;
 mod manifests;
 mod merge;
@@ -9,6 +10,7 @@ mod targets;
 
 pub use action::PatchType;
 pub use command::{MetadataMap, OcCommand, Operands};
+pub use drain::DrainFlags;
 pub use kinds::find_resource;
 pub use manifests::Manifests;
 pub use targets::{FileFlags, TargetFlags, Targets};

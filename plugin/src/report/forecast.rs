@@ -15,12 +15,7 @@ const GROUPS_SHOWN: usize = 20;
 
 pub fn text(forecast: &Forecast) -> String {
     let mut page = Page::new();
-    if forecast.targets.is_empty() {
-        page.wrapped(0, BOLD, "This would change nothing that the policies read.");
-    } else {
-        let targets = some_of(forecast.targets.iter(), OBJECTS_SHOWN);
-        page.wrapped(0, BOLD, format_args!("This would change {targets}."));
-    }
+    page.wrapped(0, BOLD, opening(forecast));
     consequences(&mut page, forecast);
     page.gap();
     page.painted(0, summary(forecast));
@@ -32,6 +27,15 @@ pub fn text(forecast: &Forecast) -> String {
     text::not_run(&mut page, &forecast.not_run);
     page.problems(&forecast.problems);
     page.finish()
+}
+
+fn opening(forecast: &Forecast) -> String {
+    let targets = some_of(forecast.targets.iter(), OBJECTS_SHOWN);
+    match &forecast.operation {
+        Some(operation) => format!("This is what the {operation} of {targets} would do."),
+        None if targets.is_empty() => "This would change nothing that the policies read.".into(),
+        None => format!("This would change {targets}."),
+    }
 }
 
 fn summary(forecast: &Forecast) -> String {

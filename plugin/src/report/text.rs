@@ -99,6 +99,12 @@ fn coverage(page: &mut Page, report: &Report) {
         }
     }
     not_run(page, &report.not_run);
+    // A file or an object that is unexamined is among the problems or the parts.
+    for entry in &report.unexamined {
+        if entry.file.is_none() && entry.object.is_none() {
+            page.wrapped(0, YELLOW, format_args!("Not examined: {entry}."));
+        }
+    }
 }
 
 /// Nodes first, then the most numerous kinds, then the rest as one number.

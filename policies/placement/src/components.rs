@@ -3,8 +3,8 @@
 use crate::constraints::placement_of;
 use crate::service::Service;
 use noderoles_sdk::{
-    Cluster, Json, Need, Object, Placement, Profile, Requirement, Selector, Topology, Version,
-    keys, kinds, text,
+    Cluster, Json, Kind, Need, Object, Placement, Profile, Requirement, Selector, Topology,
+    Version, keys, kinds, text,
 };
 
 const CONFIG_TEXT: &str = "data[config.yaml]";
@@ -13,23 +13,36 @@ const CONFIG_TEXT: &str = "data[config.yaml]";
 struct Stack {
     namespace: &'static str,
     config_map: &'static str,
-    components: &'static [&'static str],
+    /// Each one's key in the ConfigMap, with the workload that runs it.
+    components: &'static [(&'static str, Kind, &'static str)],
 }
 
 const PLATFORM_STACK: Stack = Stack {
     namespace: "openshift-monitoring",
     config_map: "cluster-monitoring-config",
     components: &[
-        "alertmanagerMain",
-        "k8sPrometheusAdapter",
-        "kubeStateMetrics",
-        "metricsServer",
-        "monitoringPlugin",
-        "openshiftStateMetrics",
-        "prometheusK8s",
-        "prometheusOperator",
-        "telemeterClient",
-        "thanosQuerier",
+        ("alertmanagerMain", kinds::STATEFUL_SET, "alertmanager-main"),
+        (
+            "k8sPrometheusAdapter",
+            kinds::DEPLOYMENT,
+            "prometheus-adapter",
+        ),
+        ("kubeStateMetrics", kinds::DEPLOYMENT, "kube-state-metrics"),
+        ("metricsServer", kinds::DEPLOYMENT, "metrics-server"),
+        ("monitoringPlugin", kinds::DEPLOYMENT, "monitoring-plugin"),
+        (
+            "openshiftStateMetrics",
+            kinds::DEPLOYMENT,
+            "openshift-state-metrics",
+        ),
+        ("prometheusK8s", kinds::STATEFUL_SET, "prometheus-k8s"),
+        (
+            "prometheusOperator",
+            kinds::DEPLOYMENT,
+            "prometheus-operator",
+        ),
+        ("telemeterClient", kinds::DEPLOYMENT, "telemeter-client"),
+        ("thanosQuerier", kinds::DEPLOYMENT, "thanos-querier"),
     ],
 };
 
@@ -37,10 +50,26 @@ const USER_WORKLOAD_STACK: Stack = Stack {
     namespace: "openshift-user-workload-monitoring",
     config_map: "user-workload-monitoring-config",
     components: &[
-        "alertmanager",
-        "prometheus",
-        "prometheusOperator",
-        "thanosRuler",
+        (
+            "alertmanager",
+            kinds::STATEFUL_SET,
+            "alertmanager-user-workload",
+        ),
+        (
+            "prometheus",
+            kinds::STATEFUL_SET,
+            "prometheus-user-workload",
+        ),
+        (
+            "prometheusOperator",
+            kinds::DEPLOYMENT,
+            "prometheus-operator",
+        ),
+        (
+            "thanosRuler",
+            kinds::STATEFUL_SET,
+            "thanos-ruler-user-workload",
+        ),
     ],
 };
 
@@ -99,7 +128,7 @@ impl Components {
             return;
         };
         let profile = Profile::of(cluster);
-        for &name in stack.components {
+        for &(name, kind, workload) in stack.components {
             let settings = config.key(name);
             if !is_deployed(profile, name, settings.key("enabled").bool()) {
                 continue;
@@ -119,6 +148,7 @@ impl Components {
                 field: CONFIG_TEXT,
                 placement_fields: &[CONFIG_TEXT],
                 namespace: stack.namespace,
+                workload: (kind, workload.into()),
                 constraints: placement.into(),
                 nodes_needed: if runs_as_pair(profile, name) { 2 } else { 1 },
                 outage: "monitoring is degraded",
@@ -199,6 +229,7 @@ fn registry(config: Object) -> Option<Service> {
         field: "spec.nodeSelector",
         placement_fields: &["spec.affinity", "spec.nodeSelector", "spec.tolerations"],
         namespace: "openshift-image-registry",
+        workload: (kinds::DEPLOYMENT, "image-registry".into()),
         constraints: placement.into(),
         nodes_needed: if is_kept_apart { 2 } else { 1 },
         outage: "builds and pulls from it fail",

@@ -3,7 +3,6 @@
 mod components;
 mod constraints;
 mod effects;
-mod namespaces;
 mod routers;
 mod rules;
 mod service;

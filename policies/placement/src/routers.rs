@@ -64,6 +64,7 @@ pub fn service(cluster: &Cluster, controller: Object) -> Result<Service, String>
         field: NODE_PLACEMENT,
         placement_fields: &[NODE_PLACEMENT],
         namespace: "openshift-ingress",
+        workload: (kinds::DEPLOYMENT, format!("router-{}", controller.name())),
         constraints: constraints(controller, on_control_plane)?,
         nodes_needed: nodes_needed(cluster, controller, on_control_plane),
         outage: "its routes are down",

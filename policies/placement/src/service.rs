@@ -2,7 +2,8 @@
 
 use crate::constraints::Constraints;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Need, NodeIndex, Object, Prospect, Severity, Verdict, Workload, text,
+    Cluster, Finding, Fix, Kind, Need, NodeIndex, Object, Prospect, Severity, Verdict, Workload,
+    text,
 };
 
 /// For finding nodes for a service.
@@ -26,6 +27,8 @@ pub struct Service {
     pub placement_fields: &'static [&'static str],
     /// Where the operator runs the pods.
     pub namespace: &'static str,
+    /// What runs them there, by kind and name.
+    pub workload: (Kind, String),
     pub constraints: Constraints,
     /// How many nodes it needs, since replicas that repel each other take one each.
     pub nodes_needed: usize,

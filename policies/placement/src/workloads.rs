@@ -1,12 +1,11 @@
 //! Workloads, and what their pods will ask for once they are admitted.
 
 use crate::constraints::{Constraints, unknown_tolerations};
-use crate::namespaces::{self, Admission};
-use noderoles_sdk::{Cluster, Kind, Need, NotRun, Toleration, Workload, kinds};
+use noderoles_sdk::{Admission, Cluster, Kind, Need, NotRun, Toleration, Workload, kinds};
 
 /// For workloads of these kinds, and for what their namespaces add to them.
 pub fn needs(of_kinds: &[Kind]) -> Vec<Need> {
-    let mut needs = namespaces::needs();
+    let mut needs = Admission::needs();
     needs.extend(of_kinds.iter().copied().map(need));
     needs
 }

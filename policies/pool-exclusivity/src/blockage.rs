@@ -31,16 +31,14 @@ pub enum Blockage {
 impl Blockage {
     /// None if the pool can update a node, or if its `maxUnavailable` is templated.
     pub fn of(cluster: &Cluster, pool: Pool) -> Option<Self> {
-        let nodes: Vec<_> = Member::of(cluster, pool).collect();
-        let pool_size = nodes.len().max(pool.machine_count().unwrap_or(0));
-        let Some(budget) = budget(pool.get(MAX_UNAVAILABLE), pool_size) else {
+        let Some(budget) = budget(pool.get(MAX_UNAVAILABLE), size(cluster, pool)) else {
             if pool.is_templated(MAX_UNAVAILABLE) {
                 return None;
             }
             return Some(Self::MalformedBudget);
         };
         let mut unavailable = Vec::new();
-        for node in nodes {
+        for node in Member::of(cluster, pool) {
             if let Some(state) = unavailable_state(node) {
                 unavailable.push((node, state));
             }
@@ -59,8 +57,14 @@ pub fn is_blocked(cluster: &Cluster, pool: Pool) -> bool {
     Blockage::of(cluster, pool).is_some()
 }
 
+/// The input may lack some of its nodes.
+pub fn size(cluster: &Cluster, pool: Pool) -> usize {
+    let seen = Member::of(cluster, pool).count();
+    seen.max(pool.machine_count().unwrap_or(0))
+}
+
 /// How many nodes may be unavailable at once. None if the value is malformed.
-fn budget(max_unavailable: Json, pool_size: usize) -> Option<usize> {
+pub fn budget(max_unavailable: Json, pool_size: usize) -> Option<usize> {
     let budget = match max_unavailable {
         Json::Null => 1,
         Json::Text(text) => {

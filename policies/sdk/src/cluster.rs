@@ -91,6 +91,11 @@ impl Cluster {
         })
     }
 
+    /// One object of a kind that has namespaces, if it was read.
+    pub fn namespaced(&self, kind: Kind, namespace: &str, name: &str) -> Option<Object> {
+        search(self.seen(kind), (Some(namespace), name))
+    }
+
     /// `Whole` only if every need of the kind is.
     pub fn coverage(&self, kind: Kind) -> Coverage {
         let was_read = |coverage| matches!(coverage, Coverage::Whole | Coverage::Partial);
@@ -156,14 +161,11 @@ impl Cluster {
     /// The object, from whichever need of its kind has it.
     pub(crate) fn find(&self, kind: Kind, id: &ObjectRef) -> Option<Object> {
         let identity = (id.namespace.as_deref(), id.name.as_str());
-        let search = |objects: &'static [Object]| {
-            let position = objects.binary_search_by_key(&identity, |object| object.identity());
-            position.ok().map(|position| objects[position])
-        };
         let mut named = self
             .of_kind(kind)
             .filter(|collection| collection.need().name().is_some());
-        search(self.seen(kind)).or_else(|| named.find_map(|collection| search(collection.seen())))
+        search(self.seen(kind), identity)
+            .or_else(|| named.find_map(|collection| search(collection.seen(), identity)))
     }
 
     /// The positions of the on-demand needs that this call has missed.
@@ -194,6 +196,11 @@ impl Cluster {
         self.of_kind(kind)
             .filter(move |collection| oddness(collection) == least)
     }
+}
+
+fn search(objects: &[Object], identity: (Option<&str>, &str)) -> Option<Object> {
+    let position = objects.binary_search_by_key(&identity, |object| object.identity());
+    position.ok().map(|position| objects[position])
 }
 
 fn undeclared(kind: Kind) -> ! {

@@ -69,6 +69,11 @@ impl Json {
         self.int()?.try_into().ok()
     }
 
+    /// Seconds since the Unix epoch, for a time as the API server writes it.
+    pub fn time(self) -> Option<i64> {
+        crate::time::parse(self.text()?)
+    }
+
     /// A boolean, quoted or not.
     pub fn bool(self) -> Option<bool> {
         match self {

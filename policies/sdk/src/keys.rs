@@ -30,3 +30,18 @@ pub fn is_administrators(key: &str) -> bool {
         .any(|suffix| domain.ends_with(suffix));
     !is_platforms || key.starts_with(ROLE_PREFIX)
 }
+
+/// Whether a new node gets this label from its hardware, so that a MachineSet does not spell it out.
+pub fn is_from_hardware(key: &str) -> bool {
+    const PARTS: [&str; 8] = [
+        "kubernetes.io/arch",
+        "instance-type",
+        "/zone",
+        "/region",
+        "windows-build",
+        "interruptible-instance",
+        "feature.node.kubernetes.io/",
+        "nvidia.com/",
+    ];
+    PARTS.iter().any(|part| key.contains(part))
+}

@@ -6,14 +6,37 @@ const APPS: &str = "apps";
 const CONFIG: &str = "config.openshift.io";
 const MACHINE_API: &str = "machine.openshift.io";
 const MCO: &str = "machineconfiguration.openshift.io";
+const STORAGE: &str = "storage.k8s.io";
 
 pub const CONFIG_MAP: Kind = Kind::namespaced("", "v1", "ConfigMap", "configmaps");
 pub const NAMESPACE: Kind = Kind::cluster("", "v1", "Namespace", "namespaces");
 pub const NODE: Kind = Kind::cluster("", "v1", "Node", "nodes");
 pub const POD: Kind = Kind::namespaced("", "v1", "Pod", "pods");
+pub const POD_DISRUPTION_BUDGET: Kind = Kind::namespaced(
+    "policy",
+    "v1",
+    "PodDisruptionBudget",
+    "poddisruptionbudgets",
+);
+pub const CERTIFICATE_SIGNING_REQUEST: Kind = Kind::cluster(
+    "certificates.k8s.io",
+    "v1",
+    "CertificateSigningRequest",
+    "certificatesigningrequests",
+);
+
+pub const CSI_NODE: Kind = Kind::cluster(STORAGE, "v1", "CSINode", "csinodes");
+pub const PERSISTENT_VOLUME: Kind =
+    Kind::cluster("", "v1", "PersistentVolume", "persistentvolumes");
+pub const PERSISTENT_VOLUME_CLAIM: Kind =
+    Kind::namespaced("", "v1", "PersistentVolumeClaim", "persistentvolumeclaims");
+pub const STORAGE_CLASS: Kind = Kind::cluster(STORAGE, "v1", "StorageClass", "storageclasses");
 
 pub const DAEMON_SET: Kind = Kind::namespaced(APPS, "v1", "DaemonSet", "daemonsets");
 pub const DEPLOYMENT: Kind = Kind::namespaced(APPS, "v1", "Deployment", "deployments");
+pub const REPLICA_SET: Kind = Kind::namespaced(APPS, "v1", "ReplicaSet", "replicasets");
+pub const REPLICATION_CONTROLLER: Kind =
+    Kind::namespaced("", "v1", "ReplicationController", "replicationcontrollers");
 pub const STATEFUL_SET: Kind = Kind::namespaced(APPS, "v1", "StatefulSet", "statefulsets");
 
 pub const CLUSTER_VERSION: Kind = Kind::cluster(CONFIG, "v1", "ClusterVersion", "clusterversions");

@@ -69,6 +69,7 @@ mod profile;
 mod relabel;
 mod rule;
 mod scheduling;
+mod shrinkage;
 mod step;
 mod time;
 mod views;
@@ -94,6 +95,7 @@ pub use relabel::Relabel;
 pub use rule::{Rule, RuleWithNeeds, Verdict};
 pub use scheduling::*;
 pub use serde_json::json;
+pub use shrinkage::Shrinkage;
 pub use step::{Foreseen, Operation};
 pub use views::*;
 

@@ -94,6 +94,7 @@ impl Need {
             for_rules: None,
             digests: Vec::new(),
             on_demand: false,
+            optional: false,
         };
         Self { record, kind }
     }
@@ -154,6 +155,13 @@ impl Need {
         self
     }
 
+    /// If the user may not list the objects, they count as refused and the run stays complete. So
+    /// a policy can start to read a kind, and the roles that were printed for it stay enough.
+    pub fn optional(mut self) -> Self {
+        self.record.optional = true;
+        self
+    }
+
     pub(crate) fn kind(&self) -> Kind {
         self.kind
     }
@@ -180,6 +188,7 @@ impl Need {
         extend_unique(&mut ours.fields, theirs.fields);
         extend_unique(&mut ours.patches, theirs.patches);
         widen(&mut ours.for_rules, theirs.for_rules);
+        ours.optional &= theirs.optional;
         for digest in theirs.digests {
             match ours
                 .digests

@@ -1,7 +1,7 @@
 //! One object of any kind.
 
 use crate::json::segments;
-use crate::{Json, Labels, ObjectRef, text, time};
+use crate::{Json, Labels, ObjectRef, text};
 
 /// An object, cut down to the fields that the policy's needs name. Any other field reads as null.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,7 +95,7 @@ impl Object {
 
     /// Seconds since the Unix epoch. Reads `metadata.creationTimestamp`.
     pub fn created(self) -> Option<i64> {
-        time::parse(self.metadata("creationTimestamp").text()?)
+        self.metadata("creationTimestamp").time()
     }
 
     /// Reads `metadata.deletionTimestamp`.

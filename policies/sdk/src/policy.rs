@@ -128,6 +128,12 @@ impl Policy {
         self.needs(needs.into_iter().map(|need| need.for_rules(&[])))
     }
 
+    /// Makes every need so far [optional](Need::optional).
+    pub fn with_optional_needs(mut self) -> Self {
+        self.needs = self.needs.into_iter().map(Need::optional).collect();
+        self
+    }
+
     /// The policy cut down to one rule and that rule's own needs, to test that they are enough.
     /// None if no rule of that id declares its needs.
     pub fn alone(&self, rule: &str) -> Option<Self> {

@@ -3,13 +3,14 @@
 use noderoles_sdk::Policy;
 use noderoles_sdk::testing::Fixture;
 
-pub fn built_in() -> [Policy; 5] {
+pub fn built_in() -> [Policy; 6] {
     [
         compute_label::policy(),
         pool_exclusivity::policy(),
         zone_validity::policy(),
         machine_backing::policy(),
         placement::policy(),
+        availability::policy(),
     ]
 }
 

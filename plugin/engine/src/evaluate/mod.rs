@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
         let has_rules = |policy: &Policy| !policy.rules_for(self.purpose).is_empty();
         self.ask(has_rules, |caller| {
             let outcome = caller.check(&now);
-            // Nothing follows a plain check, and five live instances would double its memory.
+            // Nothing follows a plain check, and keeping the instances would double its memory.
             if self.purpose == Purpose::Check {
                 caller.unload();
             }

@@ -1,7 +1,7 @@
 //! What a policy says about itself.
 
 use super::Severity;
-use crate::snapshot::{FieldPath, Mask, ObjectRef, Query};
+use crate::snapshot::{FieldPath, Mask, ObjectRef, Query, Terms};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -88,12 +88,21 @@ pub struct Need {
     pub for_rules: ForRules,
     #[serde(skip)]
     pub on_demand: bool,
+    #[serde(skip)]
+    pub optional: bool,
     /// `fields`, and those that every policy gets.
     #[serde(skip)]
     pub mask: Mask,
 }
 
 impl Need {
+    pub fn terms(&self) -> Terms {
+        Terms {
+            on_demand: self.on_demand,
+            optional: self.optional,
+        }
+    }
+
     /// Those that are read and those that are digested.
     pub fn every_field(&self) -> impl Iterator<Item = &FieldPath> {
         let digested = self.digests.iter().map(|digest| &digest.field);

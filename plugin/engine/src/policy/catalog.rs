@@ -131,7 +131,7 @@ impl Catalog {
             let needs_all = purpose == Purpose::Proof || policy.states_facts(purpose);
             for need in policy.manifest.needs.iter().filter(|need| !need.on_demand) {
                 if needs_all {
-                    demand.add(&need.query, need.every_field());
+                    demand.add_on_terms(&need.query, need.every_field(), need.terms());
                 } else if need.serves(&policy.selected) {
                     add_for_rules(&mut demand, need, &policy.selected);
                 }
@@ -151,11 +151,7 @@ impl Catalog {
             .filter(|policy| policy.foresees_effects(purpose))
         {
             for need in &policy.manifest.needs {
-                if need.on_demand {
-                    demand.add_on_demand(&need.query, need.every_field());
-                } else {
-                    demand.add(&need.query, need.every_field());
-                }
+                demand.add_on_terms(&need.query, need.every_field(), need.terms());
             }
         }
     }
@@ -167,7 +163,8 @@ fn add_for_rules(demand: &mut Demand, need: &Need, rules: &[String]) {
         .iter()
         .filter(|digest| digest.for_rules.includes_any(rules));
     let digested = digests.map(|digest| &digest.field);
-    demand.add(&need.query, need.fields.iter().chain(digested));
+    let fields = need.fields.iter().chain(digested);
+    demand.add_on_terms(&need.query, fields, need.terms());
 }
 
 /// Whether `name` is the rule's id or its policy's name.

@@ -98,8 +98,12 @@
     - metadata.creationTimestamp
     - metadata.deletionTimestamp
     - metadata.ownerReferences
+    - metadata.annotations[machine.openshift.io/cluster-api-delete-machine]
+    - metadata.annotations[machine.openshift.io/delete-machine]
+    - metadata.annotations[machine.openshift.io/exclude-node-draining]
     - metadata.annotations[metal3.io/BareMetalHost]
     - spec.authoritativeAPI
+    - spec.lifecycleHooks
     - spec.metadata.labels
     - spec.providerID
     - spec.taints
@@ -128,7 +132,11 @@
     - metadata.deletionTimestamp
     - metadata.generation
     - metadata.annotations[machine.openshift.io/cluster-api-autoscaler-*]
+    - metadata.annotations[machine.openshift.io/GPU]
+    - metadata.annotations[machine.openshift.io/memoryMb]
+    - metadata.annotations[machine.openshift.io/vCPU]
     - metadata.annotations[capacity.cluster-autoscaler.kubernetes.io/*]
+    - spec.deletePolicy
     - spec.replicas
     - spec.selector
     - spec.template.metadata.labels
@@ -171,29 +179,84 @@
 - resource: deployments.apps
   read: &workload
     - metadata.deletionTimestamp
+    - metadata.generation
     - metadata.ownerReferences
+    - spec.paused
+    - spec.podManagementPolicy
     - spec.replicas
-    - spec.template.spec.affinity.nodeAffinity
+    - spec.strategy.type
+    - spec.template.metadata.labels
+    - spec.template.spec.affinity
+    - spec.template.spec.containers[*].ports
+    - spec.template.spec.containers[*].resources
+    - spec.template.spec.containers[*].restartPolicy
     - spec.template.spec.hostNetwork
+    - spec.template.spec.initContainers[*].ports
+    - spec.template.spec.initContainers[*].resources
+    - spec.template.spec.initContainers[*].restartPolicy
     - spec.template.spec.nodeName
     - spec.template.spec.nodeSelector
+    - spec.template.spec.resources
     - spec.template.spec.runtimeClassName
     - spec.template.spec.schedulerName
     - spec.template.spec.tolerations
+    - spec.template.spec.topologySpreadConstraints
+    - spec.template.spec.volumes[*].ephemeral.volumeClaimTemplate.spec.storageClassName
+    - spec.template.spec.volumes[*].persistentVolumeClaim.claimName
+    - spec.updateStrategy.type
     - status
   digest: [spec.template]
 - { resource: statefulsets.apps, read: *workload, digest: [spec.template] }
 - { resource: daemonsets.apps, read: *workload, digest: [spec.template] }
+- { resource: replicasets.apps, read: *workload }
+- { resource: replicationcontrollers, read: *workload }
 
 - resource: pods
   read:
+    - metadata.annotations[kubernetes.io/config.mirror]
     - metadata.creationTimestamp
     - metadata.deletionTimestamp
+    - metadata.finalizers
     - metadata.ownerReferences
-    - spec.affinity.nodeAffinity
+    - spec.affinity
+    - spec.containers[*].ports
+    - spec.containers[*].resources
+    - spec.containers[*].restartPolicy
+    - spec.initContainers[*].ports
+    - spec.initContainers[*].resources
+    - spec.initContainers[*].restartPolicy
     - spec.nodeName
     - spec.nodeSelector
+    - spec.overhead
+    - spec.priority
+    - spec.resources
     - spec.schedulerName
     - spec.schedulingGates
+    - spec.terminationGracePeriodSeconds
     - spec.tolerations
+    - spec.topologySpreadConstraints
+    - spec.volumes[*].emptyDir
+    - spec.volumes[*].ephemeral.volumeClaimTemplate.spec.storageClassName
+    - spec.volumes[*].name
+    - spec.volumes[*].persistentVolumeClaim.claimName
+    - status.conditions[*].status
+    - status.conditions[*].type
     - status.phase
+
+- resource: poddisruptionbudgets.policy
+  read: [metadata.generation, spec, status]
+
+- resource: persistentvolumeclaims
+  read: [metadata.deletionTimestamp, spec.accessModes, spec.storageClassName, spec.volumeName, status.phase]
+
+- resource: persistentvolumes
+  read: [spec.csi.driver, spec.nodeAffinity]
+
+- resource: storageclasses.storage.k8s.io
+  read: [allowedTopologies, volumeBindingMode]
+
+- resource: csinodes.storage.k8s.io
+  read: ["spec.drivers[*].allocatable", "spec.drivers[*].name"]
+
+- resource: certificatesigningrequests.certificates.k8s.io
+  read: [spec.signerName, "status.conditions[*].type"]

@@ -103,7 +103,7 @@ impl Query {
             && self
                 .field_selector
                 .as_ref()
-                .is_none_or(|selector| selector.matches(&object.value()))
+                .is_none_or(|selector| selector.matches(&object.json))
     }
 }
 
@@ -169,16 +169,28 @@ impl KindDemand {
     }
 }
 
+/// What a policy allows a source to do about a query.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    /// To put it off.
+    pub on_demand: bool,
+    /// To refuse it.
+    pub optional: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Demand {
     kinds: Vec<KindDemand>,
     /// The queries that a source may put off until a policy asks for their answers.
     on_demand: BTreeSet<Query>,
+    /// The queries whose refusal leaves a run complete.
+    optional: BTreeSet<Query>,
 }
 
 impl Demand {
     pub fn add<'a>(&mut self, query: &Query, fields: impl IntoIterator<Item = &'a FieldPath>) {
         self.on_demand.remove(query);
+        self.optional.remove(query);
         let any_object = query.resource.object(None, "");
         let known = self
             .kinds
@@ -201,18 +213,27 @@ impl Demand {
         kind.mask = Mask::with_identity(&kind.fields).with_string_labels();
     }
 
-    /// As `add`, but the query may be put off, unless something else needs it at once.
-    pub fn add_on_demand<'a>(
+    /// As `add`, on easier terms. Each holds only while all who ask for the query offer it.
+    pub fn add_on_terms<'a>(
         &mut self,
         query: &Query,
         fields: impl IntoIterator<Item = &'a FieldPath>,
+        terms: Terms,
     ) {
-        let is_needed_at_once =
-            !self.is_on_demand(query) && self.queries().any(|known| known == query);
+        let is_new = !self.queries().any(|known| known == query);
+        let stays_on_demand = terms.on_demand && (is_new || self.is_on_demand(query));
+        let stays_optional = terms.optional && (is_new || self.is_optional(query));
         self.add(query, fields);
-        if !is_needed_at_once {
+        if stays_on_demand {
             self.put_off(query);
         }
+        if stays_optional {
+            self.optional.insert(query.clone());
+        }
+    }
+
+    pub fn is_optional(&self, query: &Query) -> bool {
+        self.optional.contains(query)
     }
 
     pub fn put_off(&mut self, query: &Query) {
@@ -241,7 +262,7 @@ impl Demand {
         };
         Self {
             kinds: self.kinds.iter().map(uncut).collect(),
-            on_demand: BTreeSet::new(),
+            ..Self::default()
         }
     }
 

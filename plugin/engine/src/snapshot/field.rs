@@ -1,5 +1,6 @@
 //! Paths to fields, in the syntax of the policy interface: `metadata.labels[kubernetes.io/os]`.
 
+use super::Scanner;
 use anyhow::{Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -65,12 +66,40 @@ impl FieldPath {
             .filter(|value| !value.is_null())
     }
 
+    /// The same in JSON text, which is not parsed.
+    pub fn find_in_text<'a>(&self, json: &'a str) -> Option<&'a str> {
+        let mut found = json;
+        for key in &self.0 {
+            found = member_of(found, key)?;
+        }
+        (found != "null").then_some(found)
+    }
+
     /// How many of the leading keys lead to something in `object`.
     pub fn depth_in(&self, object: &Value) -> usize {
         (1..=self.0.len())
             .take_while(|length| self.prefix(*length).find(object).is_some())
             .count()
     }
+}
+
+/// The value under a key of an object, or at an index of an array.
+fn member_of<'a>(json: &'a str, key: &str) -> Option<&'a str> {
+    let mut scanner = Scanner::new(json);
+    let mut member = None;
+    if scanner.peek()? == b'[' {
+        let mut items = Vec::new();
+        scanner.items(|scanner| scanner.value().map(|item| items.push(item)))?;
+        return items.get(key.parse::<usize>().ok()?).copied();
+    }
+    scanner.entries(|scanner, name| {
+        let value = scanner.value()?;
+        if name == key {
+            member = Some(value);
+        }
+        Some(())
+    })?;
+    member
 }
 
 impl FromStr for FieldPath {
@@ -148,6 +177,19 @@ mod tests {
                 (path.to_string().as_str(), path.pointer().as_str()),
                 (text, pointer)
             );
+        }
+    }
+
+    #[test]
+    fn a_field_is_found_in_text_as_in_a_tree() {
+        let json = r#"{"a":{"b":[1,{"c":"x"}],"d":null,"e":true,"e":false},"f.g":{}}"#;
+        let tree: Value = serde_json::from_str(json).unwrap();
+        for text in [
+            "a.b[1].c", "a.b[2]", "a.b.c", "a.d", "a.e", "a.e.x", "[f.g]", "x",
+        ] {
+            let path: FieldPath = text.parse().unwrap();
+            let expected = path.find(&tree).map(Value::to_string);
+            assert_eq!(path.find_in_text(json), expected.as_deref(), "{text}");
         }
     }
 

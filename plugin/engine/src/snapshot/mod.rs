@@ -12,7 +12,7 @@ mod scanner;
 mod selector;
 
 pub use change::{Change, Extent};
-pub use demand::{Demand, KindDemand, Query, Resource};
+pub use demand::{Demand, KindDemand, Query, Resource, Terms};
 pub use edit::{Edit, EditAction, Patch};
 pub use field::FieldPath;
 pub use mask::Mask;

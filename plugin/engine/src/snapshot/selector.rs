@@ -1,9 +1,9 @@
 //! Label and field selectors, in kubectl's text form.
 
-use super::FieldPath;
+use super::{FieldPath, Scanner};
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
@@ -24,19 +24,19 @@ impl FieldSelector {
         self.0.iter().map(|term| &term.field)
     }
 
-    pub fn matches(&self, object: &Value) -> bool {
-        self.0.iter().all(|term| term.matches(object))
+    /// Takes an object's text, as a tree for each of 150,000 pods would take seconds to build.
+    pub fn matches(&self, json: &str) -> bool {
+        self.0.iter().all(|term| term.matches(json))
     }
 }
 
 impl FieldTerm {
-    fn matches(&self, object: &Value) -> bool {
-        let is_equal = match self.field.find(object) {
-            Some(Value::String(text)) => *text == self.value,
-            Some(other) => self
-                .value
-                .parse::<Value>()
-                .is_ok_and(|value| value == *other),
+    fn matches(&self, json: &str) -> bool {
+        let is_equal = match self.field.find_in_text(json) {
+            Some(found) => match Scanner::new(found).string() {
+                Some(text) => text == self.value,
+                None => found == self.value,
+            },
             // The API server leaves out empty strings and `false`.
             None => matches!(self.value.as_str(), "" | "false"),
         };
@@ -124,6 +124,12 @@ impl LabelSelector {
     pub fn required(&self) -> impl Iterator<Item = (&str, Option<&[String]>)> {
         let terms = self.0.iter().filter(|term| !term.negated);
         terms.map(|term| (term.key.as_str(), term.values.as_deref()))
+    }
+
+    /// As objects spell one, with `matchExpressions`.
+    pub fn to_json(&self) -> Value {
+        let expressions: Vec<_> = self.0.iter().map(LabelTerm::to_json).collect();
+        json!({ "matchExpressions": expressions })
     }
 
     /// Refuses a label that the API server would refuse.
@@ -250,6 +256,16 @@ impl LabelTerm {
             negated: operator == "notin",
             values: Some(values.collect()),
         })
+    }
+
+    fn to_json(&self) -> Value {
+        let operator = match (&self.values, self.negated) {
+            (Some(_), false) => "In",
+            (Some(_), true) => "NotIn",
+            (None, false) => "Exists",
+            (None, true) => "DoesNotExist",
+        };
+        json!({ "key": self.key, "operator": operator, "values": self.values })
     }
 
     fn matches(&self, labels: &BTreeMap<String, String>) -> bool {

@@ -20,9 +20,9 @@ pub use flags::{ConnectionFlags, parse_duration};
 pub use kubeconfig::Kubeconfig;
 pub use proxy::is_loopback;
 
-use crate::runtime;
 use crate::secrets::Secrets;
 use crate::terminal::Progress;
+use crate::{invocation, runtime};
 use anyhow::{Result, bail};
 use api::Api;
 use credentials::Login;
@@ -32,7 +32,7 @@ use http::StatusCode;
 use jiff::Timestamp;
 use list::{Answer, Lister};
 use noderoles_engine::problem::{Problem, ProblemCode};
-use noderoles_engine::reading::{Reading, SourceInfo};
+use noderoles_engine::reading::{Reading, SourceInfo, Unexamined};
 use noderoles_engine::snapshot::{
     Coverage, Demand, Object, ObjectRef, Query, Resource, Snapshot, supplied,
 };
@@ -87,9 +87,15 @@ impl Connection {
         let source = self.info();
         let mut snapshot = Snapshot::new(source.time);
         let mut problems = Vec::new();
+        let mut excused = Vec::new();
         for (query, answer) in demand.queries().zip(answers) {
             if let Some(failure) = &answer.failure {
-                problems.push(self.problem(query, failure, answer.coverage));
+                let problem = self.problem(query, failure, answer.coverage);
+                if problem.code == ProblemCode::Refused && demand.is_optional(query) {
+                    excused.push(outdated_role(&problem));
+                } else {
+                    problems.push(problem);
+                }
             }
             snapshot.set_coverage(query.clone(), answer.coverage);
             for object in answer.objects {
@@ -100,7 +106,7 @@ impl Connection {
             snapshot,
             source,
             problems,
-            unexamined: Vec::new(),
+            unexamined: excused,
         })
     }
 
@@ -211,5 +217,19 @@ impl Connection {
             return None;
         };
         namespace["metadata"]["uid"].as_str().map(Into::into)
+    }
+}
+
+/// For a refusal that a role from an earlier `rbac` would meet.
+fn outdated_role(refusal: &Problem) -> Unexamined {
+    let reason = format!(
+        "{}. If your role came from `{} rbac`, run that again",
+        refusal.message,
+        invocation::name()
+    );
+    Unexamined {
+        file: None,
+        object: None,
+        reason,
     }
 }

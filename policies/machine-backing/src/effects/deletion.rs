@@ -3,17 +3,26 @@
 use super::REPLICAS;
 use noderoles_sdk::{
     Cause, Change, Cluster, Consequences, ControlPlaneMachineSet, Disruption, Effect, Kind,
-    Machine, MachineSet, Node, Object, Patch, codes, kinds,
+    Machine, MachineSet, Node, Object, Patch, Shrinkage, codes, kinds,
 };
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
     let machines: Vec<_> = deleted(before, after, kinds::MACHINE)
         .map(Machine)
         .collect();
+    let shrinkages = Shrinkage::all(before, after);
+    let surplus = shrinkages.iter().flat_map(|shrinkage| &shrinkage.certain);
+    let surplus: HashSet<_> = surplus.map(|machine| machine.name()).collect();
     let mut by_node_name = HashMap::new();
+    let mut lost_by_set = HashMap::<_, usize>::new();
     for &machine in &machines {
-        consequences.add(on_deleted_machine(before, after, machine));
+        let set = MachineSet::of_machine(after, machine).filter(|set| set.replicas() > 0);
+        if let Some(set) = set.filter(|_| machine.node_name().is_some()) {
+            *lost_by_set.entry(set.name()).or_default() += 1;
+        }
+        let replacing_set = set.filter(|_| !surplus.contains(machine.name()));
+        consequences.add(on_deleted_machine(before, after, machine, replacing_set));
         if let Some(name) = machine.node_name() {
             by_node_name.insert(name, machine);
         }
@@ -23,7 +32,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             consequences.then_delete(node);
         }
     }
-    await_replacements(before, after, &machines, consequences);
+    await_replacements(before, &lost_by_set, consequences);
 
     for node in deleted(before, after, kinds::NODE).map(Node) {
         if let Some(&machine) = by_node_name.get(node.name()) {
@@ -55,11 +64,12 @@ fn deleted(before: &Cluster, after: &Cluster, kind: Kind) -> impl Iterator<Item 
     })
 }
 
-fn replacing_set(cluster: &Cluster, machine: Machine) -> Option<MachineSet> {
-    MachineSet::of_machine(cluster, machine).filter(|set| set.replicas() > 0)
-}
-
-fn on_deleted_machine(before: &Cluster, after: &Cluster, machine: Machine) -> Effect {
+fn on_deleted_machine(
+    before: &Cluster,
+    after: &Cluster,
+    machine: Machine,
+    replacing_set: Option<MachineSet>,
+) -> Effect {
     let mut causes = vec![Cause::existence(machine)];
     let mut message = match machine.node_name() {
         Some(node) => format!("Node {node} is drained and deleted, and its host is destroyed."),
@@ -75,10 +85,10 @@ fn on_deleted_machine(before: &Cluster, after: &Cluster, machine: Machine) -> Ef
             message += " The ControlPlaneMachineSet makes a replacement.";
         }
     }
-    if let Some(set) = replacing_set(after, machine) {
+    if let Some(set) = replacing_set {
         message += &format!(" MachineSet {} makes a replacement.", set.name());
-    } else if let Some(emptied_set) = MachineSet::of_machine(before, machine) {
-        causes.push(Cause::field(emptied_set, REPLICAS));
+    } else if let Some(shrunk_set) = MachineSet::of_machine(before, machine) {
+        causes.push(Cause::field(shrunk_set, REPLICAS));
     }
     let effect = Effect::new(machine, Disruption::Yes, message);
     effect.code(codes::HOST_DESTROYED).caused_by(causes)
@@ -88,18 +98,9 @@ fn on_deleted_machine(before: &Cluster, after: &Cluster, machine: Machine) -> Ef
 /// way.
 fn await_replacements(
     before: &Cluster,
-    after: &Cluster,
-    deleted: &[Machine],
+    lost_by_set: &HashMap<&str, usize>,
     consequences: &mut Consequences,
 ) {
-    let mut lost_by_set = HashMap::<_, usize>::new();
-    for &machine in deleted {
-        if let Some(set) = replacing_set(after, machine)
-            && machine.node_name().is_some()
-        {
-            *lost_by_set.entry(set.name()).or_default() += 1;
-        }
-    }
     for set in MachineSet::seen(before) {
         if let Some(&lost) = lost_by_set.get(set.name()) {
             let ready = set.ready_replicas().saturating_sub(lost);

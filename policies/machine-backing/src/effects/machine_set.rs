@@ -2,15 +2,18 @@
 
 use super::{REPLICAS, TEMPLATE};
 use noderoles_sdk::{
-    Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, Machine, MachineSet, kinds,
+    Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, MachineSet, Shrinkage, kinds,
     text,
 };
 use std::cmp::Ordering;
 
 const LATER_SCALING: [&str; 2] = ["spec.deletePolicy", "spec.minReadySeconds"];
-const MARKED_FOR_DELETION: &str = "metadata.annotations[machine.openshift.io/delete-machine]";
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
+    let shrinkages = Shrinkage::all(before, after);
+    for &machine in shrinkages.iter().flat_map(|shrinkage| &shrinkage.certain) {
+        consequences.then_delete(machine);
+    }
     for change in Change::all(before, after, kinds::MACHINE_SET) {
         let set = MachineSet(change.object());
         let cause = change.cause(REPLICAS);
@@ -20,16 +23,15 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             Change::Deleted(_) => {
                 let message = "Its Machines are deleted with it: their nodes are drained and their hosts destroyed.";
                 consequences.add(Effect::new(set, Disruption::Yes, message).caused_by([cause]));
-                delete_machines(before, after, set, consequences);
                 continue;
             }
         };
-        match on_scaling(set, from) {
+        let shrinkage = shrinkages
+            .iter()
+            .find(|shrinkage| shrinkage.machine_set.name() == set.name());
+        match on_scaling(set, from, shrinkage) {
             Some(effect) => consequences.add(effect.caused_by([cause])),
             None => consequences.harmless([cause], "It makes and deletes no Machine."),
-        }
-        if from > 0 && set.replicas() == 0 {
-            delete_machines(before, after, set, consequences);
         }
     }
 
@@ -43,11 +45,11 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
         consequences.harmless(Cause::fields(edit.after, &LATER_SCALING), only_later);
     }
     for edit in Edit::all(before, after, kinds::MACHINE) {
-        consequences.harmless([Cause::field(edit.after, MARKED_FOR_DELETION)], only_later);
+        consequences.harmless([Cause::field(edit.after, Shrinkage::MARK)], only_later);
     }
 }
 
-fn on_scaling(set: MachineSet, from: usize) -> Option<Effect> {
+fn on_scaling(set: MachineSet, from: usize, shrinkage: Option<&Shrinkage>) -> Option<Effect> {
     let to = set.replicas();
     let machines = text::count(from.abs_diff(to), "Machine");
     match to.cmp(&from) {
@@ -59,24 +61,13 @@ fn on_scaling(set: MachineSet, from: usize) -> Option<Effect> {
         Ordering::Less => {
             let mut message =
                 format!("It deletes {machines}, draining the nodes and destroying the hosts.");
-            if to > 0 {
+            let is_open =
+                |shrinkage: &Shrinkage| shrinkage.undecided > 0 || shrinkage.lacks_machines;
+            if to > 0 && shrinkage.is_some_and(is_open) {
                 message +=
                     " Which ones is the controller's choice, so the forecast still counts them.";
             }
             Some(Effect::new(set, Disruption::Yes, message))
-        }
-    }
-}
-
-fn delete_machines(
-    before: &Cluster,
-    after: &Cluster,
-    set: MachineSet,
-    consequences: &mut Consequences,
-) {
-    for machine in Machine::seen(after) {
-        if MachineSet::of_machine(before, machine).is_some_and(|owner| owner.name() == set.name()) {
-            consequences.then_delete(machine);
         }
     }
 }

@@ -1,9 +1,11 @@
 //! What the effects read, and the fields whose change they react to.
 
-use noderoles_sdk::{ControlPlaneMachineSet, Machine, MachineSet, Need, Node, ProviderSpec};
+use noderoles_sdk::{
+    ControlPlaneMachineSet, Machine, MachineSet, Need, Node, ProviderSpec, Shrinkage,
+};
 
 pub fn needs() -> Vec<Need> {
-    vec![
+    let mut needs = vec![
         Node::need().fields(Node::MACHINE).fields(&["spec.taints"]),
         ProviderSpec::add_to(Machine::need(), Machine::PROVIDER_SPEC)
             .fields(&[Machine::NODE_LABELS, Machine::NODE_TAINTS]),
@@ -11,5 +13,7 @@ pub fn needs() -> Vec<Need> {
             .fields(MachineSet::NODE_TEMPLATE)
             .fields(MachineSet::SCALE),
         ControlPlaneMachineSet::need().fields(&["spec.strategy"]),
-    ]
+    ];
+    needs.extend(Shrinkage::needs());
+    needs
 }

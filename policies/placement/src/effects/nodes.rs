@@ -1,6 +1,6 @@
 //! What taints, cordons and new nodes do to running pods.
 
-use noderoles_sdk::{Cause, Change, Cluster, Consequences, Disruption, Effect, Node, kinds};
+use noderoles_sdk::{Cause, Change, Cluster, Consequences, Node, Taint, kinds};
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
     for change in Change::all(before, after, kinds::NODE) {
@@ -15,16 +15,12 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
 }
 
 fn edited(was: Node, node: Node, consequences: &mut Consequences) {
-    let taints = Cause::field(node, "spec.taints");
-    for taint in node.taints() {
-        let is_new = was.taints().all(|old| old != taint);
-        if is_new && taint.evicts() {
-            let message = format!("Every pod that does not tolerate the taint {taint} is evicted.");
-            consequences
-                .add(Effect::new(node, Disruption::Yes, message).caused_by([taints.clone()]));
-        }
+    // Which pods it evicts is for the policy `availability` to say.
+    let is_new = |taint: Taint| was.taints().all(|old| old != taint);
+    if !node.taints().any(|taint| taint.evicts() && is_new(taint)) {
+        let taints = Cause::field(node, "spec.taints");
+        consequences.harmless([taints], "Only a new NoExecute taint evicts running pods.");
     }
-    consequences.harmless([taints], "Only a new NoExecute taint evicts running pods.");
     // Uncordoning is another matter: it can let a pool's rollout go on.
     if node.is_cordoned() {
         let cordon = Cause::field(node, "spec.unschedulable");

@@ -4,7 +4,8 @@ use super::REPLICAS;
 use crate::components::Components;
 use crate::routers;
 use crate::service::Service;
-use noderoles_sdk::{Cause, Cluster, Consequences, Disruption, Effect, Node, NodeIndex, text};
+use noderoles_sdk::{Cause, Cluster, Consequences, Disruption, Effect, NodeIndex, Patch, text};
+use std::collections::BTreeMap;
 
 /// The fields by which an operator is told to run a service at all.
 const SWITCHES: [&str; 2] = [REPLICAS, "spec.managementState"];
@@ -30,6 +31,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
                 let mut causes = Cause::fields(service.object, service.placement_fields);
                 causes.push(Cause::existence(service.object));
                 consequences.add(effect(after, service, Disruption::Yes, change).caused_by(causes));
+                pass_on(after, service, consequences);
             }
         }
     }
@@ -71,26 +73,35 @@ fn same_placement(
     if earlier == later {
         return;
     }
-    let evicts = |node: Node| {
-        node.taints()
-            .any(|taint| taint.evicts() && !service.constraints.own.tolerates(taint))
+    let change = format!(
+        "This changes which nodes suit {}, but does not by itself move them.",
+        service.pods
+    );
+    consequences.add(effect(after, service, Disruption::No, change));
+}
+
+/// The operator passes the placement on to its workload, where other policies see what it costs.
+fn pass_on(after: &Cluster, service: &Service, consequences: &mut Consequences) {
+    let (kind, name) = &service.workload;
+    let Some(workload) = after.namespaced(*kind, service.namespace, name) else {
+        return;
     };
-    let is_evicted = Node::seen(after)
-        .into_iter()
-        .any(|node| evicts(node) && earlier.contains(&node.name()));
-    let pods = &service.pods;
-    let (disruption, change) = if is_evicted {
-        (
-            Disruption::Yes,
-            format!("This evicts {pods} from the tainted nodes at once."),
-        )
-    } else {
-        (
-            Disruption::No,
-            format!("This changes which nodes suit {pods}, but does not by itself move them."),
-        )
+    let placement = &service.constraints.own;
+    let requirements = placement.selector.requirements.iter();
+    let selector: BTreeMap<_, _> = requirements
+        .map(|wanted| (wanted.key, wanted.values[0]))
+        .collect();
+    let tolerations: Vec<_> = placement
+        .tolerations
+        .iter()
+        .map(|toleration| toleration.to_json())
+        .collect();
+    let mut patch = Patch::of(workload).set("spec.template.spec.nodeSelector", selector);
+    patch = match tolerations.is_empty() {
+        true => patch.remove("spec.template.spec.tolerations"),
+        false => patch.set("spec.template.spec.tolerations", tolerations),
     };
-    consequences.add(effect(after, service, disruption, change));
+    consequences.then_patch(patch);
 }
 
 /// Routers whose selector is refused stay as they are. A monitoring component that loses its
@@ -115,12 +126,15 @@ fn no_longer_placed(after: &Cluster, was: &Service, consequences: &mut Consequen
     }
 }
 
-/// Says what changes, and where new pods can go.
+/// Says what changes, and which nodes are open to new pods. Room and volumes are for `availability`.
 fn effect(after: &Cluster, service: &Service, disruption: Disruption, change: String) -> Effect {
     let destination = match fitting(after, service).as_deref() {
         None => "Where new ones land cannot be known: not all nodes were read.".into(),
         Some([]) => "No node can take new ones.".into(),
-        Some(nodes) => format!("New ones can land on {}.", text::list(nodes)),
+        Some(nodes) => format!(
+            "Their selector and tolerations allow {}.",
+            text::list(nodes)
+        ),
     };
     Effect::new(
         service.object,

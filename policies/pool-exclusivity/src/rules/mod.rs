@@ -4,6 +4,7 @@ mod config_stuck;
 mod empty_pool;
 mod invalid_selector;
 mod master_in_custom_pool;
+mod masters_update_together;
 mod missing_worker_config;
 mod multiple_custom_pools;
 mod no_pool;
@@ -24,6 +25,7 @@ pub const ALL: &[RuleWithNeeds] = &[
     unselected_config::RULE,
     config_stuck::RULE,
     rollout_blocked::RULE,
+    masters_update_together::RULE,
     paused_pool::RULE,
     empty_pool::RULE,
 ];

@@ -1,5 +1,6 @@
 //! Which pods may run on which nodes.
 
+mod admission;
 mod barriers;
 mod node_index;
 mod node_set;
@@ -10,6 +11,7 @@ mod selector;
 mod selector_index;
 mod taint;
 
+pub use admission::Admission;
 pub use node_index::NodeIndex;
 pub use node_set::NodeSet;
 pub use placement::{Placement, Term};

@@ -39,13 +39,23 @@ impl NodeIndex {
         needs
     }
 
-    /// Fails unless there are nodes and they can be taken to be all of them.
+    /// Fails unless there are nodes and they can be taken to be all of them. It also fails while most are
+    /// unreachable, as the taints of that would be all that it showed.
     pub fn of(cluster: &Cluster) -> Result<&'static Self, NotRun> {
-        let index = cluster.derived(|cluster| evidence::every_node(cluster).map(Self::new));
+        let index = cluster.derived(Self::of_every_node);
         index.as_ref().map_err(Clone::clone)
     }
 
-    fn new(nodes: Vec<Node>) -> Self {
+    fn of_every_node(cluster: &Cluster) -> Result<Self, NotRun> {
+        let nodes = evidence::every_node(cluster)?;
+        if Node::are_mostly_unreachable(&nodes) {
+            return Err(NotRun::not_applicable("most nodes are unreachable"));
+        }
+        Ok(Self::new(nodes))
+    }
+
+    /// Of any nodes. A [`NodeSet`] goes by their positions.
+    pub fn new(nodes: Vec<Node>) -> Self {
         let all = NodeSet::new(0..nodes.len());
         Self {
             nodes,
@@ -56,6 +66,10 @@ impl NodeIndex {
             barriers: OnceCell::new(),
             recent_fits: RefCell::default(),
         }
+    }
+
+    pub fn node(&self, position: usize) -> Node {
+        self.nodes[position]
     }
 
     pub fn all(&self) -> &NodeSet {
@@ -91,10 +105,20 @@ impl NodeIndex {
 
     /// The nodes that would take such pods.
     pub fn fitting(&self, placement: &Placement) -> NodeSet {
+        self.tolerated(self.selected(placement), placement)
+    }
+
+    /// The nodes that the selector and the affinity allow.
+    pub fn selected(&self, placement: &Placement) -> NodeSet {
         let mut set = self.matching(&placement.selector);
         if let Some(terms) = &placement.affinity {
             set.keep(&self.matching_any(terms));
         }
+        set
+    }
+
+    /// Those of some nodes whose [barriers](Node::barriers) are all tolerated.
+    pub fn tolerated(&self, set: NodeSet, placement: &Placement) -> NodeSet {
         self.indexed_barriers()
             .passable(set, &self.nodes, placement)
     }

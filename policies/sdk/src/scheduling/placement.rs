@@ -4,7 +4,7 @@ use crate::{Json, Node, Operator, Requirement, Selector, Taint, Toleration};
 use std::fmt;
 
 /// A pod's node selector, required node affinity and tolerations.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Placement {
     pub selector: Selector,
@@ -18,16 +18,10 @@ impl Placement {
     pub fn new(spec: Json) -> Self {
         let required =
             spec.get("affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution");
-        let affinity = if required.is_null() {
-            None
-        } else {
-            let terms = required.key("nodeSelectorTerms").items();
-            Some(terms.iter().copied().filter_map(Term::new).collect())
-        };
         let tolerations = spec.key("tolerations").items();
         Self {
             selector: Selector::from_map(spec.key("nodeSelector")),
-            affinity,
+            affinity: Term::all(required),
             tolerations: tolerations.iter().copied().map(Toleration::new).collect(),
         }
     }
@@ -60,7 +54,7 @@ impl From<Selector> for Placement {
 }
 
 /// One of the alternatives of a required node affinity.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Term {
     pub labels: Selector,
     /// Requirements on the node's name.
@@ -69,6 +63,15 @@ pub struct Term {
 
 impl Term {
     const NAME_FIELD: &str = "metadata.name";
+
+    /// The valid ones among the `nodeSelectorTerms` of a required affinity. None if there is no such affinity.
+    pub fn all(required: Json) -> Option<Vec<Self>> {
+        if required.is_null() {
+            return None;
+        }
+        let terms = required.key("nodeSelectorTerms").items();
+        Some(terms.iter().copied().filter_map(Self::new).collect())
+    }
 
     /// None if it is empty or invalid.
     fn new(term: Json) -> Option<Self> {

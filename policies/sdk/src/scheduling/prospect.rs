@@ -2,21 +2,9 @@
 
 use crate::{
     Cluster, Finding, Labels, Machine, MachineSet, Need, Node, Placement, ProviderSpec,
-    Requirement, Selector, Severity, Term, text,
+    Requirement, Selector, Severity, Term, keys, text,
 };
 use std::collections::HashMap;
-
-/// Parts of the keys of labels that a new node gets from its hardware, which a MachineSet does not spell out.
-const HARDWARE_LABELS: [&str; 8] = [
-    "kubernetes.io/arch",
-    "instance-type",
-    "/zone",
-    "/region",
-    "windows-build",
-    "interruptible-instance",
-    "feature.node.kubernetes.io/",
-    "nvidia.com/",
-];
 
 /// The nodes that a MachineSet is about to make, or that an autoscaler would have it make.
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +62,7 @@ impl Prospect {
     fn all(cluster: &Cluster) -> Vec<Self> {
         let mut settled_by_set: HashMap<_, usize> = HashMap::new();
         for machine in Machine::seen(cluster) {
-            if is_settled(cluster, machine)
+            if machine.is_settled(cluster)
                 && let Some(set) = MachineSet::of_machine(cluster, machine)
             {
                 *settled_by_set.entry(set.name()).or_default() += 1;
@@ -142,15 +130,6 @@ impl Prospect {
             return true;
         }
         let key = requirement.key;
-        !self.labels.has(key) && HARDWARE_LABELS.iter().any(|part| key.contains(part))
-    }
-}
-
-/// Whether a Machine counts as a replica but brings no new node: it has one already, Ready or not, or it is stuck.
-fn is_settled(cluster: &Cluster, machine: Machine) -> bool {
-    match machine.phase() {
-        Some("Deleting") => false,
-        Some("Failed") => true,
-        _ => machine.node_name().is_some() || machine.is_overdue(cluster),
+        !self.labels.has(key) && keys::is_from_hardware(key)
     }
 }

@@ -128,7 +128,7 @@ impl fmt::Display for Requirement {
 }
 
 /// Requirements that must all hold. With none it matches everything.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Selector {
     pub requirements: Vec<Requirement>,
 }

@@ -14,6 +14,9 @@ impl Taint {
     /// What a cordon amounts to.
     pub const CORDON: Self = Self::no_schedule("node.kubernetes.io/unschedulable", "");
 
+    /// The key of the taints of a node that has gone silent.
+    pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
+
     pub const fn no_schedule(key: &'static str, value: &'static str) -> Self {
         Self {
             key,
@@ -39,13 +42,7 @@ impl Taint {
             ("value", self.value),
             ("effect", self.effect),
         ];
-        let mut entries = Vec::new();
-        for (name, text) in fields {
-            if !text.is_empty() {
-                entries.push((name, Json::Text(text)));
-            }
-        }
-        Json::Map(entries.leak())
+        without_empty(&fields)
     }
 
     /// Whether it keeps off new pods that do not tolerate it.
@@ -111,6 +108,16 @@ impl Toleration {
         }
     }
 
+    /// As an item of `tolerations`, for a patch.
+    pub fn to_json(self) -> Json {
+        without_empty(&[
+            ("key", self.key),
+            ("operator", self.operator),
+            ("value", self.value),
+            ("effect", self.effect),
+        ])
+    }
+
     pub fn covers(self, taint: Taint) -> bool {
         let key_fits = self.key.is_empty() || self.key == taint.key;
         let effect_fits = self.effect.is_empty() || self.effect == taint.effect;
@@ -123,4 +130,12 @@ impl Toleration {
             _ => false,
         }
     }
+}
+
+fn without_empty(fields: &[(&'static str, &'static str)]) -> Json {
+    let stated = fields.iter().filter(|(_, text)| !text.is_empty());
+    let entries: Vec<_> = stated
+        .map(|&(name, text)| (name, Json::Text(text)))
+        .collect();
+    Json::Map(entries.leak())
 }

@@ -6,7 +6,13 @@ use jiff::Timestamp;
 use noderoles_engine::snapshot::{self, Demand, Object, Query, Snapshot, supplied};
 
 /// The API groups that every cluster serves.
-const ALWAYS_SERVED: [&str; 2] = ["", "apps"];
+const ALWAYS_SERVED: [&str; 5] = [
+    "",
+    "apps",
+    "certificates.k8s.io",
+    "policy",
+    "storage.k8s.io",
+];
 
 impl Fixture {
     #[doc(hidden)]

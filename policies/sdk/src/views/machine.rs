@@ -51,6 +51,16 @@ impl Machine {
             .is_some_and(|created| cluster.time() - created > 3600)
     }
 
+    /// Whether it counts as a replica but brings no new node: it has one already, Ready or not, or it is stuck. Reads
+    /// [`Machine::CREATED`].
+    pub fn is_settled(self, cluster: &Cluster) -> bool {
+        match self.phase() {
+            Some("Deleting") => false,
+            Some("Failed") => true,
+            _ => self.node_name().is_some() || self.is_overdue(cluster),
+        }
+    }
+
     pub fn is_control_plane(self) -> bool {
         matches!(
             self.label("machine.openshift.io/cluster-api-machine-role"),

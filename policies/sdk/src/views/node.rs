@@ -109,6 +109,17 @@ impl Node {
         matches!(self.config_state(), Some("Working" | "Rebooting"))
     }
 
+    /// Whether it is tainted as having gone silent, and not for the reboot of an update. Reads [`Node::SCHEDULING`].
+    pub fn is_unreachable(self) -> bool {
+        self.taints().any(|taint| taint.key == Taint::UNREACHABLE) && !self.is_updating()
+    }
+
+    /// Whether more than half of them, and more than one, are [unreachable](Self::is_unreachable).
+    pub fn are_mostly_unreachable(nodes: &[Self]) -> bool {
+        let unreachable = nodes.iter().filter(|node| node.is_unreachable()).count();
+        unreachable > 1 && 2 * unreachable > nodes.len()
+    }
+
     /// The taints that a new pod must tolerate, a cordon included. Those that an update brings and takes away again
     /// are left out. Reads [`Node::SCHEDULING`].
     pub fn barriers(self) -> impl Iterator<Item = Taint> {

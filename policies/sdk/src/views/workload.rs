@@ -1,6 +1,6 @@
 //! Pods, and the kinds that make them from a template.
 
-use crate::{Json, Kind, Need, Placement, Toleration, kinds};
+use crate::{Json, Kind, Need, Placement, Taint, Toleration, kinds};
 
 const SPEC_FIELDS: [&str; 4] = [
     "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution",
@@ -10,10 +10,7 @@ const SPEC_FIELDS: [&str; 4] = [
 ];
 
 /// The NoExecute taints that Kubernetes lets every pod tolerate.
-const TOLERATED_BY_ALL: [&str; 2] = [
-    "node.kubernetes.io/not-ready",
-    "node.kubernetes.io/unreachable",
-];
+const TOLERATED_BY_ALL: [&str; 2] = ["node.kubernetes.io/not-ready", Taint::UNREACHABLE];
 
 /// The NoSchedule taints that Kubernetes lets the pods of a DaemonSet tolerate.
 const TOLERATED_BY_DAEMON_SETS: [&str; 4] = [

@@ -1,19 +1,13 @@
 //! What admission adds to the pods of each namespace.
 
-use noderoles_sdk::{
-    Cluster, Json, Need, NotRun, NotRunCode, Object, ProjectSelector, Toleration, kinds,
-};
+use crate::{Cluster, Json, Need, NotRun, NotRunCode, Object, ProjectSelector, Toleration, kinds};
 use std::collections::HashMap;
 
 const DEFAULT_TOLERATIONS: &str =
     "metadata.annotations[scheduler.alpha.kubernetes.io/defaultTolerations]";
 
-pub fn needs() -> Vec<Need> {
-    let mut needs = ProjectSelector::needs();
-    needs.push(Need::of(kinds::NAMESPACE).fields(&[DEFAULT_TOLERATIONS]));
-    needs
-}
-
+/// The selector and the tolerations that the new pods of one namespace are given.
+#[non_exhaustive]
 pub struct Admission {
     /// None where the cluster has no such thing as a default; an error where it is unknown.
     pub selector: Result<Option<ProjectSelector>, NotRun>,
@@ -21,6 +15,12 @@ pub struct Admission {
 }
 
 impl Admission {
+    pub fn needs() -> Vec<Need> {
+        let mut needs = ProjectSelector::needs();
+        needs.push(Need::of(kinds::NAMESPACE).fields(&[DEFAULT_TOLERATIONS]));
+        needs
+    }
+
     /// None if the Namespace was not read.
     pub fn of(cluster: &Cluster, namespace: &str) -> Option<&'static Self> {
         cluster.derived(Self::by_namespace).get(namespace)

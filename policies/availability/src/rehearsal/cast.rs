@@ -1,0 +1,216 @@
+//! The pods, budgets and workloads that take part in a rehearsal.
+
+use super::allowance::Allowance;
+use super::sequel::Sequel;
+use crate::cluster::budget::Budget;
+use crate::cluster::owners::Owner;
+use crate::cluster::pod::{Controller, Pod};
+use crate::plan::{Event, Exit, Plan};
+use crate::scheduler::Newcomer;
+use noderoles_sdk::{Coverage, Object};
+use std::collections::{HashMap, HashSet};
+
+/// Of one workload's new replicas, no more are tried.
+pub const MAX_NEW_REPLICAS: usize = 10_000;
+
+/// A pod that leaves, a new replica, or a pod that is starting anyway.
+pub struct Actor {
+    /// None for a new replica.
+    pub pod: Option<Pod>,
+    /// None for a pod that is starting anyway.
+    pub occasion: Option<usize>,
+    pub sequel: Sequel,
+    pub cohort: usize,
+    /// The budgets that select it.
+    pub allowances: Vec<usize>,
+    /// Its number in a StatefulSet that keeps order.
+    pub ordinal: Option<usize>,
+}
+
+/// The pods of one workload, or one pod that has none.
+#[derive(Default)]
+pub struct Cohort {
+    pub owner: Option<Owner>,
+    /// Before the step.
+    pub ready: usize,
+    pub unready_ordinals: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct Cast {
+    pub actors: Vec<Actor>,
+    pub cohorts: Vec<Cohort>,
+    pub allowances: Vec<Allowance>,
+    /// The actors of each occasion.
+    pub by_occasion: Vec<Vec<usize>>,
+    pub starting: Vec<usize>,
+    cohort_numbers: HashMap<Controller, usize>,
+}
+
+impl Cast {
+    /// Also returns the newcomers that the actors' sequels name.
+    pub fn of(plan: &Plan) -> (Self, Vec<Newcomer>) {
+        let mut cast = Self::default();
+        let mut newcomers = Vec::new();
+        for (number, occasion) in plan.occasions.iter().enumerate() {
+            let first = cast.actors.len();
+            for &pod in &occasion.pods {
+                let sequel = Sequel::of(plan, occasion, pod, &mut newcomers);
+                cast.add_pod(plan, pod, Some(number), sequel);
+            }
+            if let Event::Growth(added) = occasion.event {
+                cast.add_replicas(plan, number, added, &mut newcomers);
+            }
+            cast.by_occasion.push((first..cast.actors.len()).collect());
+        }
+        if plan
+            .occasions
+            .iter()
+            .any(|occasion| occasion.exit == Exit::Eviction)
+        {
+            cast.add_budgets(plan, &mut newcomers);
+        }
+        (cast, newcomers)
+    }
+
+    fn add_pod(&mut self, plan: &Plan, pod: Pod, occasion: Option<usize>, sequel: Sequel) {
+        let owner = plan.owners.of(pod);
+        let is_rollout =
+            occasion.is_some_and(|number| plan.occasions[number].event == Event::Rollout);
+        let keeps_order = owner.is_some_and(Owner::keeps_order) && !is_rollout;
+        let cohort = self.cohort(plan, owner);
+        self.actors.push(Actor {
+            pod: Some(pod),
+            occasion,
+            sequel,
+            cohort,
+            allowances: Vec::new(),
+            ordinal: ordinal(pod).filter(|_| keeps_order),
+        });
+    }
+
+    fn add_replicas(
+        &mut self,
+        plan: &Plan,
+        occasion: usize,
+        added: usize,
+        newcomers: &mut Vec<Newcomer>,
+    ) {
+        let workload = plan.occasions[occasion].subject;
+        let owner = Owner::of_workload(workload);
+        // A sibling shows what admission adds. That of a StatefulSet has volumes of its own.
+        let siblings = plan.owners.pods_of(owner.workload, plan.pods());
+        let sibling = siblings
+            .first()
+            .copied()
+            .filter(|_| !owner.is_stateful_set());
+        let cohort = self.cohort(plan, Some(owner));
+        for _ in 0..added.min(MAX_NEW_REPLICAS) {
+            self.actors.push(Actor {
+                pod: None,
+                occasion: Some(occasion),
+                sequel: Sequel::Scheduled(newcomers.len()),
+                cohort,
+                allowances: Vec::new(),
+                ordinal: None,
+            });
+            newcomers.push(Newcomer::of_template(plan.after, workload, sibling));
+        }
+    }
+
+    fn cohort(&mut self, plan: &Plan, owner: Option<Owner>) -> usize {
+        let next = self.cohorts.len();
+        let number = owner.map_or(next, |owner| {
+            *self.cohort_numbers.entry(owner.workload).or_insert(next)
+        });
+        if number == next {
+            self.cohorts.push(
+                owner
+                    .map(|owner| Cohort::of(plan, owner))
+                    .unwrap_or_default(),
+            );
+        }
+        number
+    }
+
+    /// Only the budgets of pods that leave, and the starting pods that will refill them.
+    fn add_budgets(&mut self, plan: &Plan, newcomers: &mut Vec<Newcomer>) {
+        let namespaces: HashSet<_> = self.pods().map(Pod::namespace).collect();
+        let mut budgets = Budget::seen(plan.after);
+        budgets.retain(|budget| namespaces.contains(budget.0.namespace().unwrap_or_default()));
+        let index = Budget::index(&budgets);
+        let selecting = |pod: Pod| index.matching(pod.namespace(), pod.labels());
+
+        let mut numbers = HashMap::new();
+        for budget in self.pods().flat_map(selecting).collect::<Vec<_>>() {
+            numbers.entry(budget).or_insert_with(|| {
+                self.allowances.push(Allowance::new(plan, budgets[budget]));
+                self.allowances.len() - 1
+            });
+        }
+        self.add_starting_pods(plan, newcomers);
+        for actor in &mut self.actors {
+            let budgets = actor.pod.map(selecting).unwrap_or_default();
+            actor.allowances = budgets
+                .iter()
+                .filter_map(|budget| numbers.get(budget))
+                .copied()
+                .collect();
+            actor.allowances.sort_unstable();
+        }
+    }
+
+    fn add_starting_pods(&mut self, plan: &Plan, newcomers: &mut Vec<Newcomer>) {
+        let mut known: HashSet<_> = self.pods().map(|pod| pod.position).collect();
+        let mut starting = Vec::new();
+        for allowance in &self.allowances {
+            // In a rollout, a new pod may wait long for the old one to end.
+            let is_rolling = allowance.pods.iter().any(|pod| pod.is_deleting());
+            let is_starting =
+                |pod: Pod| pod.is_waiting() && (is_rolling || pod.is_new(plan.before));
+            starting.extend(
+                allowance
+                    .pods
+                    .iter()
+                    .filter(|&&pod| is_starting(pod) && known.insert(pod.position)),
+            );
+        }
+        for pod in starting {
+            let mut sequel = Sequel::Restarts("It is starting.");
+            if Pod::node_name(pod).is_none() {
+                sequel = Sequel::Scheduled(newcomers.len());
+                newcomers.push(Newcomer::waiting(plan.after, pod));
+            }
+            self.starting.push(self.actors.len());
+            self.add_pod(plan, pod, None, sequel);
+        }
+    }
+
+    fn pods(&self) -> impl Iterator<Item = Pod> {
+        self.actors.iter().filter_map(|actor| actor.pod)
+    }
+}
+
+impl Cohort {
+    fn of(plan: &Plan, owner: Owner) -> Self {
+        let pods = plan.owners.pods_of(owner.workload, plan.pods());
+        let (ready, unready): (Vec<Pod>, Vec<Pod>) = pods.iter().partition(|pod| pod.is_healthy());
+        let may_lack_pods =
+            plan.pods().coverage != Coverage::Whole && owner.replicas() > Some(pods.len());
+        let reported = |workload: Object| workload.get("status.readyReplicas").count();
+        let reported = owner.scaled.and_then(reported).filter(|_| may_lack_pods);
+        Self {
+            owner: Some(owner),
+            ready: ready.len().max(reported.unwrap_or(0)),
+            unready_ordinals: unready
+                .into_iter()
+                .filter(|pod| !pod.is_deleting())
+                .filter_map(ordinal)
+                .collect(),
+        }
+    }
+}
+
+fn ordinal(pod: Pod) -> Option<usize> {
+    pod.name().rsplit_once('-')?.1.parse().ok()
+}

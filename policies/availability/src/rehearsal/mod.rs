@@ -1,0 +1,161 @@
+//! Plays a plan out against the budgets and the scheduler.
+//!
+//! One trial, in the usual order, gives each pod's fate. Further trials show where the order decides.
+
+mod agenda;
+mod allowance;
+mod budgets;
+mod cast;
+mod doubt;
+mod sequel;
+mod trial;
+
+pub use allowance::Allowance;
+pub use cast::{Actor, Cast, MAX_NEW_REPLICAS};
+pub use doubt::{Doubts, Harm};
+pub use sequel::Sequel;
+pub use trial::{Fate, Service};
+
+use crate::plan::Plan;
+use crate::scheduler::{Explainer, Hosts, Origin, Packing, Scheduler};
+use agenda::Order;
+use noderoles_sdk::NodeSet;
+use std::collections::{HashMap, HashSet};
+use trial::{Stage, Trial};
+
+pub struct Rehearsal<'a> {
+    pub cast: Cast,
+    pub scheduler: Scheduler<'a>,
+    /// For each actor.
+    pub fates: Vec<Fate>,
+    /// A sentence for each actor that has no node.
+    pub why_no_node: HashMap<usize, String>,
+    /// For each cohort, at the end.
+    pub services: Vec<Service>,
+    /// How many nodes have to be added, by where they come from.
+    pub new_nodes: Vec<(Origin, usize)>,
+    pub doubts: Doubts,
+}
+
+impl<'a> Rehearsal<'a> {
+    pub fn of(plan: &'a Plan) -> Self {
+        let (cast, scheduler) = prepare(plan);
+        let stage = Stage {
+            plan,
+            cast: &cast,
+            scheduler: &scheduler,
+        };
+        let mut usual = Trial::new(stage, Order::Usual, 0);
+        usual.play_all();
+        let doubts = Doubts::of(stage, &usual);
+
+        let origins = scheduler.hosts.spares.iter().map(|group| group.origin);
+        let mut new_nodes: Vec<_> = origins.zip(usual.packing.spares_added.clone()).collect();
+        new_nodes.retain(|&(_, added)| added > 0);
+
+        let Trial {
+            packing,
+            fates,
+            services,
+            ..
+        } = usual;
+        let mut explainer = Explainer::new(packing);
+        let mut why_no_node = HashMap::new();
+        for (number, actor) in cast.actors.iter().enumerate() {
+            if let (Fate::HasNoNode, &Sequel::Scheduled(newcomer)) = (fates[number], &actor.sequel)
+            {
+                why_no_node.insert(number, explainer.why_no_node(newcomer));
+            }
+        }
+        Self {
+            cast,
+            scheduler,
+            fates,
+            why_no_node,
+            services,
+            new_nodes,
+            doubts,
+        }
+    }
+
+    /// The nodes that could take a new pod of this occasion, once its old ones are gone.
+    pub fn destinations(&self, occasion: usize) -> Vec<&'static str> {
+        let actors = self.cast.by_occasion[occasion]
+            .iter()
+            .map(|&actor| &self.cast.actors[actor]);
+        let mut packing = Packing::new(&self.scheduler);
+        for pod in actors.clone().filter_map(|actor| actor.pod) {
+            packing.take_out(pod, false);
+        }
+        let mut shapes = HashSet::new();
+        let mut nodes = Vec::new();
+        for actor in actors {
+            if let Sequel::Scheduled(newcomer) = actor.sequel
+                && shapes.insert(self.scheduler.shape_of(newcomer))
+            {
+                nodes.extend(packing.all_fitting(newcomer));
+            }
+        }
+        let nodes = NodeSet::new(nodes);
+        self.scheduler
+            .hosts
+            .index
+            .nodes(&nodes)
+            .map(|node| node.name())
+            .collect()
+    }
+}
+
+fn prepare<'a>(plan: &'a Plan) -> (Cast, Scheduler<'a>) {
+    let (cast, newcomers) = Cast::of(plan);
+    let hosts = Hosts::new(plan, newcomers.len());
+    (cast, Scheduler::new(hosts, newcomers))
+}
+
+/// What the loss of one node costs, the gravest first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cost {
+    blocked: usize,
+    workloads_down: usize,
+    pending_or_lost: usize,
+    /// In thousandths. Large pods are the hardest to place when several nodes go.
+    cpu_to_move: i64,
+    pods: usize,
+}
+
+/// For each occasion of a plan, as if it were the only one.
+pub fn cost_of_each(plan: &Plan) -> Vec<Cost> {
+    let (cast, scheduler) = prepare(plan);
+    let stage = Stage {
+        plan,
+        cast: &cast,
+        scheduler: &scheduler,
+    };
+    (0..plan.occasions.len())
+        .map(|occasion| cost_of(stage, occasion))
+        .collect()
+}
+
+fn cost_of(stage: Stage, occasion: usize) -> Cost {
+    let mut trial = Trial::new(stage, Order::Usual, 0);
+    trial.remove_node_of(occasion);
+    trial.play(&[occasion]);
+    trial.finish();
+
+    let mut cost = Cost::default();
+    for &number in &stage.cast.by_occasion[occasion] {
+        let actor = &stage.cast.actors[number];
+        let harm = Harm::of(trial.fates[number]);
+        let service = trial.services[actor.cohort];
+        cost.blocked += usize::from(harm == Some(Harm::Blocked));
+        cost.workloads_down += usize::from(service.had_gap && service.ready == 0);
+        cost.pending_or_lost +=
+            usize::from(harm == Some(Harm::Pending) || matches!(actor.sequel, Sequel::Lost));
+        cost.pods += 1;
+        if let Sequel::Scheduled(newcomer) = actor.sequel {
+            let cpu = stage.scheduler.newcomers[newcomer].footprint.cpu();
+            cost.cpu_to_move = cost.cpu_to_move.saturating_add(cpu);
+        }
+    }
+    cost
+}

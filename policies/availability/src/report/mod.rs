@@ -1,0 +1,38 @@
+//! Puts a rehearsal in words: effects for what happens, and findings for what does harm.
+
+mod blocked;
+mod caveats;
+mod pods;
+mod summary;
+mod workloads;
+
+use crate::plan::{Event, Plan};
+use crate::rehearsal::Rehearsal;
+use noderoles_sdk::{Consequences, Disruption, Effect};
+
+pub fn write(plan: &Plan, consequences: &mut Consequences) {
+    caveats::write(plan, consequences);
+    if !plan.pods().are_known() {
+        return without_pods(plan, consequences);
+    }
+    let rehearsal = Rehearsal::of(plan);
+    let codes = pods::write(plan, &rehearsal, consequences);
+    blocked::write(plan, &rehearsal, consequences);
+    summary::write(plan, &rehearsal, &codes, consequences);
+    workloads::write(plan, &rehearsal, consequences);
+}
+
+/// What holds whichever pods there are.
+fn without_pods(plan: &Plan, consequences: &mut Consequences) {
+    for occasion in &plan.occasions {
+        let message = match occasion.event {
+            Event::Taint(taint) => {
+                format!("Every pod that does not tolerate the taint {taint} is evicted.")
+            }
+            Event::Rollout => "Its pods are replaced.".into(),
+            _ => continue,
+        };
+        let effect = Effect::new(occasion.subject, Disruption::Yes, message);
+        consequences.add(effect.caused_by(occasion.causes.clone()));
+    }
+}

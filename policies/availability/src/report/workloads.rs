@@ -1,0 +1,189 @@
+//! Workloads that are left with no replica, and where their new pods can land.
+
+use super::pods::{self, TIGHT};
+use super::summary;
+use crate::cluster::is_platform_namespace;
+use crate::cluster::pod::Controller;
+use crate::plan::{Event, Plan};
+use crate::rehearsal::{Fate, Harm, MAX_NEW_REPLICAS, Rehearsal, Sequel};
+use crate::rules::in_forecasts::{POD_HAS_NO_NODE, WORKLOAD_DOWN};
+use noderoles_sdk::{Consequences, Disruption, Effect, Finding, Severity, codes, evidence, text};
+
+pub fn write(plan: &Plan, rehearsal: &Rehearsal, consequences: &mut Consequences) {
+    for (number, cohort) in rehearsal.cast.cohorts.iter().enumerate() {
+        let workload = cohort.owner.map(|owner| owner.workload);
+        if let Some(workload) = workload.filter(|&workload| is_service(workload)) {
+            without_replicas(plan, rehearsal, number, workload, consequences);
+        }
+    }
+    for (number, occasion) in plan.occasions.iter().enumerate() {
+        match occasion.event {
+            Event::Rollout => {
+                let message = format!("Its pods are replaced. {}", destinations(rehearsal, number));
+                let effect = Effect::new(occasion.subject, Disruption::Yes, message);
+                consequences.add(effect.caused_by(occasion.causes.clone()));
+            }
+            Event::Growth(added) => growth(plan, rehearsal, number, added, consequences),
+            _ => {}
+        }
+    }
+}
+
+/// Rook runs each Ceph daemon as a Deployment of one replica, and Ceph does without it.
+fn is_service(workload: Controller) -> bool {
+    let is_of_ceph = workload.name.starts_with("rook-ceph-");
+    !is_of_ceph
+        && !matches!(
+            workload.kind,
+            "DaemonSet" | "Job" | "Node" | "VirtualMachineInstance"
+        )
+}
+
+fn without_replicas(
+    plan: &Plan,
+    rehearsal: &Rehearsal,
+    cohort: usize,
+    workload: Controller,
+    consequences: &mut Consequences,
+) {
+    let service = rehearsal.services[cohort];
+    if !service.had_gap {
+        return;
+    }
+    let may_be_served =
+        rehearsal.doubts.may_be_served[cohort] || !evidence::has_every_node(plan.before);
+    let (severity, message, help) = if service.ready > 0 {
+        // OpenShift runs most of its operators as one replica, and nothing misses them for a minute.
+        let is_by_design =
+            is_platform_namespace(workload.namespace) && rehearsal.cast.cohorts[cohort].ready == 1;
+        let (severity, help) = match is_by_design {
+            true => (Severity::Note, ""),
+            false => (
+                Severity::Warning,
+                "To close the gap, run replicas on several nodes, under a disruption budget.",
+            ),
+        };
+        (
+            severity,
+            "It has no Ready replica until a replacement has started.",
+            help,
+        )
+    } else if may_be_served {
+        (
+            Severity::Warning,
+            "It may be left with no Ready replica.",
+            "Make room for its pods first.",
+        )
+    } else {
+        (
+            Severity::Error,
+            "It is left with no Ready replica, and stays down until someone acts.",
+            "Run a replica on another node first, or plan for the downtime.",
+        )
+    };
+    if severity != Severity::Note {
+        consequences
+            .add(Effect::new(workload, Disruption::Yes, message).code(codes::WORKLOAD_DOWN));
+    }
+    consequences.finding(
+        &WORKLOAD_DOWN,
+        Finding::new(workload, message)
+            .severity(severity)
+            .help(help),
+    );
+}
+
+fn destinations(rehearsal: &Rehearsal, occasion: usize) -> String {
+    if rehearsal.cast.by_occasion[occasion].is_empty() {
+        return "None of them was read, so whether new ones fit was not examined.".into();
+    }
+    let nodes = rehearsal.destinations(occasion);
+    let landing = match nodes.is_empty() {
+        true => {
+            "By their requests and volumes, new ones can land on no node that is there now.".into()
+        }
+        false => format!(
+            "By their requests and volumes, new ones can land on {}.",
+            text::list(nodes)
+        ),
+    };
+    landing + &summary::new_nodes(rehearsal)
+}
+
+fn growth(
+    plan: &Plan,
+    rehearsal: &Rehearsal,
+    occasion: usize,
+    added: usize,
+    consequences: &mut Consequences,
+) {
+    let workload = plan.occasions[occasion].subject;
+    let actors = &rehearsal.cast.by_occasion[occasion];
+    let first = &rehearsal.cast.actors[actors[0]];
+    let Sequel::Scheduled(newcomer) = first.sequel else {
+        return;
+    };
+    let newcomer = &rehearsal.scheduler.newcomers[newcomer];
+    let berths: Vec<_> = actors
+        .iter()
+        .filter_map(|&actor| rehearsal.fates[actor].berth())
+        .collect();
+    let homeless: Vec<_> = actors
+        .iter()
+        .filter(|&&actor| rehearsal.fates[actor] == Fate::HasNoNode)
+        .collect();
+
+    let new_pods = text::count(added, "new pod");
+    let mut harm = None;
+    let mut message =
+        if let Some(why) = pods::unexamined(rehearsal, newcomer, berths.first().copied()) {
+            format!("Whether there is room for {new_pods} is unknown: {why}.")
+        } else if let Some(actor) = homeless.first() {
+            let is_certain = rehearsal.doubts.is_inevitable(Harm::Pending)
+                && evidence::has_every_node(plan.before);
+            harm = Some(if is_certain {
+                Severity::Error
+            } else {
+                Severity::Warning
+            });
+            format!(
+                "There is room for {} of {new_pods}. {}",
+                berths.len(),
+                rehearsal.why_no_node[actor]
+            )
+        } else if added > MAX_NEW_REPLICAS {
+            format!("There is room for {MAX_NEW_REPLICAS} of {new_pods}. The rest were not tried.")
+        } else {
+            format!(
+                "There is room for {new_pods}. {}",
+                destinations(rehearsal, occasion)
+            )
+        };
+    let preempts = berths.iter().any(|berth| berth.preempts);
+    if preempts {
+        message += " Some fit only by preempting pods of lower priority.";
+    }
+    if rehearsal.doubts.is_tight(first.cohort) {
+        message = format!("{message} {TIGHT}");
+    }
+    let disruption = if preempts {
+        Disruption::Yes
+    } else {
+        Disruption::No
+    };
+    consequences.add(Effect::new(workload, disruption, &message));
+
+    // That its selector and tolerations leave no node is a finding of the policy `placement`.
+    let has_suitable_nodes = !rehearsal
+        .scheduler
+        .hosts
+        .fitting(&newcomer.placement)
+        .is_empty();
+    if let Some(severity) = harm.filter(|_| has_suitable_nodes) {
+        let finding = Finding::new(workload, message).severity(severity);
+        consequences.finding(
+            &POD_HAS_NO_NODE,
+            finding.help("Add nodes that suit it, or ask for less."),
+        );
+    }
+}

@@ -1,0 +1,304 @@
+//! One of the ways in which pods could be packed onto the nodes.
+
+use super::footprint::{Footprint, Shortage};
+use super::neighbours::{Counted, Counts, SpreadRule};
+use super::{Scheduler, Shape};
+use crate::cluster::pod::Pod;
+use fastrand::Rng;
+use noderoles_sdk::NodeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Like the real scheduler, it stops looking once it has found enough nodes to choose from.
+const CANDIDATES: usize = 8;
+
+/// How a node is chosen among those that fit.
+#[derive(Clone, Copy)]
+pub enum Taste {
+    /// As the scheduler does by default.
+    Roomiest,
+    Random,
+    /// If it can, one that this newcomer could have used.
+    InTheWayOf(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Berth {
+    pub node: usize,
+    pub preempts: bool,
+}
+
+/// Why the pods around a node keep a newcomer out of its domain.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Objection {
+    Avoids(usize),
+    Seeks(usize),
+    Skew(usize),
+    LacksKey(usize),
+}
+
+pub struct Packing<'a> {
+    pub(super) scheduler: &'a Scheduler<'a>,
+    /// The nodes that are there now.
+    pub(super) present: NodeSet,
+    /// For each group of spare nodes, how many have been added.
+    pub spares_added: Vec<usize>,
+    /// Of the pods that have been placed, by node.
+    placed: BTreeMap<usize, Footprint>,
+    /// For each shape that has been placed, the nodes that may still have room for it.
+    roomy: BTreeMap<usize, NodeSet>,
+    counts: Vec<Counts>,
+    /// For each spread area, how many domains it has among the present nodes.
+    domain_counts: BTreeMap<usize, usize>,
+}
+
+impl<'a> Packing<'a> {
+    pub fn new(scheduler: &'a Scheduler) -> Self {
+        Self {
+            scheduler,
+            present: scheduler.hosts.existing.clone(),
+            spares_added: vec![0; scheduler.hosts.spares.len()],
+            placed: BTreeMap::new(),
+            roomy: BTreeMap::new(),
+            counts: scheduler.neighbours.counts.clone(),
+            domain_counts: BTreeMap::new(),
+        }
+    }
+
+    /// A pod that `lingers` stays Terminating, so only spread stops counting it.
+    pub fn take_out(&mut self, pod: Pod, lingers: bool) {
+        let neighbours = &self.scheduler.neighbours;
+        let Some(tallies) = neighbours.memberships.get(&pod.position) else {
+            return;
+        };
+        let node = self.scheduler.hosts.position_under(pod);
+        for &tally in tallies {
+            let is_of_spread = matches!(neighbours.tallies[tally].counted, Counted::Spreading(_));
+            let domain = node.and_then(|node| neighbours.domain(tally, node));
+            let counts = &mut self.counts[tally];
+            match domain.filter(|_| is_of_spread || !lingers) {
+                Some(domain) if counts[&domain] == 1 => drop(counts.remove(&domain)),
+                Some(domain) => *counts.entry(domain).or_default() -= 1,
+                None => {}
+            }
+        }
+    }
+
+    pub fn remove_node(&mut self, node: usize) {
+        self.present.discard(node);
+        self.domain_counts.clear();
+    }
+
+    /// Tries the nodes that are there, then new ones, and then preemption.
+    pub fn place(&mut self, newcomer: usize, taste: Taste, random: &mut Rng) -> Option<Berth> {
+        let (shape, preempting_shape) = self.scheduler.shapes_of[newcomer];
+        let unforced = self.choose(newcomer, shape, taste, random);
+        let unforced = unforced.or_else(|| self.add_spare(newcomer, shape));
+        let node = unforced.or_else(|| self.choose(newcomer, preempting_shape?, taste, random))?;
+        let footprint = &self.scheduler.newcomers[newcomer].footprint;
+        self.placed.entry(node).or_default().add(footprint);
+        self.join(newcomer, node);
+        Some(Berth {
+            node,
+            preempts: unforced.is_none(),
+        })
+    }
+
+    /// Has the newcomer counted as a neighbour on a node.
+    pub fn join(&mut self, newcomer: usize, node: usize) {
+        let neighbours = &self.scheduler.neighbours;
+        for &tally in &neighbours.rules[newcomer].joins {
+            if let Some(domain) = neighbours.domain(tally, node) {
+                *self.counts[tally].entry(domain).or_default() += 1;
+            }
+        }
+    }
+
+    fn choose(
+        &mut self,
+        newcomer: usize,
+        shape: usize,
+        taste: Taste,
+        random: &mut Rng,
+    ) -> Option<usize> {
+        let start = random.usize(..self.scheduler.hosts.index.all().len().max(1));
+        if let Taste::InTheWayOf(victim) = taste {
+            let victims_shape = self.scheduler.shape_of(victim);
+            let wanted = self.fitting(
+                victim,
+                victims_shape,
+                &self.present.clone(),
+                start,
+                CANDIDATES,
+            );
+            let contested = self.fitting(newcomer, shape, &NodeSet::new(wanted), start, CANDIDATES);
+            if !contested.is_empty() {
+                return random.choice(contested);
+            }
+        }
+        let candidates = self.fitting(newcomer, shape, &self.present.clone(), start, CANDIDATES);
+        let Taste::Roomiest = taste else {
+            return random.choice(candidates);
+        };
+        let share_left = |node| self.share_left(newcomer, node);
+        let by_room = |a: &usize, b: &usize| share_left(*a).total_cmp(&share_left(*b));
+        candidates.into_iter().max_by(by_room)
+    }
+
+    fn add_spare(&mut self, newcomer: usize, shape: usize) -> Option<usize> {
+        for (number, group) in self.scheduler.hosts.spares.iter().enumerate() {
+            let Some(next) = group.positions.clone().nth(self.spares_added[number]) else {
+                continue;
+            };
+            if !self
+                .fitting(newcomer, shape, &NodeSet::new([next]), next, 1)
+                .is_empty()
+            {
+                self.spares_added[number] += 1;
+                self.present.insert(next);
+                self.domain_counts.clear();
+                return Some(next);
+            }
+        }
+        None
+    }
+
+    /// Every node that is there, and could take the newcomer now.
+    pub fn all_fitting(&mut self, newcomer: usize) -> Vec<usize> {
+        let shape = self.scheduler.shape_of(newcomer);
+        self.fitting(newcomer, shape, &self.present.clone(), 0, usize::MAX)
+    }
+
+    /// Up to `most` nodes among some, from `start` on. No node is found too full twice, and a domain
+    /// is passed over as a whole, so that a pod which fits nowhere does not visit every node.
+    fn fitting(
+        &mut self,
+        newcomer: usize,
+        shape: usize,
+        among: &NodeSet,
+        start: usize,
+        most: usize,
+    ) -> Vec<usize> {
+        let scheduler = self.scheduler;
+        let at_first = &scheduler.roomy[shape];
+        let mut roomy = self.roomy(shape);
+        let mut untried = roomy.shared_with(among);
+        let floors = self.spread_floors(newcomer);
+        let mut found = Vec::new();
+        while found.len() < most
+            && let Some(node) = untried.next_around(start)
+        {
+            untried.discard(node);
+            if let Some(objection) = self.objection(newcomer, node, &floors) {
+                untried.remove(self.nodes_like(node, objection));
+            } else if self.shortage(&scheduler.shapes[shape], node).is_none() {
+                found.push(node);
+            } else {
+                roomy.discard(node);
+                if !self.placed.contains_key(&node) {
+                    at_first.borrow_mut().discard(node);
+                }
+            }
+        }
+        self.roomy.insert(shape, roomy);
+        found
+    }
+
+    /// The nodes that have not been found too full for a shape.
+    pub(super) fn roomy(&self, shape: usize) -> NodeSet {
+        let at_first = || self.scheduler.roomy[shape].borrow().clone();
+        self.roomy.get(&shape).cloned().unwrap_or_else(at_first)
+    }
+
+    pub(super) fn shortage(&self, shape: &Shape, node: usize) -> Option<Shortage> {
+        let hosts = &self.scheduler.hosts;
+        let resident = hosts.load(node, shape.preempts_below);
+        let nothing = Footprint::default();
+        let placed = self.placed.get(&node).unwrap_or(&nothing);
+        shape
+            .footprint
+            .shortage(hosts.capacity(node), &[&resident, placed])
+    }
+
+    fn share_left(&self, newcomer: usize, node: usize) -> f64 {
+        let hosts = &self.scheduler.hosts;
+        let own = &self.scheduler.newcomers[newcomer].footprint;
+        let nothing = Footprint::default();
+        let placed = self.placed.get(&node).unwrap_or(&nothing);
+        hosts
+            .capacity(node)
+            .share_left(&[own, placed, &hosts.load(node, None)])
+    }
+
+    /// For each of the newcomer's spread constraints, the count of its emptiest domain.
+    pub(super) fn spread_floors(&mut self, newcomer: usize) -> Vec<usize> {
+        let spreads = &self.scheduler.neighbours.rules[newcomer].spreads;
+        spreads.iter().map(|rule| self.spread_floor(rule)).collect()
+    }
+
+    fn spread_floor(&mut self, rule: &SpreadRule) -> usize {
+        let neighbours = &self.scheduler.neighbours;
+        let domains = *self.domain_counts.entry(rule.area).or_insert_with(|| {
+            let area = &neighbours.areas[rule.area];
+            let domain_of = &neighbours.topologies[area.topology].domain_of;
+            let nodes = area.nodes.shared_with(&self.present);
+            BTreeSet::from_iter(nodes.positions().map(|node| domain_of[node])).len()
+        });
+        let counts = &self.counts[rule.tally];
+        if domains < rule.min_domains || counts.len() < domains {
+            return 0;
+        }
+        counts.values().copied().min().unwrap_or(0)
+    }
+
+    pub(super) fn objection(
+        &self,
+        newcomer: usize,
+        node: usize,
+        floors: &[usize],
+    ) -> Option<Objection> {
+        let neighbours = &self.scheduler.neighbours;
+        let rules = &neighbours.rules[newcomer];
+        let count = |tally: usize| {
+            let domain = neighbours.topology_of(tally).domain_of[node]?;
+            Some(self.counts[tally].get(&domain).copied().unwrap_or(0))
+        };
+        if let Some(&tally) = rules.avoids.iter().find(|&&tally| count(tally) > Some(0)) {
+            return Some(Objection::Avoids(tally));
+        }
+        // The first pod of a group that seeks its own kind may go anywhere.
+        let is_first =
+            |tally: &usize| self.counts[*tally].is_empty() && rules.joins.contains(tally);
+        for &tally in &rules.seeks {
+            match count(tally) {
+                None => return Some(Objection::LacksKey(tally)),
+                Some(0) if !rules.seeks.iter().all(is_first) => {
+                    return Some(Objection::Seeks(tally));
+                }
+                Some(_) => {}
+            }
+        }
+        for (rule, floor) in rules.spreads.iter().zip(floors) {
+            let Some(count) = count(rule.tally) else {
+                return Some(Objection::LacksKey(rule.tally));
+            };
+            let with_newcomer = count + usize::from(rules.joins.contains(&rule.tally));
+            if with_newcomer.saturating_sub(*floor) > rule.max_skew {
+                return Some(Objection::Skew(rule.tally));
+            }
+        }
+        None
+    }
+
+    /// The nodes that meet the same objection as this one.
+    pub(super) fn nodes_like(&self, node: usize, objection: Objection) -> &'a NodeSet {
+        let (Objection::Avoids(tally)
+        | Objection::Seeks(tally)
+        | Objection::Skew(tally)
+        | Objection::LacksKey(tally)) = objection;
+        let topology = self.scheduler.neighbours.topology_of(tally);
+        match topology.domain_of[node] {
+            Some(domain) => &topology.domains[domain],
+            None => &topology.without_key,
+        }
+    }
+}
