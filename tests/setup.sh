@@ -46,8 +46,8 @@ from_debian() {
 }
 
 fetch_cluster_tools() {
-    from_conda_forge kube-apiserver=kubernetes-server kube-scheduler=kubernetes-server etcd=etcd oc=openshift-cli \
-        kubectl=kubernetes-client openssl=openssl "$@"
+    from_conda_forge kube-apiserver=kubernetes-server kube-scheduler=kubernetes-server \
+        kube-controller-manager=kubernetes-server etcd=etcd oc=openshift-cli kubectl=kubernetes-client openssl=openssl "$@"
 }
 
 fetch_python_toolchain() {

@@ -10,8 +10,11 @@
 //!           MachineConfigPool/worker: { spec: { paused: true } }
 //!     expect: finding
 //! ```
+//!
+//! A case with a `change`, which is more steps, is about the forecast of that change.
 
 use super::clusters::{self, DEMO, FIXTURES, NOW};
+use super::running::{Budget, Running, Volume};
 use crate::policy;
 use noderoles_sdk::testing::Fixture;
 use noderoles_sdk::{Coverage, Kind};
@@ -21,12 +24,16 @@ use serde_json::{Map, Value};
 use std::marker::PhantomData;
 use std::{fmt, fs};
 
+const DRAIN_FLAGS: &str = "{ ignore-daemonsets: true, delete-emptydir-data: true, force: true }";
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
     base: Base,
     #[serde(default)]
     steps: Vec<Step>,
+    #[serde(default)]
+    change: Vec<Step>,
     pub expect: Verdict,
 }
 
@@ -39,7 +46,7 @@ enum Base {
     Inline(Map<String, Value>),
 }
 
-/// Each is the method of [`Fixture`] that has the same name.
+/// Most are the method of [`Fixture`] that has the same name.
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Step {
@@ -58,6 +65,16 @@ enum Step {
     /// By kind.
     Coverage(Entries<CoverageName>),
     Select(String),
+    Run(Running),
+    Budget(Budget),
+    Volume(Volume),
+    /// With the three flags that operators drain with.
+    Drain(Vec<String>),
+    DrainWith {
+        nodes: Vec<String>,
+        flags: Map<String, Value>,
+    },
+    Outage(Vec<String>),
 }
 
 #[derive(Deserialize)]
@@ -120,8 +137,16 @@ pub fn read(path: &str) -> Result<Vec<(String, Case)>, String> {
 impl Case {
     /// The base after every step. Panics, as [`Fixture`] does, on a mistake in the case.
     pub fn fixture(&self) -> Fixture {
-        let mut fixture = self.base.load();
-        for step in &self.steps {
+        self.apply(&self.steps, self.base.load())
+    }
+
+    /// The fixture after the change, if the case has one.
+    pub fn changed(&self, fixture: &Fixture) -> Option<Fixture> {
+        (!self.change.is_empty()).then(|| self.apply(&self.change, fixture.clone()))
+    }
+
+    fn apply(&self, steps: &[Step], mut fixture: Fixture) -> Fixture {
+        for step in steps {
             fixture = step.apply(fixture, &self.base);
         }
         fixture
@@ -154,6 +179,14 @@ impl Step {
             Self::Part(name) => fixture = fixture.part(name),
             Self::At(time) => fixture = fixture.at(time),
             Self::Select(rule) => fixture = fixture.select(rule),
+            Self::Run(workload) => fixture = fixture.with(&workload.objects().to_string()),
+            Self::Budget(budget) => fixture = fixture.with(&budget.object().to_string()),
+            Self::Volume(volume) => fixture = fixture.with(&volume.objects().to_string()),
+            Self::Drain(nodes) => fixture = fixture.operation("drain", &names(nodes), DRAIN_FLAGS),
+            Self::DrainWith { nodes, flags } => {
+                fixture = fixture.operation("drain", &names(nodes), &to_yaml(flags))
+            }
+            Self::Outage(nodes) => fixture = fixture.operation("outage", &names(nodes), "{}"),
             Self::Patch(Entries(patches)) => {
                 for (name, patch) in patches {
                     fixture = fixture.patch(name, &to_yaml(patch));
@@ -178,6 +211,10 @@ impl Step {
         }
         fixture
     }
+}
+
+fn names(nodes: &[String]) -> Vec<&str> {
+    nodes.iter().map(String::as_str).collect()
 }
 
 fn path_of(base: &str) -> String {

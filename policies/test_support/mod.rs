@@ -11,6 +11,7 @@ mod expect;
 mod invariants;
 mod objects;
 mod rules;
+mod running;
 mod snapshot;
 
 pub use clusters::{demo, files, founding, live};

@@ -76,8 +76,18 @@ fn failures_of(rule: &str) -> Vec<String> {
 /// Panics if the case fails.
 fn run(rule: &str, case: &Case) -> Snapshot {
     let fixture = case.fixture();
-    let outcome = fixture.check(&policy());
     let mut snapshot = Snapshot::new(rule);
+    let outcome = match case.changed(&fixture) {
+        Some(changed) => {
+            let forecast = fixture.forecast(&policy(), &changed);
+            snapshot.effects(&forecast);
+            Outcome {
+                findings: forecast.findings,
+                not_run: Vec::new(),
+            }
+        }
+        None => fixture.check(&policy()),
+    };
     snapshot.outcome(&outcome);
 
     let actual = verdict(rule, &outcome);

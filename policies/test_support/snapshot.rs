@@ -2,8 +2,9 @@
 
 use super::clusters::FIXTURES;
 use crate::policy;
+use noderoles_sdk::testing::Forecast;
 use noderoles_sdk::wire::{Edit, Finding, Fix, NotRun, Operation, Outcome};
-use noderoles_sdk::{Grade, ObjectRef, Severity};
+use noderoles_sdk::{Disruption, Grade, ObjectRef, Severity};
 use std::fmt;
 
 pub struct Snapshot {
@@ -29,6 +30,21 @@ impl Snapshot {
         }
         for finding in sorted(&outcome.findings) {
             self.finding(finding);
+        }
+    }
+
+    /// Adds each effect on a line.
+    pub fn effects(&mut self, forecast: &Forecast) {
+        for (effect, code) in forecast.effects.iter().zip(&forecast.codes) {
+            let disruption = match effect.disruptive {
+                Disruption::Yes => "disruptive",
+                Disruption::Unknown => "unknown",
+                Disruption::No => "not disruptive",
+            };
+            let label = code.as_deref().unwrap_or(disruption);
+            let message = effect.message.lines().next().unwrap_or_default();
+            self.lines
+                .push(format!("[{label}] {}: {message}", name(&effect.object)));
         }
     }
 

@@ -199,7 +199,7 @@ fn what_no_policy_examined_is_never_called_harmless() {
             "spec.desiredUpdate.version",
         ),
         ("delete clusterversion version", "its deletion"),
-        ("delete pods --all", "only some pods"),
+        ("delete configmaps --all", "only some configmaps"),
     ] {
         let forecast = user
             .run(&format!(

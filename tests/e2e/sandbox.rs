@@ -294,7 +294,7 @@ fn the_cache_survives_damage_and_parallel_runs() {
         .unwrap()
         .map(|one| one.unwrap().path())
         .collect();
-    assert_eq!(entries.len(), 5);
+    assert_eq!(entries.len(), 6);
     let mut bytes = std::fs::read(&entries[0]).unwrap();
     std::fs::write(&entries[1], &bytes).unwrap();
     bytes[20_000] ^= 1;

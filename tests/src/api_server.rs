@@ -1,4 +1,4 @@
-//! A real etcd and kube-apiserver on loopback. No controller runs.
+//! A real etcd and kube-apiserver on loopback. No controller runs, unless a test asks for them.
 
 use crate::User;
 use crate::daemon::{Daemon, free_ports, wait_for};
@@ -44,13 +44,15 @@ const CUSTOM_KINDS: [Kind; 14] = [
     ("operator.openshift.io/v1", "IngressController", true),
     ("wgpolicyk8s.io/v1alpha2", "ClusterPolicyReport", false),
 ];
-const CORE_KINDS: [Kind; 8] = [
+const CORE_KINDS: [Kind; 10] = [
     ("v1", "Node", false),
     ("v1", "Pod", true),
     ("v1", "ConfigMap", true),
     ("apps/v1", "DaemonSet", true),
     ("apps/v1", "Deployment", true),
+    ("apps/v1", "ReplicaSet", true),
     ("apps/v1", "StatefulSet", true),
+    ("policy/v1", "PodDisruptionBudget", true),
     ("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", false),
     ("rbac.authorization.k8s.io/v1", "RoleBinding", true),
 ];
@@ -84,6 +86,17 @@ impl ApiServer {
         static SERVER: LazyLock<Mutex<ApiServer>> =
             LazyLock::new(|| ApiServer::start(false).into());
         Self::take_turn(&SERVER, objects)
+    }
+
+    /// A server of its own like [`Self::kubernetes`], with the controllers of workloads, budgets and volumes too.
+    pub fn with_controllers() -> Self {
+        let mut server = Self::start(false);
+        server.spawn(
+            "kube-controller-manager --kubeconfig=kubeconfig --secure-port=0 --leader-elect=false \
+             --kube-api-qps=1000 --kube-api-burst=1000 \
+             --controllers=daemonset,deployment,disruption,persistentvolume-binder,replicaset,statefulset",
+        );
+        server
     }
 
     fn take_turn(shared: &'static Mutex<Self>, objects: &[Value]) -> MutexGuard<'static, Self> {
@@ -165,13 +178,23 @@ impl ApiServer {
                 });
             }
         } else {
-            server.spawn(
-                "kube-scheduler --kubeconfig=kubeconfig --secure-port=0 --leader-elect=false --kube-api-qps=1000",
-            );
+            server.start_scheduler();
         }
         server.own = server.state().into_keys().collect();
         server.daemons.push(Daemon::sweeper(&server.folder));
         server
+    }
+
+    /// It tries a pod again within a second, so that a quiet cluster is one at rest.
+    fn start_scheduler(&mut self) {
+        let config = json!({
+            "apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration",
+            "clientConnection": {"kubeconfig": "kubeconfig", "qps": 1000, "burst": 1000},
+            "leaderElection": {"leaderElect": false},
+            "podMaxBackoffSeconds": 1,
+        });
+        std::fs::write(self.folder.join("scheduler.json"), config.to_string()).unwrap();
+        self.spawn("kube-scheduler --config=scheduler.json --secure-port=0 --pod-max-in-unschedulable-pods-duration=1s");
     }
 
     fn spawn(&mut self, command_line: &str) {

@@ -4,7 +4,7 @@
 use super::find_resource;
 use super::manifests::{self, Manifests};
 use crate::source::files::Inputs;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use noderoles_engine::reading::Unexamined;
 use noderoles_engine::snapshot::{
@@ -90,7 +90,7 @@ impl Targets {
                 let ids = words.iter().map(|word| kind_and_name(word, demand));
                 ids.collect::<Result<Vec<_>>>()?
             }
-            [kind] => bail!("which {kind}? Give names, -l SELECTOR or --all"),
+            [kind] => bail!("which {kind}? Give names, or -l SELECTOR"),
             [kind, names @ ..] => {
                 let resource = find_resource(kind, demand)?;
                 names
@@ -162,14 +162,23 @@ impl Targets {
                         ids.push(object.id.as_ref().clone());
                     }
                 }
-                ensure!(
-                    !ids.is_empty() || !self.unread.is_empty(),
-                    "no {} match, so the command would change nothing",
-                    resource.plural
-                );
+                if ids.is_empty() && self.unread.is_empty() {
+                    return Err(no_match(resource, snapshot));
+                }
             }
         }
         Ok(ids)
+    }
+}
+
+fn no_match(resource: &Resource, snapshot: &Snapshot) -> anyhow::Error {
+    let plural = &resource.plural;
+    match snapshot.coverage(&Query::all(resource.clone())) {
+        Coverage::Refused => anyhow!("{resource} could not be read"),
+        _ if snapshot.of_kind(resource).next().is_none() => {
+            anyhow!("no {plural} match, as the source holds none")
+        }
+        _ => anyhow!("no {plural} match, so the command would change nothing"),
     }
 }
 

@@ -4,6 +4,7 @@ mod certificates;
 mod check;
 mod connection;
 mod credentials;
+mod drains;
 mod ecosystem;
 mod faults;
 mod fix;

@@ -60,7 +60,7 @@ pub struct Delta {
 pub type State = Vec<Delta>;
 
 /// Something that happens to a cluster and is no edit of an object. Only policies know what it does.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Operation {
     pub name: String,
     pub targets: Vec<ObjectRef>,

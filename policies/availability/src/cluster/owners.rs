@@ -27,8 +27,7 @@ pub fn needs() -> Vec<Need> {
             "spec.updateStrategy.type",
         ])
     }));
-    // Most revisions are old, and have no pod.
-    needs.extend(REVISIONS.map(|kind| need(kind).matching("status.replicas!=0").on_demand()));
+    needs.extend(REVISIONS.map(|kind| need(kind).on_demand()));
     needs
 }
 

@@ -10,7 +10,7 @@ use crate::cluster::owners::Owners;
 use crate::cluster::pod::Pod;
 use crate::cluster::pods::Pods;
 use crate::cluster::volumes;
-use noderoles_sdk::{Cause, Cluster, Node, Object, ObjectRef, Taint, kinds};
+use noderoles_sdk::{Cause, Cluster, Coverage, Node, Object, ObjectRef, Taint, kinds};
 use std::collections::HashSet;
 
 /// What befalls a node, a workload or a pod.
@@ -123,6 +123,17 @@ impl<'a> Plan<'a> {
     pub fn guests_on(&self, node: Node) -> Vec<Pod> {
         let is_guest = |pod: &Pod| pod.is_active() && !pod.is_mirror() && !pod.is_of_daemon_set();
         self.pods().on(node.name()).filter(is_guest).collect()
+    }
+
+    /// A working node always has some pod, so one that seems to have none is not taken at its word.
+    /// Only a live cluster is, and only for a drain or a removal, which may find a node emptied.
+    pub fn shows_pods_of(&self, occasion: &Occasion) -> bool {
+        let pods = self.pods();
+        let is_trusted =
+            pods.coverage == Coverage::Whole && !matches!(occasion.event, Event::Taint(_));
+        let seems_empty =
+            occasion.befalls_a_node() && pods.on(occasion.subject.name()).next().is_none();
+        pods.are_known() && (is_trusted || !seems_empty)
     }
 
     /// A pod leaves on the first occasion that names it.

@@ -21,6 +21,19 @@ const SUPPORTING: [Kind; 7] = [
 ];
 
 pub fn write(plan: &Plan, consequences: &mut Consequences) {
+    let pods = plan.pods();
+    if pods.are_known() && pods.coverage != Coverage::Whole {
+        let message = format!(
+            "What becomes of its pods cannot be known: the input holds none that runs there. {COLLECT}"
+        );
+        for occasion in plan
+            .occasions
+            .iter()
+            .filter(|occasion| !plan.shows_pods_of(occasion))
+        {
+            consequences.add(Effect::new(occasion.subject, Disruption::Unknown, &message));
+        }
+    }
     for message in all(plan) {
         for occasion in &plan.occasions {
             // New replicas stop no pod, whether or not they find room.

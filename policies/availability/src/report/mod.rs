@@ -6,14 +6,21 @@ mod pods;
 mod summary;
 mod workloads;
 
-use crate::plan::{Event, Plan};
+use crate::plan::{Event, Occasion, Plan};
 use crate::rehearsal::Rehearsal;
 use noderoles_sdk::{Consequences, Disruption, Effect};
 
 pub fn write(plan: &Plan, consequences: &mut Consequences) {
     caveats::write(plan, consequences);
+    for occasion in plan
+        .occasions
+        .iter()
+        .filter(|occasion| !plan.shows_pods_of(occasion))
+    {
+        without_pods(occasion, consequences);
+    }
     if !plan.pods().are_known() {
-        return without_pods(plan, consequences);
+        return;
     }
     let rehearsal = Rehearsal::of(plan);
     let codes = pods::write(plan, &rehearsal, consequences);
@@ -23,16 +30,14 @@ pub fn write(plan: &Plan, consequences: &mut Consequences) {
 }
 
 /// What holds whichever pods there are.
-fn without_pods(plan: &Plan, consequences: &mut Consequences) {
-    for occasion in &plan.occasions {
-        let message = match occasion.event {
-            Event::Taint(taint) => {
-                format!("Every pod that does not tolerate the taint {taint} is evicted.")
-            }
-            Event::Rollout => "Its pods are replaced.".into(),
-            _ => continue,
-        };
-        let effect = Effect::new(occasion.subject, Disruption::Yes, message);
-        consequences.add(effect.caused_by(occasion.causes.clone()));
-    }
+fn without_pods(occasion: &Occasion, consequences: &mut Consequences) {
+    let message = match occasion.event {
+        Event::Taint(taint) => {
+            format!("Every pod that does not tolerate the taint {taint} is evicted.")
+        }
+        Event::Rollout => "Its pods are replaced.".into(),
+        _ => return,
+    };
+    let effect = Effect::new(occasion.subject, Disruption::Yes, message);
+    consequences.add(effect.caused_by(occasion.causes.clone()));
 }

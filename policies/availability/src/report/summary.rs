@@ -28,7 +28,7 @@ pub fn write(
 ) {
     let occasions = plan.occasions.iter().zip(&rehearsal.cast.by_occasion);
     let of_nodes: Vec<_> = occasions
-        .filter(|(occasion, _)| occasion.befalls_a_node())
+        .filter(|(occasion, _)| occasion.befalls_a_node() && plan.shows_pods_of(occasion))
         .collect();
     let codes_of = |actors: &[usize]| actors.iter().map(|&actor| codes[actor]).collect::<Vec<_>>();
     let all_codes: Vec<_> = of_nodes

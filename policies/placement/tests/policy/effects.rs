@@ -1,5 +1,6 @@
 //! What the policy foresees of a change.
 
+use crate::policy;
 use crate::support::{Expect, demo, live, workload};
 use noderoles_sdk::testing::Fixture;
 use noderoles_sdk::{Coverage, Disruption, json, kinds};
@@ -15,21 +16,21 @@ fn annotated(cluster: Fixture, key: &str, value: &str) -> Fixture {
 }
 
 #[test]
-fn only_a_no_execute_taint_evicts() {
-    let before = live("infra-without-pool");
-    let tainted = |effect| {
-        before.patch(
-            "Node/worker-0",
-            &format!("{{ spec: {{ taints: [{{ key: a, effect: {effect} }}] }} }}"),
-        )
+fn only_a_taint_that_evicts_is_left_for_another_policy() {
+    let before = live("standard");
+    let unexamined = |effect| {
+        let taint = format!("{{ spec: {{ taints: [{{ key: a, effect: {effect} }}] }} }}");
+        let after = before.patch("Node/worker-0", &taint);
+        before.foresees(
+            &after,
+            "default",
+            Disruption::No,
+            "does not by itself move them",
+        );
+        before.forecast(&policy(), &after).unexamined.len()
     };
-    before.foresees(
-        &tainted("NoExecute"),
-        "worker-0",
-        Disruption::Yes,
-        "a:NoExecute is evicted",
-    );
-    assert_eq!(before.worst_effect(&tainted("NoSchedule")), None);
+    assert_eq!(unexamined("NoSchedule"), 0);
+    assert_eq!(unexamined("NoExecute"), 1);
 }
 
 #[test]
@@ -97,7 +98,7 @@ fn moving_the_routers_can_be_rehearsed() {
         &moved,
         "default",
         Disruption::Yes,
-        "New ones can land on worker-4 and worker-5.",
+        "Their selector and tolerations allow worker-4 and worker-5.",
     );
     moved.foresees(
         &moved.label("worker-3", INFRA),
@@ -108,25 +109,17 @@ fn moving_the_routers_can_be_rehearsed() {
 }
 
 #[test]
-fn a_no_execute_taint_evicts_routers_at_once() {
-    let before = live("standard");
-    let tainted = |effect| {
-        before.patch(
-            "Node/worker-0",
-            &format!("{{ spec: {{ taints: [{{ key: a, effect: {effect} }}] }} }}"),
-        )
-    };
-    before.foresees(
-        &tainted("NoExecute"),
-        "default",
-        Disruption::Yes,
-        "evicts its routers",
-    );
-    before.foresees(
-        &tainted("NoSchedule"),
-        "default",
-        Disruption::No,
-        "does not by itself move them",
+fn the_operator_passes_a_new_placement_on_to_its_deployment() {
+    let routers = "{ apiVersion: apps/v1, kind: Deployment, metadata: { name: router-default, namespace: openshift-ingress } }";
+    let before = live("standard").with(routers);
+    let after = before.patch("IngressController", ROUTERS_ON_INFRA);
+    let settled = before.forecast(&policy(), &after).settled;
+    assert_eq!(
+        settled.get(
+            "Deployment/router-default",
+            "spec.template.spec.nodeSelector"
+        ),
+        json!({ "node-role.kubernetes.io/infra": "" })
     );
 }
 

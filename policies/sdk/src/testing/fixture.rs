@@ -2,6 +2,7 @@
 
 use super::read::{self, Files};
 use crate::{Coverage, Kind};
+use noderoles_engine::model::Operation;
 use noderoles_engine::snapshot::{FieldPath, Object, Snapshot};
 use serde_json::{Map, Value, json};
 use std::path::Path;
@@ -19,6 +20,7 @@ pub struct Fixture {
     pub(super) settings: Map<String, Value>,
     pub(super) time: Option<i64>,
     pub(super) selected_rule: Option<String>,
+    pub(super) operation: Option<Operation>,
 }
 
 impl Default for Fixture {
@@ -30,6 +32,7 @@ impl Default for Fixture {
             settings: Map::new(),
             time: None,
             selected_rule: None,
+            operation: None,
         }
     }
 }
@@ -140,6 +143,28 @@ impl Fixture {
     pub fn select(&self, rule: &str) -> Self {
         Self {
             selected_rule: Some(rule.into()),
+            ..self.clone()
+        }
+    }
+
+    /// As the cluster after a step, it has an [operation](crate::Cluster::operation) such as `drain`
+    /// befall these nodes. The options are a map, written in YAML.
+    pub fn operation(&self, name: &str, nodes: &[&str], options: &str) -> Self {
+        let target = |node: &&str| {
+            let object = self
+                .objects
+                .objects()
+                .find(|object| is_named(object, &format!("Node/{node}")));
+            let object = object.unwrap_or_else(|| panic!("the fixture has no Node/{node}"));
+            object.id.as_ref().clone()
+        };
+        let operation = Operation {
+            name: name.into(),
+            targets: nodes.iter().map(target).collect(),
+            options: serde_json::from_value(read::value(options)).expect("the options are a map"),
+        };
+        Self {
+            operation: Some(operation),
             ..self.clone()
         }
     }

@@ -19,6 +19,10 @@ use std::sync::Arc;
 pub struct Forecast {
     /// The policy's own, the gravest first.
     pub effects: Vec<wire::Effect>,
+    /// The code of each of those effects.
+    pub codes: Vec<Option<String>>,
+    /// Harm that lies in the step itself.
+    pub findings: Vec<wire::Finding>,
     /// The cluster once the controllers have reacted.
     pub settled: Fixture,
     /// The objects with a change that was neither named in an effect nor declared harmless.
@@ -59,20 +63,22 @@ impl Fixture {
     /// The same for several policies, which see each other's reactions.
     pub fn forecast_together(&self, policies: &[Policy], after: &Self) -> Forecast {
         self.in_scenario(policies, Purpose::Forecast, |mut scenario, demand| {
-            let aftermath = scenario.play(Step::to(after.snapshot(demand)));
+            let aftermath = scenario.play(Step {
+                operation: after.operation.clone(),
+                ..Step::to(after.snapshot(demand))
+            });
             require_none(&aftermath.problems);
             let is_own = |effect: &&Effect| effect.code.as_deref() != Some(Effect::UNEXAMINED);
             let unexamined = aftermath
                 .unexamined
                 .iter()
                 .filter_map(|entry| entry.object.as_ref());
+            let effects = aftermath.effects.iter().filter(is_own);
+            let findings = aftermath.findings.iter().map(|(_, finding)| finding);
             Forecast {
-                effects: aftermath
-                    .effects
-                    .iter()
-                    .filter(is_own)
-                    .map(answers::effect)
-                    .collect(),
+                effects: effects.clone().map(answers::effect).collect(),
+                codes: effects.map(|effect| effect.code.clone()).collect(),
+                findings: findings.map(answers::finding).collect(),
                 unexamined: unexamined.map(native::to_object_ref).collect(),
                 disruption: native::to_disruption(aftermath.disruption()),
                 settled: after.holding(aftermath.snapshot),
@@ -171,6 +177,7 @@ impl Fixture {
     fn holding(&self, objects: Snapshot) -> Self {
         Self {
             objects,
+            operation: None,
             ..self.clone()
         }
     }
