@@ -1,5 +1,6 @@
 //! The benchmark. `docs/performance.md` has its method and its latest figures.
 
+mod drains;
 mod live;
 mod measure;
 mod offline;
@@ -13,7 +14,7 @@ const CHECK: &str = "oc-noderoles check --fail-on never -o json";
 const JQ: &str = "jq -r -f $CHECKOUT/tests/compare/peer.jq";
 
 fn main() {
-    let sections: [(&str, fn()); 12] = [
+    let sections: [(&str, fn()); 14] = [
         ("json", offline::json),
         ("yaml", offline::yaml),
         ("growth", offline::growth),
@@ -22,6 +23,8 @@ fn main() {
         ("placement", offline::placement),
         ("fixes", offline::fixes),
         ("forecast", offline::forecast),
+        ("drain", drains::beside_jq),
+        ("drain-growth", drains::growth),
         ("start-up", offline::start_up),
         ("live-small", live::small),
         ("live-latency", live::latency),

@@ -18,7 +18,7 @@ fn faulty(nodes: usize) -> impl Iterator<Item = Value> {
 }
 
 /// Indented as `oc get -o json` does.
-fn write_json(user: &User, file: &str, objects: impl Iterator<Item = Value>) {
+pub fn write_json(user: &User, file: &str, objects: impl Iterator<Item = Value>) {
     let mut out = BufWriter::new(File::create(user.path(file)).unwrap());
     write!(out, "{{\n    \"apiVersion\": \"v1\",\n    \"items\": [").unwrap();
     for (position, object) in objects.enumerate() {

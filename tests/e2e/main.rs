@@ -12,6 +12,7 @@ mod live;
 mod manual;
 mod packaging;
 mod plan;
+mod pod_sample;
 mod rules;
 mod samples;
 mod sandbox;

@@ -184,6 +184,22 @@ fn reads_need_a_grant_from_the_user_and_secrets_get_none() {
 }
 
 #[test]
+fn no_default_grant_covers_a_pods_environment_commands_or_annotations() {
+    let user = User::default();
+    for field in [
+        "spec.containers",
+        "spec.volumes",
+        "metadata.annotations",
+        "status.conditions",
+    ] {
+        misfit_variant(&user, "nosy.wasm", &format!("pod:{field}"));
+        is_stopped(&user, "--policy nosy.wasm", field);
+    }
+    misfit_variant(&user, "modest.wasm", "pod:spec.priority");
+    runs(&user, "--policy modest.wasm");
+}
+
+#[test]
 fn a_patch_needs_a_grant_and_then_counts_as_disruptive() {
     let user = User::default();
     is_stopped(&user, &misfit("scale", 0, ""), "spec.replicas");

@@ -176,7 +176,7 @@ fn start_ticking(engine: &Engine) {
     });
 }
 
-/// What no command hands to a policy yet. `tests/run` builds the module from `tests/probe`.
+/// Definitions, which no command hands to a policy yet. `tests/run` builds the module from `tests/probe`.
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -10,6 +10,7 @@ mod faults;
 mod fix;
 mod like_kubectl;
 mod placement;
+mod pods;
 mod premises;
 mod properties;
 mod proxies;

@@ -5,7 +5,7 @@ use crate::support::{column, conforming};
 use noderoles_tests::objects::{ROLE, brief, fixture, items};
 use noderoles_tests::{ApiServer, Run};
 
-fn lists_every_pod(run: &Run) -> bool {
+pub fn lists_every_pod(run: &Run) -> bool {
     let mut requests = run.stderr.lines();
     requests.any(|line| line.contains("/pods?") && !line.contains("fieldSelector"))
 }

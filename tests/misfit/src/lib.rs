@@ -19,6 +19,9 @@ pub fn policy() -> Policy {
         "secrets" => Need::of(Kind::namespaced("", "v1", "Secret", "secrets")),
         "ungranted-kind" => Need::of(kinds::CONFIG_MAP).fields(&["data"]),
         "ungranted-field" => Need::of(kinds::MACHINE_CONFIG).fields(&["spec.config"]),
+        _ if let Some(field) = variant.strip_prefix("pod:") => {
+            Need::of(kinds::POD).fields(&[field])
+        }
         "replicas" => MachineSet::need()
             .fields(&["spec.replicas"])
             .patches(&["spec.replicas"]),

@@ -20,6 +20,7 @@ pub fn need() -> Need {
         "status.conditions[*].reason",
         "status.conditions[*].type",
         "status.currentHealthy",
+        "status.desiredHealthy",
         "status.disruptionsAllowed",
         "status.expectedPods",
     ])

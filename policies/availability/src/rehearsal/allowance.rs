@@ -18,6 +18,8 @@ pub struct Allowance {
     pub desired: usize,
     /// Before the step.
     pub healthy: usize,
+    /// Whether it allows nothing only because its status is out of date, and may stay so.
+    pub is_stale: bool,
 }
 
 impl Allowance {
@@ -42,6 +44,19 @@ impl Allowance {
             expected,
             desired: budget.limit().map_or(0, |limit| limit.desired(expected)),
             healthy,
+            is_stale: false,
+        }
+    }
+
+    /// For a budget that shares pods with another. The controller tells only one of them when such a
+    /// pod changes, and evictions go by the status.
+    pub fn go_by_status(&mut self) {
+        let should_allow = self.expected > 0 && self.healthy > self.desired;
+        if should_allow && self.budget.reported("disruptionsAllowed") == Some(0) {
+            self.is_stale = true;
+            self.healthy = self.budget.reported("currentHealthy").unwrap_or(0);
+            self.desired = self.budget.reported("desiredHealthy").unwrap_or(0);
+            self.expected = 0;
         }
     }
 

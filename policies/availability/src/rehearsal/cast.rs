@@ -8,16 +8,16 @@ use crate::cluster::pod::{Controller, Pod};
 use crate::plan::{Event, Exit, Plan};
 use crate::scheduler::Newcomer;
 use noderoles_sdk::{Coverage, Object};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Of one workload's new replicas, no more are tried.
 pub const MAX_NEW_REPLICAS: usize = 10_000;
 
-/// A pod that leaves, a new replica, or a pod that is starting anyway.
+/// A pod that leaves, a new replica, or a pod that waits to start anyway.
 pub struct Actor {
     /// None for a new replica.
     pub pod: Option<Pod>,
-    /// None for a pod that is starting anyway.
+    /// None for a pod that waits to start anyway.
     pub occasion: Option<usize>,
     pub sequel: Sequel,
     pub cohort: usize,
@@ -43,7 +43,10 @@ pub struct Cast {
     pub allowances: Vec<Allowance>,
     /// The actors of each occasion.
     pub by_occasion: Vec<Vec<usize>>,
+    /// The actors that are on their way to being Ready, with or without the step.
     pub starting: Vec<usize>,
+    /// Those that have long had no node. They may take a place that a leaving pod frees.
+    pub rivals: Vec<usize>,
     cohort_numbers: HashMap<Controller, usize>,
 }
 
@@ -63,12 +66,27 @@ impl Cast {
             }
             cast.by_occasion.push((first..cast.actors.len()).collect());
         }
-        if plan
+        let evicts = plan
             .occasions
             .iter()
-            .any(|occasion| occasion.exit == Exit::Eviction)
-        {
-            cast.add_budgets(plan, &mut newcomers);
+            .any(|occasion| occasion.exit == Exit::Eviction);
+        let budgets = if evicts {
+            cast.budgets_in_reach(plan)
+        } else {
+            Vec::new()
+        };
+        let index = Budget::index(&budgets);
+        let selecting = |pod: Pod| index.matching(pod.namespace(), pod.labels());
+        let numbers = cast.add_allowances(plan, &budgets, selecting);
+        cast.add_waiting_pods(plan, &mut newcomers);
+        for actor in &mut cast.actors {
+            let budgets = actor.pod.map(selecting).unwrap_or_default();
+            actor.allowances = budgets
+                .iter()
+                .filter_map(|budget| numbers.get(budget))
+                .copied()
+                .collect();
+            actor.allowances.sort_unstable();
         }
         (cast, newcomers)
     }
@@ -133,55 +151,65 @@ impl Cast {
         number
     }
 
-    /// Only the budgets of pods that leave, and the starting pods that will refill them.
-    fn add_budgets(&mut self, plan: &Plan, newcomers: &mut Vec<Newcomer>) {
-        let namespaces: HashSet<_> = self.pods().map(Pod::namespace).collect();
-        let mut budgets = Budget::seen(plan.after);
-        budgets.retain(|budget| namespaces.contains(budget.0.namespace().unwrap_or_default()));
-        let index = Budget::index(&budgets);
-        let selecting = |pod: Pod| index.matching(pod.namespace(), pod.labels());
-
-        let mut numbers = HashMap::new();
-        for budget in self.pods().flat_map(selecting).collect::<Vec<_>>() {
-            numbers.entry(budget).or_insert_with(|| {
-                self.allowances.push(Allowance::new(plan, budgets[budget]));
-                self.allowances.len() - 1
-            });
-        }
-        self.add_starting_pods(plan, newcomers);
-        for actor in &mut self.actors {
-            let budgets = actor.pod.map(selecting).unwrap_or_default();
-            actor.allowances = budgets
-                .iter()
-                .filter_map(|budget| numbers.get(budget))
-                .copied()
-                .collect();
-            actor.allowances.sort_unstable();
-        }
+    fn namespaces(&self) -> BTreeSet<&'static str> {
+        self.pods().map(Pod::namespace).collect()
     }
 
-    fn add_starting_pods(&mut self, plan: &Plan, newcomers: &mut Vec<Newcomer>) {
-        let mut known: HashSet<_> = self.pods().map(|pod| pod.position).collect();
-        let mut starting = Vec::new();
-        for allowance in &self.allowances {
-            // In a rollout, a new pod may wait long for the old one to end.
-            let is_rolling = allowance.pods.iter().any(|pod| pod.is_deleting());
-            let is_starting =
-                |pod: Pod| pod.is_waiting() && (is_rolling || pod.is_new(plan.before));
-            starting.extend(
-                allowance
-                    .pods
-                    .iter()
-                    .filter(|&&pod| is_starting(pod) && known.insert(pod.position)),
-            );
+    fn budgets_in_reach(&self, plan: &Plan) -> Vec<Budget> {
+        let namespaces = self.namespaces();
+        let mut budgets = Budget::seen(plan.after);
+        budgets.retain(|budget| namespaces.contains(budget.0.namespace().unwrap_or_default()));
+        budgets
+    }
+
+    /// For the budgets of pods that leave. Returns the number of each one's allowance.
+    fn add_allowances(
+        &mut self,
+        plan: &Plan,
+        budgets: &[Budget],
+        selecting: impl Fn(Pod) -> Vec<usize>,
+    ) -> HashMap<usize, usize> {
+        let involved: BTreeSet<_> = self.pods().flat_map(&selecting).collect();
+        for &budget in &involved {
+            let mut allowance = Allowance::new(plan, budgets[budget]);
+            if allowance.pods.iter().any(|&pod| selecting(pod).len() > 1) {
+                allowance.go_by_status();
+            }
+            self.allowances.push(allowance);
         }
-        for pod in starting {
+        involved.into_iter().zip(0..).collect()
+    }
+
+    /// Those beside the pods that leave, as they may refill a budget or take a place.
+    fn add_waiting_pods(&mut self, plan: &Plan, newcomers: &mut Vec<Newcomer>) {
+        // In a rollout, a new pod may wait long for the old one to end.
+        let rolling = self
+            .allowances
+            .iter()
+            .filter(|allowance| allowance.pods.iter().any(|pod| pod.is_deleting()));
+        let rolling: HashSet<_> = rolling
+            .flat_map(|allowance| &allowance.pods)
+            .map(|pod| pod.position)
+            .collect();
+        let leaving: HashSet<_> = self.pods().map(|pod| pod.position).collect();
+        let neighbours = self
+            .namespaces()
+            .into_iter()
+            .flat_map(|namespace| plan.pods().in_namespace(namespace));
+        for pod in neighbours.filter(|pod| pod.is_waiting() && !leaving.contains(&pod.position)) {
+            let is_bound = pod.node_name().is_some();
+            if pod.is_new(plan.before) || rolling.contains(&pod.position) {
+                self.starting.push(self.actors.len());
+            } else if is_bound {
+                continue;
+            } else {
+                self.rivals.push(self.actors.len());
+            }
             let mut sequel = Sequel::Restarts("It is starting.");
-            if Pod::node_name(pod).is_none() {
+            if !is_bound {
                 sequel = Sequel::Scheduled(newcomers.len());
                 newcomers.push(Newcomer::waiting(plan.after, pod));
             }
-            self.starting.push(self.actors.len());
             self.add_pod(plan, pod, None, sequel);
         }
     }

@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 /// The other orders together place about this many pods.
 const EFFORT: usize = 20_000;
-const FEWEST_ORDERS: usize = 3;
+const FEWEST_ORDERS: usize = 1;
 const MOST_ORDERS: usize = 120;
 
 /// The two harms that depend on order.

@@ -17,8 +17,9 @@ pub use sequel::Sequel;
 pub use trial::{Fate, Service};
 
 use crate::plan::Plan;
-use crate::scheduler::{Explainer, Hosts, Origin, Packing, Scheduler};
+use crate::scheduler::{Explainer, Hosts, Origin, Packing, Scheduler, Taste};
 use agenda::Order;
+use fastrand::Rng;
 use noderoles_sdk::NodeSet;
 use std::collections::{HashMap, HashSet};
 use trial::{Stage, Trial};
@@ -107,9 +108,19 @@ impl<'a> Rehearsal<'a> {
 }
 
 fn prepare<'a>(plan: &'a Plan) -> (Cast, Scheduler<'a>) {
-    let (cast, newcomers) = Cast::of(plan);
+    let (mut cast, newcomers) = Cast::of(plan);
     let hosts = Hosts::new(plan, newcomers.len());
-    (cast, Scheduler::new(hosts, newcomers))
+    let scheduler = Scheduler::new(hosts, newcomers);
+    // A pod that seems to fit already, and yet has long had no node, is held by something unknown.
+    let mut packing = Packing::new(&scheduler);
+    cast.rivals
+        .retain(|&actor| match cast.actors[actor].sequel {
+            Sequel::Scheduled(newcomer) => packing
+                .place(newcomer, Taste::Roomiest, &mut Rng::with_seed(0))
+                .is_none(),
+            _ => false,
+        });
+    (cast, scheduler)
 }
 
 /// What the loss of one node costs, the gravest first.

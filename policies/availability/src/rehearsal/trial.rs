@@ -99,7 +99,7 @@ impl<'a> Trial<'a> {
             parked: Vec::new(),
             progress: 0,
         };
-        for &actor in &cast.starting {
+        for &actor in cast.starting.iter().chain(&cast.rivals) {
             trial.go_on_to_sequel(actor);
         }
         trial

@@ -13,6 +13,7 @@ use std::collections::HashMap;
 #[derive(PartialEq)]
 enum Obstacle {
     Overlap,
+    Stale,
     Uncountable,
     /// It allows nothing even at full health.
     TooStrict,
@@ -30,6 +31,7 @@ impl Obstacle {
             {
                 Self::CephHeals
             }
+            [only] if only.is_stale => Self::Stale,
             [only] if only.expected == 0 => Self::Uncountable,
             [only] if only.desired >= only.expected => Self::TooStrict,
             [_] => Self::Spent,
@@ -59,6 +61,9 @@ pub fn headline(rehearsal: &Rehearsal, actor: &Actor) -> String {
     match Obstacle::of(&allowances) {
         Obstacle::Overlap => format!(
             "The budgets {names} all select it, and a pod with several can never be evicted."
+        ),
+        Obstacle::Stale => format!(
+            "The budget {names} allows no eviction. As it shares pods with another, its status may never catch up."
         ),
         Obstacle::Uncountable => format!(
             "The budget {names} cannot count its replicas, so this pod can never be evicted."
@@ -99,7 +104,7 @@ fn blocked(rehearsal: &Rehearsal, absences: &Absences, actor: &Actor, pod: Pod) 
     let mut message = headline(rehearsal, actor);
     let budget = allowances[0].budget;
     let help = match obstacle {
-        Obstacle::Overlap => HOW_TO_SEPARATE.into(),
+        Obstacle::Overlap | Obstacle::Stale => HOW_TO_SEPARATE.into(),
         Obstacle::Uncountable => HOW_TO_COUNT.into(),
         Obstacle::CephHeals => {
             "Drain one failure domain at a time, and wait for Ceph to be healthy between them."

@@ -178,7 +178,7 @@ impl Leaver<'_> {
         };
         match self.occasion.event {
             Event::Outage => format!(
-                "Its replacement fits{place}, and is made once its toleration of that runs out."
+                "Its replacement fits{place}, and is made once the node is given up, by default after five minutes."
             ),
             _ => format!("Its replacement fits{place}."),
         }
@@ -246,6 +246,9 @@ impl Leaver<'_> {
             _ => return None,
         };
         let help = match self.actor.sequel {
+            _ if matches!(self.rehearsal.fates[self.number], Fate::AwaitsOrdinal(_)) => {
+                "See to that pod first."
+            }
             Sequel::Waits(_) => {
                 "Once the host is surely off, delete its Node, or taint that node.kubernetes.io/out-of-service:NoExecute."
             }
@@ -261,7 +264,8 @@ impl Leaver<'_> {
     fn pending(&self) -> Option<(Severity, String)> {
         let mut message = why_pending(self.rehearsal, self.number)?;
         let waits_for_its_node = self.has_node_to_wait_for();
-        if waits_for_its_node {
+        let awaits_a_sibling = matches!(self.rehearsal.fates[self.number], Fate::AwaitsOrdinal(_));
+        if waits_for_its_node && !awaits_a_sibling {
             message += " It waits for its node to return.";
         }
         if let Some(doubt) = self.doubt() {

@@ -45,6 +45,8 @@ pub fn write(
     let mut is_behind_a_hang = false;
     for (occasion, actors) in of_nodes {
         let (disruption, mut message) = match actors.is_empty() {
+            // Beside the node's own end, this would read as an all clear.
+            true if matches!(occasion.event, Event::Outage | Event::Removal) => continue,
             true => (Disruption::No, "No pod has to leave it.".into()),
             false => (Disruption::Yes, shared.clone()),
         };

@@ -239,7 +239,7 @@ impl Shortage {
             Self::Resource(POD_SLOTS, _) => "the limit on pods".into(),
             Self::Resource(resource, request) => {
                 let name = if resource == "cpu" { "CPU" } else { resource };
-                format!("its request for {} of {name}", quantity::in_words(request))
+                format!("its {name} request of {}", quantity::in_words(request))
             }
             Self::Attachments(driver) => format!("the limit on volumes of {driver}"),
             Self::Port(number) => format!("its host port {number}"),

@@ -10,6 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Like the real scheduler, it stops looking once it has found enough nodes to choose from.
 const CANDIDATES: usize = 8;
+/// A search starts among this many nodes, or one for each newcomer. Adding up the pods of every
+/// node that is looked at is most of the work in a large cluster.
+const STARTING_NODES: usize = 100;
 
 /// How a node is chosen among those that fit.
 #[derive(Clone, Copy)]
@@ -120,7 +123,8 @@ impl<'a> Packing<'a> {
         taste: Taste,
         random: &mut Rng,
     ) -> Option<usize> {
-        let start = random.usize(..self.scheduler.hosts.index.all().len().max(1));
+        let nodes = self.scheduler.hosts.index.all().len().max(1);
+        let start = random.usize(..nodes.min(STARTING_NODES.max(self.scheduler.newcomers.len())));
         if let Taste::InTheWayOf(victim) = taste {
             let victims_shape = self.scheduler.shape_of(victim);
             let wanted = self.fitting(

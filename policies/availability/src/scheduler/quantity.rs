@@ -36,16 +36,21 @@ pub fn in_words(thousandths: i64) -> String {
     if thousandths % ONE != 0 {
         return format!("{thousandths}m");
     }
-    let mut number = thousandths / ONE;
-    let mut suffix = "";
-    for larger in BINARY {
-        if number == 0 || number % 1024 != 0 {
-            break;
-        }
-        number /= 1024;
-        suffix = larger;
-    }
-    format!("{number}{suffix}")
+    let number = thousandths / ONE;
+    let binary = BINARY
+        .iter()
+        .zip(1..)
+        .map(|(suffix, power)| (*suffix, 1024_i64.pow(power)));
+    let decimal = [
+        ("M", 1_000_000),
+        ("G", 1_000_000_000),
+        ("T", 1_000_000_000_000),
+    ];
+    let exact = binary
+        .chain(decimal)
+        .filter(|(_, unit)| number > 0 && number % unit == 0);
+    let (suffix, unit) = exact.max_by_key(|&(_, unit)| unit).unwrap_or(("", 1));
+    format!("{}{suffix}", number / unit)
 }
 
 #[cfg(test)]
@@ -77,7 +82,7 @@ mod tests {
 
     #[test]
     fn amounts_are_written_as_they_are_read() {
-        for text in ["2500m", "3", "512Mi", "2Gi", "1000", "0"] {
+        for text in ["2500m", "3", "512Mi", "2Gi", "1G", "1500M", "1000", "0"] {
             assert_eq!(in_words(parse(text).unwrap()), text);
         }
     }

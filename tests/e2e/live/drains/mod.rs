@@ -31,8 +31,8 @@ const COVERED: [&str; 17] = [
     "pod-pending",
     "pod-blocked",
     "pod-lost",
-    "of CPU",
-    "of memory",
+    "its CPU request",
+    "its memory request",
     "the limit on pods",
     "its volume",
     "its anti-affinity",
@@ -108,7 +108,9 @@ fn rehearse(kubelets: &Kubelets, seeds: Range<u64>) -> Vec<Rehearsed> {
             }
         }
     }
-    let user = kubelets.server.user();
+    let mut user = kubelets.server.user();
+    // `oc` takes longer to hand over than the forecast does.
+    user.plugin = "oc-noderoles";
     loop {
         let pods = kubelets.work_until(|_, _| true);
         let forecast = |scenario| Rehearsed::new(scenario, &pods, &user);

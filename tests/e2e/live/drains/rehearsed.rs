@@ -5,6 +5,7 @@ use super::scenario::Scenario;
 use noderoles_tests::User;
 use noderoles_tests::objects::{items, name, text};
 use serde_json::Value;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 const FLAGS: [&str; 3] = ["--ignore-daemonsets", "--delete-emptydir-data", "--force"];
@@ -23,7 +24,13 @@ impl Rehearsed {
         let before: Vec<_> = in_namespace(all_pods, &scenario.name).cloned().collect();
         let mut nodes = scenario.nodes.clone();
         scenario.random.shuffle(&mut nodes);
-        nodes.sort_by_key(|node| before.iter().all(|pod| node_of(pod) != Some(node)));
+        let pods_on = |node: &String| {
+            before
+                .iter()
+                .filter(|pod| node_of(pod) == Some(node))
+                .count()
+        };
+        nodes.sort_by_key(|node| Reverse(pods_on(node)));
         nodes.truncate(if scenario.one_in(4) { 2 } else { 1 });
         let mut flags = FLAGS.to_vec();
         if scenario.one_in(7) {
@@ -117,34 +124,30 @@ impl Rehearsed {
     fn of_workload(&self, workload: &str, after: &[&Value]) -> Vec<String> {
         let is_ours = |pod: &&Value| workload_of(name(pod)) == workload;
         let is_same = |a: &Value, b: &Value| a["metadata"]["uid"] == b["metadata"]["uid"];
-        let was_bound = |pod: &Value| {
-            self.before
-                .iter()
-                .any(|old| is_same(old, pod) && node_of(old).is_some())
-        };
-        let arrived = after
-            .iter()
-            .copied()
-            .filter(is_ours)
-            .filter(|pod| node_of(pod).is_some() && !was_bound(pod));
-        let arrived: Vec<_> = arrived.map(name).collect();
+        let is_new = |pod: &&Value| self.before.iter().all(|old| !is_same(old, pod));
+        let replacements = after.iter().copied().filter(is_ours).filter(is_new);
+        let arrived: Vec<_> = replacements
+            .filter(|pod| node_of(pod).is_some())
+            .map(name)
+            .collect();
         let effects = self.effects();
-
-        let mut unnamed_arrivals = arrived.len();
-        let (mut foreseen, mut observed) = (Vec::new(), Vec::new());
-        for pod in self.before.iter().filter(is_ours) {
-            let code = effects
+        let code_of = |pod: &Value| {
+            effects
                 .get(name(pod))
-                .map_or("stays", |effect| text(&effect["code"]));
-            let owner = pod["metadata"]["ownerReferences"][0]["kind"].as_str();
-            let outcome = match owner {
-                _ if after.iter().any(|now| is_same(now, pod)) => {
-                    if code == "stays" {
-                        "stays"
-                    } else {
-                        "pod-blocked"
-                    }
-                }
+                .map_or("stays", |effect| text(&effect["code"]))
+        };
+
+        // Nothing tells which pod of a ReplicaSet a new one replaces.
+        let mut unnamed_arrivals = arrived.len();
+        let mut pods: Vec<_> = self.before.iter().filter(is_ours).collect();
+        pods.sort_by_key(|pod| code_of(pod) != "pod-moves");
+
+        let (mut foreseen, mut observed) = (Vec::new(), Vec::new());
+        for pod in pods {
+            let is_still_there = after.iter().any(|now| is_same(now, pod));
+            let outcome = match pod["metadata"]["ownerReferences"][0]["kind"].as_str() {
+                _ if is_still_there && code_of(pod) == "stays" => "stays",
+                _ if is_still_there => "pod-blocked",
                 None => "pod-lost",
                 Some("StatefulSet") if arrived.contains(&name(pod)) => "pod-moves",
                 Some("ReplicaSet") if unnamed_arrivals > 0 => {
@@ -153,7 +156,7 @@ impl Rehearsed {
                 }
                 Some(_) => "pod-pending",
             };
-            foreseen.push(code);
+            foreseen.push(code_of(pod));
             observed.push(outcome);
         }
         if self.says_of(workload, "may befall another") {

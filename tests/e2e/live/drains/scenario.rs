@@ -42,7 +42,7 @@ impl Scenario {
         if scenario.one_in(4) {
             scenario.add_daemon_set();
         }
-        if scenario.one_in(8) {
+        if scenario.one_in(12) {
             scenario.add_budget("all", json!({}));
         }
         scenario
@@ -74,9 +74,9 @@ impl Scenario {
             labels.as_object_mut().unwrap().remove(ZONE);
         }
         let room = json!({
-            "cpu": self.pick(["2", "4", "4", "7500m"]),
-            "memory": self.pick(["4Gi", "8Gi", "8G"]),
-            "pods": self.pick(["4", "30", "30", "30"]),
+            "cpu": self.pick(["3", "6", "8", "7500m"]),
+            "memory": self.pick(["6Gi", "12Gi", "16G"]),
+            "pods": self.pick(["4", "30", "30", "30", "30", "30"]),
         });
         let mut taints = Vec::new();
         if number > 1 && self.one_in(6) {
@@ -91,7 +91,7 @@ impl Scenario {
 
     fn add_workload(&mut self, number: usize) {
         let name = format!("app{number}");
-        let replicas = self.random.usize(1..=4);
+        let replicas = self.random.usize(1..=5);
         let mut pod_spec = self.pod_spec(&name);
         if number > 0 && self.one_in(7) {
             let rule = self.pick(["podAffinity", "podAntiAffinity"]);

@@ -135,6 +135,26 @@ Two budgets refuse a pod, however generous:
       - drain: [worker-0]
     expect: finding
 
+The status of a budget that shares pods may stay behind:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: shop, nodes: [worker-0, worker-1] }
+      - run: { name: db, nodes: [worker-2] }
+      - budget: { app: db, minAvailable: 0 }
+      - with: { apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: { name: all, namespace: web }, spec: { selector: {}, maxUnavailable: 1 }, status: { disruptionsAllowed: 0 } }
+    change:
+      - drain: [worker-0]
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: shop, nodes: [worker-0, worker-1] }
+      - budget: { app: shop, maxUnavailable: 1, status: { disruptionsAllowed: 0 } }
+    change:
+      - drain: [worker-0]
+    expect: nothing
+
 The pods of a Job have no replicas to count:
   - base: healthy/standard.yaml
     steps:

@@ -176,6 +176,18 @@ Where the order of packing decides, it is tight:
       - drain: [worker-0]
     expect: nothing
 
+A pod that is Pending already may take the place that is freed:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: db, nodes: [worker-0, worker-1, worker-2, worker-2], kind: StatefulSet, spec: { affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: rack, labelSelector: { matchLabels: { app: db } } }] } } } }
+      - label: { worker-0: rack=a, worker-1: rack=b, worker-2: rack=a }
+      - without: Pod/db-2
+      - patch: { Pod/db-3: { spec: { nodeName: null }, status: { phase: Pending, conditions: null } } }
+    change:
+      - drain: [worker-0]
+    expect: finding
+
 Preemption makes room, at a price:
   - base: healthy/standard.yaml
     steps:

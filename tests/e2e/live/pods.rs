@@ -1,0 +1,145 @@
+//! What forecasts of pods read from a cluster, and with which rights.
+
+use super::fix::FIX;
+use super::steps::lists_every_pod;
+use crate::support::{column, conforming};
+use noderoles_tests::api_server::merge;
+use noderoles_tests::generate::workload;
+use noderoles_tests::objects::{ROLE, brief, demo, fixture, items};
+use noderoles_tests::{ApiServer, User};
+use serde_json::{Value, json};
+use std::sync::MutexGuard;
+
+const DRAIN: &str = "what-if adm drain worker-0 --allow-disruptive";
+const SECRET: &str = "hunter2";
+
+/// The one pod of a StatefulSet on worker-0, under a budget that needs it.
+fn with_a_database(mut objects: Vec<Value>) -> MutexGuard<'static, ApiServer> {
+    let mut set = workload("StatefulSet", "web", "db", json!({}));
+    set["spec"]["template"]["spec"]["containers"][0]["env"] =
+        json!([{"name": "PASSWORD", "value": SECRET}]);
+    let mut spec = set["spec"]["template"]["spec"].clone();
+    spec["nodeName"] = "worker-0".into();
+    let owner = json!({"apiVersion": "apps/v1", "kind": "StatefulSet", "name": "db", "uid": "1", "controller": true});
+    let metadata = json!({"name": "db-0", "namespace": "web", "labels": {"app": "db"}, "ownerReferences": [owner]});
+    objects.push(json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}));
+    objects.push(json!({
+        "apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": "db", "namespace": "web"},
+        "spec": {"selector": set["spec"]["selector"], "minAvailable": 1},
+    }));
+    objects.push(set);
+    let server = ApiServer::openshift(&objects);
+    let status = json!({"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}});
+    merge(
+        server.plain_port,
+        "/api/v1/namespaces/web/pods/db-0/status",
+        &status,
+    );
+    server
+}
+
+/// Binds the role that a command prints to the context `limited`. The server takes a moment to enforce it.
+fn grant(user: &User, command: &str, is_in_force: &str) {
+    user.does(&format!(
+        "{command} | oc apply -f -
+         oc create clusterrolebinding limited --clusterrole noderoles --user limited
+         until {is_in_force}; do sleep 0.1; done"
+    ));
+}
+
+#[test]
+fn a_drain_is_forecast_with_read_rights_and_check_lists_no_running_pod() {
+    let server = with_a_database(fixture("healthy/standard.yaml"));
+    let user = server.user();
+    grant(
+        &user,
+        "oc noderoles rbac",
+        "oc get pdb,nodes -A --as limited",
+    );
+    let before = server.contents();
+
+    let check = user
+        .run("check --context limited -v")
+        .exits(0)
+        .says("budget-blocks-drain");
+    assert!(!lists_every_pod(&check), "{check}");
+
+    let drain = user.run(&format!("{DRAIN} --context limited -vv -o json"));
+    let forecast = conforming(drain.exits(1).never_says(SECRET).json());
+    assert_eq!(
+        brief(items(&forecast["introduced"])),
+        ["drain-blocked db-0"]
+    );
+    assert!(
+        !column(&forecast["effects"], "/disruptive").contains(&"unknown"),
+        "{forecast}"
+    );
+
+    user.run("what-if delete pod db-0 -n web --context limited")
+        .says("Its replacement fits.");
+    assert_eq!(server.contents(), before);
+}
+
+#[test]
+fn the_roles_of_the_first_release_stay_enough() {
+    let server = with_a_database(fixture("healthy/standard.yaml"));
+    let user = server.user();
+    let is_in_force = "oc get nodes --as limited && ! oc get pdb --as limited";
+    grant(&user, "cat fixtures/frozen/role.yaml", is_in_force);
+
+    let check = user
+        .run("check --context limited -o json")
+        .exits(0)
+        .says("`rbac` again");
+    let report = conforming(check.json());
+    assert_eq!(report["complete"], true);
+    assert!(column(&report["notRun"], "/rule").contains(&"availability/budget-blocks-drain"));
+    for command in [
+        "map",
+        "explain node/worker-0",
+        "fix --dry-run",
+        "what-if adm taint node worker-0 a=b:NoSchedule --fail-on-unknown",
+        &format!("what-if label node worker-0 {ROLE}infra= --fail-on-unknown"),
+        "what-if scale deployment storefront -n web --replicas 3 --fail-on-unknown",
+        "what-if delete machine shop-worker-1 --allow-disruptive",
+    ] {
+        user.run(&format!("{command} --context limited")).exits(0);
+    }
+    // The budget that would block it cannot be read, and the forecast says so.
+    let drain = user.run(&format!("{DRAIN} --context limited -o json"));
+    let forecast = drain
+        .exits(0)
+        .says("goes without poddisruptionbudgets")
+        .json();
+    assert!(column(&forecast["effects"], "/disruptive").contains(&"unknown"));
+}
+
+#[test]
+fn the_first_releases_role_for_fixes_still_repairs() {
+    let server = with_a_database(demo());
+    let user = server.user();
+    let is_in_force = "oc auth can-i patch nodes --as limited && ! oc get pdb --as limited";
+    grant(&user, "cat fixtures/frozen/role-fix.yaml", is_in_force);
+    let plan = |context| user.json(&format!("fix --dry-run --context {context}"))["writes"].take();
+    assert_eq!(plan("limited"), plan("admin"));
+    user.run(&format!("{FIX} --context limited"))
+        .exits(1)
+        .says("Fixed");
+}
+
+#[test]
+fn the_command_that_collects_pods_completes_a_dump() {
+    let server = with_a_database(fixture("healthy/standard.yaml"));
+    let user = server.user();
+    let offline = format!("{DRAIN} --from fixtures/healthy/standard.yaml");
+    let forecast = user.json(&offline);
+    assert_eq!(forecast["disruptive"], "unknown");
+    let message = column(&forecast["effects"], "/message")[0];
+    user.does(message.split_once("\n$ ").unwrap().1);
+
+    let completed = user
+        .run(&format!("{offline} --from pods.json -o json"))
+        .exits(1)
+        .json();
+    assert_eq!(completed["effects"], user.json(DRAIN)["effects"]);
+}
