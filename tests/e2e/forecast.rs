@@ -310,3 +310,42 @@ fn map_holds_a_finding_about_many_nodes_whole_only_once() {
         assert_eq!(shared, Vec::from_iter(is_shared.then_some(workers)));
     }
 }
+
+#[test]
+fn a_drain_and_an_outage_take_nodes_as_oc_does() {
+    let user = User::default();
+    let forecast = |words: &str| {
+        user.run(&format!(
+            "what-if --from $CHECKOUT/docs/shop.yaml {words} -o json"
+        ))
+    };
+    let zone = "-l topology.kubernetes.io/zone=b";
+    for (verb, forms) in [
+        (
+            "adm drain --delete-emptydir-data",
+            ["worker-1", "node/worker-1", zone],
+        ),
+        (
+            "outage",
+            ["nodes worker-1", "worker-1", &format!("nodes {zone}")],
+        ),
+    ] {
+        let [first, others @ ..] =
+            forms.map(|form| conforming(forecast(&format!("{verb} {form}")).exits(1).json()));
+        assert_eq!(column(&first["targets"], "/name"), ["worker-1"]);
+        assert!(
+            others
+                .iter()
+                .all(|other| other["effects"] == first["effects"])
+        );
+        forecast(verb).refuses("which node?");
+        forecast(&format!("{verb} worker-9")).refuses("was not found");
+        forecast(&format!("{verb} pod/web-a")).refuses("is not a node");
+    }
+    forecast("adm drain worker-1 --delete-emptydir-data=false")
+        .exits(1)
+        .says("refuses to drain");
+    forecast("adm drain worker-1 --pod-selector app=search --timeout 5m --allow-disruptive")
+        .exits(0)
+        .never_says("web-b");
+}

@@ -2,7 +2,9 @@
 
 use super::session::{Session, SessionFlags};
 use super::{Exit, Format, Gate, Output, warn_of};
-use crate::oc::{DrainFlags, FileFlags, MetadataMap, OcCommand, Operands, PatchType, TargetFlags};
+use crate::oc::{
+    DrainFlags, FileFlags, MetadataMap, OcCommand, Operands, PatchType, TargetFlags, is_node_kind,
+};
 use crate::report;
 use crate::source::files;
 use anyhow::Result;
@@ -94,7 +96,7 @@ pub enum NodeVerb {
 /// What an operation befalls.
 #[derive(Args)]
 pub struct Nodes {
-    /// The names of the nodes. For an outage, the word `nodes` comes first
+    /// The names of the nodes
     #[arg(value_name = "NODE")]
     words: Vec<String>,
     /// The nodes with these labels
@@ -192,7 +194,15 @@ impl Nodes {
 
     fn outage(&self, demand: &mut Demand) -> Result<OcCommand> {
         let flags = self.flags();
-        OcCommand::operation("outage", self.operands(&flags), Map::new(), demand)
+        let mut operands = self.operands(&flags);
+        if operands
+            .words
+            .first()
+            .is_some_and(|word| is_node_kind(word))
+        {
+            operands.words.remove(0);
+        }
+        OcCommand::operation("outage", operands.naming_nodes()?, Map::new(), demand)
     }
 
     fn drain(&self, drain: &DrainFlags, demand: &mut Demand) -> Result<OcCommand> {

@@ -55,8 +55,7 @@ impl<'a> Operands<'a> {
     pub fn naming_nodes(mut self) -> Result<Self> {
         for word in &mut self.words {
             if let Some((kind, name)) = word.split_once('/') {
-                let is_node = matches!(kind.to_lowercase().as_str(), "no" | "node" | "nodes");
-                ensure!(is_node, "`{word}` is not a node");
+                ensure!(is_node_kind(kind), "`{word}` is not a node");
                 *word = name;
             }
         }
@@ -252,4 +251,8 @@ impl OcCommand {
             unread: unread.clone(),
         })
     }
+}
+
+pub fn is_node_kind(word: &str) -> bool {
+    matches!(word.to_lowercase().as_str(), "no" | "node" | "nodes")
 }

@@ -9,7 +9,7 @@ mod merge;
 mod targets;
 
 pub use action::PatchType;
-pub use command::{MetadataMap, OcCommand, Operands};
+pub use command::{MetadataMap, OcCommand, Operands, is_node_kind};
 pub use drain::DrainFlags;
 pub use kinds::find_resource;
 pub use manifests::Manifests;

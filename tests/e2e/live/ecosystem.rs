@@ -122,8 +122,15 @@ fn the_plugin_from_an_archive_checks_through_both_clients() {
 
 #[test]
 fn the_transcripts_in_the_manual_are_real() {
-    for page in ["README.md", "docs/forecasts.md", "docs/repairs.md"] {
-        check_transcripts(&User::default(), page);
+    for page in [
+        "README.md",
+        "docs/drains.md",
+        "docs/forecasts.md",
+        "docs/repairs.md",
+    ] {
+        let user = User::default();
+        user.does("ln -s \"$CHECKOUT/docs\" docs");
+        check_transcripts(&user, page);
     }
 }
 

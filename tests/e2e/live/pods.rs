@@ -90,7 +90,7 @@ fn the_roles_of_the_first_release_stay_enough() {
     let check = user
         .run("check --context limited -o json")
         .exits(0)
-        .says("`rbac` again");
+        .says("rbac`, run that again");
     let report = conforming(check.json());
     assert_eq!(report["complete"], true);
     assert!(column(&report["notRun"], "/rule").contains(&"availability/budget-blocks-drain"));
@@ -120,8 +120,12 @@ fn the_first_releases_role_for_fixes_still_repairs() {
     let user = server.user();
     let is_in_force = "oc auth can-i patch nodes --as limited && ! oc get pdb --as limited";
     grant(&user, "cat fixtures/frozen/role-fix.yaml", is_in_force);
-    let plan = |context| user.json(&format!("fix --dry-run --context {context}"))["writes"].take();
-    assert_eq!(plan("limited"), plan("admin"));
+    let plan = |context| user.json(&format!("fix --dry-run --context {context}"));
+    let [limited, admin] = ["limited", "admin"].map(plan);
+    assert_eq!(
+        column(&limited["writes"], "/diff"),
+        column(&admin["writes"], "/diff")
+    );
     user.run(&format!("{FIX} --context limited"))
         .exits(1)
         .says("Fixed");

@@ -1,6 +1,6 @@
 //! Which budget blocks a pod, and what would free it.
 
-use super::pods::TIGHT;
+use super::TIGHT;
 use crate::cluster::budget::{HOW_TO_COUNT, HOW_TO_SEPARATE};
 use crate::cluster::pod::Pod;
 use crate::plan::Plan;

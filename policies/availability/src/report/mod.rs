@@ -10,6 +10,8 @@ use crate::plan::{Event, Occasion, Plan};
 use crate::rehearsal::Rehearsal;
 use noderoles_sdk::{Consequences, Disruption, Effect};
 
+const TIGHT: &str = "This is tight: the order of packing decides.";
+
 pub fn write(plan: &Plan, consequences: &mut Consequences) {
     caveats::write(plan, consequences);
     for occasion in plan
@@ -35,7 +37,7 @@ fn without_pods(occasion: &Occasion, consequences: &mut Consequences) {
         Event::Taint(taint) => {
             format!("Every pod that does not tolerate the taint {taint} is evicted.")
         }
-        Event::Rollout => "Its pods are replaced.".into(),
+        Event::Rollout => "It rolls out new pods.".into(),
         _ => return,
     };
     let effect = Effect::new(occasion.subject, Disruption::Yes, message);

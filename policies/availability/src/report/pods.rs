@@ -1,5 +1,6 @@
 //! The one effect of each pod that must leave, and the findings for those that get no node.
 
+use super::{TIGHT, blocked};
 use crate::cluster::pod::Pod;
 use crate::plan::{Event, Exit, Occasion, Plan};
 use crate::rehearsal::{Actor, Fate, Harm, Rehearsal, Sequel};
@@ -11,7 +12,6 @@ use noderoles_sdk::{
 
 /// A pod that may take more seconds than this to stop is worth a mention.
 const LONG_GRACE: i64 = 600;
-pub const TIGHT: &str = "This is tight: the order of packing decides.";
 
 /// Returns each actor's code. It has none where it is unknown whether a replacement fits.
 pub fn write(
@@ -136,7 +136,7 @@ impl Leaver<'_> {
     fn fate(&self) -> (Option<&'static str>, String) {
         let fate = self.rehearsal.fates[self.number];
         if fate == Fate::Blocked {
-            let why = super::blocked::headline(self.rehearsal, self.actor);
+            let why = blocked::headline(self.rehearsal, self.actor);
             return (Some(codes::POD_BLOCKED), why);
         }
         let unexamined = self

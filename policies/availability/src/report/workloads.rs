@@ -1,7 +1,6 @@
 //! Workloads that are left with no replica, and where their new pods can land.
 
-use super::pods::{self, TIGHT};
-use super::summary;
+use super::{TIGHT, pods, summary};
 use crate::cluster::is_platform_namespace;
 use crate::cluster::pod::Controller;
 use crate::plan::{Event, Plan};
@@ -19,7 +18,7 @@ pub fn write(plan: &Plan, rehearsal: &Rehearsal, consequences: &mut Consequences
     for (number, occasion) in plan.occasions.iter().enumerate() {
         match occasion.event {
             Event::Rollout => {
-                let message = format!("Its pods are replaced. {}", destinations(rehearsal, number));
+                let message = format!("It rolls out new pods. {}", destinations(rehearsal, number));
                 let effect = Effect::new(occasion.subject, Disruption::Yes, message);
                 consequences.add(effect.caused_by(occasion.causes.clone()));
             }
@@ -95,15 +94,13 @@ fn without_replicas(
 
 fn destinations(rehearsal: &Rehearsal, occasion: usize) -> String {
     if rehearsal.cast.by_occasion[occasion].is_empty() {
-        return "None of them was read, so whether new ones fit was not examined.".into();
+        return "None of its pods was read, so whether they fit was not examined.".into();
     }
     let nodes = rehearsal.destinations(occasion);
     let landing = match nodes.is_empty() {
-        true => {
-            "By their requests and volumes, new ones can land on no node that is there now.".into()
-        }
+        true => "Counting requests and volumes, no node that is there now can take them.".into(),
         false => format!(
-            "By their requests and volumes, new ones can land on {}.",
+            "Counting requests and volumes, they can land on {}.",
             text::list(nodes)
         ),
     };

@@ -3,6 +3,8 @@
 use super::quantity::{self, ONE};
 use noderoles_sdk::Json;
 
+/// The field of a Node that gives its room.
+pub const ALLOCATABLE: &str = "status.allocatable";
 const POD_SLOTS: &str = "pods";
 
 /// How much there is of each named thing. What is not listed is zero.

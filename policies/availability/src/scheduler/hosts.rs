@@ -1,6 +1,6 @@
 //! The nodes that pods may go to, and what is on them.
 
-use super::footprint::{Amounts, Capacity, Footprint};
+use super::footprint::{ALLOCATABLE, Amounts, Capacity, Footprint};
 use super::newcomer::Newcomer;
 use super::spares::{self, Origin, Spares};
 use crate::cluster::is_down;
@@ -13,8 +13,6 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
-
-pub const ALLOCATABLE: &str = "status.allocatable";
 
 /// The nodes that one MachineSet may add, all alike.
 pub struct SpareGroup {

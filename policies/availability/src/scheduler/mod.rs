@@ -28,7 +28,7 @@ pub fn needs() -> Vec<Need> {
     let node = Node::need()
         .fields(Node::SCHEDULING)
         .fields(Node::CONDITIONS);
-    let mut needs = vec![node.fields(&[hosts::ALLOCATABLE])];
+    let mut needs = vec![node.fields(&[footprint::ALLOCATABLE])];
     needs.extend(Admission::needs());
     needs.extend(spares::needs());
     needs

@@ -1,6 +1,6 @@
 //! Nodes that are not there yet: those on their way, and those that an autoscaler would add.
 
-use super::hosts::ALLOCATABLE;
+use super::footprint::ALLOCATABLE;
 use crate::plan::Plan;
 use noderoles_sdk::{
     Json, Labels, Machine, MachineSet, Need, Node, Object, Prospect, Taint, keys, kinds,

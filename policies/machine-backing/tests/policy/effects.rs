@@ -3,7 +3,7 @@
 use crate::policy;
 use crate::support::{Expect, files, founding, live};
 use noderoles_sdk::Disruption;
-use noderoles_sdk::testing::Fixture;
+use noderoles_sdk::testing::{Fixture, Forecast};
 
 #[test]
 fn a_machines_labels_and_taints_reach_its_node_and_come_back() {
@@ -123,6 +123,36 @@ fn losing_a_machine_is_always_disruptive() {
         Disruption::Yes,
         "quorum",
     );
+}
+
+#[test]
+fn a_shrinking_set_gives_up_its_marked_machine_and_makes_no_other() {
+    let joined =
+        "{ metadata: { labels: { machine.openshift.io/cluster-api-machineset: shop-worker-a } } }";
+    let pair = live("standard")
+        .patch("Machine/shop-worker-1", joined)
+        .patch("MachineSet/shop-worker-a", "{ spec: { replicas: 2 } }");
+    let shrink = |before: &Fixture| {
+        before.forecast(
+            &policy(),
+            &before.patch("MachineSet/shop-worker-a", "{ spec: { replicas: 1 } }"),
+        )
+    };
+    let says = |forecast: &Forecast, words| {
+        forecast
+            .effects
+            .iter()
+            .any(|effect| effect.message.contains(words))
+    };
+
+    let open = shrink(&pair);
+    assert!(open.settled.has("Node/worker-0") && open.settled.has("Node/worker-1"));
+    assert!(says(&open, "the controller's choice"));
+
+    let mark = "{ metadata: { annotations: { machine.openshift.io/delete-machine: 'true' } } }";
+    let marked = shrink(&pair.patch("Machine/shop-worker-1", mark));
+    assert!(marked.settled.has("Node/worker-0") && !marked.settled.has("Node/worker-1"));
+    assert!(!says(&marked, "the controller's choice") && !says(&marked, "makes a replacement"));
 }
 
 #[test]
