@@ -196,6 +196,7 @@
     - spec.template.spec.initContainers[*].restartPolicy
     - spec.template.spec.nodeName
     - spec.template.spec.nodeSelector
+    - spec.template.spec.preemptionPolicy
     - spec.template.spec.resources
     - spec.template.spec.runtimeClassName
     - spec.template.spec.schedulerName
@@ -228,6 +229,7 @@
     - spec.nodeName
     - spec.nodeSelector
     - spec.overhead
+    - spec.preemptionPolicy
     - spec.priority
     - spec.resources
     - spec.schedulerName

@@ -12,12 +12,13 @@ pub const SPREAD: &str = "topologySpreadConstraints";
 const MIRROR: &str = "metadata.annotations[kubernetes.io/config.mirror]";
 
 /// What the scheduler goes by, in the spec of a pod or a template.
-const SCHEDULING: [&str; 11] = [
+const SCHEDULING: [&str; 12] = [
     "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution",
     AFFINITY,
     ANTI_AFFINITY,
     "nodeName",
     "nodeSelector",
+    "preemptionPolicy",
     "resources.requests",
     "schedulerName",
     "tolerations",
@@ -33,6 +34,13 @@ const OF_CONTAINERS: [&str; 6] = [
     "resources.requests",
     "restartPolicy",
 ];
+
+/// What drives pods off a node that has gone dark.
+pub const UNREACHABLE: Taint = Taint {
+    key: Taint::UNREACHABLE,
+    value: "",
+    effect: "NoExecute",
+};
 
 /// A pod that is still Pending after this long is taken to be stuck.
 const TIME_TO_START: i64 = 600;
@@ -95,6 +103,11 @@ impl Controller {
             namespace: object.namespace().unwrap_or_default(),
             name: text("name"),
         })
+    }
+
+    /// Whether it makes no other pod in the place of one that is lost.
+    pub fn runs_its_pod_once(self) -> bool {
+        matches!(self.kind, "Build" | "ConfigMap" | "TaskRun" | "Workflow")
     }
 
     /// How an object would be named by those that it manages.
@@ -203,13 +216,19 @@ impl Pod {
         has_such_a_role && is_platform_namespace(self.namespace()) && self.controller().is_none()
     }
 
-    /// Whether it could stay on a node with this taint for good, and not only for some seconds.
-    pub fn outlasts(self, taint: Taint) -> bool {
+    /// How many seconds it may stay on a node with this taint. None if for good.
+    pub fn respite_from(self, taint: Taint) -> Option<i64> {
         let tolerations = self.spec().key("tolerations").items();
         let first = tolerations
             .iter()
             .find(|&&item| Toleration::new(item).covers(taint));
-        first.is_some_and(|item| item.key("tolerationSeconds").is_null())
+        first.map_or(Some(0), |item| item.key("tolerationSeconds").int())
+    }
+
+    /// Whether it should have been gone that many seconds ago.
+    pub fn is_overdue(self, cluster: &Cluster, seconds: i64) -> bool {
+        let deadline = self.get("metadata.deletionTimestamp").time();
+        deadline.is_some_and(|deadline| cluster.time() - deadline > seconds)
     }
 
     pub fn is_of_daemon_set(self) -> bool {

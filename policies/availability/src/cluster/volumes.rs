@@ -146,7 +146,7 @@ impl Volumes {
         volumes
     }
 
-    fn add_claim(&mut self, cluster: &Cluster, namespace: &str, name: &'static str) {
+    pub fn add_claim(&mut self, cluster: &Cluster, namespace: &str, name: &'static str) {
         let Some(claim) = cluster.namespaced(kinds::PERSISTENT_VOLUME_CLAIM, namespace, name)
         else {
             return self.lacks(cluster, kinds::PERSISTENT_VOLUME_CLAIM, name);

@@ -99,7 +99,13 @@ impl<'a> Drain<'a> {
         // With no grace, the API server does not wait for the kubelet.
         let lingers = is_down(node) && self.options.key("grace-period").int() != Some(0);
         if self.patience().is_none() {
-            self.endless_waits(node, &leaving, lingers, consequences);
+            let help = "Add --skip-wait-for-delete-timeout=60 to stop waiting for such pods.";
+            stuck_finalizers(self.cluster, node, &leaving, help, consequences);
+            if lingers && !leaving.is_empty() {
+                let message = "It is down, so no kubelet ends its evicted pods, and the drain waits for them for ever.";
+                let finding = Finding::new(node, message).discriminator("down").help(help);
+                consequences.finding(&DRAIN_BLOCKED, finding);
+            }
         }
         leaving.retain(|pod| pod.is_active());
         let exit = match self.has_flag("disable-eviction") {
@@ -116,7 +122,7 @@ impl<'a> Drain<'a> {
     fn verdict(&self, pod: Pod) -> Verdict {
         let is_given_up = self
             .patience()
-            .is_some_and(|seconds| self.is_overdue(pod, seconds));
+            .is_some_and(|seconds| pod.is_overdue(self.cluster, seconds));
         if !self.pod_selector.matches(pod.labels()) || is_given_up || pod.is_finished() {
             return Verdict::Stays;
         }
@@ -153,36 +159,24 @@ impl<'a> Drain<'a> {
                 .namespaced(kinds::DAEMON_SET, pod.namespace(), name)
                 .is_none()
     }
+}
 
-    /// Whether it should have been gone that many seconds ago.
-    fn is_overdue(&self, pod: Pod, seconds: i64) -> bool {
-        let deadline = pod.get("metadata.deletionTimestamp").time();
-        deadline.is_some_and(|deadline| self.cluster.time() - deadline > seconds)
-    }
-
-    /// `oc` waits until each pod has vanished.
-    fn endless_waits(
-        &self,
-        node: Node,
-        pods: &[Pod],
-        lingers: bool,
-        consequences: &mut Consequences,
-    ) {
-        let help = "Add --skip-wait-for-delete-timeout=60 to stop waiting for such pods.";
-        if lingers && !pods.is_empty() {
-            let message = "It is down, so no kubelet ends its evicted pods, and the drain waits for them for ever.";
-            let finding = Finding::new(node, message).discriminator("down").help(help);
+/// Any drain waits until each pod has vanished. `help` is particular to the drainer.
+pub fn stuck_finalizers(
+    cluster: &Cluster,
+    node: Node,
+    pods: &[Pod],
+    help: &str,
+    consequences: &mut Consequences,
+) {
+    for &pod in pods {
+        if pod.is_overdue(cluster, TIME_TO_FINALIZE) && !pod.finalizers().is_empty() {
+            let finalizers = text::list(pod.finalizers());
+            let message = format!(
+                "It is stuck in Terminating behind the finalizer {finalizers}, and the drain waits for it."
+            );
+            let finding = Finding::new(pod, message).related([node]).help(help);
             consequences.finding(&DRAIN_BLOCKED, finding);
-        }
-        for &pod in pods {
-            if self.is_overdue(pod, TIME_TO_FINALIZE) && !pod.finalizers().is_empty() {
-                let finalizers = text::list(pod.finalizers());
-                let message = format!(
-                    "It is stuck in Terminating behind the finalizer {finalizers}, and the drain waits for it."
-                );
-                let finding = Finding::new(pod, message).related([node]).help(help);
-                consequences.finding(&DRAIN_BLOCKED, finding);
-            }
         }
     }
 }

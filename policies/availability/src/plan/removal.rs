@@ -1,6 +1,6 @@
 //! Nodes that are deleted: by themselves, with their Machines, or as a MachineSet shrinks.
 
-use super::{Event, Exit, Occasion, Plan};
+use super::{Event, Exit, Occasion, Plan, drain};
 use crate::rules::in_forecasts::DRAIN_BLOCKED;
 use noderoles_sdk::{
     Change, Cluster, Consequences, ControlPlaneMachineSet, Disruption, Effect, Finding, Kind,
@@ -8,14 +8,13 @@ use noderoles_sdk::{
 };
 use std::collections::HashSet;
 
-const SKIPS_DRAIN: &str = "metadata.annotations[machine.openshift.io/exclude-node-draining]";
 const HOOKS: &str = "spec.lifecycleHooks.preDrain";
 /// It holds a master's Machine until another etcd member has taken its place.
 const ETCD_HOOK: &str = "EtcdQuorumOperator";
 
 pub fn needs() -> Vec<Need> {
     let mut needs = Shrinkage::needs();
-    needs.push(Machine::need().fields(&[SKIPS_DRAIN, &format!("{HOOKS}[*].name")]));
+    needs.push(Machine::need().fields(&[Machine::SKIPS_DRAIN, &format!("{HOOKS}[*].name")]));
     needs.push(ControlPlaneMachineSet::need());
     needs
 }
@@ -74,7 +73,7 @@ pub fn node_of(cluster: &Cluster, machine: Machine) -> Option<Node> {
 }
 
 pub fn exit_of(machine: Machine) -> Exit {
-    match machine.get(SKIPS_DRAIN).is_null() {
+    match machine.is_drained() {
         true => Exit::Eviction,
         false => Exit::Deletion,
     }
@@ -113,11 +112,46 @@ fn add_machine(
         plan.replaced_masters.push(node);
         await_new_master(plan.after, machine, consequences);
     }
+    if machine.is_drained() {
+        endless_waits(plan, machine, node, consequences);
+    }
     plan.closed.push(node);
     plan.add(Occasion {
         worst_case_of,
         ..occasion(plan, node, exit_of(machine))
     });
+}
+
+fn endless_waits(plan: &Plan, machine: Machine, node: Node, consequences: &mut Consequences) {
+    // The Machine API does not wait for the pods of an unreachable node.
+    if !node.is_unreachable() {
+        let pods: Vec<_> = plan
+            .pods()
+            .on(node.name())
+            .filter(|pod| !pod.is_of_daemon_set())
+            .collect();
+        let help = "See to whatever should lift the finalizer first.";
+        drain::stuck_finalizers(plan.before, node, &pods, help, consequences);
+    }
+    if !node.is_control_plane() {
+        return;
+    }
+    let mut cordoned = Node::seen(plan.before);
+    cordoned.retain(|other| {
+        other.is_control_plane() && other.is_cordoned() && other.name() != node.name()
+    });
+    if !cordoned.is_empty() {
+        let names = text::list(cordoned.iter().map(|other| other.name()));
+        let finding = Finding::new(
+            machine,
+            format!("Its drain does not begin while the master {names} is cordoned."),
+        );
+        let finding = finding
+            .discriminator("cordon")
+            .related(cordoned)
+            .help("Uncordon that master first.");
+        consequences.finding(&DRAIN_BLOCKED, finding);
+    }
 }
 
 fn await_new_master(cluster: &Cluster, machine: Machine, consequences: &mut Consequences) {

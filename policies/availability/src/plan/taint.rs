@@ -22,7 +22,8 @@ fn add_taint(plan: &mut Plan, node: Node, taint: Taint) {
     let is_forced = taint.key == OUT_OF_SERVICE;
     // Those that a dead node holds in Terminating are replaced at last.
     let is_there = |pod: Pod| pod.is_active() || (is_forced && pod.is_held_stateful_pod());
-    let leaves = |&pod: &Pod| is_there(pod) && !pod.is_mirror() && !pod.outlasts(taint);
+    let leaves =
+        |&pod: &Pod| is_there(pod) && !pod.is_mirror() && pod.respite_from(taint).is_some();
     let pods = plan.pods().on(node.name()).filter(leaves).collect();
     plan.add(Occasion {
         lingers: is_down(node) && !is_forced,

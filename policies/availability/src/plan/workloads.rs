@@ -89,7 +89,8 @@ fn add_rollout(plan: &mut Plan, was: Object, workload: Object) {
 
 fn add_deletion(plan: &mut Plan, deleted: Object, consequences: &mut Consequences) {
     let causes = vec![Cause::existence(deleted)];
-    let runs = |pod: &Pod| pod.is_active() && pod.node_name().is_some();
+    let runs =
+        |pod: &Pod| (pod.is_active() || pod.is_held_stateful_pod()) && pod.node_name().is_some();
     let Some(pod) = plan.pods().find(deleted).filter(runs) else {
         return consequences.harmless(causes, "The pod does not run.");
     };
@@ -97,7 +98,8 @@ fn add_deletion(plan: &mut Plan, deleted: Object, consequences: &mut Consequence
         .node_name()
         .and_then(|name| plan.before.named(kinds::NODE, name).ok()?);
     plan.add(Occasion {
-        lingers: node.is_some_and(|node| is_down(Node(node))),
+        // A pod that is Terminating already can only be deleted by force.
+        lingers: pod.is_active() && node.is_some_and(|node| is_down(Node(node))),
         causes,
         ..Occasion::new(Event::Deletion, deleted, Exit::Deletion, vec![pod])
     });

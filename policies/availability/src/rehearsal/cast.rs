@@ -1,6 +1,7 @@
 //! The pods, budgets and workloads that take part in a rehearsal.
 
 use super::allowance::Allowance;
+use super::replicas;
 use super::sequel::Sequel;
 use crate::cluster::budget::Budget;
 use crate::cluster::owners::Owner;
@@ -9,9 +10,6 @@ use crate::plan::{Event, Exit, Plan};
 use crate::scheduler::Newcomer;
 use noderoles_sdk::{Coverage, Object};
 use std::collections::{BTreeSet, HashMap, HashSet};
-
-/// Of one workload's new replicas, no more are tried.
-pub const MAX_NEW_REPLICAS: usize = 10_000;
 
 /// A pod that leaves, a new replica, or a pod that waits to start anyway.
 pub struct Actor {
@@ -115,15 +113,8 @@ impl Cast {
         newcomers: &mut Vec<Newcomer>,
     ) {
         let workload = plan.occasions[occasion].subject;
-        let owner = Owner::of_workload(workload);
-        // A sibling shows what admission adds. That of a StatefulSet has volumes of its own.
-        let siblings = plan.owners.pods_of(owner.workload, plan.pods());
-        let sibling = siblings
-            .first()
-            .copied()
-            .filter(|_| !owner.is_stateful_set());
-        let cohort = self.cohort(plan, Some(owner));
-        for _ in 0..added.min(MAX_NEW_REPLICAS) {
+        let cohort = self.cohort(plan, Some(Owner::of_workload(workload)));
+        for newcomer in replicas::new_ones(plan, workload, added) {
             self.actors.push(Actor {
                 pod: None,
                 occasion: Some(occasion),
@@ -132,7 +123,7 @@ impl Cast {
                 allowances: Vec::new(),
                 ordinal: None,
             });
-            newcomers.push(Newcomer::of_template(plan.after, workload, sibling));
+            newcomers.push(newcomer);
         }
     }
 

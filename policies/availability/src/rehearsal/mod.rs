@@ -7,12 +7,14 @@ mod allowance;
 mod budgets;
 mod cast;
 mod doubt;
+mod replicas;
 mod sequel;
 mod trial;
 
 pub use allowance::Allowance;
-pub use cast::{Actor, Cast, MAX_NEW_REPLICAS};
+pub use cast::{Actor, Cast};
 pub use doubt::{Doubts, Harm};
+pub use replicas::MAX_NEW_REPLICAS;
 pub use sequel::Sequel;
 pub use trial::{Fate, Service};
 
@@ -123,7 +125,7 @@ fn prepare<'a>(plan: &'a Plan) -> (Cast, Scheduler<'a>) {
     (cast, scheduler)
 }
 
-/// What the loss of one node costs, the gravest first.
+/// What the loss of some nodes costs, the gravest first.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost {
     blocked: usize,
@@ -134,27 +136,33 @@ pub struct Cost {
     pods: usize,
 }
 
-/// For each occasion of a plan, as if it were the only one.
-pub fn cost_of_each(plan: &Plan) -> Vec<Cost> {
+/// For each choice among a plan's occasions, as if the others did not happen.
+pub fn cost_of_each(plan: &Plan, choices: &[Vec<usize>]) -> Vec<Cost> {
     let (cast, scheduler) = prepare(plan);
     let stage = Stage {
         plan,
         cast: &cast,
         scheduler: &scheduler,
     };
-    (0..plan.occasions.len())
-        .map(|occasion| cost_of(stage, occasion))
+    choices
+        .iter()
+        .map(|choice| cost_of(stage, choice))
         .collect()
 }
 
-fn cost_of(stage: Stage, occasion: usize) -> Cost {
+fn cost_of(stage: Stage, occasions: &[usize]) -> Cost {
     let mut trial = Trial::new(stage, Order::Usual, 0);
-    trial.remove_node_of(occasion);
-    trial.play(&[occasion]);
+    for &occasion in occasions {
+        trial.remove_node_of(occasion);
+    }
+    trial.play(occasions);
     trial.finish();
 
     let mut cost = Cost::default();
-    for &number in &stage.cast.by_occasion[occasion] {
+    for &number in occasions
+        .iter()
+        .flat_map(|&occasion| &stage.cast.by_occasion[occasion])
+    {
         let actor = &stage.cast.actors[number];
         let harm = Harm::of(trial.fates[number]);
         let service = trial.services[actor.cohort];

@@ -1,16 +1,9 @@
 //! What follows once a pod has left, as far as that does not depend on room.
 
 use crate::cluster::owners::Owner;
-use crate::cluster::pod::Pod;
+use crate::cluster::pod::{Pod, UNREACHABLE};
 use crate::plan::{Event, Exit, Occasion, Plan};
 use crate::scheduler::Newcomer;
-use noderoles_sdk::Taint;
-
-const UNREACHABLE: Taint = Taint {
-    key: Taint::UNREACHABLE,
-    value: "",
-    effect: "NoExecute",
-};
 
 /// Each text is a sentence about the pod.
 pub enum Sequel {
@@ -37,6 +30,9 @@ impl Sequel {
         let Some(owner) = plan.owners.of(pod).or_else(|| Owner::of_catalog(pod)) else {
             return Self::Lost;
         };
+        if owner.workload.runs_its_pod_once() {
+            return Self::Lost;
+        }
         let newcomer = match occasion.event {
             Event::Rollout => Newcomer::of_template(plan.after, occasion.subject, Some(pod)),
             _ => Newcomer::replacing(plan.after, pod, owner.template),
@@ -56,7 +52,7 @@ impl Sequel {
         if let Exit::None(reason) = occasion.exit {
             return Some(Self::Returns(reason));
         }
-        if event == Event::Outage && pod.outlasts(UNREACHABLE) {
+        if event == Event::Outage && pod.respite_from(UNREACHABLE).is_none() {
             return Some(Self::Returns(
                 "It tolerates an unreachable node, so nothing moves it.",
             ));

@@ -1,7 +1,7 @@
 //! The one effect of each pod that must leave, and the findings for those that get no node.
 
 use super::{TIGHT, blocked};
-use crate::cluster::pod::Pod;
+use crate::cluster::pod::{Pod, UNREACHABLE};
 use crate::plan::{Event, Exit, Occasion, Plan};
 use crate::rehearsal::{Actor, Fate, Harm, Rehearsal, Sequel};
 use crate::rules::in_forecasts::{POD_HAS_NO_NODE, WORKLOAD_DOWN};
@@ -108,7 +108,7 @@ impl Leaver<'_> {
             && code == Some(codes::POD_LOST)
             && self.occasion.event != Event::Deletion
         {
-            let finding = Finding::new(self.pod, "It has no controller, so nothing recreates it.");
+            let finding = Finding::new(self.pod, "No controller recreates it.");
             let finding = finding
                 .severity(Severity::Warning)
                 .help("Save its manifest first, or have a workload run it.");
@@ -176,10 +176,14 @@ impl Leaver<'_> {
             }
             Some(Origin::ControlPlane) => " on the new master".into(),
         };
-        match self.occasion.event {
-            Event::Outage => format!(
-                "Its replacement fits{place}, and is made once the node is given up, by default after five minutes."
-            ),
+        let respite = self
+            .pod
+            .respite_from(UNREACHABLE)
+            .filter(|_| self.occasion.event == Event::Outage);
+        match respite.map(|seconds| seconds / 60) {
+            Some(minutes @ 2..) => {
+                format!("After {minutes} minutes it is replaced, and its replacement fits{place}.")
+            }
             _ => format!("Its replacement fits{place}."),
         }
     }
@@ -207,6 +211,14 @@ impl Leaver<'_> {
                 "The data in its emptyDir {} is lost.",
                 text::list(empty_dirs)
             ));
+        }
+        if self
+            .pod
+            .controller()
+            .is_some_and(|owner| owner.kind == "Job")
+            && !stays
+        {
+            sentences.push("Its Job starts the work over, if it has a retry left.".into());
         }
         if self.pod.is_virtual_machine() {
             sentences.push("Whether KubeVirt migrates, restarts or holds its virtual machine was not examined.".into());

@@ -11,11 +11,7 @@ const FATES: [(Option<&str>, &str, &str); 6] = [
     (Some(codes::POD_PENDING), "has no node", "have no node"),
     (Some(codes::POD_LOST), "is lost", "are lost"),
     (None, "may or may not fit", "may or may not fit"),
-    (
-        Some(codes::POD_RETURNS),
-        "returns with its node",
-        "return with their node",
-    ),
+    (Some(codes::POD_RETURNS), "comes back", "come back"),
     (Some(codes::POD_MOVES), "moves", "move"),
 ];
 
@@ -47,7 +43,7 @@ pub fn write(
         let (disruption, mut message) = match actors.is_empty() {
             // Beside the node's own end, this would read as an all clear.
             true if matches!(occasion.event, Event::Outage | Event::Removal) => continue,
-            true => (Disruption::No, "No pod has to leave it.".into()),
+            true => (Disruption::No, "No running pod has to leave it.".into()),
             false => (Disruption::Yes, shared.clone()),
         };
         message += &remarks(occasion, is_behind_a_hang);
@@ -102,7 +98,7 @@ fn remarks(occasion: &Occasion, is_behind_a_hang: bool) -> String {
     let mut sentences = String::new();
     if let Some(set) = occasion.worst_case_of {
         sentences += &format!(
-            " This is the worst case: MachineSet {set} may give up another node. To choose, annotate a Machine with \
+            " This is the worst case found: MachineSet {set} may give up another node. To choose, annotate a Machine with \
              machine.openshift.io/delete-machine=true."
         );
     }

@@ -7,18 +7,22 @@ use crate::plan::{Event, Plan};
 use crate::rehearsal::{Fate, Harm, MAX_NEW_REPLICAS, Rehearsal, Sequel};
 use crate::rules::in_forecasts::{POD_HAS_NO_NODE, WORKLOAD_DOWN};
 use noderoles_sdk::{Consequences, Disruption, Effect, Finding, Severity, codes, evidence, text};
+use std::collections::{HashMap, HashSet};
 
 pub fn write(plan: &Plan, rehearsal: &Rehearsal, consequences: &mut Consequences) {
+    let dispensable = dispensable_ceph_daemons(plan, rehearsal);
     for (number, cohort) in rehearsal.cast.cohorts.iter().enumerate() {
         let workload = cohort.owner.map(|owner| owner.workload);
-        if let Some(workload) = workload.filter(|&workload| is_service(workload)) {
+        if let Some(workload) =
+            workload.filter(|&workload| is_service(workload) && !dispensable.contains(&number))
+        {
             without_replicas(plan, rehearsal, number, workload, consequences);
         }
     }
     for (number, occasion) in plan.occasions.iter().enumerate() {
         match occasion.event {
             Event::Rollout => {
-                let message = format!("It rolls out new pods. {}", destinations(rehearsal, number));
+                let message = format!("It rolls out. {}", destinations(rehearsal, number));
                 let effect = Effect::new(occasion.subject, Disruption::Yes, message);
                 consequences.add(effect.caused_by(occasion.causes.clone()));
             }
@@ -28,14 +32,36 @@ pub fn write(plan: &Plan, rehearsal: &Rehearsal, consequences: &mut Consequences
     }
 }
 
-/// Rook runs each Ceph daemon as a Deployment of one replica, and Ceph does without it.
 fn is_service(workload: Controller) -> bool {
-    let is_of_ceph = workload.name.starts_with("rook-ceph-");
-    !is_of_ceph
+    !workload.runs_its_pod_once()
         && !matches!(
             workload.kind,
             "DaemonSet" | "Job" | "Node" | "VirtualMachineInstance"
         )
+}
+
+/// Rook runs each Ceph daemon as a Deployment of one replica. Ceph does without one, while half of
+/// its sort are left. Returns cohorts.
+fn dispensable_ceph_daemons(plan: &Plan, rehearsal: &Rehearsal) -> HashSet<usize> {
+    let mut cohorts_by_sort = HashMap::<_, Vec<_>>::new();
+    for (actor, &fate) in rehearsal.cast.actors.iter().zip(&rehearsal.fates) {
+        if let Some(pod) = actor
+            .pod
+            .filter(|pod| pod.is_healthy() && fate != Fate::Blocked)
+            && let Some(sort) = pod.label("app").filter(|app| app.starts_with("rook-ceph-"))
+        {
+            cohorts_by_sort
+                .entry((pod.namespace(), sort))
+                .or_default()
+                .push(actor.cohort);
+        }
+    }
+    cohorts_by_sort.retain(|&(namespace, sort), leaving| {
+        let pods = plan.pods().in_namespace(namespace);
+        let healthy = pods.filter(|pod| pod.is_healthy() && pod.label("app") == Some(sort));
+        2 * leaving.len() <= healthy.count()
+    });
+    cohorts_by_sort.into_values().flatten().collect()
 }
 
 fn without_replicas(
@@ -94,13 +120,15 @@ fn without_replicas(
 
 fn destinations(rehearsal: &Rehearsal, occasion: usize) -> String {
     if rehearsal.cast.by_occasion[occasion].is_empty() {
-        return "None of its pods was read, so whether they fit was not examined.".into();
+        return "None of its pods was read, so whether new ones fit was not examined.".into();
     }
     let nodes = rehearsal.destinations(occasion);
     let landing = match nodes.is_empty() {
-        true => "Counting requests and volumes, no node that is there now can take them.".into(),
+        true => {
+            "Counting requests and volumes, no node that is there now can take new pods.".into()
+        }
         false => format!(
-            "Counting requests and volumes, they can land on {}.",
+            "Counting requests and volumes, new pods can land on {}.",
             text::list(nodes)
         ),
     };
@@ -131,6 +159,7 @@ fn growth(
         .collect();
 
     let new_pods = text::count(added, "new pod");
+    let preempts = berths.iter().any(|berth| berth.preempts);
     let mut harm = None;
     let mut message =
         if let Some(why) = pods::unexamined(rehearsal, newcomer, berths.first().copied()) {
@@ -148,6 +177,8 @@ fn growth(
                 berths.len(),
                 rehearsal.why_no_node[actor]
             )
+        } else if preempts {
+            format!("There is room for {new_pods}.")
         } else if added > MAX_NEW_REPLICAS {
             format!("There is room for {MAX_NEW_REPLICAS} of {new_pods}. The rest were not tried.")
         } else {
@@ -156,9 +187,9 @@ fn growth(
                 destinations(rehearsal, occasion)
             )
         };
-    let preempts = berths.iter().any(|berth| berth.preempts);
     if preempts {
         message += " Some fit only by preempting pods of lower priority.";
+        harm = harm.or(Some(Severity::Warning));
     }
     if rehearsal.doubts.is_tight(first.cohort) {
         message = format!("{message} {TIGHT}");

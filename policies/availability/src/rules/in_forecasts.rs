@@ -49,7 +49,7 @@ pub const WORKLOAD_DOWN: RuleWithNeeds = Rule {
     documentation: "\
 ## What it finds
 Only in forecasts: a workload that loses its last Ready pod. It is a warning if a replacement closes the gap by itself,
-and for a lost pod that has no controller. Such a gap is a note for the platform's own single replicas.
+and for a pod that nothing recreates. Such a gap is a note for the platform's own single replicas.
 
 ## Why it matters
 Whatever the workload serves is down meanwhile.

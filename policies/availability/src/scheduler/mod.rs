@@ -71,7 +71,8 @@ impl<'a> Scheduler<'a> {
                 footprint: newcomer.footprint.clone(),
                 preempts_below: None,
             };
-            let preempting = hosts.has_pods_below(newcomer.priority).then(|| Shape {
+            let can_preempt = newcomer.may_preempt && hosts.has_pods_below(newcomer.priority);
+            let preempting = can_preempt.then(|| Shape {
                 preempts_below: Some(newcomer.priority),
                 ..plain.clone()
             });

@@ -14,6 +14,7 @@ pub struct Newcomer {
     pub node_name: Option<&'static str>,
     pub footprint: Footprint,
     pub priority: i64,
+    pub may_preempt: bool,
     pub volumes: Volumes,
     pub affinity: Vec<PodTerm>,
     pub anti_affinity: Vec<PodTerm>,
@@ -79,6 +80,7 @@ impl Newcomer {
         };
         let mut newcomer = Self::new(cluster, holder, sources, placement);
         if let Some(pod) = replaced {
+            newcomer.obstacle = None;
             newcomer.take_size_and_volumes(cluster, template, pod.spec());
         }
         newcomer.admitted(cluster)
@@ -96,6 +98,7 @@ impl Newcomer {
                 .filter(|name| !name.is_empty()),
             footprint: Footprint::default(),
             priority: 0,
+            may_preempt: false,
             volumes: Volumes::default(),
             affinity: PodTerm::all(cluster, sources.get(AFFINITY), holder),
             anti_affinity: PodTerm::all(cluster, sources.get(ANTI_AFFINITY), holder),
@@ -110,9 +113,14 @@ impl Newcomer {
     /// A StatefulSet's claims are only in its pods, so the volumes are always the pod's.
     fn take_size_and_volumes(&mut self, cluster: &Cluster, template: Json, pod: Json) {
         self.priority = pod.key("priority").int().unwrap_or(0);
-        self.volumes = Volumes::of(cluster, self.holder.namespace, pod);
-        self.obstacle = self.volumes.obstacle.clone();
+        self.may_preempt = pod.key("preemptionPolicy").text() != Some("Never");
         self.footprint = Footprint::of_replacement(template, pod);
+        self.take_volumes(Volumes::of(cluster, self.holder.namespace, pod));
+    }
+
+    pub fn take_volumes(&mut self, volumes: Volumes) {
+        self.obstacle = volumes.obstacle.clone().or(self.obstacle.take());
+        self.volumes = volumes;
         let drivers = self.volumes.attached.iter().map(|&(_, driver)| (driver, 1));
         self.footprint.attachments = drivers.collect();
     }

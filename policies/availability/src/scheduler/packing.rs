@@ -2,7 +2,7 @@
 
 use super::footprint::{Footprint, Shortage};
 use super::neighbours::{Counted, Counts, SpreadRule};
-use super::{Scheduler, Shape};
+use super::{Origin, Scheduler, Shape};
 use crate::cluster::pod::Pod;
 use fastrand::Rng;
 use noderoles_sdk::NodeSet;
@@ -13,6 +13,8 @@ const CANDIDATES: usize = 8;
 /// A search starts among this many nodes, or one for each newcomer. Adding up the pods of every
 /// node that is looked at is most of the work in a large cluster.
 const STARTING_NODES: usize = 100;
+/// By default, an autoscaler adds no node for a pod of a lower priority.
+const EXPENDABLE_BELOW: i64 = -10;
 
 /// How a node is chosen among those that fit.
 #[derive(Clone, Copy)]
@@ -149,7 +151,11 @@ impl<'a> Packing<'a> {
     }
 
     fn add_spare(&mut self, newcomer: usize, shape: usize) -> Option<usize> {
+        let is_expendable = self.scheduler.newcomers[newcomer].priority < EXPENDABLE_BELOW;
         for (number, group) in self.scheduler.hosts.spares.iter().enumerate() {
+            if is_expendable && matches!(group.origin, Origin::Autoscaled(_)) {
+                continue;
+            }
             let Some(next) = group.positions.clone().nth(self.spares_added[number]) else {
                 continue;
             };

@@ -39,7 +39,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             let effect = Effect::new(
                 node,
                 Disruption::Yes,
-                "It is drained and deleted with its Machine.",
+                format!("It is {} with its Machine.", end_of_node(machine)),
             );
             let causes = [Cause::existence(node), Cause::existence(machine)];
             consequences.add(effect.code(codes::NODE_DOWN).caused_by(causes));
@@ -64,6 +64,14 @@ fn deleted(before: &Cluster, after: &Cluster, kind: Kind) -> impl Iterator<Item 
     })
 }
 
+fn end_of_node(machine: Machine) -> &'static str {
+    if machine.is_drained() {
+        "drained and deleted"
+    } else {
+        "deleted undrained"
+    }
+}
+
 fn on_deleted_machine(
     before: &Cluster,
     after: &Cluster,
@@ -72,7 +80,10 @@ fn on_deleted_machine(
 ) -> Effect {
     let mut causes = vec![Cause::existence(machine)];
     let mut message = match machine.node_name() {
-        Some(node) => format!("Node {node} is drained and deleted, and its host is destroyed."),
+        Some(node) => format!(
+            "Node {node} is {}, and its host is destroyed.",
+            end_of_node(machine)
+        ),
         None => "It has no node, but any host that the provider finds under its name is destroyed."
             .into(),
     };

@@ -7,8 +7,11 @@ use noderoles_sdk::{
 pub fn needs() -> Vec<Need> {
     let mut needs = vec![
         Node::need().fields(Node::MACHINE).fields(&["spec.taints"]),
-        ProviderSpec::add_to(Machine::need(), Machine::PROVIDER_SPEC)
-            .fields(&[Machine::NODE_LABELS, Machine::NODE_TAINTS]),
+        ProviderSpec::add_to(Machine::need(), Machine::PROVIDER_SPEC).fields(&[
+            Machine::NODE_LABELS,
+            Machine::NODE_TAINTS,
+            Machine::SKIPS_DRAIN,
+        ]),
         ProviderSpec::add_to(MachineSet::need(), MachineSet::PROVIDER_SPEC)
             .fields(MachineSet::NODE_TEMPLATE)
             .fields(MachineSet::SCALE),

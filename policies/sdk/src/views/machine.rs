@@ -14,6 +14,8 @@ impl Machine {
     pub const NODE_LABELS: &str = "spec.metadata.labels";
     pub const NODE_TAINTS: &str = "spec.taints";
     pub const PROVIDER_SPEC: &str = "spec.providerSpec.value";
+    pub const SKIPS_DRAIN: &str =
+        "metadata.annotations[machine.openshift.io/exclude-node-draining]";
 
     /// With its phase and the name of its Node.
     pub fn need() -> Need {
@@ -59,6 +61,11 @@ impl Machine {
             Some("Failed") => true,
             _ => self.node_name().is_some() || self.is_overdue(cluster),
         }
+    }
+
+    /// Whether its node is drained before it is deleted. Reads [`Machine::SKIPS_DRAIN`].
+    pub fn is_drained(self) -> bool {
+        self.get(Self::SKIPS_DRAIN).is_null()
     }
 
     pub fn is_control_plane(self) -> bool {

@@ -335,6 +335,31 @@ Deleting a Machine drains its node, unless it is told not to:
       - without: Node/worker-1
     expect: nothing
 
+The Machine API waits for a stuck finalizer, and for a cordoned master:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: shop, nodes: [worker-0, worker-1] }
+      - patch: { Pod/shop-0: { metadata: { deletionTimestamp: "2026-01-06T08:00:00Z", finalizers: [example.com/hold] } } }
+    change:
+      - without: Machine/shop-worker-0
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: { Machine/shop-master-0: { spec: { lifecycleHooks: { preDrain: [{ name: EtcdQuorumOperator }] } } } }
+      - patch: { Node/master-1: { spec: { unschedulable: true } } }
+    change:
+      - without: Machine/shop-master-0
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: { Node/master-1: { spec: { unschedulable: true } } }
+    change:
+      - without: Machine/shop-worker-0
+    expect: nothing
+
 Scaling down gives the worst case, unless a Machine is marked or the policy decides:
   - base: healthy/standard.yaml
     steps:

@@ -58,6 +58,14 @@ So do those that an autoscaler would add:
     change:
       - drain: [worker-0]
     expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: shop, nodes: [worker-0, worker-1, worker-2], cpu: 3, spec: { priority: -100 } }
+      - patch: { MachineSet/shop-worker-b: { metadata: { annotations: { machine.openshift.io/cluster-api-autoscaler-node-group-max-size: '3' } } } }
+    change:
+      - drain: [worker-0]
+    expect: finding
 
 An init container runs beside the sidecars that come before it:
   - base: healthy/standard.yaml
@@ -197,6 +205,22 @@ Preemption makes room, at a price:
     change:
       - drain: [worker-0]
     expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: shop, nodes: [worker-0], cpu: 3, spec: { priority: 100, preemptionPolicy: Never } }
+      - run: { name: batch, nodes: [worker-1, worker-2], cpu: 3 }
+    change:
+      - drain: [worker-0]
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: shop, nodes: [worker-0], cpu: 3, spec: { priority: 100 } }
+      - run: { name: batch, nodes: [worker-1, worker-2], cpu: 3 }
+    change:
+      - patch: { Deployment/shop: { spec: { replicas: 2 } } }
+    expect: finding
 
 A pod that ignores the cordon comes back:
   - base: healthy/standard.yaml
@@ -260,7 +284,7 @@ In an outage a StatefulSet does not move, nor does a disk:
   - base: healthy/standard.yaml
     steps:
       - live
-      - run: { name: shop, nodes: [worker-0, worker-1] }
+      - run: { name: shop, nodes: [worker-0, worker-1], spec: { tolerations: [{ key: node.kubernetes.io/unreachable, operator: Exists, tolerationSeconds: 300 }] } }
       - budget: { app: shop, maxUnavailable: 0 }
       - run: { name: dns, nodes: [worker-0, worker-1], kind: DaemonSet }
     change:
@@ -402,6 +426,50 @@ So do new replicas:
       - patch: { Deployment/storefront: { spec: { replicas: 5 } } }
     expect: nothing
 
+New replicas are bound by a retained claim, and by one for a single pod:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: db, nodes: [worker-0], kind: StatefulSet }
+      - volume: { claim: data-db-1, needs: kubernetes.io/hostname=gone }
+    change:
+      - patch: { StatefulSet/db: { spec: { replicas: 2 } } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: db, nodes: [worker-0], kind: StatefulSet }
+      - volume: { claim: data-db-2, needs: kubernetes.io/hostname=gone }
+    change:
+      - patch: { StatefulSet/db: { spec: { replicas: 2 } } }
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: db, nodes: [worker-0], spec: { volumes: [{ persistentVolumeClaim: { claimName: data } }] } }
+      - volume: { claim: data, needs: kubernetes.io/os=linux }
+      - patch: { PersistentVolumeClaim: { spec: { accessModes: [ReadWriteOncePod] } } }
+    change:
+      - patch: { Deployment/db: { spec: { replicas: 2 } } }
+    expect: finding
+
+The worst case may be a pair of nodes:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch: { Machine/shop-worker-1: { metadata: { labels: { machine.openshift.io/cluster-api-machineset: shop-worker-a } } } }
+      - patch: { MachineSet/shop-worker-a: { spec: { replicas: 2 } } }
+      - without: MachineSet/shop-worker-b
+      - patch: { Machine/shop-worker-2: { metadata: { labels: { machine.openshift.io/cluster-api-machineset: shop-worker-a } } } }
+      - patch: { MachineSet/shop-worker-a: { spec: { replicas: 3 } } }
+      - without: MachineSet/shop-worker-c
+      - label: { worker-1: disk=ssd, worker-2: disk=ssd }
+      - run: { name: db, nodes: [worker-1], spec: { nodeSelector: { disk: ssd } } }
+      - run: { name: shop, nodes: [worker-0, worker-0, worker-0, worker-1], cpu: 100m }
+    change:
+      - patch: { MachineSet/shop-worker-a: { spec: { replicas: 1 } } }
+    expect: finding
+
 A deleted pod is replaced:
   - base: healthy/standard.yaml
     steps:
@@ -418,3 +486,12 @@ A deleted pod is replaced:
     change:
       - without: Pod/shop-0
     expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: db, nodes: [worker-0, worker-1], kind: StatefulSet }
+      - patch: { Node/worker-0: { spec: { taints: [{ key: node.kubernetes.io/unreachable, effect: NoExecute }] }, status: { conditions: [{ type: Ready, status: Unknown }] } } }
+      - patch: { Pod/db-0: { metadata: { deletionTimestamp: "2026-01-06T08:00:00Z" } } }
+    change:
+      - without: Pod/db-0
+    expect: nothing

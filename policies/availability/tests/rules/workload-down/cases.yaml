@@ -67,6 +67,37 @@ A pod with no controller is lost, but for that of a catalog:
       - drain: [worker-0]
     expect: nothing
 
+So is that of a build:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: build, nodes: [worker-0], kind: Build }
+    change:
+      - drain: [worker-0]
+    expect: finding
+
+Ceph does without a daemon, while half of its sort are left:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: rook-ceph-mon-0, nodes: [worker-0], spec: { nodeSelector: { kubernetes.io/hostname: worker-0 } } }
+      - run: { name: rook-ceph-mon-1, nodes: [worker-1], spec: { nodeSelector: { kubernetes.io/hostname: worker-1 } } }
+      - run: { name: rook-ceph-mon-2, nodes: [worker-2], spec: { nodeSelector: { kubernetes.io/hostname: worker-2 } } }
+      - patch: { Pod: { metadata: { labels: { app: rook-ceph-mon } } } }
+    change:
+      - outage: [worker-0]
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: rook-ceph-mon-0, nodes: [worker-0], spec: { nodeSelector: { kubernetes.io/hostname: worker-0 } } }
+      - run: { name: rook-ceph-mon-1, nodes: [worker-1], spec: { nodeSelector: { kubernetes.io/hostname: worker-1 } } }
+      - run: { name: rook-ceph-mon-2, nodes: [worker-2], spec: { nodeSelector: { kubernetes.io/hostname: worker-2 } } }
+      - patch: { Pod: { metadata: { labels: { app: rook-ceph-mon } } } }
+    change:
+      - outage: [worker-0, worker-1]
+    expect: finding
+
 A Job, and a workload that is down already, lose nothing:
   - base: healthy/standard.yaml
     steps:
