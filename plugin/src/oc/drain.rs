@@ -1,29 +1,24 @@
 //! The flags of `oc adm drain`. They go to the policies as data.
 
 use crate::source::live::parse_duration;
-use clap::{Arg, Args};
+use clap::Args;
 use noderoles_engine::snapshot::LabelSelector;
 use serde_json::{Map, Value};
 use std::time::Duration;
 
 #[derive(Args)]
-#[command(
-    mut_arg("ignore_daemonsets", switch),
-    mut_arg("delete_emptydir_data", switch)
-)]
-#[command(mut_arg("force", switch), mut_arg("disable_eviction", switch))]
 pub struct DrainFlags {
     /// Go on although DaemonSets have pods there, and leave those
-    #[arg(long)]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     ignore_daemonsets: Option<bool>,
     /// Go on although pods keep data in an emptyDir
-    #[arg(long, alias = "delete-local-data")]
+    #[arg(long, alias = "delete-local-data", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     delete_emptydir_data: Option<bool>,
     /// Go on although some pods have no controller
-    #[arg(long)]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     force: Option<bool>,
     /// Delete the pods, which bypasses their disruption budgets
-    #[arg(long)]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     disable_eviction: Option<bool>,
     /// Only the pods with these labels
     #[arg(long, value_name = "SELECTOR")]
@@ -42,15 +37,6 @@ pub struct DrainFlags {
     chunk_size: Option<u64>,
     #[arg(long, hide = true, num_args = 0..=1, require_equals = true)]
     dry_run: Option<Option<String>>,
-}
-
-/// `oc` takes both `--force` and `--force=false`.
-fn switch(flag: Arg) -> Arg {
-    flag.value_name("BOOL")
-        .num_args(0..=1)
-        .require_equals(true)
-        .default_missing_value("true")
-        .hide_possible_values(true)
 }
 
 impl DrainFlags {
