@@ -1,12 +1,12 @@
 //! The way from a step to what it costs.
 
-use crate::cluster::{budget, etcd, owners, pod, volumes};
+use crate::cluster::{budget, clock, etcd, owners, pod, volumes};
 use crate::plan::{self, Plan};
 use crate::{quorum, report, scheduler, stranding, worst_case};
 use noderoles_sdk::{Cause, Change, Cluster, Consequences, Edit, Need, kinds};
 
 pub fn needs() -> Vec<Need> {
-    let mut needs = vec![pod::need(), budget::need()];
+    let mut needs = vec![pod::need(), budget::need(), clock::need()];
     needs.extend(etcd::needs());
     needs.extend(owners::needs());
     needs.extend(volumes::needs());

@@ -1,6 +1,7 @@
 //! Views of the objects that bear on whether a pod can leave its node and find another.
 
 pub mod budget;
+pub mod clock;
 pub mod etcd;
 pub mod owners;
 pub mod pod;

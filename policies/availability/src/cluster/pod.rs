@@ -1,5 +1,6 @@
 //! One pod.
 
+use super::clock::seconds_since;
 use super::is_platform_namespace;
 use noderoles_sdk::{Cluster, Json, Need, Object, ObjectRef, Taint, Toleration, kinds};
 use std::ops::Deref;
@@ -202,7 +203,7 @@ impl Pod {
 
     pub fn is_new(self, cluster: &Cluster) -> bool {
         self.created()
-            .is_some_and(|created| cluster.time() - created < TIME_TO_START)
+            .is_some_and(|created| seconds_since(cluster, created) < TIME_TO_START)
     }
 
     /// Whether it only stands for a static pod, which its kubelet runs from a file.
@@ -228,7 +229,7 @@ impl Pod {
     /// Whether it should have been gone that many seconds ago.
     pub fn is_overdue(self, cluster: &Cluster, seconds: i64) -> bool {
         let deadline = self.get("metadata.deletionTimestamp").time();
-        deadline.is_some_and(|deadline| cluster.time() - deadline > seconds)
+        deadline.is_some_and(|deadline| seconds_since(cluster, deadline) > seconds)
     }
 
     pub fn is_of_daemon_set(self) -> bool {

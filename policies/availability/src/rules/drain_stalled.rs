@@ -1,4 +1,5 @@
 use crate::cluster::budget::{self, Budget};
+use crate::cluster::clock;
 use noderoles_sdk::{
     Cluster, Finding, Fix, Machine, Need, Node, Rule, RuleWithNeeds, Severity, Taint, Verdict, text,
 };
@@ -35,6 +36,7 @@ fn needs() -> Vec<Need> {
             .fields(&[DESIRED, APPLIED, REASON]),
         Machine::need().fields(&[DELETED]).fields(Node::CONDITIONS),
         budget::need(),
+        clock::need(),
     ]
 }
 
@@ -61,7 +63,7 @@ fn has_pods(budget: Budget) -> bool {
 }
 
 fn is_over_an_hour_ago(cluster: &Cluster, time: Option<i64>) -> bool {
-    time.is_some_and(|time| cluster.time() - time > HOUR)
+    time.is_some_and(|time| clock::seconds_since(cluster, time) > HOUR)
 }
 
 fn is_stalled_in_update(cluster: &Cluster, node: Node) -> bool {

@@ -20,6 +20,23 @@ A drain that has just begun, or has ended, is fine:
       - patch: { Node/worker-0: { metadata: { annotations: { machineconfiguration.openshift.io/desiredDrain: drain-b, machineconfiguration.openshift.io/lastAppliedDrain: drain-b } }, spec: { unschedulable: true, taints: [{ key: node.kubernetes.io/unschedulable, effect: NoSchedule, timeAdded: "2026-01-06T08:00:00Z" }] } } }
     expect: nothing
 
+A dump is judged as of its latest heartbeat:
+  - base: healthy/standard.yaml
+    steps:
+      - patch: { Node/worker-0: { metadata: { annotations: { machineconfiguration.openshift.io/desiredDrain: drain-b, machineconfiguration.openshift.io/lastAppliedDrain: uncordon-a } }, spec: { unschedulable: true, taints: [{ key: node.kubernetes.io/unschedulable, effect: NoSchedule, timeAdded: "2026-01-06T08:00:00Z" }] } } }
+      - patch: { Node: { status: { conditions: [{ type: Ready, status: "True", lastHeartbeatTime: "2026-01-06T08:01:00Z" }] } } }
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - patch: { Node/worker-0: { metadata: { annotations: { machineconfiguration.openshift.io/desiredDrain: drain-b, machineconfiguration.openshift.io/lastAppliedDrain: uncordon-a } }, spec: { unschedulable: true, taints: [{ key: node.kubernetes.io/unschedulable, effect: NoSchedule, timeAdded: "2026-01-06T08:00:00Z" }] } } }
+      - patch: { Node: { status: { conditions: [{ type: Ready, status: "True", lastHeartbeatTime: "2026-01-06T09:30:00Z" }] } } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - patch: { Node/worker-0: { metadata: { annotations: { machineconfiguration.openshift.io/desiredDrain: drain-b, machineconfiguration.openshift.io/lastAppliedDrain: uncordon-a } }, spec: { unschedulable: true, taints: [{ key: node.kubernetes.io/unschedulable, effect: NoSchedule, timeAdded: "2026-01-06T08:00:00Z" }] } } }
+      - patch: { Node: { status: { conditions: [{ type: Ready, status: "True", lastHeartbeatTime: "2026-01-06T06:00:00Z" }] } } }
+    expect: finding
+
 The daemon may say so itself:
   - base: healthy/standard.yaml
     steps:
