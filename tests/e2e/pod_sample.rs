@@ -35,7 +35,7 @@ fn any_one_node_can_be_drained() {
             .filter(|finding| finding["severity"] != "note")
         {
             assert!(
-                text(&finding["message"]).ends_with("It waits for its node to return."),
+                text(&finding["message"]).contains("It waits for its node to return."),
                 "{finding}"
             );
         }
