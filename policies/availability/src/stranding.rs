@@ -7,7 +7,7 @@ use crate::rules::in_forecasts::POD_HAS_NO_NODE;
 use crate::scheduler::Newcomer;
 use noderoles_sdk::{
     Cluster, Consequences, Coverage, Disruption, Edit, Effect, Finding, Node, NodeIndex, NodeSet,
-    Severity, Taint, kinds, text,
+    Severity, kinds, text,
 };
 use std::collections::HashSet;
 
@@ -55,10 +55,9 @@ pub fn foresee(plan: &Plan, consequences: &mut Consequences) {
 /// A cordon is left out, as it is lifted again.
 fn may_shut_out_pods(edit: Edit) -> bool {
     let (was, node) = (Node(edit.before), Node(edit.after));
-    let is_new = |taint: Taint| was.taints().all(|old| old != taint);
     let has_new_barrier = node
-        .taints()
-        .any(|taint| taint.blocks() && !taint.is_automatic() && is_new(taint));
+        .taints_new_since(was)
+        .any(|taint| taint.blocks() && !taint.is_automatic());
     has_new_barrier || !was.labels().is_within(node.labels())
 }
 

@@ -35,6 +35,13 @@ impl Change {
         changes
     }
 
+    /// The objects of one kind that the step deleted.
+    pub fn deleted(before: &Cluster, after: &Cluster, kind: Kind) -> Vec<Object> {
+        let changes = Self::all(before, after, kind).into_iter();
+        let deletions = changes.filter(|change| matches!(change, Self::Deleted(_)));
+        deletions.map(Self::object).collect()
+    }
+
     /// The object as it was last seen.
     pub fn object(self) -> Object {
         match self {

@@ -3,8 +3,8 @@
 use super::{Event, Exit, Occasion, Plan, drain};
 use crate::rules::in_forecasts::DRAIN_BLOCKED;
 use noderoles_sdk::{
-    Change, Cluster, Consequences, ControlPlaneMachineSet, Disruption, Effect, Finding, Kind,
-    Machine, Need, Node, Object, Shrinkage, kinds, text,
+    Change, Cluster, Consequences, ControlPlaneMachineSet, Disruption, Effect, Finding, Machine,
+    Need, Node, Shrinkage, kinds, text,
 };
 use std::collections::HashSet;
 
@@ -38,7 +38,8 @@ pub fn add(
             machines.extend(chosen.map(|machine| (machine, Some(set.name()))));
         }
     }
-    machines.extend(deleted(plan, kinds::MACHINE).map(|machine| (Machine(machine), None)));
+    let deleted_machines = Change::deleted(plan.before, plan.after, kinds::MACHINE).into_iter();
+    machines.extend(deleted_machines.map(|machine| (Machine(machine), None)));
 
     let mut removed = HashSet::new();
     for (machine, worst_case_of) in machines {
@@ -48,21 +49,15 @@ pub fn add(
             add_machine(plan, machine, node, worst_case_of, consequences);
         }
     }
-    let nodes: Vec<_> = deleted(plan, kinds::NODE).map(Node).collect();
+    let nodes = Change::deleted(plan.before, plan.after, kinds::NODE);
     for node in nodes
         .into_iter()
+        .map(Node)
         .filter(|node| !removed.contains(node.name()))
     {
         plan.closed.push(node);
         plan.add(occasion(plan, node, Exit::Deletion));
     }
-}
-
-fn deleted(plan: &Plan, kind: Kind) -> impl Iterator<Item = Object> {
-    let changes = Change::all(plan.before, plan.after, kind).into_iter();
-    changes
-        .filter(|change| matches!(change, Change::Deleted(_)))
-        .map(Change::object)
 }
 
 pub fn node_of(cluster: &Cluster, machine: Machine) -> Option<Node> {

@@ -11,8 +11,7 @@ const OUT_OF_SERVICE: &str = "node.kubernetes.io/out-of-service";
 pub fn add(plan: &mut Plan) {
     for edit in Edit::all(plan.before, plan.after, kinds::NODE) {
         let (was, node) = (Node(edit.before), Node(edit.after));
-        let is_new = |taint: &Taint| was.taints().all(|old| old != *taint);
-        for taint in node.taints().filter(|taint| taint.evicts()).filter(is_new) {
+        for taint in node.taints_new_since(was).filter(|taint| taint.evicts()) {
             add_taint(plan, node, taint);
         }
     }

@@ -34,10 +34,8 @@ pub fn add(plan: &mut Plan, consequences: &mut Consequences) {
             }
         }
     }
-    for change in Change::all(plan.before, plan.after, kinds::POD) {
-        if let Change::Deleted(pod) = change {
-            add_deletion(plan, pod, consequences);
-        }
+    for pod in Change::deleted(plan.before, plan.after, kinds::POD) {
+        add_deletion(plan, pod, consequences);
     }
 }
 

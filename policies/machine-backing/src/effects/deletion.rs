@@ -2,13 +2,14 @@
 
 use super::REPLICAS;
 use noderoles_sdk::{
-    Cause, Change, Cluster, Consequences, ControlPlaneMachineSet, Disruption, Effect, Kind,
-    Machine, MachineSet, Node, Object, Patch, Shrinkage, codes, kinds,
+    Cause, Change, Cluster, Consequences, ControlPlaneMachineSet, Disruption, Effect, Machine,
+    MachineSet, Node, Patch, Shrinkage, codes, kinds,
 };
 use std::collections::{HashMap, HashSet};
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
-    let machines: Vec<_> = deleted(before, after, kinds::MACHINE)
+    let machines: Vec<_> = Change::deleted(before, after, kinds::MACHINE)
+        .into_iter()
         .map(Machine)
         .collect();
     let shrinkages = Shrinkage::all(before, after);
@@ -34,7 +35,10 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
     }
     await_replacements(before, &lost_by_set, consequences);
 
-    for node in deleted(before, after, kinds::NODE).map(Node) {
+    for node in Change::deleted(before, after, kinds::NODE)
+        .into_iter()
+        .map(Node)
+    {
         if let Some(&machine) = by_node_name.get(node.name()) {
             let effect = Effect::new(
                 node,
@@ -54,14 +58,6 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             consequences.then_patch(Patch::of(machine).remove("status.nodeRef.name"));
         }
     }
-}
-
-fn deleted(before: &Cluster, after: &Cluster, kind: Kind) -> impl Iterator<Item = Object> {
-    let changes = Change::all(before, after, kind).into_iter();
-    changes.filter_map(|change| match change {
-        Change::Deleted(object) => Some(object),
-        _ => None,
-    })
 }
 
 fn end_of_node(machine: Machine) -> &'static str {

@@ -16,8 +16,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
 
 fn edited(was: Node, node: Node, consequences: &mut Consequences) {
     // Which pods it evicts is for the policy `availability` to say.
-    let is_new = |taint: Taint| was.taints().all(|old| old != taint);
-    if !node.taints().any(|taint| taint.evicts() && is_new(taint)) {
+    if !node.taints_new_since(was).any(Taint::evicts) {
         let taints = Cause::field(node, "spec.taints");
         consequences.harmless([taints], "Only a new NoExecute taint evicts running pods.");
     }

@@ -94,6 +94,12 @@ impl Node {
             .map(Taint::new)
     }
 
+    /// Those that it did not have before an edit. Reads [`Node::SCHEDULING`].
+    pub fn taints_new_since(self, was: Self) -> impl Iterator<Item = Taint> {
+        self.taints()
+            .filter(move |&taint| was.taints().all(|old| old != taint))
+    }
+
     /// Reads [`Node::SCHEDULING`].
     pub fn is_cordoned(self) -> bool {
         self.get("spec.unschedulable").bool() == Some(true)
