@@ -1,6 +1,6 @@
 //! The short names that `oc` takes for kinds.
 
-const PLURALS: [(&str, &str); 16] = [
+const PLURALS: [(&str, &str); 19] = [
     ("no", "nodes"),
     ("ns", "namespaces"),
     ("po", "pods"),
@@ -17,6 +17,9 @@ const PLURALS: [(&str, &str); 16] = [
     ("csr", "certificatesigningrequests"),
     ("mc", "machineconfigs"),
     ("mcp", "machineconfigpools"),
+    ("idms", "imagedigestmirrorsets"),
+    ("itms", "imagetagmirrorsets"),
+    ("ctrcfg", "containerruntimeconfigs"),
 ];
 
 pub fn plural_of(short_name: &str) -> Option<&'static str> {

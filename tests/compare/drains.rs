@@ -1,4 +1,4 @@
-//! Drains and outages in a cluster with thirty pods on each node.
+//! Drains, outages and upgrades in a cluster with thirty pods on each node.
 
 use crate::NODES;
 use crate::measure::{Measured, side_by_side, target};
@@ -13,6 +13,12 @@ const REPLICAS: usize = 10;
 const APPS_PER_NAMESPACE: usize = 15;
 const MASTERS: usize = 3;
 const FLAGS: &str = "--ignore-daemonsets --delete-emptydir-data";
+const COUNT_PODS: &str = "jq '[.items[] | select(.kind == \"Pod\")] | length' cluster.json";
+const UPGRADED_NODES: usize = 1000;
+const SORTS_OF_PODS: [(&str, Pods); 2] = [
+    ("real-sized pods", Pods::RealSized),
+    ("lean pods", Pods::Lean),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pods {
@@ -23,10 +29,7 @@ enum Pods {
 }
 
 pub fn beside_jq() {
-    for (label, pods) in [
-        ("real-sized pods", Pods::RealSized),
-        ("lean pods", Pods::Lean),
-    ] {
+    for (label, pods) in SORTS_OF_PODS {
         println!("  {label}");
         let user = User::default();
         write_json(&user, "cluster.json", cluster(NODES, pods));
@@ -34,11 +37,10 @@ pub fn beside_jq() {
             "cluster.json",
             &format!("adm drain {} {FLAGS}", node_name(MASTERS)),
         );
-        let count = "jq '[.items[] | select(.kind == \"Pod\")] | length' cluster.json";
         let [ours, jq] = side_by_side(
             &user,
             3,
-            [("a drain", &drain), ("jq, counting the pods", count)],
+            [("a drain", &drain), ("jq, counting the pods", COUNT_PODS)],
         );
         assert_eq!(jq.stdout.trim(), (NODES * PODS_PER_NODE).to_string());
         assert!(pods_moved(&ours) >= PODS_PER_NODE);
@@ -82,6 +84,48 @@ pub fn growth() {
     }
 }
 
+pub fn upgrade() {
+    let user = User::default();
+    let upgrade = forecast("cluster.json", "adm upgrade");
+    for (label, pods) in SORTS_OF_PODS {
+        println!("  {label}");
+        write_json(&user, "cluster.json", cluster(UPGRADED_NODES, pods));
+        let [ours, jq] = side_by_side(
+            &user,
+            5,
+            [
+                ("an upgrade", &upgrade),
+                ("jq, counting the pods", COUNT_PODS),
+            ],
+        );
+        assert_eq!(
+            jq.stdout.trim(),
+            (UPGRADED_NODES * PODS_PER_NODE).to_string()
+        );
+        assert_eq!(count_effects(&ours, "drain-finishes"), UPGRADED_NODES);
+        target("share of jq's time", ours.seconds / jq.seconds, ..1.0);
+    }
+
+    write_json(
+        &user,
+        "large.json",
+        cluster(10 * UPGRADED_NODES, Pods::Lean),
+    );
+    let on_large = forecast("large.json", "adm upgrade");
+    let [small, large] = side_by_side(
+        &user,
+        3,
+        [("1,000 nodes", &upgrade), ("10,000 nodes", &on_large)],
+    );
+    assert_eq!(count_effects(&large, "drain-finishes"), 10 * UPGRADED_NODES);
+    target(
+        "CPU, for ten times the nodes and pods",
+        large.cpu_seconds / small.cpu_seconds,
+        ..=15.0,
+    );
+    target("time, for the same", large.seconds / small.seconds, ..=15.0);
+}
+
 fn forecast(file: &str, change: &str) -> String {
     format!(
         "oc-noderoles what-if --from {file} {change} --allow-disruptive --fail-on never -o json"
@@ -89,12 +133,14 @@ fn forecast(file: &str, change: &str) -> String {
 }
 
 fn pods_moved(run: &Measured) -> usize {
+    count_effects(run, "pod-moves")
+}
+
+fn count_effects(run: &Measured, code: &str) -> usize {
     let forecast: Value = serde_json::from_str(&run.stdout).unwrap();
     assert_eq!(forecast["complete"], true);
     let effects = items(&forecast["effects"]).iter();
-    effects
-        .filter(|effect| effect["code"] == "pod-moves")
-        .count()
+    effects.filter(|effect| effect["code"] == code).count()
 }
 
 fn cluster(nodes: usize, pods: Pods) -> impl Iterator<Item = Value> {

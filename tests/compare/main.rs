@@ -14,7 +14,7 @@ const CHECK: &str = "oc-noderoles check --fail-on never -o json";
 const JQ: &str = "jq -r -f $CHECKOUT/tests/compare/peer.jq";
 
 fn main() {
-    let sections: [(&str, fn()); 14] = [
+    let sections: [(&str, fn()); 15] = [
         ("json", offline::json),
         ("yaml", offline::yaml),
         ("growth", offline::growth),
@@ -25,6 +25,7 @@ fn main() {
         ("forecast", offline::forecast),
         ("drain", drains::beside_jq),
         ("drain-growth", drains::growth),
+        ("upgrade", drains::upgrade),
         ("start-up", offline::start_up),
         ("live-small", live::small),
         ("live-latency", live::latency),

@@ -289,6 +289,7 @@ macro_rules! records_1_1 {
                     harmless: each(answer.harmless, harmless)?,
                     findings: each(answer.findings, |found| finding(found, manifest))?,
                     examines_operation: answer.examines_operation,
+                    summary: answer.summary.map(summary),
                     wants: answer.wants.into_iter().map(|need| need as usize).collect(),
                 })
             }
@@ -313,8 +314,16 @@ macro_rules! records_1_1 {
                 Ok(Effect {
                     code: effect.code,
                     wave: effect.wave,
+                    series: effect.series,
                     ..plain
                 })
+            }
+
+            fn summary(summary: wit::Summary) -> Summary {
+                Summary {
+                    answer: summary.answer,
+                    rows: summary.rows,
+                }
             }
 
             fn harmless(harmless: wit::Harmless) -> Result<Harmless> {
@@ -408,6 +417,7 @@ macro_rules! records_1_1 {
                     disruptive: to_disruption(effect.disruptive),
                     code: effect.code.clone(),
                     wave: effect.wave,
+                    series: effect.series.clone(),
                 }
             }
 

@@ -1,7 +1,7 @@
 //! Plays a step, and compares the cluster before it with the cluster after.
 
 use crate::evaluate::{Assessment, FactChange};
-use crate::model::{Disruption, Effect, Finding, Harmless, NotRun};
+use crate::model::{Disruption, Effect, Finding, Harmless, NotRun, Summary};
 use crate::problem::{Problem, ProblemCode};
 use crate::reading::{Reading, SourceInfo, Unexamined};
 use crate::scenario::{FollowOn, Scenario, Step};
@@ -17,6 +17,7 @@ pub type IsWaived<'a> = &'a dyn Fn(&Finding, &Snapshot) -> bool;
 pub struct Forecast {
     pub complete: bool,
     pub disruptive: Disruption,
+    pub summaries: Vec<Summary>,
     pub source: SourceInfo,
     /// The name of the step's operation, if it is one.
     #[serde(skip)]
@@ -56,7 +57,9 @@ impl Forecast {
             .findings
             .iter()
             .filter(|(policy, finding)| policy.selected.contains(&finding.rule));
-        later.add_findings(catalog, of_step.map(|(_, finding)| finding));
+        // Where a rule finds the same fault in the cluster at rest, the step knows more of it.
+        let at_rest = std::mem::take(&mut later.findings);
+        later.add_findings(catalog, of_step.map(|(_, finding)| finding).chain(&at_rest));
         earlier
             .findings
             .retain(|finding| !is_waived(finding, before.now()));
@@ -87,6 +90,7 @@ impl Forecast {
         Self {
             complete: problems.is_empty(),
             disruptive: aftermath.disruption(),
+            summaries: aftermath.summaries,
             source: reading.source.clone(),
             operation,
             targets,
@@ -103,6 +107,12 @@ impl Forecast {
             not_run: later.not_run,
             problems,
         }
+    }
+
+    /// Whether any part of it is unknown, which a disruptive part would otherwise hide.
+    pub fn has_unknowns(&self) -> bool {
+        let is_unknown = |effect: &Effect| effect.disruptive == Disruption::Unknown;
+        self.disruptive == Disruption::Unknown || self.effects.iter().any(is_unknown)
     }
 
     pub fn add_problems(&mut self, problems: &[Problem]) {

@@ -7,8 +7,9 @@ use crate::oc::{
 };
 use crate::report;
 use crate::source::files;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
+use noderoles_engine::forecast::Forecast;
 use noderoles_engine::model::Disruption;
 use noderoles_engine::policy::Purpose;
 use noderoles_engine::snapshot::{Demand, LabelSelector};
@@ -20,6 +21,7 @@ Examples:
   PLUGIN what-if label node worker-0 node-role.kubernetes.io/infra=
   PLUGIN what-if adm taint nodes -l node-role.kubernetes.io/infra node-role.kubernetes.io/infra:NoSchedule
   PLUGIN what-if adm drain worker-0 --ignore-daemonsets --delete-emptydir-data
+  PLUGIN what-if adm upgrade --to 4.19.3 --allow-disruptive
   PLUGIN what-if outage nodes -l topology.kubernetes.io/zone=us-east-2a
   PLUGIN what-if patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":true}}'
   PLUGIN what-if --from must-gather.tgz apply -f pool.yaml
@@ -32,11 +34,11 @@ pub enum Verb {
     Label(Pairs),
     /// As `oc annotate`
     Annotate(Pairs),
-    /// As `oc adm taint`, `cordon`, `uncordon` and `drain`
+    /// As `oc adm taint`, `cordon`, `uncordon`, `drain` and `upgrade`
     #[command(subcommand)]
-    Adm(NodeVerb),
+    Adm(AdmVerb),
     #[command(flatten)]
-    Node(NodeVerb),
+    WithoutAdm(AdmVerb),
     /// As `oc patch`
     Patch {
         #[command(flatten)]
@@ -77,7 +79,7 @@ pub enum Verb {
 }
 
 #[derive(Subcommand)]
-pub enum NodeVerb {
+pub enum AdmVerb {
     /// As `oc adm taint`
     Taint(Pairs),
     /// As `oc adm cordon`
@@ -91,6 +93,22 @@ pub enum NodeVerb {
         #[command(flatten)]
         nodes: Nodes,
     },
+    /// As `oc adm upgrade`: who reboots, in what order, and where it stops
+    Upgrade {
+        /// The release to go to, such as 4.19 or 4.19.3 [default: the next minor one]
+        #[arg(long, value_name = "VERSION", value_parser = version)]
+        to: Option<String>,
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+fn version(text: &str) -> Result<String> {
+    let (numbers, _) = text.split_once(['-', '+']).unwrap_or((text, ""));
+    let numbers: Vec<_> = numbers.split('.').map(str::parse::<u16>).collect();
+    let is_version = matches!(numbers.len(), 2 | 3) && numbers.iter().all(Result::is_ok);
+    ensure!(is_version, "write it like 4.19 or 4.19.3");
+    Ok(text.into())
 }
 
 /// What an operation befalls.
@@ -139,8 +157,8 @@ pub struct Common {
     /// Do not exit 1 for a change that is disruptive
     #[arg(long)]
     allow_disruptive: bool,
-    /// Exit 1 also if whether the change is disruptive cannot be known
-    #[arg(long, conflicts_with = "allow_disruptive")]
+    /// Exit 1 also if any part of what the change does cannot be known
+    #[arg(long)]
     fail_on_unknown: bool,
     #[command(flatten)]
     session: SessionFlags,
@@ -216,7 +234,7 @@ impl Verb {
     fn common(&self) -> &Common {
         match self {
             Self::Label(pairs) | Self::Annotate(pairs) => &pairs.objects.common,
-            Self::Adm(verb) | Self::Node(verb) => verb.common(),
+            Self::Adm(verb) | Self::WithoutAdm(verb) => verb.common(),
             Self::Apply { common, .. } => common,
             Self::Outage(nodes) => &nodes.common,
             Self::Patch { objects, .. } | Self::Delete(objects) | Self::Scale { objects, .. } => {
@@ -229,7 +247,7 @@ impl Verb {
         match self {
             Self::Label(pairs) => pairs.metadata(MetadataMap::Labels, demand),
             Self::Annotate(pairs) => pairs.metadata(MetadataMap::Annotations, demand),
-            Self::Adm(verb) | Self::Node(verb) => verb.command(demand),
+            Self::Adm(verb) | Self::WithoutAdm(verb) => verb.command(demand),
             Self::Patch {
                 objects,
                 patch,
@@ -252,12 +270,13 @@ impl Verb {
     }
 }
 
-impl NodeVerb {
+impl AdmVerb {
     fn common(&self) -> &Common {
         match self {
             Self::Taint(pairs) => &pairs.objects.common,
             Self::Cordon(objects) | Self::Uncordon(objects) => &objects.common,
             Self::Drain { nodes, .. } => &nodes.common,
+            Self::Upgrade { common, .. } => common,
         }
     }
 
@@ -269,17 +288,19 @@ impl NodeVerb {
             Self::Cordon(objects) => OcCommand::cordon(objects.operands(), true, demand),
             Self::Uncordon(objects) => OcCommand::cordon(objects.operands(), false, demand),
             Self::Drain { flags, nodes } => nodes.drain(flags, demand),
+            Self::Upgrade { to, .. } => Ok(OcCommand::Operation {
+                name: "upgrade",
+                nodes: None,
+                options: Map::from_iter([("to".into(), to.clone().into())]),
+            }),
         }
     }
 }
 
 impl Common {
-    fn bars(&self, disruption: Disruption) -> bool {
-        match disruption {
-            Disruption::No => false,
-            Disruption::Unknown => self.fail_on_unknown,
-            Disruption::Yes => !self.allow_disruptive,
-        }
+    fn bars(&self, forecast: &Forecast) -> bool {
+        let is_too_disruptive = forecast.disruptive == Disruption::Yes && !self.allow_disruptive;
+        is_too_disruptive || (self.fail_on_unknown && forecast.has_unknowns())
     }
 }
 
@@ -300,5 +321,5 @@ pub fn run(verb: &Verb) -> Result<Exit> {
         warn_of(&forecast.problems);
     }
     let of_findings = common.gate.exit(&forecast.introduced, &forecast.problems);
-    Ok(of_findings.max(Exit::findings_if(common.bars(forecast.disruptive))))
+    Ok(of_findings.max(Exit::findings_if(common.bars(&forecast))))
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use noderoles_engine::model::Operation;
 use noderoles_engine::problem::Problem;
 use noderoles_engine::scenario::Step;
-use noderoles_engine::snapshot::{Demand, FieldPath, LabelSelector, ObjectRef, Snapshot};
+use noderoles_engine::snapshot::{Demand, FieldPath, LabelSelector, Snapshot};
 use serde_json::{Map, Value};
 
 /// Each constructor widens the demand to hold what the command touches.
@@ -15,10 +15,11 @@ pub enum OcCommand {
     Apply(Manifests),
     Delete(Targets),
     Edit(Targets, Vec<Action>),
-    /// Only the policies know what it does to its nodes.
+    /// Only the policies know what it does.
     Operation {
         name: &'static str,
-        nodes: Targets,
+        /// None if it befalls the whole cluster.
+        nodes: Option<Targets>,
         options: Map<String, Value>,
     },
 }
@@ -169,7 +170,7 @@ impl OcCommand {
     ) -> Result<Self> {
         Ok(Self::Operation {
             name,
-            nodes: operands.targets(demand)?,
+            nodes: Some(operands.targets(demand)?),
             options,
         })
     }
@@ -232,17 +233,17 @@ impl OcCommand {
                 nodes,
                 options,
             } => {
-                let targets = nodes.resolve(before, demand, namespace)?;
-                ensure!(
-                    targets.iter().all(ObjectRef::is_node),
-                    "the {name} takes only nodes"
-                );
+                let targets = match nodes {
+                    Some(nodes) => nodes.resolve(before, demand, namespace)?,
+                    None => Vec::new(),
+                };
                 operation = Some(Operation {
                     name: (*name).into(),
                     targets,
                     options: options.clone(),
                 });
-                &nodes.unread
+                // The policies read every node.
+                &Vec::new()
             }
         };
         Ok(Step {

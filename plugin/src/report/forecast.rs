@@ -1,11 +1,11 @@
 //! `what-if` as text.
 
 use super::page::{Page, count, disruption_label, group_by, severity_style, some_of};
-use super::{map, text};
+use super::{brief, map, text};
 use crate::terminal::{self, BOLD, DIM, GREEN, paint, plain};
 use anstyle::Style;
 use noderoles_engine::forecast::Forecast;
-use noderoles_engine::model::{Disruption, Effect, Finding, Harmless};
+use noderoles_engine::model::{Disruption, Effect, Finding, Harmless, Summary};
 use noderoles_engine::scenario::FollowOn;
 use noderoles_engine::snapshot::{Edit, EditAction, ObjectRef};
 use std::collections::BTreeSet;
@@ -15,30 +15,55 @@ const GROUPS_SHOWN: usize = 20;
 
 pub fn text(forecast: &Forecast) -> String {
     let mut page = Page::new();
-    page.wrapped(0, BOLD, opening(forecast));
-    consequences(&mut page, forecast);
+    for summary in &forecast.summaries {
+        answer(&mut page, summary);
+    }
+    let is_summed_up = forecast.operation.is_some() && !forecast.summaries.is_empty();
+    let is_brief = is_summed_up && !terminal::is_verbose();
+    if !is_summed_up {
+        page.wrapped(0, BOLD, opening(forecast));
+    }
+    if is_brief {
+        brief::consequences(&mut page, forecast);
+    } else {
+        consequences(&mut page, forecast);
+    }
     page.gap();
-    page.painted(0, summary(forecast));
+    page.painted(0, tally(forecast));
     page.wrapped(
         0,
         DIM,
         format_args!("Forecast for {}. Nothing was changed.", forecast.source),
     );
-    text::not_run(&mut page, &forecast.not_run);
+    if !is_brief {
+        text::not_run(&mut page, &forecast.not_run);
+    }
     page.problems(&forecast.problems);
     page.finish()
+}
+
+fn answer(page: &mut Page, summary: &Summary) {
+    page.wrapped(0, BOLD, &summary.answer);
+    page.gap();
+    if let Some((titles, rows)) = summary.rows.split_first() {
+        let titles = titles.iter().map(|title| paint(BOLD, title)).collect();
+        let rows = rows.iter().map(|row| row.iter().map(plain).collect());
+        page.table(0, std::iter::once(titles).chain(rows));
+        page.gap();
+    }
 }
 
 fn opening(forecast: &Forecast) -> String {
     let targets = some_of(forecast.targets.iter(), OBJECTS_SHOWN);
     match &forecast.operation {
+        Some(operation) if targets.is_empty() => format!("This is what the {operation} would do."),
         Some(operation) => format!("This is what the {operation} of {targets} would do."),
         None if targets.is_empty() => "This would change nothing that the policies read.".into(),
         None => format!("This would change {targets}."),
     }
 }
 
-fn summary(forecast: &Forecast) -> String {
+fn tally(forecast: &Forecast) -> String {
     let introduced = count(forecast.introduced.len(), "new finding");
     let resolved = forecast.resolved.len();
     let label = disruption_label(forecast.disruptive);
@@ -81,7 +106,7 @@ fn fact_changes(page: &mut Page, forecast: &Forecast) {
     if !groups.is_empty() {
         page.heading("Facts that change");
     }
-    first_groups(page, &groups, "more change", |page, group| {
+    first_groups(page, &groups, GROUPS_SHOWN, "more change", |page, group| {
         let fact = plain(&group[0].fact);
         let from = plain(map::shown(group[0].from.as_ref()));
         let to = paint(BOLD, map::shown(group[0].to.as_ref()));
@@ -91,7 +116,7 @@ fn fact_changes(page: &mut Page, forecast: &Forecast) {
 }
 
 /// An unexamined object has an effect that says so.
-fn unexamined_without_object(page: &mut Page, forecast: &Forecast) {
+pub(super) fn unexamined_without_object(page: &mut Page, forecast: &Forecast) {
     let entries: Vec<_> = forecast
         .unexamined
         .iter()
@@ -128,10 +153,20 @@ pub(super) fn briefly<'a>(page: &mut Page, findings: impl IntoIterator<Item = &'
 }
 
 pub(super) fn effects<'a>(page: &mut Page, effects: impl IntoIterator<Item = &'a Effect>) {
+    some_effects(page, effects, GROUPS_SHOWN, OBJECTS_SHOWN);
+}
+
+/// Equal effects make a group.
+pub(super) fn some_effects<'a>(
+    page: &mut Page,
+    effects: impl IntoIterator<Item = &'a Effect>,
+    groups_shown: usize,
+    objects_shown: usize,
+) {
     let groups = group_by(effects, |effect| (effect.disruptive, &effect.message));
-    first_groups(page, &groups, "more effect", |page, group| {
+    first_groups(page, &groups, groups_shown, "more effect", |page, group| {
         let label = disruption_label(group[0].disruptive);
-        let objects = some_of(group.iter().map(|effect| &effect.object), OBJECTS_SHOWN);
+        let objects = some_of(group.iter().map(|effect| &effect.object), objects_shown);
         page.painted(2, format_args!("{label}: {}", plain(objects)));
         page.prose(4, &group[0].message);
     });
@@ -142,18 +177,30 @@ pub(super) fn follow_ons(page: &mut Page, follow_ons: &[FollowOn]) {
     if !groups.is_empty() {
         page.heading("Controllers would then");
     }
-    first_groups(page, &groups, "more reaction", |page, group| {
-        page.wrapped(2, Style::new(), describe_follow_on(group[0]));
-        objects(page, group.iter().map(|follow_on| follow_on.object()));
-    });
+    first_groups(
+        page,
+        &groups,
+        GROUPS_SHOWN,
+        "more reaction",
+        |page, group| {
+            page.wrapped(2, Style::new(), describe_follow_on(group[0]));
+            objects(page, group.iter().map(|follow_on| follow_on.object()));
+        },
+    );
 }
 
 /// Shows the first few groups, and counts the items of the rest.
-fn first_groups<T>(page: &mut Page, groups: &[Vec<T>], noun: &str, show: impl Fn(&mut Page, &[T])) {
-    for group in groups.iter().take(GROUPS_SHOWN) {
+fn first_groups<T>(
+    page: &mut Page,
+    groups: &[Vec<T>],
+    shown: usize,
+    noun: &str,
+    show: impl Fn(&mut Page, &[T]),
+) {
+    for group in groups.iter().take(shown) {
         show(page, group);
     }
-    let left_out = groups.iter().skip(GROUPS_SHOWN).map(Vec::len).sum();
+    let left_out = groups.iter().skip(shown).map(Vec::len).sum();
     text::more(page, 2, left_out, noun);
 }
 

@@ -1,5 +1,6 @@
 //! Everything that is printed, as text for people and as data for programs.
 
+mod brief;
 mod check;
 pub mod data;
 pub mod forecast;

@@ -155,7 +155,7 @@ pub(super) fn findings<'a>(page: &mut Page, findings: impl IntoIterator<Item = &
     }
 }
 
-fn findings_of_rule(page: &mut Page, findings: Vec<&Finding>) {
+pub(super) fn heading_of_rule(page: &mut Page, findings: &[&Finding]) {
     let first = findings[0];
     let severity = paint(severity_style(first.severity), first.severity);
     let mut heading = format!("{severity}  {}", paint(BOLD, &first.rule));
@@ -164,7 +164,10 @@ fn findings_of_rule(page: &mut Page, findings: Vec<&Finding>) {
     }
     page.gap();
     page.painted(0, heading);
+}
 
+fn findings_of_rule(page: &mut Page, findings: Vec<&Finding>) {
+    heading_of_rule(page, &findings);
     let by_message = group_by(findings, |finding| finding.message.as_str());
     let (shown, hidden) = by_message.split_at(by_message.len().min(MESSAGES_SHOWN));
     for (position, group) in shown.iter().enumerate() {

@@ -68,6 +68,8 @@ impl Size {
     pub fn admit_consequences(self, answer: &Consequences) -> Result<()> {
         self.admit(answer.findings.len(), "findings")?;
         self.admit(answer.harmless.len(), "harmless changes")?;
+        let rows = answer.summary.iter().flat_map(|summary| &summary.rows);
+        self.admit(rows.map(|row| row.len().max(1)).sum(), "cells of a table")?;
         self.admit(answer.effects.len() + answer.reactions.len(), "effects")
     }
 

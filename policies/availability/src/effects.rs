@@ -25,6 +25,7 @@ pub fn effects(before: &Cluster, after: &Cluster) -> Consequences {
     plan::removal::add(&mut plan, worst_case::machines, &mut consequences);
     plan::taint::add(&mut plan);
     plan::workloads::add(&mut plan, &mut consequences);
+    plan::rollout::add(&mut plan, &mut consequences);
 
     quorum::foresee(&plan, &mut consequences);
     stranding::foresee(&plan, &mut consequences);

@@ -1,4 +1,4 @@
-//! What a drain, an outage or any other change does to each running pod.
+//! What a drain, a rollout, an outage or any other change does to each running pod.
 //!
 //! A forecast goes through these modules in order: [`plan`] finds the pods that must leave,
 //! [`rehearsal`] plays that out against the budgets and the [`scheduler`], and [`report`] puts it in
@@ -28,6 +28,7 @@ pub fn policy() -> Policy {
     .rules_with_needs(rules::ALL)
     .needs_beyond_rules(effects::needs())
     .effects(effects::effects)
+    .builds_on(&plan::rollout::BUILT_ON)
     // The first release lacked this policy, so a role that it printed may allow none of this.
     .with_optional_needs()
 }

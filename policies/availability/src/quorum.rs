@@ -1,9 +1,9 @@
 //! Whether etcd outlives the masters that a step takes away.
 
 use crate::cluster::etcd::{self, Etcd};
-use crate::plan::Plan;
+use crate::plan::{Plan, rollout};
 use crate::rules::in_forecasts::QUORUM_LOST;
-use noderoles_sdk::{Consequences, Disruption, Effect, Finding, Node, codes, text};
+use noderoles_sdk::{Consequences, Disruption, Effect, Finding, Node, codes, kinds, text};
 
 /// A drain is not among the causes: etcd is a static pod, and stays.
 fn lost_members(plan: &Plan) -> Vec<Node> {
@@ -23,8 +23,34 @@ pub fn is_lost(plan: &Plan) -> bool {
     !lost.is_empty() && Etcd::of(plan.before).is_ok_and(|etcd| too_few_left(&etcd, &lost).is_some())
 }
 
+/// The members that reboot in each wave of a rollout. None if a guard budget lets only one go at a time.
+fn rebooting_members(plan: &Plan) -> Vec<Vec<Node>> {
+    let mut budgets = plan.after.seen(kinds::POD_DISRUPTION_BUDGET).iter();
+    if budgets.any(|budget| budget.namespace() == Some("openshift-etcd")) {
+        return Vec::new();
+    }
+    let rebooting_member = |number: usize| {
+        let occasion = &plan.occasions[number];
+        let node = Node(occasion.subject);
+        (occasion.turn()?.reboots && etcd::is_member(node)).then_some(node)
+    };
+    let waves = rollout::waves(plan).into_iter().flatten();
+    waves
+        .map(|wave| wave.into_iter().filter_map(rebooting_member).collect())
+        .collect()
+}
+
 pub fn foresee(plan: &Plan, consequences: &mut Consequences) {
-    let lost = lost_members(plan);
+    lose(plan, &lost_members(plan), consequences);
+    // A lone member is down in any update, and that is no fault of the order.
+    if Etcd::of(plan.before).is_ok_and(|etcd| etcd.members.len() > 1) {
+        for together in rebooting_members(plan) {
+            lose(plan, &together, consequences);
+        }
+    }
+}
+
+fn lose(plan: &Plan, lost: &[Node], consequences: &mut Consequences) {
     let Some(&first) = lost.first() else {
         return;
     };
@@ -38,7 +64,7 @@ pub fn foresee(plan: &Plan, consequences: &mut Consequences) {
             return consequences.add(Effect::new(first, Disruption::Unknown, message));
         }
     };
-    let Some(left) = too_few_left(&etcd, &lost) else {
+    let Some(left) = too_few_left(&etcd, lost) else {
         return;
     };
     let members = text::count(etcd.members.len(), "member");
@@ -46,7 +72,7 @@ pub fn foresee(plan: &Plan, consequences: &mut Consequences) {
         "etcd is left with {left} of {members}, and needs {}. The API stops, and no pod is moved or started.",
         etcd.quorum
     );
-    for &node in &lost {
+    for &node in lost {
         consequences.add(Effect::new(node, Disruption::Yes, &message).code(codes::QUORUM_LOST));
         let finding = Finding::new(node, &message);
         let help = "Take away one master at a time, and only while the others are Ready.";

@@ -1,60 +1,81 @@
-//! What keeps a pool from rolling out a config.
+//! A pool's budget, and the nodes that use it up.
 
 use crate::members::{self, Member};
-use noderoles_sdk::{Cluster, Json, Need, Node, Pool};
-
-pub const MAX_UNAVAILABLE: &str = "spec.maxUnavailable";
+use crate::standing::{self, Standing};
+use noderoles_sdk::{Cluster, Json, Need, Node, Pool, text};
 
 pub fn needs() -> Vec<Need> {
     let mut needs = members::needs();
-    needs.push(
-        Node::need()
-            .fields(Node::SCHEDULING)
-            .fields(Node::CONDITIONS)
-            .fields(Node::CONFIG),
-    );
-    needs.push(Pool::need().fields(&[MAX_UNAVAILABLE, Pool::MACHINE_COUNT]));
+    needs.push(standing::need());
+    needs.push(Pool::need().fields(&[Pool::MAX_UNAVAILABLE, Pool::MACHINE_COUNT]));
     needs
 }
 
-pub enum Blockage {
-    /// `maxUnavailable` is neither an integer nor a percentage.
-    MalformedBudget,
-    /// As many nodes as `maxUnavailable` allows are out of service already.
-    BudgetUsedUp {
-        budget: usize,
-        /// Each node with its state, such as `cordoned`.
-        unavailable: Vec<(Node, &'static str)>,
-    },
+pub struct Budget {
+    /// How many nodes may be unavailable at once.
+    pub places: usize,
+    /// The nodes that hold places until someone acts, each with its state, such as `cordoned`.
+    pub holders: Vec<(Node, &'static str)>,
+    held: usize,
+    /// How many nodes hold a place only until they are updated.
+    pub updating: usize,
 }
 
-impl Blockage {
-    /// None if the pool can update a node, or if its `maxUnavailable` is templated.
-    pub fn of(cluster: &Cluster, pool: Pool) -> Option<Self> {
-        let Some(budget) = budget(pool.get(MAX_UNAVAILABLE), size(cluster, pool)) else {
-            if pool.is_templated(MAX_UNAVAILABLE) {
-                return None;
-            }
-            return Some(Self::MalformedBudget);
+impl Budget {
+    /// None if `maxUnavailable` is malformed. `is_retargeted` tells whether the pool is about to
+    /// hand a node another config.
+    pub fn of(
+        pool: Pool,
+        size: usize,
+        nodes: impl Iterator<Item = Node>,
+        is_retargeted: impl Fn(Node) -> bool,
+    ) -> Option<Self> {
+        let places = match pool.is_templated(Pool::MAX_UNAVAILABLE) {
+            true => 1,
+            false => places(pool.get(Pool::MAX_UNAVAILABLE), size)?,
         };
-        let mut unavailable = Vec::new();
-        for node in Member::of(cluster, pool) {
-            if let Some(state) = unavailable_state(node) {
-                unavailable.push((node, state));
-            }
+        let mut budget = Self {
+            places,
+            holders: Vec::new(),
+            held: 0,
+            updating: 0,
+        };
+        for node in nodes {
+            let standing = Standing::of(node);
+            let held = standing.places(|| is_retargeted(node));
+            budget.updating += usize::from(standing.is_updating);
+            budget.held += held;
+            budget.holders.extend(
+                standing
+                    .trouble()
+                    .filter(|_| held > 0)
+                    .map(|state| (node, state)),
+            );
         }
-        if unavailable.len() < budget {
-            return None;
-        }
-        Some(Self::BudgetUsedUp {
-            budget,
-            unavailable,
-        })
+        Some(budget)
     }
-}
 
-pub fn is_blocked(cluster: &Cluster, pool: Pool) -> bool {
-    Blockage::of(cluster, pool).is_some()
+    /// Of a pool that is to render nothing new.
+    pub fn at_rest(cluster: &Cluster, pool: Pool) -> Option<Self> {
+        let is_retargeted = |node: Node| node.desired_config() != pool.target();
+        Self::of(
+            pool,
+            size(cluster, pool),
+            Member::of(cluster, pool),
+            is_retargeted,
+        )
+    }
+
+    /// The places that are left for updates.
+    pub fn room(&self) -> usize {
+        self.places.saturating_sub(self.held)
+    }
+
+    /// Such as `w-0 is cordoned and w-1 is NotReady`.
+    pub fn holders_in_words(&self) -> String {
+        let holders = self.holders.iter();
+        text::list(holders.map(|(node, state)| format!("{} is {state}", node.name())))
+    }
 }
 
 /// The input may lack some of its nodes.
@@ -64,8 +85,8 @@ pub fn size(cluster: &Cluster, pool: Pool) -> usize {
 }
 
 /// How many nodes may be unavailable at once. None if the value is malformed.
-pub fn budget(max_unavailable: Json, pool_size: usize) -> Option<usize> {
-    let budget = match max_unavailable {
+pub fn places(max_unavailable: Json, pool_size: usize) -> Option<usize> {
+    let places = match max_unavailable {
         Json::Null => 1,
         Json::Text(text) => {
             let percent: usize = text.strip_suffix('%')?.parse().ok()?;
@@ -73,35 +94,18 @@ pub fn budget(max_unavailable: Json, pool_size: usize) -> Option<usize> {
         }
         number => number.count()?,
     };
-    Some(budget.max(1))
+    Some(places.max(1))
 }
 
-/// Why a node that is not in the middle of an update counts as unavailable.
-fn unavailable_state(node: Node) -> Option<&'static str> {
-    let is_settled = node.current_config() == node.desired_config()
-        && matches!(node.config_state(), None | Some("Done"));
-    if !is_settled {
-        return None;
+/// What to do about nodes that hold up a rollout.
+pub fn how_to_free(nodes: &[Node]) -> String {
+    let mut help = String::from("Bring the nodes back into service, or remove them.");
+    let is_only_cordoned =
+        |node: &&Node| Standing::of(**node).trouble() == Some(Standing::CORDONED);
+    for node in nodes.iter().filter(is_only_cordoned).take(5) {
+        let words = text::object_words("node", node.name());
+        // `uncordon` takes a name without its kind.
+        help += &format!("\n$ oc adm uncordon {}", words.trim_start_matches("node "));
     }
-    if node.is_cordoned() {
-        Some("cordoned")
-    } else if node.is_ready() == Some(false) {
-        let is_still_joining = node.current_config().is_none();
-        if is_still_joining {
-            None
-        } else {
-            Some("NotReady")
-        }
-    } else if has_condition(node, "DiskPressure") {
-        Some("short of disk")
-    } else if has_condition(node, "NetworkUnavailable") {
-        Some("without network")
-    } else {
-        None
-    }
-}
-
-fn has_condition(node: Node, of_type: &str) -> bool {
-    node.condition(of_type)
-        .is_some_and(|condition| condition.key("status").bool() == Some(true))
+    help
 }

@@ -1,16 +1,17 @@
 //! Which MachineConfigs a pool takes, and which pools a KubeletConfig or ContainerRuntimeConfig tunes.
 
 use noderoles_sdk::{
-    Cluster, Kind, Labels, Need, Object, Pool, Selector, SelectorIndex, keys, kinds,
+    Cluster, Coverage, Kind, Labels, Need, Object, Pool, Pools, Selector, SelectorIndex, keys,
+    kinds,
 };
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 pub const CONFIG_SELECTOR: &str = "spec.machineConfigSelector";
 pub const POOL_SELECTOR: &str = "spec.machineConfigPoolSelector";
 pub const GENERATED_BY: &str =
     "metadata.annotations[machineconfiguration.openshift.io/generated-by-controller-version]";
-/// The only sign of a change to a config's contents, which no policy may read.
-pub const GENERATION: &str = "metadata.generation";
+
+pub const RENDER_DEGRADED: &str = "RenderDegraded";
 
 pub const TUNING_KINDS: [Kind; 2] = [kinds::KUBELET_CONFIG, kinds::CONTAINER_RUNTIME_CONFIG];
 
@@ -69,7 +70,7 @@ pub fn is_rendered(config: Object) -> bool {
     config.name().starts_with("rendered-")
 }
 
-fn labels_of_role(role: &'static str) -> Labels {
+pub fn labels_of_role(role: &'static str) -> Labels {
     Labels::default().with(keys::CONFIG_ROLE, Some(role))
 }
 
@@ -111,30 +112,42 @@ fn configs_by_pool(cluster: &Cluster) -> ByPoolName {
     by_pool
 }
 
-/// The KubeletConfigs and ContainerRuntimeConfigs that go into a pool's config.
-pub fn tunings_of(cluster: &Cluster, pool: Pool) -> &'static [Object] {
-    struct Tunings(ByPoolName);
-    let Tunings(by_pool) = cluster.derived(|cluster| Tunings(tunings_by_pool(cluster)));
-    by_pool.get(pool.name()).map_or(&[], Vec::as_slice)
+/// The names of the rendered configs; none if some may be missing. Files are taken to hold them all if they hold the
+/// target of each pool.
+pub fn every_rendered_config(cluster: &Cluster) -> Option<HashSet<&'static str>> {
+    if Pools::whole(cluster).is_err() {
+        return None;
+    }
+    let names: HashSet<_> = cluster
+        .seen(kinds::MACHINE_CONFIG)
+        .iter()
+        .filter(|config| is_rendered(**config))
+        .map(|config| config.name())
+        .collect();
+    let has_every_target = Pool::seen(cluster)
+        .into_iter()
+        .filter_map(Pool::target)
+        .all(|target| names.contains(target.name()));
+    let is_whole = cluster.coverage(kinds::MACHINE_CONFIG) == Coverage::Whole || has_every_target;
+    if !is_whole || names.is_empty() {
+        return None;
+    }
+    Some(names)
 }
 
-/// A tuning goes by the labels of the pool object. It makes a MachineConfig with that pool's name as its role, so it
-/// also reaches the pools that inherit from it.
-fn tunings_by_pool(cluster: &Cluster) -> ByPoolName {
-    let pools = cluster.seen(kinds::MACHINE_CONFIG_POOL);
-    let takers = index_selectors(pools, CONFIG_SELECTOR);
-    let tunings = tunings(cluster);
-    let tuners = index_selectors(&tunings, POOL_SELECTOR);
-    let mut reached = BTreeSet::new();
-    for pool in pools {
-        for (tuning, _) in tuners.matching(pool.labels()) {
-            let heirs = takers.matching(labels_of_role(pool.name()));
-            reached.extend(heirs.map(|(heir, _)| (pools[heir].name(), tuning)));
-        }
-    }
-    let mut by_pool = ByPoolName::new();
-    for (pool, tuning) in reached {
-        by_pool.entry(pool).or_default().push(tunings[tuning]);
-    }
-    by_pool
+pub fn pool_named(cluster: &Cluster, name: &str) -> Option<Pool> {
+    cluster
+        .named(kinds::MACHINE_CONFIG_POOL, name)
+        .ok()?
+        .map(Pool)
+}
+
+/// Whether an edit to a pool bears on which configs it takes. Tunings go by its labels.
+pub fn takes_other_configs(was: Object, pool: Object) -> bool {
+    was.get(CONFIG_SELECTOR) != pool.get(CONFIG_SELECTOR) || was.labels() != pool.labels()
+}
+
+/// None if the pool does not say. Reads `status.conditions`.
+pub fn is_render_degraded(pool: Pool) -> Option<bool> {
+    pool.condition(RENDER_DEGRADED)?.key("status").bool()
 }

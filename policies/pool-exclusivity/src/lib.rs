@@ -6,7 +6,9 @@ mod effects;
 mod facts;
 mod members;
 mod near_miss;
+mod operator;
 mod rules;
+mod standing;
 
 use noderoles_sdk::{Policy, export_policy};
 
@@ -23,4 +25,5 @@ pub fn policy() -> Policy {
     .facts(facts::keys(), facts::facts)
     .needs_beyond_rules(effects::needs())
     .effects(effects::effects)
+    .builds_on(&effects::BUILT_ON)
 }

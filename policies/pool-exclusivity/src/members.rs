@@ -53,6 +53,17 @@ impl Member {
             .map(|member| member.node)
     }
 
+    pub fn named(cluster: &Cluster, node: &str) -> Option<&'static Self> {
+        let all = Self::all(cluster).ok()?;
+        let place = all.binary_search_by_key(&node, |member| member.node.name());
+        Some(&all[place.ok()?])
+    }
+
+    /// The pool that configures the node of this name.
+    pub fn pool_of(cluster: &Cluster, node: &str) -> Option<Pool> {
+        Self::named(cluster, node)?.membership.pool()
+    }
+
     /// Those that a pool configures or, if it is a custom one, selects.
     pub fn concerned_with(cluster: &Cluster, pool: Pool) -> &'static [&'static Self] {
         let members = cluster.derived(Self::by_pool).get(pool.name());
@@ -153,6 +164,11 @@ fn can_lose(key: &str, staying: &[&Selector]) -> bool {
 
 pub fn is_paused(pool: Pool) -> bool {
     pool.get(PAUSED).bool() == Some(true)
+}
+
+/// The cluster's version does not change until such a pool is updated.
+pub fn is_required_for_upgrade(pool: Pool) -> bool {
+    matches!(pool.name(), "master" | "arbiter")
 }
 
 pub fn names(pools: &[Pool]) -> String {

@@ -2,6 +2,18 @@
 
 /// A Node takes another config, with a reboot.
 pub const NODE_REBOOTS: &str = "node-reboots";
+/// A Node takes another config, with a drain but no reboot.
+pub const NODE_DRAINS: &str = "node-drains";
+/// A Node takes another config live.
+pub const NODE_RELOADS: &str = "node-reloads";
+/// A Node can take no config.
+pub const NODE_STUCK: &str = "node-stuck";
+/// A Node's drain for a new config can finish, by all that bears on it.
+pub const DRAIN_FINISHES: &str = "drain-finishes";
+/// A Node's drain for a new config never finishes.
+pub const DRAIN_HANGS: &str = "drain-hangs";
+/// A Node's drain for a new config never starts, as others hang before it.
+pub const DRAIN_NEVER_STARTS: &str = "drain-never-starts";
 /// A Node goes dark.
 pub const NODE_DOWN: &str = "node-down";
 /// A Machine's host is gone.

@@ -36,6 +36,7 @@ impl Effect {
             causes: Vec::new(),
             code: None,
             wave: None,
+            series: None,
         })
     }
 
@@ -58,6 +59,12 @@ impl Effect {
         self.0.wave = Some(wave);
         self
     }
+
+    /// The series of waves that it counts in, such as a pool's. Different series run side by side.
+    pub fn series(mut self, name: &str) -> Self {
+        self.0.series = Some(name.into());
+        self
+    }
 }
 
 /// What controllers would do after a step, and what it costs.
@@ -76,6 +83,7 @@ impl Default for Consequences {
             harmless: Vec::new(),
             findings: Vec::new(),
             examines_operation: false,
+            summary: None,
             wants: Vec::new(),
         })
     }
@@ -170,6 +178,13 @@ impl Consequences {
     /// The effects cover the step's [operation](Cluster::operation).
     pub fn examined_operation(&mut self) {
         self.0.examines_operation = true;
+    }
+
+    /// Opens the forecast with a sentence or two to act on, and a table whose first row has the
+    /// titles. For an operation this stands for the effects, which the text then only counts.
+    pub fn summary(&mut self, answer: impl Into<String>, rows: Vec<Vec<String>>) {
+        let answer = answer.into();
+        self.0.summary = Some(interface::Summary { answer, rows });
     }
 }
 

@@ -6,6 +6,7 @@ const APPS: &str = "apps";
 const CONFIG: &str = "config.openshift.io";
 const MACHINE_API: &str = "machine.openshift.io";
 const MCO: &str = "machineconfiguration.openshift.io";
+const OPERATOR: &str = "operator.openshift.io";
 const STORAGE: &str = "storage.k8s.io";
 
 pub const CONFIG_MAP: Kind = Kind::namespaced("", "v1", "ConfigMap", "configmaps");
@@ -40,8 +41,18 @@ pub const REPLICATION_CONTROLLER: Kind =
 pub const STATEFUL_SET: Kind = Kind::namespaced(APPS, "v1", "StatefulSet", "statefulsets");
 
 pub const CLUSTER_VERSION: Kind = Kind::cluster(CONFIG, "v1", "ClusterVersion", "clusterversions");
+pub const IMAGE_CONFIG: Kind = Kind::cluster(CONFIG, "v1", "Image", "images");
+pub const IMAGE_DIGEST_MIRROR_SET: Kind = Kind::cluster(
+    CONFIG,
+    "v1",
+    "ImageDigestMirrorSet",
+    "imagedigestmirrorsets",
+);
+pub const IMAGE_TAG_MIRROR_SET: Kind =
+    Kind::cluster(CONFIG, "v1", "ImageTagMirrorSet", "imagetagmirrorsets");
 pub const INFRASTRUCTURE: Kind = Kind::cluster(CONFIG, "v1", "Infrastructure", "infrastructures");
 pub const INGRESS_CONFIG: Kind = Kind::cluster(CONFIG, "v1", "Ingress", "ingresses");
+pub const PROXY: Kind = Kind::cluster(CONFIG, "v1", "Proxy", "proxies");
 pub const SCHEDULER: Kind = Kind::cluster(CONFIG, "v1", "Scheduler", "schedulers");
 
 pub const CONTAINER_RUNTIME_CONFIG: Kind = Kind::cluster(
@@ -54,6 +65,13 @@ pub const KUBELET_CONFIG: Kind = Kind::cluster(MCO, "v1", "KubeletConfig", "kube
 pub const MACHINE_CONFIG: Kind = Kind::cluster(MCO, "v1", "MachineConfig", "machineconfigs");
 pub const MACHINE_CONFIG_POOL: Kind =
     Kind::cluster(MCO, "v1", "MachineConfigPool", "machineconfigpools");
+pub const MACHINE_OS_CONFIG: Kind = Kind::cluster(MCO, "v1", "MachineOSConfig", "machineosconfigs");
+pub const PERFORMANCE_PROFILE: Kind = Kind::cluster(
+    "performance.openshift.io",
+    "v2",
+    "PerformanceProfile",
+    "performanceprofiles",
+);
 
 pub const CONTROL_PLANE_MACHINE_SET: Kind = Kind::namespaced(
     MACHINE_API,
@@ -70,12 +88,20 @@ pub const IMAGE_REGISTRY_CONFIG: Kind = Kind::cluster(
     "Config",
     "configs",
 );
-pub const INGRESS_CONTROLLER: Kind = Kind::namespaced(
-    "operator.openshift.io",
-    "v1",
-    "IngressController",
-    "ingresscontrollers",
+pub const IMAGE_CONTENT_SOURCE_POLICY: Kind = Kind::cluster(
+    OPERATOR,
+    "v1alpha1",
+    "ImageContentSourcePolicy",
+    "imagecontentsourcepolicies",
 );
+pub const MACHINE_CONFIGURATION: Kind = Kind::cluster(
+    OPERATOR,
+    "v1",
+    "MachineConfiguration",
+    "machineconfigurations",
+);
+pub const INGRESS_CONTROLLER: Kind =
+    Kind::namespaced(OPERATOR, "v1", "IngressController", "ingresscontrollers");
 
 /// An install-config, from its file or from the ConfigMap `cluster-config-v1`.
 pub const INSTALL_CONFIG: Kind =

@@ -37,11 +37,18 @@ pub enum Distribution {
 pub struct Version(pub u32, pub u32);
 
 impl Version {
-    fn parse(text: &str) -> Option<Self> {
+    /// From a text such as `4.18.3` or `v1.31.2+abc`.
+    pub fn parse(text: &str) -> Option<Self> {
         let mut parts = text.trim_start_matches('v').split(['.', '-', '+']);
         let major = parts.next()?.parse().ok()?;
         let minor = parts.next()?.parse().ok()?;
         Some(Self(major, minor))
+    }
+
+    /// The release that ships a node's kubelet, counted on from 4.22 as 4.23 and so forth. Reads
+    /// [`Profile::needs`].
+    pub fn of_node(node: Node) -> Option<Self> {
+        Self::of_kubelet(node.known(KUBELET_VERSION)?)
     }
 
     /// The release that ships this kubelet.
@@ -162,9 +169,8 @@ fn release(cluster: &Cluster) -> Option<Version> {
     {
         return Some(version);
     }
-    kubelet_versions(cluster)
-        .filter_map(Version::of_kubelet)
-        .max()
+    let nodes = Node::seen(cluster).into_iter();
+    nodes.filter_map(Version::of_node).max()
 }
 
 fn kubelet_versions(cluster: &Cluster) -> impl Iterator<Item = &'static str> {

@@ -1,9 +1,10 @@
 //! Fixes that change node labels so that no controller undoes them, graded by what they cost.
 
 use crate::{
-    Cluster, Coverage, Fix, Grade, Labels, Machine, MachineSet, Need, Node, Object, Operator,
+    Cluster, Coverage, Fix, Grade, Json, Labels, Machine, MachineSet, Need, Node, Object, Operator,
     Patch, Placement, Pool, Pools, Profile, ProjectSelector, Selector, Workload, keys, kinds,
 };
+use std::collections::HashSet;
 
 /// If pools select on more label keys than these, a fix relies on all of its node's labels as one.
 const MAX_SINGLE_LABELS: usize = 16;
@@ -41,6 +42,7 @@ impl Relabel {
             Node::need()
                 .fields(Node::MACHINE)
                 .patches(&["metadata.labels"]),
+            Pool::need().fields(&[Pool::MAX_UNAVAILABLE]),
             Machine::need().patches(&[Machine::NODE_LABELS]),
             MachineSet::need().patches(&[MachineSet::NODE_LABELS]),
         ]);
@@ -173,6 +175,9 @@ impl Relabel {
         let new_labels = self.applied_to(node.labels());
         if let Some(pool) = pools.membership(new_labels).pool() {
             fix = fix.relies_on(pool, Pool::TARGET);
+            if pools.membership(node.labels()).pool() != Some(pool) {
+                fix = fix.relies_on(pool, Pool::MAX_UNAVAILABLE);
+            }
             for &field in Node::CONFIG {
                 fix = fix.relies_on(node, field);
             }
@@ -193,12 +198,19 @@ impl Relabel {
         };
         let old_pool = pools.membership(node.labels()).pool();
         let new_pool = pools.membership(self.applied_to(node.labels())).pool();
-        match new_pool {
-            Some(pool) if new_pool != old_pool => {
-                pools.joining_reboots(cluster, node, pool) == Some(false)
-            }
-            _ => true,
+        if new_pool == old_pool {
+            return true;
         }
+        // A node that leaves may free a place in its pool's budget, and one that joins may enlarge a share.
+        let grows_with_members =
+            |pool: &Pool| matches!(pool.get(Pool::MAX_UNAVAILABLE), Json::Text(_));
+        let mut roomier = old_pool
+            .into_iter()
+            .chain(new_pool.filter(grows_with_members));
+        let WaitingPools(waiting) = cluster.derived(WaitingPools::of);
+        let may_release_others = roomier.any(|pool| waiting.contains(pool.name()));
+        let takes_another = |pool| pools.joining_reboots(cluster, node, pool) != Some(false);
+        !may_release_others && !new_pool.is_some_and(takes_another)
     }
 
     /// A Machine that was not read may put the old label back.
@@ -223,6 +235,24 @@ impl Relabel {
         placements
             .iter()
             .all(|placement| !placement.selects(node) || placement.selects(relabelled))
+    }
+}
+
+/// The names of the pools that have a node which is yet to be handed their config.
+struct WaitingPools(HashSet<&'static str>);
+
+impl WaitingPools {
+    fn of(cluster: &Cluster) -> Self {
+        let waited_for = |node: Node| {
+            let pool = Pools::of(cluster).ok()?.membership(node.labels()).pool()?;
+            (node.desired_config()? != pool.target()?).then_some(pool.name())
+        };
+        Self(
+            Node::seen(cluster)
+                .into_iter()
+                .filter_map(waited_for)
+                .collect(),
+        )
     }
 }
 

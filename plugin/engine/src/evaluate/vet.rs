@@ -151,12 +151,17 @@ pub(super) fn consequences(
 ) -> Result<()> {
     for effect in &mut answer.effects {
         shorten(&mut effect.message);
+        effect.series.iter_mut().for_each(shorten);
         if let Some(code) = &effect.code {
             ensure!(
                 is_name(code),
                 "the effect code `{code:.100}` is not lower-case letters, digits and dashes"
             );
         }
+    }
+    if let Some(summary) = &mut answer.summary {
+        shorten(&mut summary.answer);
+        summary.rows.iter_mut().flatten().for_each(shorten);
     }
     for harmless in &mut answer.harmless {
         shorten(&mut harmless.reason);

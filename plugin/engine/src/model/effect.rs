@@ -3,6 +3,7 @@
 use super::Finding;
 use crate::snapshot::{FieldPath, Object, ObjectRef, Patch};
 use serde::Serialize;
+use std::collections::BTreeSet;
 
 word_enum! {
     /// From the mildest to the gravest.
@@ -45,6 +46,8 @@ pub struct Effect {
     pub code: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wave: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub series: Option<String>,
     #[serde(skip)]
     pub causes: Vec<Cause>,
 }
@@ -60,8 +63,9 @@ impl Effect {
         causes: Vec<Cause>,
     ) -> Self {
         let mut caused_by = Vec::new();
+        let mut named = BTreeSet::from([&object]);
         for cause in &causes {
-            if cause.object != object && !caused_by.contains(&cause.object) {
+            if named.insert(&cause.object) {
                 caused_by.push(cause.object.clone());
             }
         }
@@ -72,6 +76,7 @@ impl Effect {
             caused_by,
             code: None,
             wave: None,
+            series: None,
             causes,
         }
     }
@@ -94,6 +99,14 @@ pub struct Harmless {
     pub reason: String,
 }
 
+/// What a step comes to, for a person.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    pub answer: String,
+    /// The first has the titles.
+    pub rows: Vec<Vec<String>>,
+}
+
 #[derive(Default)]
 pub struct Consequences {
     pub reactions: Vec<Reaction>,
@@ -101,6 +114,7 @@ pub struct Consequences {
     pub harmless: Vec<Harmless>,
     pub findings: Vec<Finding>,
     pub examines_operation: bool,
+    pub summary: Option<Summary>,
     /// Positions among the manifest's needs.
     pub wants: Vec<usize>,
 }

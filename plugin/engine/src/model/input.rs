@@ -74,6 +74,7 @@ pub struct Foreseen {
     pub disruptive: Disruption,
     pub code: String,
     pub wave: Option<u32>,
+    pub series: Option<String>,
 }
 
 /// A step, as far as one policy may see it.

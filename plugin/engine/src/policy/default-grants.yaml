@@ -40,6 +40,7 @@
 - { resource: configmaps, namespace: kube-public, name: microshift-version, read: [data] }
 - { resource: configmaps, namespace: openshift-config, name: openshift-install, read: [data] }
 - { resource: configmaps, namespace: openshift-config, name: openshift-install-manifests, read: [data] }
+- { resource: configmaps, namespace: openshift-config, name: user-ca-bundle, digest: [data] }
 - { resource: configmaps, namespace: openshift-monitoring, name: cluster-monitoring-config, read: ["data[config.yaml]"] }
 - resource: configmaps
   namespace: openshift-user-workload-monitoring
@@ -47,7 +48,15 @@
   read: ["data[config.yaml]"]
 
 - resource: clusterversions.config.openshift.io
-  read: [status.desired.version, status.history, status.conditions, status.capabilities]
+  read: [spec.desiredUpdate.version, status.desired.version, status.history, status.conditions, status.capabilities]
+
+- { resource: images.config.openshift.io, digest: [spec] }
+- { resource: imagedigestmirrorsets.config.openshift.io, read: ["spec.imageDigestMirrors[*].mirrorSourcePolicy"], digest: [spec] }
+- { resource: imagetagmirrorsets.config.openshift.io, read: ["spec.imageTagMirrors[*].mirrorSourcePolicy"], digest: [spec] }
+- resource: imagecontentsourcepolicies.operator.openshift.io
+  read: ["spec.repositoryDigestMirrors[*].mirrorSourcePolicy"]
+  digest: [spec]
+- { resource: proxies.config.openshift.io, read: [spec.trustedCA.name], digest: [spec] }
 
 - resource: infrastructures.config.openshift.io
   read:
@@ -83,14 +92,38 @@
     - metadata.annotations[machineconfiguration.openshift.io/generated-by-controller-version]
     - metadata.generation
     - metadata.ownerReferences
+    - spec.baseOSExtensionsContainerImage
+    - spec.config.ignition.version
+    - spec.config.passwd.users[*].name
+    - spec.config.storage.files[*].contents.compression
+    - spec.config.storage.files[*].mode
+    - spec.config.storage.files[*].path
+    - spec.config.systemd.units[*].dropins[*].name
+    - spec.config.systemd.units[*].name
+    - spec.fips
+    - spec.kernelType
+    - spec.osImageURL
   digest: [spec]
 
 - resource: kubeletconfigs.machineconfiguration.openshift.io
-  read: [metadata.generation, spec.machineConfigPoolSelector, status.conditions]
+  read: &tuning
+    - metadata.creationTimestamp
+    - metadata.generation
+    - metadata.ownerReferences
+    - spec.machineConfigPoolSelector
+    - status.conditions
+  digest: [spec]
+- { resource: containerruntimeconfigs.machineconfiguration.openshift.io, read: *tuning, digest: [spec] }
+
+- resource: machineosconfigs.machineconfiguration.openshift.io
+  read: [spec.machineConfigPool.name]
   digest: [spec]
 
-- resource: containerruntimeconfigs.machineconfiguration.openshift.io
-  read: [metadata.generation, spec.machineConfigPoolSelector, status.conditions]
+- resource: machineconfigurations.operator.openshift.io
+  read: [spec.nodeDisruptionPolicy]
+
+- resource: performanceprofiles.performance.openshift.io
+  read: [spec.machineConfigLabel, spec.nodeSelector]
   digest: [spec]
 
 - resource: machines.machine.openshift.io

@@ -122,8 +122,20 @@ impl<'a, 'catalog> Prover<'a, 'catalog> {
             }
             complaints.extend(self.silenced_rules(outcome, policy.digest(), &fixes));
         }
-        for (policy, finding) in &aftermath.findings {
+        // A warning about the step itself, such as a gap that closes, is a part of being disruptive.
+        let (harms, costs): (Vec<_>, Vec<_>) = aftermath
+            .findings
+            .iter()
+            .partition(|(_, finding)| finding.severity == Severity::Error);
+        for (policy, finding) in harms {
             complaints.extend(self.complaint_about(finding, policy.digest(), &targets));
+        }
+        for (policy, finding) in costs.iter().filter(|_| allowed < Disruption::Yes) {
+            let complaint = self.complaint_about(finding, policy.digest(), &targets);
+            complaints.extend(complaint.map(|complaint| Complaint {
+                objection: Objection::Disruptive,
+                ..complaint
+            }));
         }
         for effect in aftermath
             .effects

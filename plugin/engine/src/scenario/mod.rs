@@ -9,7 +9,9 @@ mod settle;
 pub use settle::FollowOn;
 
 use crate::evaluate::{Answers, Assessment, Evaluator};
-use crate::model::{Disruption, Effect, Fact, Finding, Harmless, Operation, Outcome, gravest};
+use crate::model::{
+    Disruption, Effect, Fact, Finding, Harmless, Operation, Outcome, Summary, gravest,
+};
 use crate::policy::{Catalog, Policy, Purpose};
 use crate::problem::Problem;
 use crate::reading::Unexamined;
@@ -47,6 +49,7 @@ pub struct Aftermath<'a> {
     pub unexamined: Vec<Unexamined>,
     /// Harm that lies in the step itself, each with the policy that found it.
     pub findings: Vec<(&'a Policy, Finding)>,
+    pub summaries: Vec<Summary>,
     pub problems: Vec<Problem>,
     /// Whether a policy that might have objected could not run.
     lacks_a_policy: bool,

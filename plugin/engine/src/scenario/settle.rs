@@ -3,7 +3,7 @@
 use super::examine::{self, Examination, HarmlessByPolicy};
 use super::{Aftermath, Step};
 use crate::evaluate::{Answers, Evaluator, StepQuestion};
-use crate::model::{Consequences, Effect, Finding, Foreseen, Reaction, gravest};
+use crate::model::{Consequences, Effect, Finding, Foreseen, Reaction, Summary, gravest};
 use crate::policy::Policy;
 use crate::problem::{Problem, ProblemCode};
 use crate::reading::Unexamined;
@@ -97,6 +97,7 @@ pub(super) fn settle<'a>(
         effects,
         unexamined,
         findings: rounds.findings,
+        summaries: rounds.summaries,
         problems: rounds.problems,
     };
     (aftermath, rounds.wanted)
@@ -114,6 +115,7 @@ struct Rounds<'a> {
     effects: EffectsByObject<'a>,
     harmless: HarmlessByPolicy<'a>,
     findings: Vec<(&'a Policy, Finding)>,
+    summaries: Vec<Summary>,
     examines_operation: bool,
     wanted: BTreeSet<Query>,
     problems: Vec<Problem>,
@@ -128,6 +130,7 @@ impl<'a> Rounds<'a> {
             effects: BTreeMap::new(),
             harmless: BTreeMap::new(),
             findings: Vec::new(),
+            summaries: Vec::new(),
             examines_operation: false,
             wanted: BTreeSet::new(),
             problems: Vec::new(),
@@ -138,6 +141,7 @@ impl<'a> Rounds<'a> {
         self.problems.extend(answers.problems());
         self.keep_effects(&answers);
         self.findings.clear();
+        self.summaries.clear();
         for (policy, answer) in answers.given {
             let (_, harmless) = self
                 .harmless
@@ -150,6 +154,7 @@ impl<'a> Rounds<'a> {
                     .iter()
                     .map(|finding| (policy, finding.clone())),
             );
+            self.summaries.extend(answer.summary.clone());
             self.examines_operation |= answer.examines_operation;
             let wanted = answer
                 .wants
@@ -235,6 +240,7 @@ impl<'a> Rounds<'a> {
                     disruptive: effect.disruptive,
                     code: code.clone(),
                     wave: effect.wave,
+                    series: effect.series.clone(),
                 };
                 foreseen.push((author, told));
             }

@@ -161,14 +161,25 @@ impl<'a> Drain<'a> {
     }
 }
 
-/// Any drain waits until each pod has vanished. `help` is particular to the drainer.
-pub fn stuck_finalizers(
+/// Whether a drain by an operator, which has no flag to give up on a pod, waits for ever.
+pub fn operator_meets_finalizers(plan: &Plan, node: Node, consequences: &mut Consequences) -> bool {
+    let pods = plan.pods().on(node.name());
+    let pods: Vec<_> = pods
+        .filter(|pod| pod.is_deleting() && !pod.is_of_daemon_set())
+        .collect();
+    let help = "See to whatever should lift the finalizer first.";
+    stuck_finalizers(plan.before, node, &pods, help, consequences)
+}
+
+/// Any drain waits until each pod has vanished. `help` is particular to the drainer. True if one is stuck.
+fn stuck_finalizers(
     cluster: &Cluster,
     node: Node,
     pods: &[Pod],
     help: &str,
     consequences: &mut Consequences,
-) {
+) -> bool {
+    let mut is_any_stuck = false;
     for &pod in pods {
         if pod.is_overdue(cluster, TIME_TO_FINALIZE) && !pod.finalizers().is_empty() {
             let finalizers = text::list(pod.finalizers());
@@ -177,8 +188,10 @@ pub fn stuck_finalizers(
             );
             let finding = Finding::new(pod, message).related([node]).help(help);
             consequences.finding(&DRAIN_BLOCKED, finding);
+            is_any_stuck = true;
         }
     }
+    is_any_stuck
 }
 
 fn refuse(node: Node, refused: &BTreeMap<Objection, Vec<Pod>>, consequences: &mut Consequences) {

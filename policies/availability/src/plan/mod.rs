@@ -3,6 +3,7 @@
 pub mod drain;
 pub mod outage;
 pub mod removal;
+pub mod rollout;
 pub mod taint;
 pub mod workloads;
 
@@ -11,6 +12,8 @@ use crate::cluster::pod::Pod;
 use crate::cluster::pods::Pods;
 use crate::cluster::volumes;
 use noderoles_sdk::{Cause, Cluster, Coverage, Node, Object, ObjectRef, Taint, kinds};
+use rollout::Turn;
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 /// What befalls a node, a workload or a pod.
@@ -18,6 +21,8 @@ use std::collections::HashSet;
 pub enum Event {
     /// `oc adm drain`. The node stays, and can be uncordoned.
     Drain,
+    /// The machine-config operator drains the node, and brings it back with a new config.
+    Update(Turn),
     Outage,
     /// A new NoExecute taint.
     Taint(Taint),
@@ -50,6 +55,8 @@ pub struct Occasion {
     pub exit: Exit,
     /// Whether the pods stay Terminating, as no kubelet ends them.
     pub lingers: bool,
+    /// Whether the drain waits for ever for a pod that is Terminating already.
+    pub is_endless: bool,
     pub pods: Vec<Pod>,
     /// The changes that bring it about.
     pub causes: Vec<Cause>,
@@ -64,6 +71,7 @@ impl Occasion {
             subject,
             exit,
             lingers: false,
+            is_endless: false,
             pods,
             causes: Vec::new(),
             worst_case_of: None,
@@ -73,8 +81,16 @@ impl Occasion {
     pub fn befalls_a_node(&self) -> bool {
         matches!(
             self.event,
-            Event::Drain | Event::Outage | Event::Taint(_) | Event::Removal
+            Event::Drain | Event::Update(_) | Event::Outage | Event::Taint(_) | Event::Removal
         )
+    }
+
+    /// None unless it is a part of a rollout.
+    pub fn turn(&self) -> Option<Turn> {
+        match self.event {
+            Event::Update(turn) => Some(turn),
+            _ => None,
+        }
     }
 }
 
@@ -94,6 +110,8 @@ pub struct Plan<'a> {
     /// The masters that go only once another has taken their place.
     pub replaced_masters: Vec<Node>,
     pub departing_machines: HashSet<&'static str>,
+    pub has_rollout: bool,
+    pods: OnceCell<&'static Pods>,
 }
 
 impl<'a> Plan<'a> {
@@ -109,14 +127,18 @@ impl<'a> Plan<'a> {
             destroyed: Vec::new(),
             replaced_masters: Vec::new(),
             departing_machines: HashSet::new(),
+            has_rollout: false,
+            pods: OnceCell::new(),
         }
     }
 
     /// On a live cluster, this has them listed with all that their replacements depend on.
     pub fn pods(&self) -> &'static Pods {
-        Owners::ask_for_revisions(self.after);
-        volumes::ask_for_all(self.after);
-        Pods::of(self.before)
+        self.pods.get_or_init(|| {
+            Owners::ask_for_revisions(self.after);
+            volumes::ask_for_all(self.after);
+            Pods::of(self.before)
+        })
     }
 
     /// The running pods of a node, less static ones and those of DaemonSets, which belong there.
@@ -141,6 +163,7 @@ impl<'a> Plan<'a> {
         occasion
             .pods
             .retain(|pod| self.leaving.insert(pod.position));
+        self.has_rollout |= occasion.turn().is_some();
         self.occasions.push(occasion);
     }
 

@@ -120,13 +120,7 @@ fn add_machine(
 fn endless_waits(plan: &Plan, machine: Machine, node: Node, consequences: &mut Consequences) {
     // The Machine API does not wait for the pods of an unreachable node.
     if !node.is_unreachable() {
-        let pods: Vec<_> = plan
-            .pods()
-            .on(node.name())
-            .filter(|pod| !pod.is_of_daemon_set())
-            .collect();
-        let help = "See to whatever should lift the finalizer first.";
-        drain::stuck_finalizers(plan.before, node, &pods, help, consequences);
+        drain::operator_meets_finalizers(plan, node, consequences);
     }
     if !node.is_control_plane() {
         return;

@@ -57,16 +57,19 @@ impl Agenda {
     }
 
     pub fn next(&mut self, random: &mut Rng) -> Option<(Task, usize)> {
-        let mut open: Vec<_> = TASKS.into();
-        open.retain(|&task| !self.queues[task as usize].is_empty());
+        let open = || {
+            TASKS
+                .into_iter()
+                .filter(|&task| !self.queues[task as usize].is_empty())
+        };
         let is_favoured = matches!(self.order, Order::Favouring(_)) && self.set_aside.is_some();
-        if is_favoured || open.is_empty() {
+        let Some(first) = open().next().filter(|_| !is_favoured) else {
             return self.set_aside.take();
-        }
+        };
         if self.order == Order::Usual {
-            return Some((open[0], self.queues[open[0] as usize].pop_front()?));
+            return Some((first, self.queues[first as usize].pop_front()?));
         }
-        let task = random.choice(open)?;
+        let task = open().nth(random.usize(..open().count()))?;
         let queue = &mut self.queues[task as usize];
         Some((task, queue.swap_remove_back(random.usize(..queue.len()))?))
     }

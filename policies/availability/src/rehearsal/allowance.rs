@@ -60,10 +60,10 @@ impl Allowance {
         }
     }
 
-    /// While this many of its pods are healthy.
-    pub fn lets_go(&self, pod: Pod, healthy: usize) -> bool {
+    /// For one pod, while this many are healthy.
+    pub fn lets_go(&self, is_healthy: bool, healthy: usize) -> bool {
         let is_met = self.desired > 0 && healthy >= self.desired;
-        let is_free = !pod.is_healthy() && (self.budget.lets_unready_pods_go() || is_met);
+        let is_free = !is_healthy && (self.budget.lets_unready_pods_go() || is_met);
         is_free || (self.expected > 0 && healthy > self.desired)
     }
 }

@@ -34,9 +34,9 @@ impl<'a> Budgets<'a> {
     }
 
     /// If it does not, the actor is held until the budget is refilled.
-    pub fn consents(&mut self, number: usize, actor: usize, pod: Pod) -> bool {
+    pub fn consents(&mut self, number: usize, actor: usize, pod: Pod, is_healthy: bool) -> bool {
         let allowance = &self.allowances[number];
-        let mut consents = allowance.lets_go(pod, self.healthy[number]);
+        let mut consents = allowance.lets_go(is_healthy, self.healthy[number]);
         if allowance.budget.is_rooks() {
             let domain = ceph_failure_domain(pod);
             if consents {
@@ -46,7 +46,7 @@ impl<'a> Budgets<'a> {
         }
         if !consents {
             let held = self.held.entry(number).or_default();
-            match pod.is_healthy() {
+            match is_healthy {
                 true => held.healthy.push_back(actor),
                 false => held.unready.push(actor),
             }

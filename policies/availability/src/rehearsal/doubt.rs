@@ -25,7 +25,11 @@ impl Harm {
         match fate {
             Fate::Blocked => Some(Self::Blocked),
             Fate::HasNoNode | Fate::AwaitsOrdinal(_) => Some(Self::Pending),
-            Fate::AsForeseen | Fate::Moves(_) | Fate::ComesBack => None,
+            Fate::AsForeseen
+            | Fate::Moves(_)
+            | Fate::ComesBack
+            | Fate::AwaitsReturn
+            | Fate::Stays => None,
         }
     }
 }
@@ -45,6 +49,8 @@ pub struct Doubts {
     is_inevitable: ByHarm<bool>,
     /// For each cohort, whether it ends with a Ready pod in some order.
     pub may_be_served: Vec<bool>,
+    /// For each cohort, whether it keeps a Ready pod throughout in some order.
+    pub may_have_no_gap: Vec<bool>,
     /// For each actor, whether it is blocked if the replacements of unready pods stay unready.
     pub needs_healing: Vec<bool>,
 }
@@ -60,6 +66,7 @@ impl Doubts {
             always: vec![[true; 2]; usual.fates.len()],
             is_inevitable: [true; 2],
             may_be_served: vec![false; usual.services.len()],
+            may_have_no_gap: vec![false; usual.services.len()],
             needs_healing: needs_healing(stage, usual),
         };
         doubts.take_in(stage, usual);
@@ -85,8 +92,9 @@ impl Doubts {
             }
             self.is_inevitable[kind] &= counts.iter().any(|count| count[kind] > 0);
         }
-        for (may_be_served, service) in self.may_be_served.iter_mut().zip(&trial.services) {
-            *may_be_served |= service.ready > 0;
+        for (cohort, service) in trial.services.iter().enumerate() {
+            self.may_be_served[cohort] |= service.ready > 0;
+            self.may_have_no_gap[cohort] |= !service.had_gap;
         }
     }
 

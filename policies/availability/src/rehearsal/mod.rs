@@ -10,6 +10,7 @@ mod doubt;
 mod replicas;
 mod sequel;
 mod trial;
+mod waves;
 
 pub use allowance::Allowance;
 pub use cast::{Actor, Cast};
@@ -17,9 +18,10 @@ pub use doubt::{Doubts, Harm};
 pub use replicas::MAX_NEW_REPLICAS;
 pub use sequel::Sequel;
 pub use trial::{Fate, Service};
+pub use waves::Progress;
 
 use crate::plan::Plan;
-use crate::scheduler::{Explainer, Hosts, Origin, Packing, Scheduler, Taste};
+use crate::scheduler::{Hosts, Origin, Packing, Scheduler, Taste};
 use agenda::Order;
 use fastrand::Rng;
 use noderoles_sdk::NodeSet;
@@ -31,7 +33,11 @@ pub struct Rehearsal<'a> {
     pub scheduler: Scheduler<'a>,
     /// For each actor.
     pub fates: Vec<Fate>,
-    /// A sentence for each actor that has no node.
+    /// For each actor, the last occasion on which it had to leave.
+    pub occasion_of: Vec<Option<usize>>,
+    /// For each occasion of a rollout.
+    pub progress: Vec<Progress>,
+    /// A sentence for each actor that has, or had, no node.
     pub why_no_node: HashMap<usize, String>,
     /// For each cohort, at the end.
     pub services: Vec<Service>,
@@ -49,6 +55,7 @@ impl<'a> Rehearsal<'a> {
             scheduler: &scheduler,
         };
         let mut usual = Trial::new(stage, Order::Usual, 0);
+        usual.why_no_node = Some(HashMap::new());
         usual.play_all();
         let doubts = Doubts::of(stage, &usual);
 
@@ -57,24 +64,20 @@ impl<'a> Rehearsal<'a> {
         new_nodes.retain(|&(_, added)| added > 0);
 
         let Trial {
-            packing,
             fates,
             services,
+            occasion_of,
+            progress,
+            why_no_node,
             ..
         } = usual;
-        let mut explainer = Explainer::new(packing);
-        let mut why_no_node = HashMap::new();
-        for (number, actor) in cast.actors.iter().enumerate() {
-            if let (Fate::HasNoNode, &Sequel::Scheduled(newcomer)) = (fates[number], &actor.sequel)
-            {
-                why_no_node.insert(number, explainer.why_no_node(newcomer));
-            }
-        }
         Self {
             cast,
             scheduler,
             fates,
-            why_no_node,
+            occasion_of,
+            progress,
+            why_no_node: why_no_node.unwrap_or_default(),
             services,
             new_nodes,
             doubts,

@@ -4,12 +4,13 @@ use super::agenda::{Agenda, Order, Task};
 use super::budgets::Budgets;
 use super::cast::{Actor, Cast};
 use super::sequel::Sequel;
+use super::waves::{self, Progress};
 use crate::cluster::pod::Pod;
 use crate::plan::{Event, Exit, Occasion, Plan};
-use crate::scheduler::{Berth, Packing, Scheduler};
+use crate::scheduler::{Berth, Explainer, Packing, Scheduler};
 use fastrand::Rng;
 use noderoles_sdk::Taint;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
@@ -19,9 +20,13 @@ pub enum Fate {
     /// Its replacement gets round the cordon, and no other node takes it.
     ComesBack,
     HasNoNode,
+    /// It has none until a node comes back from its update.
+    AwaitsReturn,
     /// Its StatefulSet waits for the pod with this number.
     AwaitsOrdinal(usize),
     Blocked,
+    /// The rollout never gets to its node.
+    Stays,
 }
 
 impl Fate {
@@ -59,14 +64,28 @@ pub struct Trial<'a> {
     pub fates: Vec<Fate>,
     /// For each cohort.
     pub services: Vec<Service>,
+    /// For each actor, the last occasion on which it had to leave. A rollout may move a pod more than once.
+    pub occasion_of: Vec<Option<usize>>,
+    /// For each occasion. Only those of a rollout ever start.
+    pub progress: Vec<Progress>,
+    /// A sentence for each actor that had no node. None in a trial that is not reported.
+    pub why_no_node: Option<HashMap<usize, String>>,
+    /// For each actor, the node that its replacement is on, if that is yet to be updated.
+    landed_on: Vec<Option<usize>>,
+    /// The actors that have landed on each node which is yet to be updated.
+    arrivals: HashMap<usize, Vec<usize>>,
+    /// For each occasion of a rollout, how many pods have yet to leave.
+    to_leave: Vec<usize>,
+    /// The actors that had no node while one was away for its update.
+    have_waited: BTreeSet<usize>,
     agenda: Agenda,
     random: Rng,
     /// By cohort and ordinal.
     unready: BTreeSet<(usize, usize)>,
-    /// The actors that found no node, each with the value that `progress` had.
+    /// The actors that found no node, each with the value that `events` had.
     parked: Vec<(usize, usize)>,
     /// Counts the events that might help a parked actor.
-    progress: usize,
+    events: usize,
 }
 
 impl<'a> Trial<'a> {
@@ -86,18 +105,31 @@ impl<'a> Trial<'a> {
                     .map(|&ordinal| (number, ordinal)),
             );
         }
+        let occasions = &stage.plan.occasions;
+        let fate_at_first =
+            |actor: &Actor| match actor.occasion.and_then(|number| occasions[number].turn()) {
+                Some(_) => Fate::Stays,
+                None => Fate::AsForeseen,
+            };
         let mut trial = Self {
             stage,
             heals: true,
             packing: Packing::new(stage.scheduler),
             budgets: Budgets::new(&cast.allowances),
-            fates: vec![Fate::AsForeseen; cast.actors.len()],
+            fates: cast.actors.iter().map(fate_at_first).collect(),
             services,
+            occasion_of: cast.actors.iter().map(|actor| actor.occasion).collect(),
+            progress: vec![Progress::NotStarted; occasions.len()],
+            why_no_node: None,
+            landed_on: vec![None; cast.actors.len()],
+            arrivals: HashMap::new(),
+            to_leave: vec![0; occasions.len()],
+            have_waited: BTreeSet::new(),
             agenda: Agenda::new(order),
             random: Rng::with_seed(seed),
             unready,
             parked: Vec::new(),
-            progress: 0,
+            events: 0,
         };
         for &actor in cast.starting.iter().chain(&cast.rivals) {
             trial.go_on_to_sequel(actor);
@@ -105,18 +137,94 @@ impl<'a> Trial<'a> {
         trial
     }
 
-    /// `oc` drains one node after another. All else happens at once.
+    /// `oc` drains one node after another, and a rollout comes last. All else happens at once.
     pub fn play_all(&mut self) {
         let occasions = &self.stage.plan.occasions;
         let mut together = Vec::new();
         for (number, occasion) in occasions.iter().enumerate() {
             match occasion.event {
                 Event::Drain => self.play(&[number]),
+                Event::Update(_) => {}
                 _ => together.push(number),
             }
         }
         self.play(&together);
         self.finish();
+        waves::play(self.stage.plan, self);
+        self.give_up();
+        self.explain_parked();
+        for &actor in &self.have_waited {
+            if matches!(self.fates[actor], Fate::Moves(_) | Fate::ComesBack) {
+                self.fates[actor] = Fate::AwaitsReturn;
+            }
+        }
+    }
+
+    fn give_up(&mut self) {
+        for actor in self.budgets.give_up() {
+            self.fates[actor] = Fate::Blocked;
+        }
+    }
+
+    fn node_of(&self, occasion: usize) -> Option<usize> {
+        let name = self.stage.plan.occasions[occasion].subject.name();
+        self.stage.scheduler.hosts.position_of(name)
+    }
+
+    /// Cordons the node, and evicts its own pods and those that have come to it.
+    pub fn begin_update(&mut self, occasion: usize) {
+        let mut actors = self.stage.cast.by_occasion[occasion].clone();
+        if let Some(node) = self.node_of(occasion) {
+            self.packing.cordon(node);
+            actors.extend(self.arrivals.remove(&node).unwrap_or_default());
+        }
+        self.progress[occasion] = Progress::Hangs;
+        self.to_leave[occasion] = actors.len();
+        for actor in actors {
+            self.occasion_of[actor] = Some(occasion);
+            self.agenda.add(Task::Leave, actor);
+        }
+    }
+
+    pub fn is_emptied(&self, occasion: usize) -> bool {
+        self.to_leave[occasion] == 0 && !self.stage.plan.occasions[occasion].is_endless
+    }
+
+    pub fn end_update(&mut self, occasion: usize) {
+        self.progress[occasion] = Progress::Finished;
+        self.events += 1;
+        if let Some(node) = self.node_of(occasion) {
+            self.packing.uncordon_emptied(node);
+        }
+        for &actor in &self.stage.cast.by_occasion[occasion] {
+            if let Sequel::Returns(_) = self.actor(actor).sequel {
+                self.agenda.add(Task::BecomeReady, actor);
+            }
+        }
+    }
+
+    /// For the moment before nodes come back.
+    pub fn note_who_waits(&mut self) {
+        self.explain_parked();
+        let parked = self.parked.iter().map(|&(actor, _)| actor);
+        self.have_waited
+            .extend(parked.filter(|&actor| self.fates[actor] == Fate::HasNoNode));
+    }
+
+    fn explain_parked(&mut self) {
+        let Some(reasons) = &mut self.why_no_node else {
+            return;
+        };
+        let mut explainer = Explainer::new(&mut self.packing);
+        for &(number, _) in &self.parked {
+            if let (Fate::HasNoNode, &Sequel::Scheduled(newcomer)) =
+                (self.fates[number], &self.stage.cast.actors[number].sequel)
+            {
+                reasons
+                    .entry(number)
+                    .or_insert_with(|| explainer.why_no_node(newcomer));
+            }
+        }
     }
 
     /// Goes on until the pods of these occasions have left, or never will.
@@ -139,9 +247,7 @@ impl<'a> Trial<'a> {
                 break;
             }
         }
-        for actor in self.budgets.give_up() {
-            self.fates[actor] = Fate::Blocked;
-        }
+        self.give_up();
         for &number in occasions {
             let is_emptied = cast.by_occasion[number]
                 .iter()
@@ -153,10 +259,9 @@ impl<'a> Trial<'a> {
     }
 
     pub fn remove_node_of(&mut self, occasion: usize) {
-        let name = self.stage.plan.occasions[occasion].subject.name();
-        if let Some(node) = self.stage.scheduler.hosts.position_of(name) {
+        if let Some(node) = self.node_of(occasion) {
             self.packing.remove_node(node);
-            self.progress += 1;
+            self.events += 1;
         }
     }
 
@@ -180,7 +285,7 @@ impl<'a> Trial<'a> {
     fn unpark(&mut self, is_wanted: impl Fn(&Self, &Actor) -> bool) -> bool {
         let parked = std::mem::take(&mut self.parked).into_iter();
         let is_due = |&(actor, since): &(usize, usize)| {
-            since < self.progress && is_wanted(self, self.actor(actor))
+            since < self.events && is_wanted(self, self.actor(actor))
         };
         let (due, rest): (Vec<_>, Vec<_>) = parked.partition(is_due);
         self.parked = rest;
@@ -194,38 +299,59 @@ impl<'a> Trial<'a> {
         &self.stage.cast.actors[number]
     }
 
-    fn occasion(&self, actor: &Actor) -> Option<&'a Occasion> {
-        Some(&self.stage.plan.occasions[actor.occasion?])
+    fn occasion(&self, actor: usize) -> Option<&'a Occasion> {
+        Some(&self.stage.plan.occasions[self.occasion_of[actor]?])
+    }
+
+    /// Whether the pod, or its replacement, is Ready before it has to leave.
+    fn is_healthy(&self, actor: usize, pod: Pod) -> bool {
+        match self.landed_on[actor] {
+            Some(_) => self.heals || !pod.is_ailing(),
+            None => pod.is_healthy(),
+        }
     }
 
     fn try_to_leave(&mut self, number: usize) {
         let actor = self.actor(number);
-        let (Some(pod), Some(occasion)) = (actor.pod, self.occasion(actor)) else {
+        let (Some(pod), Some(occasion)) = (actor.pod, self.occasion(number)) else {
             return self.go_on_to_sequel(number);
         };
-        if occasion.exit == Exit::Eviction && pod.is_active() && !pod.is_pending() {
+        let is_healthy = self.is_healthy(number, pod);
+        if occasion.exit == Exit::Eviction && (is_healthy || pod.is_ailing()) {
             match actor.allowances[..] {
                 [] => {}
-                [only] if self.budgets.consents(only, number, pod) => {}
+                [only] if self.budgets.consents(only, number, pod, is_healthy) => {}
                 [_] => return,
                 // The API server refuses a pod that has several.
                 _ => return self.fates[number] = Fate::Blocked,
             }
         }
-        self.leave(actor, pod, occasion);
+        self.vacate(number, pod, occasion);
+        if is_healthy && occasion.exit != Exit::Handover {
+            self.stop_serving(actor);
+        }
         self.go_on_to_sequel(number);
     }
 
-    fn leave(&mut self, actor: &Actor, pod: Pod, occasion: &Occasion) {
-        self.progress += 1;
-        if !matches!(occasion.exit, Exit::None(_)) {
-            self.packing.take_out(pod, occasion.lingers);
+    fn vacate(&mut self, number: usize, pod: Pod, occasion: &Occasion) {
+        let actor = self.actor(number);
+        self.events += 1;
+        self.fates[number] = Fate::AsForeseen;
+        match (self.landed_on[number].take(), &actor.sequel) {
+            (Some(node), &Sequel::Scheduled(newcomer)) => {
+                self.packing.take_out_newcomer(newcomer, node)
+            }
+            _ if matches!(occasion.exit, Exit::None(_)) => {}
+            _ => self.packing.take_out(pod, occasion.lingers),
+        }
+        if let Some(update) = self.occasion_of[number].filter(|_| occasion.turn().is_some()) {
+            self.to_leave[update] -= 1;
         }
         self.unready
             .extend(actor.ordinal.map(|ordinal| (actor.cohort, ordinal)));
-        if !pod.is_healthy() || occasion.exit == Exit::Handover {
-            return;
-        }
+    }
+
+    fn stop_serving(&mut self, actor: &Actor) {
         for &allowance in &actor.allowances {
             self.budgets.spend(allowance);
         }
@@ -255,10 +381,10 @@ impl<'a> Trial<'a> {
         };
         self.fates[number] = fate;
         if matches!(fate, Fate::Moves(_) | Fate::ComesBack) {
-            self.progress += 1;
+            self.events += 1;
             self.agenda.add(Task::BecomeReady, number);
         } else {
-            self.parked.push((number, self.progress));
+            self.parked.push((number, self.events));
         }
     }
 
@@ -272,9 +398,10 @@ impl<'a> Trial<'a> {
     fn schedule(&mut self, number: usize, newcomer: usize) -> Fate {
         let taste = self.agenda.taste(number);
         if let Some(berth) = self.packing.place(newcomer, taste, &mut self.random) {
+            self.note_arrival(number, berth.node);
             return Fate::Moves(berth);
         }
-        match self.way_back(self.actor(number), newcomer) {
+        match self.way_back(number, newcomer) {
             Some(node) => {
                 self.packing.join(newcomer, node);
                 Fate::ComesBack
@@ -283,8 +410,18 @@ impl<'a> Trial<'a> {
         }
     }
 
+    /// It has to leave again if the node is yet to be updated.
+    fn note_arrival(&mut self, number: usize, node: usize) {
+        let has_left_a_node =
+            self.actor(number).pod.is_some() && self.occasion_of[number].is_some();
+        if has_left_a_node && self.packing.awaits_update(node) {
+            self.landed_on[number] = Some(node);
+            self.arrivals.entry(node).or_default().push(number);
+        }
+    }
+
     /// The drained node, if the newcomer can start there in spite of the cordon.
-    fn way_back(&self, actor: &Actor, newcomer: usize) -> Option<usize> {
+    fn way_back(&self, actor: usize, newcomer: usize) -> Option<usize> {
         let Scheduler {
             hosts, newcomers, ..
         } = self.stage.scheduler;
@@ -292,7 +429,8 @@ impl<'a> Trial<'a> {
         let occasion = self.occasion(actor)?;
         let ignores_cordon =
             newcomer.node_name.is_some() || newcomer.placement.tolerates(Taint::CORDON);
-        if occasion.event != Event::Drain || occasion.lingers || !ignores_cordon {
+        let is_drain = matches!(occasion.event, Event::Drain | Event::Update(_));
+        if !is_drain || occasion.lingers || !ignores_cordon {
             return None;
         }
         let node = hosts.position_of(occasion.subject.name())?;
@@ -302,12 +440,12 @@ impl<'a> Trial<'a> {
     fn become_ready(&mut self, number: usize) {
         let actor = self.actor(number);
         let is_handover = self
-            .occasion(actor)
+            .occasion(number)
             .is_some_and(|occasion| occasion.exit == Exit::Handover);
         if is_handover || (!self.heals && actor.pod.is_some_and(Pod::is_ailing)) {
             return;
         }
-        self.progress += 1;
+        self.events += 1;
         self.services[actor.cohort].ready += 1;
         if let Some(ordinal) = actor.ordinal {
             self.unready.remove(&(actor.cohort, ordinal));

@@ -79,7 +79,7 @@ pub fn headline(rehearsal: &Rehearsal, actor: &Actor) -> String {
 pub fn write(plan: &Plan, rehearsal: &Rehearsal, consequences: &mut Consequences) {
     let absences = Absences::new(rehearsal);
     for (number, actor) in rehearsal.cast.actors.iter().enumerate() {
-        let (Some(pod), Some(occasion)) = (actor.pod, actor.occasion) else {
+        let (Some(pod), Some(occasion)) = (actor.pod, rehearsal.occasion_of[number]) else {
             continue;
         };
         let finding = match rehearsal.fates[number] {
@@ -128,13 +128,24 @@ fn blocked(rehearsal: &Rehearsal, absences: &Absences, actor: &Actor, pod: Pod) 
     if rehearsal.doubts.is_tight(actor.cohort) {
         message = format!("{message} {TIGHT}");
     }
-    let may_pass = budget.is_rooks_hold() || !rehearsal.doubts.is_inevitable(Harm::Blocked);
-    let severity = if may_pass {
-        Severity::Warning
-    } else {
+    let severity = if is_for_good(rehearsal, actor) {
         Severity::Error
+    } else {
+        Severity::Warning
     };
     Finding::new(pod, message).severity(severity).help(help)
+}
+
+/// For an actor that is blocked.
+pub fn is_for_good(rehearsal: &Rehearsal, actor: &Actor) -> bool {
+    let budget = rehearsal.cast.allowances[actor.allowances[0]].budget;
+    !budget.is_rooks_hold() && rehearsal.doubts.is_inevitable(Harm::Blocked)
+}
+
+/// Whether an actor that gets away might not.
+pub fn is_at_risk(rehearsal: &Rehearsal, number: usize) -> bool {
+    let (doubts, cohort) = (&rehearsal.doubts, rehearsal.cast.actors[number].cohort);
+    doubts.threatens(Harm::Blocked, cohort, number) || doubts.needs_healing[number]
 }
 
 /// For a pod that gets away in the usual order of events.
@@ -204,11 +215,14 @@ impl Absences {
 /// None for a pod that is Ready in the end, or whose replacement is.
 fn absence(pod: Pod, part: Option<(&Actor, Fate)>) -> Option<String> {
     let name = pod.name();
-    let Some((actor, fate)) = part.filter(|(_, fate)| *fate != Fate::Blocked) else {
+    let Some((actor, fate)) = part.filter(|(_, fate)| !matches!(fate, Fate::Blocked | Fate::Stays))
+    else {
         return (pod.is_active() && !pod.is_healthy()).then(|| format!("{name} is not Ready"));
     };
     match (fate, &actor.sequel) {
-        (Fate::Moves(_) | Fate::ComesBack, _) | (_, Sequel::Restarts(_)) => None,
+        (Fate::Moves(_) | Fate::ComesBack | Fate::AwaitsReturn, _) | (_, Sequel::Restarts(_)) => {
+            None
+        }
         (Fate::HasNoNode, _) if actor.occasion.is_none() => Some(format!("{name} has no node")),
         (Fate::HasNoNode, _) => Some(format!("the replacement of {name} has no node")),
         (_, Sequel::Returns(_)) => Some(format!("{name} is away with its node")),

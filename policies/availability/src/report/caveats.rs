@@ -20,7 +20,8 @@ const SUPPORTING: [Kind; 7] = [
     kinds::CSI_NODE,
 ];
 
-pub fn write(plan: &Plan, consequences: &mut Consequences) {
+/// True if there is a caveat that bears on every occasion.
+pub fn write(plan: &Plan, consequences: &mut Consequences) -> bool {
     let pods = plan.pods();
     if pods.are_known() && pods.coverage != Coverage::Whole {
         let message = format!(
@@ -34,16 +35,18 @@ pub fn write(plan: &Plan, consequences: &mut Consequences) {
             consequences.add(Effect::new(occasion.subject, Disruption::Unknown, &message));
         }
     }
-    for message in all(plan) {
+    let caveats = all(plan);
+    for message in &caveats {
         for occasion in &plan.occasions {
             // New replicas stop no pod, whether or not they find room.
             let disruption = match occasion.event {
                 Event::Growth(_) => Disruption::No,
                 _ => Disruption::Unknown,
             };
-            consequences.add(Effect::new(occasion.subject, disruption, &message));
+            consequences.add(Effect::new(occasion.subject, disruption, message));
         }
     }
+    !caveats.is_empty()
 }
 
 fn all(plan: &Plan) -> Vec<String> {

@@ -4,6 +4,7 @@ mod blocked;
 mod caveats;
 mod pods;
 mod summary;
+mod waves;
 mod workloads;
 
 use crate::plan::{Event, Occasion, Plan};
@@ -13,7 +14,7 @@ use noderoles_sdk::{Consequences, Disruption, Effect};
 const TIGHT: &str = "This is tight: the order of packing decides.";
 
 pub fn write(plan: &Plan, consequences: &mut Consequences) {
-    caveats::write(plan, consequences);
+    let has_caveats = caveats::write(plan, consequences);
     for occasion in plan
         .occasions
         .iter()
@@ -28,6 +29,7 @@ pub fn write(plan: &Plan, consequences: &mut Consequences) {
     let codes = pods::write(plan, &rehearsal, consequences);
     blocked::write(plan, &rehearsal, consequences);
     summary::write(plan, &rehearsal, &codes, consequences);
+    waves::write(plan, &rehearsal, &codes, !has_caveats, consequences);
     workloads::write(plan, &rehearsal, consequences);
 }
 

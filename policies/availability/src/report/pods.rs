@@ -1,9 +1,10 @@
 //! The one effect of each pod that must leave, and the findings for those that get no node.
 
 use super::{TIGHT, blocked};
+use crate::cluster::is_platform_namespace;
 use crate::cluster::pod::{Pod, UNREACHABLE};
 use crate::plan::{Event, Exit, Occasion, Plan};
-use crate::rehearsal::{Actor, Fate, Harm, Rehearsal, Sequel};
+use crate::rehearsal::{Actor, Fate, Harm, Progress, Rehearsal, Sequel};
 use crate::rules::in_forecasts::{POD_HAS_NO_NODE, WORKLOAD_DOWN};
 use crate::scheduler::{Berth, Newcomer, Origin};
 use noderoles_sdk::{
@@ -24,6 +25,9 @@ pub fn write(
         let (Some(pod), Some(occasion)) = (actor.pod, actor.occasion) else {
             continue;
         };
+        if rehearsal.fates[number] == Fate::Stays {
+            continue;
+        }
         let leaver = Leaver {
             plan,
             rehearsal,
@@ -41,7 +45,7 @@ pub fn write(
 fn why_pending(rehearsal: &Rehearsal, number: usize) -> Option<String> {
     let actor = &rehearsal.cast.actors[number];
     match (rehearsal.fates[number], &actor.sequel) {
-        (Fate::HasNoNode, _) => Some(format!(
+        (Fate::HasNoNode | Fate::AwaitsReturn, _) => Some(format!(
             "Its replacement fits nowhere. {}",
             rehearsal.why_no_node[&number]
         )),
@@ -88,6 +92,15 @@ struct Leaver<'a> {
 impl Leaver<'_> {
     fn write(&self, consequences: &mut Consequences) -> Option<&'static str> {
         let (code, fate) = self.fate();
+        // A rollout moves nearly every pod, which goes without saying.
+        if self.occasion.turn().is_none() || code != Some(codes::POD_MOVES) {
+            consequences.add(self.effect(code, fate));
+        }
+        self.find_harm(code, consequences);
+        code
+    }
+
+    fn effect(&self, code: Option<&str>, fate: String) -> Effect {
         let mut sentences = vec![fate];
         sentences.extend(self.doubt().map(String::from));
         if code != Some(codes::POD_BLOCKED) {
@@ -97,10 +110,16 @@ impl Leaver<'_> {
         if self.occasion.event == Event::Deletion {
             effect = effect.caused_by(self.occasion.causes.clone());
         }
-        consequences.add(match code {
+        if let Some(turn) = self.occasion.turn() {
+            effect = effect.wave(turn.wave).series(turn.series);
+        }
+        match code {
             Some(code) => effect.code(code),
             None => effect,
-        });
+        }
+    }
+
+    fn find_harm(&self, code: Option<&str>, consequences: &mut Consequences) {
         if let Some(finding) = self.lack_of_node(code) {
             consequences.finding(&POD_HAS_NO_NODE, finding);
         }
@@ -114,7 +133,6 @@ impl Leaver<'_> {
                 .help("Save its manifest first, or have a workload run it.");
             consequences.finding(&WORKLOAD_DOWN, finding);
         }
-        code
     }
 
     fn newcomer(&self) -> Option<&Newcomer> {
@@ -286,8 +304,13 @@ impl Leaver<'_> {
         let is_certain = self.rehearsal.doubts.is_inevitable(Harm::Pending)
             && evidence::has_every_node(self.plan.before);
         let is_certain = is_certain || matches!(self.actor.sequel, Sequel::Waits(_));
+        // OpenShift keeps its replicas apart, so in each upgrade one waits for its master.
+        let is_by_design = self.rehearsal.fates[self.number] == Fate::AwaitsReturn
+            && is_platform_namespace(self.pod.namespace());
         let severity = if is_certain && !waits_for_its_node {
             Severity::Error
+        } else if is_by_design {
+            Severity::Note
         } else {
             Severity::Warning
         };
@@ -298,8 +321,12 @@ impl Leaver<'_> {
         let would_take_it = |newcomer: &Newcomer| {
             newcomer.obstacle.is_none() && newcomer.placement.selects(Node(self.occasion.subject))
         };
-        matches!(self.occasion.event, Event::Drain | Event::Outage)
-            && self.newcomer().is_none_or(would_take_it)
+        let is_away = match (self.occasion.event, self.rehearsal.occasion_of[self.number]) {
+            _ if self.rehearsal.fates[self.number] == Fate::AwaitsReturn => return true,
+            (Event::Update(_), Some(last)) => self.rehearsal.progress[last] == Progress::Hangs,
+            (event, _) => matches!(event, Event::Drain | Event::Outage),
+        };
+        is_away && self.newcomer().is_none_or(would_take_it)
     }
 
     /// That a template's selector and tolerations leave no node is a finding of the policy `placement`.

@@ -22,24 +22,16 @@ pub fn write(
     codes: &[Option<&str>],
     consequences: &mut Consequences,
 ) {
-    let occasions = plan.occasions.iter().zip(&rehearsal.cast.by_occasion);
-    let of_nodes: Vec<_> = occasions
-        .filter(|(occasion, _)| occasion.befalls_a_node() && plan.shows_pods_of(occasion))
-        .collect();
-    let codes_of = |actors: &[usize]| actors.iter().map(|&actor| codes[actor]).collect::<Vec<_>>();
-    let all_codes: Vec<_> = of_nodes
-        .iter()
-        .flat_map(|(_, actors)| codes_of(actors))
-        .collect();
-    let left = of_nodes.iter().filter(|(_, actors)| !actors.is_empty());
-    let shared = format!(
-        "{}{}",
-        count(&all_codes, left.count()),
-        new_nodes(rehearsal)
-    );
+    let is_told = |number: &usize| {
+        let occasion = &plan.occasions[*number];
+        occasion.befalls_a_node() && occasion.turn().is_none() && plan.shows_pods_of(occasion)
+    };
+    let of_nodes: Vec<_> = (0..plan.occasions.len()).filter(is_told).collect();
+    let shared = tally(rehearsal, codes, of_nodes.iter().copied());
 
     let mut is_behind_a_hang = false;
-    for (occasion, actors) in of_nodes {
+    for number in of_nodes {
+        let (occasion, actors) = (&plan.occasions[number], &rehearsal.cast.by_occasion[number]);
         let (disruption, mut message) = match actors.is_empty() {
             // Beside the node's own end, this would read as an all clear.
             true if matches!(occasion.event, Event::Outage | Event::Removal) => continue,
@@ -47,12 +39,29 @@ pub fn write(
             false => (Disruption::Yes, shared.clone()),
         };
         message += &remarks(occasion, is_behind_a_hang);
-        is_behind_a_hang |=
-            occasion.event == Event::Drain && codes_of(actors).contains(&Some(codes::POD_BLOCKED));
+        let is_blocked = |&actor: &usize| codes[actor] == Some(codes::POD_BLOCKED);
+        is_behind_a_hang |= occasion.event == Event::Drain && actors.iter().any(is_blocked);
         consequences.add(
             Effect::new(occasion.subject, disruption, message).caused_by(occasion.causes.clone()),
         );
     }
+}
+
+/// Sentences on the pods of some occasions.
+pub fn tally(
+    rehearsal: &Rehearsal,
+    codes: &[Option<&str>],
+    occasions: impl Iterator<Item = usize>,
+) -> String {
+    let of_each = occasions.map(|number| &rehearsal.cast.by_occasion[number]);
+    let of_each: Vec<_> = of_each.filter(|actors| !actors.is_empty()).collect();
+    let codes: Vec<_> = of_each
+        .iter()
+        .copied()
+        .flatten()
+        .map(|&actor| codes[actor])
+        .collect();
+    count(&codes, of_each.len()) + &new_nodes(rehearsal)
 }
 
 fn count(codes: &[Option<&str>], nodes: usize) -> String {
@@ -66,6 +75,7 @@ fn count(codes: &[Option<&str>], nodes: usize) -> String {
     }
     let (pods, fates) = (text::count(codes.len(), "pod"), parts.join(", "));
     match nodes {
+        0 => "No running pod has to leave.".into(),
         1 => format!("{pods} must leave it: {fates}."),
         _ => format!("In all, {pods} must leave {nodes} nodes: {fates}."),
     }

@@ -4,7 +4,7 @@ use super::{TIGHT, pods, summary};
 use crate::cluster::is_platform_namespace;
 use crate::cluster::pod::Controller;
 use crate::plan::{Event, Plan};
-use crate::rehearsal::{Fate, Harm, MAX_NEW_REPLICAS, Rehearsal, Sequel};
+use crate::rehearsal::{Actor, Fate, Harm, MAX_NEW_REPLICAS, Rehearsal, Sequel};
 use crate::rules::in_forecasts::{POD_HAS_NO_NODE, WORKLOAD_DOWN};
 use noderoles_sdk::{Consequences, Disruption, Effect, Finding, Severity, codes, evidence, text};
 use std::collections::{HashMap, HashSet};
@@ -43,25 +43,33 @@ fn is_service(workload: Controller) -> bool {
 /// Rook runs each Ceph daemon as a Deployment of one replica. Ceph does without one, while half of
 /// its sort are left. Returns cohorts.
 fn dispensable_ceph_daemons(plan: &Plan, rehearsal: &Rehearsal) -> HashSet<usize> {
-    let mut cohorts_by_sort = HashMap::<_, Vec<_>>::new();
+    let mut actors_by_sort = HashMap::<_, Vec<_>>::new();
     for (actor, &fate) in rehearsal.cast.actors.iter().zip(&rehearsal.fates) {
         if let Some(pod) = actor
             .pod
             .filter(|pod| pod.is_healthy() && fate != Fate::Blocked)
             && let Some(sort) = pod.label("app").filter(|app| app.starts_with("rook-ceph-"))
         {
-            cohorts_by_sort
+            actors_by_sort
                 .entry((pod.namespace(), sort))
                 .or_default()
-                .push(actor.cohort);
+                .push(actor);
         }
     }
-    cohorts_by_sort.retain(|&(namespace, sort), leaving| {
+    actors_by_sort.retain(|&(namespace, sort), leaving| {
         let pods = plan.pods().in_namespace(namespace);
         let healthy = pods.filter(|pod| pod.is_healthy() && pod.label("app") == Some(sort));
-        2 * leaving.len() <= healthy.count()
+        // A rollout takes them one after another.
+        let is_in_rollout = |actor: &&&Actor| {
+            actor
+                .occasion
+                .is_some_and(|number| plan.occasions[number].turn().is_some())
+        };
+        let in_turn = leaving.iter().filter(is_in_rollout).count();
+        2 * (leaving.len() - in_turn + in_turn.min(1)) <= healthy.count()
     });
-    cohorts_by_sort.into_values().flatten().collect()
+    let actors = actors_by_sort.into_values().flatten();
+    actors.map(|actor| actor.cohort).collect()
 }
 
 fn without_replicas(
@@ -72,7 +80,10 @@ fn without_replicas(
     consequences: &mut Consequences,
 ) {
     let service = rehearsal.services[cohort];
-    if !service.had_gap {
+    // In a rollout, chance may bring replicas together that the scheduler would rather keep apart.
+    let is_by_chance =
+        plan.has_rollout && service.ready > 0 && rehearsal.doubts.may_have_no_gap[cohort];
+    if !service.had_gap || is_by_chance {
         return;
     }
     let may_be_served =

@@ -31,7 +31,8 @@ pub const POD_HAS_NO_NODE: RuleWithNeeds = Rule {
 ## What it finds
 Only in forecasts: a pod whose replacement, or a new replica, passes the scheduler's filters on no node. It is a warning
 if the pod can wait for its own node to return, if the order of packing decides, if it fits only by preempting others,
-or if it keeps running but could never be scheduled again.
+or if it keeps running but could never be scheduled again. In a rollout, such a wait is a note for the platform's own
+pods.
 
 ## Why it matters
 Nothing that evicts a pod checks for room elsewhere, so the replacement stays Pending.
@@ -66,8 +67,8 @@ pub const QUORUM_LOST: RuleWithNeeds = Rule {
     summary: "etcd would lose its quorum",
     documentation: "\
 ## What it finds
-Only in forecasts: an outage, or a deletion of Machines, that leaves no majority of the masters and arbiters up. A drain
-is no such cause, as etcd is a static pod.
+Only in forecasts: an outage, a deletion of Machines or a wave of reboots that leaves no majority of the masters and
+arbiters up. A drain is no such cause, as etcd is a static pod. Nor is a wave that etcd's guard budget holds back.
 
 ## Why it matters
 The API stops. Pods that run go on running, but none is started or moved. If the hosts are gone, etcd has to be

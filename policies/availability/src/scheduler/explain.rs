@@ -40,15 +40,15 @@ impl Elimination {
     }
 }
 
-/// Explains the newcomers that a finished packing has left over.
-pub struct Explainer<'a> {
-    packing: Packing<'a>,
+/// Explains the newcomers that a packing has left over.
+pub struct Explainer<'a, 'scheduler> {
+    packing: &'a mut Packing<'scheduler>,
     /// What many newcomers share: why each of some nodes is too full for a shape.
     shortages: HashMap<(usize, NodeSet), Vec<(String, usize)>>,
 }
 
-impl<'a> Explainer<'a> {
-    pub fn new(packing: Packing<'a>) -> Self {
+impl<'a, 'scheduler> Explainer<'a, 'scheduler> {
+    pub fn new(packing: &'a mut Packing<'scheduler>) -> Self {
         Self {
             packing,
             shortages: HashMap::new(),
@@ -65,7 +65,7 @@ impl<'a> Explainer<'a> {
         if let Some(node) = newcomer.node_name {
             return format!("Its template binds it to the node {node}.");
         }
-        let mut open = self.packing.present.clone();
+        let mut open = self.packing.roster.open.clone();
         open.remove(&scheduler.hosts.closed);
         if open.is_empty() {
             return "No other node is up.".into();
@@ -120,14 +120,15 @@ impl<'a> Explainer<'a> {
 
     fn by_neighbours(&mut self, newcomer: usize, elimination: &mut Elimination) {
         let floors = self.packing.spread_floors(newcomer);
-        let packing = &self.packing;
-        let rules = &packing.scheduler.neighbours.rules[newcomer];
+        let scheduler = self.packing.scheduler;
+        let rules = &scheduler.neighbours.rules[newcomer];
         if rules.avoids.is_empty() && rules.seeks.is_empty() && rules.spreads.is_empty() {
             return;
         }
         // A node that is too full is left for `by_room`, which many newcomers share.
-        let shape = packing.scheduler.shape_of(newcomer);
-        let mut untried = elimination.remaining.shared_with(&packing.roomy(shape));
+        let roomy = self.packing.roomy(scheduler.shape_of(newcomer));
+        let mut untried = elimination.remaining.shared_with(roomy);
+        let packing = &self.packing;
         while let Some(node) = untried.next_around(0) {
             untried.discard(node);
             if let Some(objection) = packing.objection(newcomer, node, &floors) {

@@ -31,13 +31,16 @@ pub struct Hosts<'a> {
     pub existing: NodeSet,
     /// Those that are down, or that the step drains, removes or darkens.
     pub closed: NodeSet,
+    /// Those that a rollout drains, one after another. Their pods take up room until then.
+    pub to_update: NodeSet,
     pub spares: Vec<SpareGroup>,
     positions: HashMap<&'static str, usize>,
     leaving: &'a HashSet<usize>,
     // These are worked out when first asked for, as most forecasts look at few nodes.
     capacities: Vec<OnceCell<Capacity>>,
-    loads: Vec<OnceCell<Rc<Footprint>>>,
-    loads_by_priority: RefCell<HashMap<(usize, i64), Rc<Footprint>>>,
+    /// Before a node is emptied, and after.
+    loads: Vec<[OnceCell<Rc<Footprint>>; 2]>,
+    loads_by_priority: RefCell<HashMap<(usize, bool, i64), Rc<Footprint>>>,
     by_placement: RefCell<HashMap<Placement, NodeSet>>,
     by_reach: RefCell<HashMap<Reach, NodeSet>>,
     lowest_priority: OnceCell<i64>,
@@ -64,6 +67,13 @@ impl<'a> Hosts<'a> {
         {
             closed.insert(position);
         }
+        let updates = plan
+            .occasions
+            .iter()
+            .filter(|occasion| occasion.turn().is_some());
+        let to_update = NodeSet::new(
+            updates.filter_map(|update| positions.get(update.subject.name()).copied()),
+        );
         let mut groups = Vec::new();
         for Spares {
             origin,
@@ -83,11 +93,12 @@ impl<'a> Hosts<'a> {
             pods: plan.pods(),
             existing,
             closed,
+            to_update,
             spares: groups,
             positions,
             leaving: &plan.leaving,
             capacities: nodes.iter().map(|_| OnceCell::new()).collect(),
-            loads: nodes.iter().map(|_| OnceCell::new()).collect(),
+            loads: nodes.iter().map(|_| Default::default()).collect(),
             loads_by_priority: RefCell::default(),
             by_placement: RefCell::default(),
             by_reach: RefCell::default(),
@@ -172,22 +183,28 @@ impl<'a> Hosts<'a> {
     }
 
     /// Of the pods that stay on a node, less those that would be preempted.
-    pub fn load(&self, position: usize, preempts_below: Option<i64>) -> Rc<Footprint> {
+    pub fn load(
+        &self,
+        position: usize,
+        is_emptied: bool,
+        preempts_below: Option<i64>,
+    ) -> Rc<Footprint> {
+        let add_up = |lowest_priority| self.add_up(position, is_emptied, lowest_priority);
         let Some(priority) = preempts_below else {
-            let load = self.loads[position].get_or_init(|| self.add_up(position, i64::MIN));
-            return load.clone();
+            let load = &self.loads[position][usize::from(is_emptied)];
+            return load.get_or_init(|| add_up(i64::MIN)).clone();
         };
         let mut known = self.loads_by_priority.borrow_mut();
-        let load = known.entry((position, priority));
-        load.or_insert_with(|| self.add_up(position, priority))
-            .clone()
+        let load = known.entry((position, is_emptied, priority));
+        load.or_insert_with(|| add_up(priority)).clone()
     }
 
-    fn add_up(&self, position: usize, lowest_priority: i64) -> Rc<Footprint> {
+    fn add_up(&self, position: usize, is_emptied: bool, lowest_priority: i64) -> Rc<Footprint> {
         let is_spare = !self.existing.contains(position);
+        let awaits_its_turn = self.to_update.contains(position) && !is_emptied;
         let stays = |pod: &Pod| match is_spare {
             true => pod.is_of_daemon_set(),
-            false => !self.leaving.contains(&pod.position),
+            false => awaits_its_turn || !self.leaving.contains(&pod.position),
         };
         let mut load = Footprint::default();
         let mut attached = Vec::new();

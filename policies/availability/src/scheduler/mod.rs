@@ -9,6 +9,7 @@ mod neighbours;
 mod newcomer;
 mod packing;
 mod quantity;
+mod roster;
 mod spares;
 mod terms;
 

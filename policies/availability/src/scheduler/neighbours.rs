@@ -68,6 +68,8 @@ pub struct Tally {
 pub struct Area {
     pub topology: usize,
     pub nodes: NodeSet,
+    /// Whether a node stops counting while it is cordoned.
+    pub honours_taints: bool,
 }
 
 pub struct SpreadRule {
@@ -222,7 +224,12 @@ impl Neighbours {
             nodes.remove(&self.topologies[topology].without_key);
         }
         let topology = self.topology(hosts, spread.term.topology_key);
-        let number = self.area_numbers.entry(Area { topology, nodes });
+        let honours_taints = spread.honours_taints;
+        let number = self.area_numbers.entry(Area {
+            topology,
+            nodes,
+            honours_taints,
+        });
         *number.or_insert_with_key(|area| {
             self.areas.push(area.clone());
             self.areas.len() - 1

@@ -2,11 +2,13 @@
 
 use super::footprint::{Footprint, Shortage};
 use super::neighbours::{Counted, Counts, SpreadRule};
+use super::roster::Roster;
 use super::{Origin, Scheduler, Shape};
 use crate::cluster::pod::Pod;
 use fastrand::Rng;
 use noderoles_sdk::NodeSet;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 /// Like the real scheduler, it stops looking once it has found enough nodes to choose from.
 const CANDIDATES: usize = 8;
@@ -41,16 +43,22 @@ pub(super) enum Objection {
     LacksKey(usize),
 }
 
+/// The nodes that have not been found too full for a shape.
+struct Roomy {
+    nodes: NodeSet,
+    /// How many of the roster's returns are among them.
+    returns_seen: usize,
+}
+
 pub struct Packing<'a> {
     pub(super) scheduler: &'a Scheduler<'a>,
-    /// The nodes that are there now.
-    pub(super) present: NodeSet,
+    pub(super) roster: Roster,
     /// For each group of spare nodes, how many have been added.
     pub spares_added: Vec<usize>,
     /// Of the pods that have been placed, by node.
     placed: BTreeMap<usize, Footprint>,
     /// For each shape that has been placed, the nodes that may still have room for it.
-    roomy: BTreeMap<usize, NodeSet>,
+    roomy: BTreeMap<usize, Roomy>,
     counts: Vec<Counts>,
     /// For each spread area, how many domains it has among the present nodes.
     domain_counts: BTreeMap<usize, usize>,
@@ -60,7 +68,7 @@ impl<'a> Packing<'a> {
     pub fn new(scheduler: &'a Scheduler) -> Self {
         Self {
             scheduler,
-            present: scheduler.hosts.existing.clone(),
+            roster: Roster::new(&scheduler.hosts),
             spares_added: vec![0; scheduler.hosts.spares.len()],
             placed: BTreeMap::new(),
             roomy: BTreeMap::new(),
@@ -79,18 +87,52 @@ impl<'a> Packing<'a> {
         for &tally in tallies {
             let is_of_spread = matches!(neighbours.tallies[tally].counted, Counted::Spreading(_));
             let domain = node.and_then(|node| neighbours.domain(tally, node));
-            let counts = &mut self.counts[tally];
-            match domain.filter(|_| is_of_spread || !lingers) {
-                Some(domain) if counts[&domain] == 1 => drop(counts.remove(&domain)),
-                Some(domain) => *counts.entry(domain).or_default() -= 1,
-                None => {}
-            }
+            self.uncount(tally, domain.filter(|_| is_of_spread || !lingers));
+        }
+    }
+
+    /// The same for a newcomer that was placed on a node which is now drained.
+    pub fn take_out_newcomer(&mut self, newcomer: usize, node: usize) {
+        let neighbours = &self.scheduler.neighbours;
+        for &tally in &neighbours.rules[newcomer].joins {
+            self.uncount(tally, neighbours.domain(tally, node));
+        }
+    }
+
+    fn uncount(&mut self, tally: usize, domain: Option<usize>) {
+        let counts = &mut self.counts[tally];
+        match domain {
+            Some(domain) if counts[&domain] == 1 => drop(counts.remove(&domain)),
+            Some(domain) => *counts.entry(domain).or_default() -= 1,
+            None => {}
         }
     }
 
     pub fn remove_node(&mut self, node: usize) {
-        self.present.discard(node);
+        self.roster.remove(node);
         self.domain_counts.clear();
+    }
+
+    pub fn awaits_update(&self, node: usize) -> bool {
+        !self.roster.preferred.contains(node)
+    }
+
+    pub fn cordon(&mut self, node: usize) {
+        self.roster.close(node);
+        self.forget_open_domains();
+    }
+
+    /// The node comes back with only the pods that no drain takes.
+    pub fn uncordon_emptied(&mut self, node: usize) {
+        self.placed.remove(&node);
+        self.roster.reopen(node);
+        self.forget_open_domains();
+    }
+
+    fn forget_open_domains(&mut self) {
+        let areas = &self.scheduler.neighbours.areas;
+        self.domain_counts
+            .retain(|&area, _| !areas[area].honours_taints);
     }
 
     /// Tries the nodes that are there, then new ones, and then preemption.
@@ -127,27 +169,33 @@ impl<'a> Packing<'a> {
     ) -> Option<usize> {
         let nodes = self.scheduler.hosts.index.all().len().max(1);
         let start = random.usize(..nodes.min(STARTING_NODES.max(self.scheduler.newcomers.len())));
+        let preferred = self.roster.preferred.clone();
         if let Taste::InTheWayOf(victim) = taste {
             let victims_shape = self.scheduler.shape_of(victim);
-            let wanted = self.fitting(
-                victim,
-                victims_shape,
-                &self.present.clone(),
-                start,
-                CANDIDATES,
-            );
+            let wanted = self.fitting(victim, victims_shape, &preferred, start, CANDIDATES);
             let contested = self.fitting(newcomer, shape, &NodeSet::new(wanted), start, CANDIDATES);
             if !contested.is_empty() {
                 return random.choice(contested);
             }
         }
-        let candidates = self.fitting(newcomer, shape, &self.present.clone(), start, CANDIDATES);
+        let mut candidates = self.fitting(newcomer, shape, &preferred, start, CANDIDATES);
+        if candidates.is_empty() && preferred != self.roster.open {
+            candidates = self.fitting(
+                newcomer,
+                shape,
+                &self.roster.open.clone(),
+                start,
+                CANDIDATES,
+            );
+        }
         let Taste::Roomiest = taste else {
             return random.choice(candidates);
         };
-        let share_left = |node| self.share_left(newcomer, node);
-        let by_room = |a: &usize, b: &usize| share_left(*a).total_cmp(&share_left(*b));
-        candidates.into_iter().max_by(by_room)
+        let with_room = candidates
+            .into_iter()
+            .map(|node| (node, self.share_left(newcomer, node)));
+        let roomiest = with_room.max_by(|(_, a), (_, b)| a.total_cmp(b));
+        roomiest.map(|(node, _)| node)
     }
 
     fn add_spare(&mut self, newcomer: usize, shape: usize) -> Option<usize> {
@@ -164,7 +212,7 @@ impl<'a> Packing<'a> {
                 .is_empty()
             {
                 self.spares_added[number] += 1;
-                self.present.insert(next);
+                self.roster.add(next);
                 self.domain_counts.clear();
                 return Some(next);
             }
@@ -175,7 +223,7 @@ impl<'a> Packing<'a> {
     /// Every node that is there, and could take the newcomer now.
     pub fn all_fitting(&mut self, newcomer: usize) -> Vec<usize> {
         let shape = self.scheduler.shape_of(newcomer);
-        self.fitting(newcomer, shape, &self.present.clone(), 0, usize::MAX)
+        self.fitting(newcomer, shape, &self.roster.open.clone(), 0, usize::MAX)
     }
 
     /// Up to `most` nodes among some, from `start` on. No node is found too full twice, and a domain
@@ -190,8 +238,7 @@ impl<'a> Packing<'a> {
     ) -> Vec<usize> {
         let scheduler = self.scheduler;
         let at_first = &scheduler.roomy[shape];
-        let mut roomy = self.roomy(shape);
-        let mut untried = roomy.shared_with(among);
+        let mut untried = self.roomy(shape).shared_with(among);
         let floors = self.spread_floors(newcomer);
         let mut found = Vec::new();
         while found.len() < most
@@ -203,25 +250,40 @@ impl<'a> Packing<'a> {
             } else if self.shortage(&scheduler.shapes[shape], node).is_none() {
                 found.push(node);
             } else {
-                roomy.discard(node);
-                if !self.placed.contains_key(&node) {
+                self.roomy(shape).discard(node);
+                if !self.placed.contains_key(&node) && !self.roster.emptied.contains(node) {
                     at_first.borrow_mut().discard(node);
                 }
             }
         }
-        self.roomy.insert(shape, roomy);
         found
     }
 
     /// The nodes that have not been found too full for a shape.
-    pub(super) fn roomy(&self, shape: usize) -> NodeSet {
-        let at_first = || self.scheduler.roomy[shape].borrow().clone();
-        self.roomy.get(&shape).cloned().unwrap_or_else(at_first)
+    pub(super) fn roomy(&mut self, shape: usize) -> &mut NodeSet {
+        let scheduler = self.scheduler;
+        let roomy = self.roomy.entry(shape).or_insert_with(|| Roomy {
+            nodes: scheduler.roomy[shape].borrow().clone(),
+            returns_seen: 0,
+        });
+        for &node in &self.roster.returns[roomy.returns_seen..] {
+            if scheduler.shapes[shape].allowed.contains(node) {
+                roomy.nodes.insert(node);
+            }
+        }
+        roomy.returns_seen = self.roster.returns.len();
+        &mut roomy.nodes
+    }
+
+    fn residents(&self, node: usize, preempts_below: Option<i64>) -> Rc<Footprint> {
+        self.scheduler
+            .hosts
+            .load(node, self.roster.emptied.contains(node), preempts_below)
     }
 
     pub(super) fn shortage(&self, shape: &Shape, node: usize) -> Option<Shortage> {
         let hosts = &self.scheduler.hosts;
-        let resident = hosts.load(node, shape.preempts_below);
+        let resident = self.residents(node, shape.preempts_below);
         let nothing = Footprint::default();
         let placed = self.placed.get(&node).unwrap_or(&nothing);
         shape
@@ -236,7 +298,7 @@ impl<'a> Packing<'a> {
         let placed = self.placed.get(&node).unwrap_or(&nothing);
         hosts
             .capacity(node)
-            .share_left(&[own, placed, &hosts.load(node, None)])
+            .share_left(&[own, placed, &self.residents(node, None)])
     }
 
     /// For each of the newcomer's spread constraints, the count of its emptiest domain.
@@ -250,7 +312,12 @@ impl<'a> Packing<'a> {
         let domains = *self.domain_counts.entry(rule.area).or_insert_with(|| {
             let area = &neighbours.areas[rule.area];
             let domain_of = &neighbours.topologies[area.topology].domain_of;
-            let nodes = area.nodes.shared_with(&self.present);
+            let counted = if area.honours_taints {
+                &self.roster.open
+            } else {
+                &self.roster.present
+            };
+            let nodes = area.nodes.shared_with(counted);
             BTreeSet::from_iter(nodes.positions().map(|node| domain_of[node])).len()
         });
         let counts = &self.counts[rule.tally];

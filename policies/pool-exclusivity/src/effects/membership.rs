@@ -1,117 +1,151 @@
-//! Nodes that join or leave a pool.
+//! Nodes that join or leave a pool, and the changes that move them.
 
-use super::{LABELS, has_pools, may_be_managed, reboot, reboot_in_words, rendering};
+use super::LABELS;
+use super::news::News;
 use crate::facts;
 use crate::members::Member;
 use noderoles_sdk::{
-    Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, Node, Patch, Pool, Pools,
-    Profile, Version, evidence, kinds,
+    Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, Machine, Need, Node, Pool,
+    Pools, Profile, Version, evidence, kinds,
 };
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
-    let Ok(pools) = Pools::whole(after) else {
-        return without_pools(before, after, consequences);
-    };
-    let reselections = reselections(before, after);
-    let relabelled: HashSet<_> = relabelled_nodes(before, after)
-        .map(|node| node.name())
-        .collect();
-    let rerendered = rendering::rerenderings(before, after)
-        .into_iter()
-        .map(|rerendering| rerendering.pool.name())
-        .collect();
-    let moves = Moves {
-        after,
-        pools,
-        rerendered,
-    };
-
-    let earlier = Member::all(before).unwrap_or_default().iter();
-    let mut earlier: HashMap<_, _> = earlier.map(|member| (member.node.name(), member)).collect();
-    for member in Member::all(after).unwrap_or_default() {
-        let Some(was) = earlier.remove(member.node.name()) else {
-            continue;
-        };
-        if let Some(effect) = moves.effect(was, member) {
-            consequences.add(effect.caused_by(causes(was, member, &reselections)));
-        } else if relabelled.contains(member.node.name()) {
-            consequences.harmless(
-                [Cause::field(member.node, LABELS)],
-                "The labels move it to no other pool.",
-            );
-        }
-    }
-    for change in reselections {
-        reselected(after, change, consequences);
-    }
-    let deleted: Vec<_> = earlier.into_values().collect();
-    uncount(before, after, &deleted, consequences);
+pub fn needs() -> Vec<Need> {
+    vec![
+        Node::need().fields(Node::MACHINE),
+        Machine::need().fields(&[Machine::NODE_LABELS]),
+    ]
 }
 
-/// The cluster after a step, in which nodes may have changed pools.
-struct Moves<'a> {
+/// Whether a Machine is about to put back a label that decides its node's pool. It does so before
+/// the operator looks, and the step is then asked about again.
+pub fn awaits_a_machine(
+    before: &Cluster,
+    after: &Cluster,
+    pools: &Pools,
+    consequences: &mut Consequences,
+) -> bool {
+    let is_put_back = |&node: &Node| {
+        let given = Machine::of_node(after, node)
+            .into_iter()
+            .flat_map(|machine| machine.node_labels().iter());
+        let restored = given.fold(node.labels(), |labels, (key, value)| {
+            labels.with(key, Some(value))
+        });
+        pools.membership(restored) != pools.membership(node.labels())
+    };
+    let put_back: Vec<_> = relabelled_nodes(before, after)
+        .filter(is_put_back)
+        .collect();
+    let causes = put_back.iter().map(|&node| Cause::field(node, LABELS));
+    consequences.harmless(
+        causes,
+        "Its Machine puts the label back before it changes pool.",
+    );
+    !put_back.is_empty()
+}
+
+/// Tells why a node's pools differ.
+pub struct Moves<'a> {
+    before: &'a Cluster,
     after: &'a Cluster,
-    pools: &'a Pools,
-    /// The pools that are about to render another config.
-    rerendered: HashSet<&'static str>,
+    reselections: Vec<Change>,
 }
 
 impl Moves<'_> {
-    /// None if the node matches the same pools as before.
-    fn effect(&self, was: &Member, member: &Member) -> Option<Effect> {
-        let message = match (was.pool_name(), member.membership.pool()) {
-            (from, Some(to)) if from != Some(to.name()) => {
-                return Some(self.joining(member.node, from, to));
-            }
-            (Some(from), None) => {
-                let why = facts::reason(self.pools, member);
-                format!(
-                    "Leaves pool {from} for none ({why}). It is not rebooted, and misses upgrades."
-                )
-            }
-            (_, Some(pool)) if !custom_pool_names(was).eq(custom_pool_names(member)) => {
-                format!(
-                    "Stays in pool {}, and is not drained or rebooted.",
-                    pool.name()
-                )
-            }
-            _ => return None,
-        };
-        Some(Effect::new(member.node, Disruption::No, message))
-    }
-
-    fn joining(&self, node: Node, from: Option<&str>, to: Pool) -> Effect {
-        let movement = match from {
-            Some(from) => format!("Moves from pool {from} to {}", to.name()),
-            None => format!("Joins pool {}", to.name()),
-        };
-        let unknown = |why| {
-            let message = format!("{movement}. Whether it reboots cannot be known yet: {why}.");
-            Effect::new(node, Disruption::Unknown, message)
-        };
-        match self.pools.joining_reboots(self.after, node, to) {
-            None if to.target().is_none() => unknown("the pool has not rendered a config"),
-            None if node.desired_config().is_none() => unknown("the node reports no config"),
-            None => {
-                unknown("the node runs a custom OS image, and the pool has no node to show its own")
-            }
-            Some(_) if self.rerendered.contains(to.name()) => {
-                unknown("the pool is about to render a new config")
-            }
-            Some(true) => {
-                let cost = reboot_in_words(self.after, to);
-                reboot(
-                    node,
-                    format!("{movement}, whose config differs. It is {cost}."),
-                )
-            }
-            Some(false) => {
-                let message =
-                    format!("{movement}, whose config it has. It is not drained or rebooted.");
-                Effect::new(node, Disruption::No, message)
+    /// Its own labels, or the selectors of pools.
+    pub fn causes(&self, node: Node) -> Vec<Cause> {
+        let members = [self.before, self.after].map(|cluster| Member::named(cluster, node.name()));
+        let has_same_labels = members[0].is_some_and(|was| was.node.labels() == node.labels());
+        let mut causes = vec![Cause::field(node, LABELS)];
+        for change in &self.reselections {
+            let pool = change.object().name();
+            if has_same_labels
+                || members
+                    .iter()
+                    .flatten()
+                    .any(|member| is_concerned_with(member, pool))
+            {
+                causes.push(change.cause(Pool::NODE_SELECTOR));
             }
         }
+        causes
+    }
+}
+
+/// For the nodes that take no config.
+pub fn foresee<'a>(
+    before: &'a Cluster,
+    after: &'a Cluster,
+    pools: &Pools,
+    news: &[News],
+    consequences: &mut Consequences,
+) -> Moves<'a> {
+    let moves = Moves {
+        before,
+        after,
+        reselections: reselections(before, after),
+    };
+    let updated: HashSet<_> = news
+        .iter()
+        .flat_map(|pool| &pool.nodes)
+        .map(|news| news.turn.node.name())
+        .collect();
+    for member in Member::all(after).unwrap_or_default() {
+        let node = member.node;
+        if let Some(was) =
+            Member::named(before, node.name()).filter(|_| !updated.contains(node.name()))
+            && let Some(message) = without_update(pools, was, member)
+        {
+            consequences
+                .add(Effect::new(node, Disruption::No, message).caused_by(moves.causes(node)));
+        }
+    }
+    for node in relabelled_nodes(before, after) {
+        consequences.harmless(
+            [Cause::field(node, LABELS)],
+            "The labels move it to no other pool.",
+        );
+    }
+    for &change in &moves.reselections {
+        reselected(before, change, consequences);
+    }
+    moves
+}
+
+pub fn movement(from: Option<&str>, to: &str) -> String {
+    match from {
+        Some(from) => format!("Moves from pool {from} to {to}"),
+        None => format!("Joins pool {to}"),
+    }
+}
+
+/// None if the node matches the same pools as before.
+fn without_update(pools: &Pools, was: &Member, member: &Member) -> Option<String> {
+    match (was.pool_name(), member.membership.pool()) {
+        (from, Some(to)) if from != Some(to.name()) => {
+            let has_it = to.target().is_some();
+            let why = if has_it {
+                "whose config it has"
+            } else {
+                "which cannot render a config"
+            };
+            Some(format!(
+                "{}, {why}. It is not drained or rebooted.",
+                movement(from, to.name())
+            ))
+        }
+        (Some(from), None) => {
+            let why = facts::reason(pools, member);
+            Some(format!(
+                "Leaves pool {from} for none ({why}). It is not rebooted, and misses upgrades."
+            ))
+        }
+        (_, Some(pool)) if !custom_pool_names(was).eq(custom_pool_names(member)) => Some(format!(
+            "Stays in pool {}, and is not drained or rebooted.",
+            pool.name()
+        )),
+        _ => None,
     }
 }
 
@@ -123,20 +157,7 @@ fn is_concerned_with(member: &Member, pool: &str) -> bool {
     member.pool_name() == Some(pool) || custom_pool_names(member).any(|name| name == pool)
 }
 
-/// Why a node's pools differ: its own labels, or the selectors of pools.
-fn causes(was: &Member, member: &Member, reselections: &[Change]) -> Vec<Cause> {
-    let has_same_labels = was.node.labels() == member.node.labels();
-    let mut causes = vec![Cause::field(member.node, LABELS)];
-    for change in reselections {
-        let pool = change.object().name();
-        if has_same_labels || is_concerned_with(was, pool) || is_concerned_with(member, pool) {
-            causes.push(change.cause(Pool::NODE_SELECTOR));
-        }
-    }
-    causes
-}
-
-fn relabelled_nodes(before: &Cluster, after: &Cluster) -> impl Iterator<Item = Node> {
+pub fn relabelled_nodes(before: &Cluster, after: &Cluster) -> impl Iterator<Item = Node> {
     let edits = Edit::all(before, after, kinds::NODE).into_iter();
     edits
         .filter(|edit| edit.touches(LABELS))
@@ -144,7 +165,7 @@ fn relabelled_nodes(before: &Cluster, after: &Cluster) -> impl Iterator<Item = N
 }
 
 /// The pools that were made, deleted or given another node selector.
-fn reselections(before: &Cluster, after: &Cluster) -> Vec<Change> {
+pub fn reselections(before: &Cluster, after: &Cluster) -> Vec<Change> {
     let mut changes = Change::all(before, after, kinds::MACHINE_CONFIG_POOL);
     changes.retain(|change| match change {
         Change::Edited { before, after } => {
@@ -155,67 +176,18 @@ fn reselections(before: &Cluster, after: &Cluster) -> Vec<Change> {
     changes
 }
 
-fn reselected(after: &Cluster, change: Change, consequences: &mut Consequences) {
+fn reselected(before: &Cluster, change: Change, consequences: &mut Consequences) {
     let pool = Pool(change.object());
-    if !pool.is_custom() && Profile::of(after).is_before(Version(4, 22)) {
+    if !pool.is_custom() && Profile::of(before).is_before(Version(4, 22)) {
         let message = "Up to 4.21 the operator puts a built-in pool's selector back, so the change will not last.";
         consequences.add(Effect::new(pool, Disruption::No, message));
     }
     let cause = change.cause(Pool::NODE_SELECTOR);
-    if evidence::has_every_node(after) {
+    if evidence::has_every_node(before) {
         consequences.harmless([cause], "No node joins or leaves the pool.");
     } else {
         let message =
             "Which nodes change pool and reboot cannot be known: not all of them were read.";
         consequences.add(Effect::new(pool, Disruption::Unknown, message).caused_by([cause]));
-    }
-}
-
-/// Takes deleted nodes off their pools' counts, which would otherwise suggest that the input lacks
-/// nodes.
-fn uncount(
-    before: &Cluster,
-    after: &Cluster,
-    deleted: &[&Member],
-    consequences: &mut Consequences,
-) {
-    let mut gone_by_pool = HashMap::<_, usize>::new();
-    for name in deleted.iter().filter_map(|member| member.pool_name()) {
-        *gone_by_pool.entry(name).or_default() += 1;
-    }
-    for pool in Pool::seen(before) {
-        let remains = matches!(
-            after.named(kinds::MACHINE_CONFIG_POOL, pool.name()),
-            Ok(Some(_))
-        );
-        if let Some(count) = pool.machine_count()
-            && let Some(&gone) = gone_by_pool.get(pool.name())
-            && remains
-        {
-            let patch = Patch::of(pool).set(Pool::MACHINE_COUNT, count.saturating_sub(gone));
-            consequences.then_patch(patch);
-        }
-    }
-}
-
-fn without_pools(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
-    for node in relabelled_nodes(before, after) {
-        let cause = Cause::field(node, LABELS);
-        if may_be_managed(after, node) {
-            let message =
-                "Whether it changes pool and reboots cannot be known: not all the pools were read.";
-            consequences.add(Effect::new(node, Disruption::Unknown, message).caused_by([cause]));
-        } else {
-            consequences.harmless([cause], "No pool manages it, so no label makes it reboot.");
-        }
-    }
-    if !has_pools(after) {
-        return;
-    }
-    for change in reselections(before, after) {
-        let message =
-            "Which nodes change pool and reboot cannot be known: not all the pools are there.";
-        let effect = Effect::new(change.object(), Disruption::Unknown, message);
-        consequences.add(effect.caused_by([change.cause(Pool::NODE_SELECTOR)]));
     }
 }

@@ -1,7 +1,8 @@
 use crate::configs;
+use crate::standing::Standing;
 use noderoles_sdk::{
-    Cluster, Coverage, Finding, Fix, Need, Node, NotRun, Pool, Pools, RenderedConfig, Rule,
-    RuleWithNeeds, Severity, Verdict, kinds, text,
+    Cluster, Finding, Fix, Need, Node, NotRun, Pools, RenderedConfig, Rule, RuleWithNeeds,
+    Severity, Verdict, kinds, text,
 };
 use std::collections::HashSet;
 
@@ -14,7 +15,8 @@ pub const RULE: RuleWithNeeds = Rule {
     documentation: "\
 ## What it finds
 A node whose machine-config state is `Degraded` or `Unreconcilable`, or whose current or desired config names a
-rendered MachineConfig that no longer exists.
+rendered MachineConfig that no longer exists. It is an error where a forecast finds that a change would leave a node
+so, as deleting its pool does.
 
 ## Why it matters
 The node takes no further config, and it counts against its pool's `maxUnavailable`, so the rollout stops behind it.
@@ -25,7 +27,7 @@ has to be restored, because the daemon compares the old config with the new one.
     check,
 }.needing(needs);
 
-const HELP: &str = "Find the machine-config-daemon pod of the node, and read its log:\n\
+pub const HELP: &str = "Find the machine-config-daemon pod of the node, and read its log:\n\
 $ oc -n openshift-machine-config-operator get pods -l k8s-app=machine-config-daemon -o wide";
 
 fn needs() -> Vec<Need> {
@@ -48,7 +50,7 @@ fn check(cluster: &Cluster) -> Verdict {
             "no node is managed by the machine-config operator",
         ));
     }
-    let existing = every_rendered_config(cluster);
+    let existing = configs::every_rendered_config(cluster);
     let mut findings = Vec::new();
     for node in nodes {
         if let Some(existing) = &existing
@@ -58,7 +60,7 @@ fn check(cluster: &Cluster) -> Verdict {
                 "It names the config {config}, which no longer exists, so it cannot be updated."
             );
             findings.push(finding(node, message, "Restore the rendered MachineConfig"));
-        } else if let Some(state @ ("Degraded" | "Unreconcilable")) = node.config_state() {
+        } else if let Some(state) = Standing::of(node).failure {
             let ending = match node.known(REASON) {
                 Some(reason) => format!(": {}", text::excerpt(reason)),
                 None => ".".into(),
@@ -86,27 +88,4 @@ fn deleted_config(node: Node, existing: &HashSet<&str>) -> Option<RenderedConfig
         .into_iter()
         .flatten()
         .find(|config| config.pool().is_some() && !existing.contains(config.name()))
-}
-
-/// The names of the rendered configs; none if some may be missing. Files are taken to hold them all if they hold the
-/// target of each pool.
-fn every_rendered_config(cluster: &Cluster) -> Option<HashSet<&'static str>> {
-    if Pools::whole(cluster).is_err() {
-        return None;
-    }
-    let names: HashSet<_> = cluster
-        .seen(kinds::MACHINE_CONFIG)
-        .iter()
-        .filter(|config| configs::is_rendered(**config))
-        .map(|config| config.name())
-        .collect();
-    let has_every_target = Pool::seen(cluster)
-        .into_iter()
-        .filter_map(Pool::target)
-        .all(|target| names.contains(target.name()));
-    let is_whole = cluster.coverage(kinds::MACHINE_CONFIG) == Coverage::Whole || has_every_target;
-    if !is_whole || names.is_empty() {
-        return None;
-    }
-    Some(names)
 }

@@ -1,4 +1,4 @@
-use crate::blockage::{self, MAX_UNAVAILABLE};
+use crate::blockage;
 use noderoles_sdk::{Cluster, Finding, Fix, Pool, Rule, RuleWithNeeds, Severity, Verdict};
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -35,7 +35,7 @@ fn finding(cluster: &Cluster, pool: Pool) -> Option<Finding> {
         0 => USUAL_MASTERS,
         counted => counted,
     };
-    let at_once = blockage::budget(pool.get(MAX_UNAVAILABLE), masters)?.min(masters);
+    let at_once = blockage::places(pool.get(Pool::MAX_UNAVAILABLE), masters)?.min(masters);
     let quorum = masters / 2 + 1;
     if at_once == 1 || masters - at_once >= quorum {
         return None;
@@ -48,7 +48,7 @@ fn finding(cluster: &Cluster, pool: Pool) -> Option<Finding> {
         "Have masters update one at a time:\n$ oc patch machineconfigpool master --type merge -p '{patch}'"
     );
     let finding = Finding::new(pool, message)
-        .field(MAX_UNAVAILABLE)
+        .field(Pool::MAX_UNAVAILABLE)
         .help(help);
     Some(finding.fix(Fix::manual("Remove spec.maxUnavailable")))
 }

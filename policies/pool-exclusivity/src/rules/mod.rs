@@ -1,6 +1,6 @@
 //! One file per rule.
 
-mod config_stuck;
+pub mod config_stuck;
 mod empty_pool;
 mod invalid_selector;
 mod master_in_custom_pool;
@@ -9,9 +9,10 @@ mod missing_worker_config;
 mod multiple_custom_pools;
 mod no_pool;
 mod paused_pool;
-mod render_failed;
+pub mod render_failed;
 mod rollout_blocked;
 mod unselected_config;
+pub mod upgrade_blocked;
 
 use noderoles_sdk::RuleWithNeeds;
 
@@ -28,4 +29,5 @@ pub const ALL: &[RuleWithNeeds] = &[
     masters_update_together::RULE,
     paused_pool::RULE,
     empty_pool::RULE,
+    upgrade_blocked::RULE,
 ];

@@ -1,5 +1,5 @@
 use super::{invalid_selector, missing_worker_config};
-use crate::configs::{CONFIG_SELECTOR, OperatorSelector};
+use crate::configs::{CONFIG_SELECTOR, OperatorSelector, RENDER_DEGRADED};
 use noderoles_sdk::{
     Cluster, Finding, Fix, Need, NotRun, Pool, Rule, RuleWithNeeds, Severity, Verdict, text,
 };
@@ -10,7 +10,8 @@ pub const RULE: RuleWithNeeds = Rule {
     summary: "A pool cannot render its config",
     documentation: "\
 ## What it finds
-A MachineConfigPool with the condition `RenderDegraded`.
+A MachineConfigPool with the condition `RenderDegraded`. A forecast also finds the change that would cause it: invalid
+Ignition, a change that cannot be made on a running host, or a rejected KubeletConfig or ContainerRuntimeConfig.
 
 ## Why it matters
 No config change reaches the pool's nodes, and an upgrade cannot finish.
@@ -48,7 +49,7 @@ fn check(cluster: &Cluster) -> Verdict {
 }
 
 fn render_error(pool: Pool) -> Option<&'static str> {
-    let condition = pool.condition("RenderDegraded")?;
+    let condition = pool.condition(RENDER_DEGRADED)?;
     if condition.key("status").bool() != Some(true) {
         return None;
     }

@@ -1,4 +1,4 @@
-use crate::blockage::{self, Blockage, MAX_UNAVAILABLE};
+use crate::blockage::{self, Budget};
 use crate::members::Member;
 use noderoles_sdk::{
     Cluster, Finding, Fix, Need, Node, Pool, Pools, Rule, RuleWithNeeds, Severity, Verdict, text,
@@ -10,8 +10,9 @@ pub const RULE: RuleWithNeeds = Rule {
     summary: "Unavailable nodes use up a pool's maxUnavailable",
     documentation: "\
 ## What it finds
-A pool in which as many nodes as `maxUnavailable` allows are cordoned, NotReady, short of disk or without network,
-although they are not being updated. Also a `maxUnavailable` that is neither an integer nor a percentage.
+A pool in which as many nodes as `maxUnavailable` allows are cordoned, NotReady, Degraded, short of disk or without
+network, although they are not being updated. A condition that is Unknown counts too. Also a `maxUnavailable` that is
+neither an integer nor a percentage.
 
 ## Why it matters
 Such nodes count against the budget, which is 1 by default. One forgotten cordon is enough to hang the next config
@@ -32,13 +33,13 @@ fn check(cluster: &Cluster) -> Verdict {
     Member::all(cluster)?;
     let mut findings = Vec::new();
     for pool in Pool::all(cluster)? {
-        match Blockage::of(cluster, pool) {
-            Some(Blockage::MalformedBudget) => findings.push(malformed_budget(pool)),
-            Some(Blockage::BudgetUsedUp {
-                budget,
-                unavailable,
-            }) => findings.push(budget_used_up(pool, budget, &unavailable)),
-            None => {}
+        if pool.is_templated(Pool::MAX_UNAVAILABLE) {
+            continue;
+        }
+        match Budget::at_rest(cluster, pool) {
+            None => findings.push(malformed_budget(pool)),
+            Some(budget) if budget.room() == 0 => findings.push(budget_used_up(pool, &budget)),
+            Some(_) => {}
         }
     }
     Ok(findings)
@@ -47,33 +48,25 @@ fn check(cluster: &Cluster) -> Verdict {
 fn malformed_budget(pool: Pool) -> Finding {
     let message = format!(
         "Its maxUnavailable of {} is neither an integer nor a percentage, so no node will be updated.",
-        pool.get(MAX_UNAVAILABLE)
+        pool.get(Pool::MAX_UNAVAILABLE)
     );
     Finding::new(pool, message)
-        .field(MAX_UNAVAILABLE)
+        .field(Pool::MAX_UNAVAILABLE)
         .help("Write it like 2, without quotes, or \"10%\".")
         .fix(Fix::manual("Correct spec.maxUnavailable"))
 }
 
-fn budget_used_up(pool: Pool, budget: usize, unavailable: &[(Node, &str)]) -> Finding {
-    let states = unavailable
-        .iter()
-        .map(|(node, state)| format!("{} is {state}", node.name()));
+fn budget_used_up(pool: Pool, budget: &Budget) -> Finding {
     let message = format!(
         "It may have {} unavailable, and {}. The next config change or upgrade would hang.",
-        text::count(budget, "node"),
-        text::list(states)
+        text::count(budget.places, "node"),
+        budget.holders_in_words()
     );
-    let nodes: Vec<Node> = unavailable.iter().map(|(node, _)| *node).collect();
-    let mut help = String::from("Bring the nodes back into service, or remove them.");
-    for node in nodes.iter().filter(|node| node.is_cordoned()).take(5) {
-        let words = text::object_words("node", node.name());
-        // `uncordon` takes a name without its kind.
-        help += &format!("\n$ oc adm uncordon {}", words.trim_start_matches("node "));
-    }
+    let nodes: Vec<Node> = budget.holders.iter().map(|&(node, _)| node).collect();
+    let help = blockage::how_to_free(&nodes);
     let fix = Fix::manual("Uncordon, repair or remove the unavailable nodes");
     Finding::new(pool, message)
-        .field(MAX_UNAVAILABLE)
+        .field(Pool::MAX_UNAVAILABLE)
         .help(help)
         .related(nodes)
         .fix(fix)

@@ -2,7 +2,9 @@
 
 use super::native::{to_disruption, to_object_ref};
 use crate::wire;
-use noderoles_engine::model::{Effect, Fact, Finding, Fix, Grade, NotRun, Severity, short_rule_id};
+use noderoles_engine::model::{
+    Effect, Fact, Finding, Fix, Grade, NotRun, Severity, Summary, short_rule_id,
+};
 use noderoles_engine::snapshot::{Edit, EditAction, Patch};
 
 pub fn finding(finding: &Finding) -> wire::Finding {
@@ -89,4 +91,10 @@ pub fn effect(effect: &Effect) -> wire::Effect {
         message: effect.message.clone(),
         causes: effect.caused_by.iter().map(to_object_ref).collect(),
     }
+}
+
+pub fn summary(summary: &Summary) -> Vec<String> {
+    let mut lines = vec![summary.answer.clone()];
+    lines.extend(summary.rows.iter().map(|row| row.join(" | ")));
+    lines
 }

@@ -21,6 +21,10 @@ pub struct Forecast {
     pub effects: Vec<wire::Effect>,
     /// The code of each of those effects.
     pub codes: Vec<Option<String>>,
+    /// The wave of each of those effects.
+    pub waves: Vec<Option<u32>>,
+    /// The answer of each summary, and then its rows with ` | ` between the cells.
+    pub summary: Vec<String>,
     /// Harm that lies in the step itself.
     pub findings: Vec<wire::Finding>,
     /// The cluster once the controllers have reacted.
@@ -77,7 +81,13 @@ impl Fixture {
             let findings = aftermath.findings.iter().map(|(_, finding)| finding);
             Forecast {
                 effects: effects.clone().map(answers::effect).collect(),
-                codes: effects.map(|effect| effect.code.clone()).collect(),
+                codes: effects.clone().map(|effect| effect.code.clone()).collect(),
+                waves: effects.map(|effect| effect.wave).collect(),
+                summary: aftermath
+                    .summaries
+                    .iter()
+                    .flat_map(answers::summary)
+                    .collect(),
                 findings: findings.map(answers::finding).collect(),
                 unexamined: unexamined.map(native::to_object_ref).collect(),
                 disruption: native::to_disruption(aftermath.disruption()),

@@ -11,6 +11,7 @@ view! {
 impl Pool {
     pub const NODE_SELECTOR: &str = "spec.nodeSelector";
     pub const TARGET: &str = "spec.configuration.name";
+    pub const MAX_UNAVAILABLE: &str = "spec.maxUnavailable";
     pub const MACHINE_COUNT: &str = "status.machineCount";
 
     pub fn need() -> Need {

@@ -1,0 +1,332 @@
+//! What keeps an upgrade from starting or finishing, apart from its drains.
+
+use super::news::News;
+use super::{nodes, pools};
+use crate::blockage;
+use crate::members::{self, Member};
+use crate::operator::{Cost, Planner, Start, Wait};
+use crate::rules::{config_stuck, upgrade_blocked};
+use crate::standing::Standing;
+use noderoles_sdk::{
+    Cause, Cluster, Consequences, Disruption, Edit, Effect, Finding, Membership, Need, Node,
+    Object, Pool, Profile, Severity, Version, evidence, kinds, text,
+};
+
+const DESIRED_UPDATE: &str = "spec.desiredUpdate.version";
+const RELEASE: &str = "status.desired.version";
+
+pub fn need() -> Need {
+    Need::of(kinds::CLUSTER_VERSION).fields(&[
+        DESIRED_UPDATE,
+        RELEASE,
+        "status.conditions[*].message",
+        "status.conditions[*].status",
+        "status.conditions[*].type",
+    ])
+}
+
+pub struct Upgrade {
+    cluster_version: Option<Object>,
+    from: Option<Version>,
+    /// As the user wrote it. Without one, it goes to the next minor release.
+    to: Option<&'static str>,
+}
+
+/// What the upgrade comes to, beyond what the rollouts show.
+#[derive(Default)]
+pub struct Verdict {
+    /// Why it would not start, as the rest of a sentence.
+    pub refusal: Option<String>,
+    /// How many minor releases it passes through, each with a rollout of its own.
+    pub minor_steps: u32,
+    /// The nodes that no pool upgrades.
+    pub left_behind: usize,
+    /// Why it is not known whether it can finish, as the rest of a sentence.
+    pub doubt: Option<&'static str>,
+}
+
+/// Counts minor releases. 5.0 has the Kubernetes that 4.23 has.
+fn ordinal(Version(major, minor): Version) -> u32 {
+    minor.saturating_add(major.saturating_sub(4).saturating_mul(23))
+}
+
+/// The number of a patch release, unless it is a candidate or a nightly build.
+fn patch(release: &str) -> Option<u32> {
+    release.splitn(3, '.').nth(2)?.parse().ok()
+}
+
+impl Upgrade {
+    /// The operation, or the edit of ClusterVersion that `oc adm upgrade` makes.
+    pub fn of(before: &Cluster, after: &Cluster) -> Option<Self> {
+        let edits = Edit::all(before, after, kinds::CLUSTER_VERSION).into_iter();
+        let mut requests = edits
+            .filter(|edit| edit.touches(DESIRED_UPDATE))
+            .map(|edit| edit.after);
+        let to = match after
+            .operation()
+            .filter(|operation| operation.name == "upgrade")
+        {
+            Some(operation) => operation.options.key("to").text(),
+            None => Some(requests.find_map(|request| {
+                request
+                    .known(DESIRED_UPDATE)
+                    .filter(|&to| Some(to) != request.known(RELEASE))
+            })?),
+        };
+        Some(Self {
+            cluster_version: before.seen(kinds::CLUSTER_VERSION).first().copied(),
+            from: Profile::of(before).version,
+            to,
+        })
+    }
+
+    pub fn foresee(
+        &self,
+        planner: &Planner,
+        news: &[News],
+        consequences: &mut Consequences,
+    ) -> Verdict {
+        consequences.examined_operation();
+        let cluster = planner.cluster();
+        let mut verdict = Verdict {
+            minor_steps: self.minor_steps(),
+            ..Verdict::default()
+        };
+        let mut findings = Vec::new();
+        match self.cluster_version {
+            Some(object) => {
+                consequences.harmless(
+                    [Cause::field(object, DESIRED_UPDATE)],
+                    "It starts the upgrade that the effects speak of.",
+                );
+                self.by_cluster_version(object, &mut verdict, &mut findings);
+            }
+            None => {
+                verdict.doubt = Some("the input holds no ClusterVersion");
+                let message = "Whether the cluster would begin the upgrade cannot be known: the input lacks this object.";
+                consequences.add(Effect::new(
+                    kinds::CLUSTER_VERSION.object("version"),
+                    Disruption::Unknown,
+                    message,
+                ));
+            }
+        }
+        if !evidence::has_every_node(cluster) {
+            verdict.doubt = Some("not all nodes were read");
+        }
+        for pool in news {
+            findings.extend(of_pool(planner, pool));
+            findings.extend(of_nodes(pool));
+            if members::is_paused(pool.pool) {
+                self.by_skew(
+                    cluster,
+                    pool.pool,
+                    &mut verdict,
+                    &mut findings,
+                    consequences,
+                );
+            }
+        }
+        for member in Member::all(cluster).unwrap_or_default() {
+            if member.membership == Membership::Windows {
+                let message = "The Windows operator upgrades it later, which was not rehearsed.";
+                consequences.add(Effect::new(member.node, Disruption::Unknown, message));
+            } else if member.pool_name().is_none() {
+                verdict.left_behind += 1;
+                let finding = Finding::new(
+                    member.node,
+                    "It is in no pool, so it stays on the old release, and no pool reports that.",
+                );
+                findings.push(
+                    finding.help("Put it in one pool first. `check` says what keeps it out."),
+                );
+            }
+        }
+        for finding in findings {
+            consequences.finding(&upgrade_blocked::RULE, finding);
+        }
+        verdict
+    }
+
+    fn minor_steps(&self) -> u32 {
+        match self.to.and_then(Version::parse).zip(self.from) {
+            Some((to, from)) => ordinal(to).saturating_sub(ordinal(from)),
+            None => 1,
+        }
+    }
+
+    /// The present release, if the target is not newer.
+    fn is_past_target(&self, cluster_version: Object) -> Option<&'static str> {
+        let (release, to) = cluster_version.known(RELEASE).zip(self.to)?;
+        let (from_minor, to_minor) = Version::parse(release).zip(Version::parse(to))?;
+        let is_past_patch = patch(release)
+            .zip(patch(to))
+            .is_some_and(|(from, to)| to < from);
+        (to_minor < from_minor || (to_minor == from_minor && is_past_patch)).then_some(release)
+    }
+
+    fn by_cluster_version(
+        &self,
+        object: Object,
+        verdict: &mut Verdict,
+        findings: &mut Vec<Finding>,
+    ) {
+        let message_if = |of_type, status| {
+            let condition = object.condition(of_type)?;
+            let message = condition
+                .key("message")
+                .text()
+                .unwrap_or("no reason is given");
+            (condition.key("status").bool() == Some(status)).then(|| text::excerpt(message))
+        };
+        if let Some(release) = self.is_past_target(object) {
+            verdict.refusal = Some(format!("the cluster is on {release}"));
+            let finding = Finding::new(
+                object,
+                format!("It is on {release}, and a cluster cannot go back."),
+            );
+            findings.push(finding.help("Name a newer release."));
+        } else if let Some(why) =
+            message_if("Upgradeable", false).filter(|_| verdict.minor_steps > 0)
+        {
+            verdict.refusal = Some("the cluster reports Upgradeable=False".into());
+            let finding = Finding::new(
+                object,
+                format!("Upgradeable=False keeps it from another minor release: {why}"),
+            );
+            findings.push(finding.help(
+                "See to what it names. A patch release is not held back: rehearse one with --to.",
+            ));
+        }
+        for (of_type, state) in [
+            ("Failing", "It is failing"),
+            ("Progressing", "It is upgrading already"),
+        ] {
+            if let Some(why) = message_if(of_type, true) {
+                let finding = Finding::new(
+                    object,
+                    format!("{state}, so `oc adm upgrade` has to be forced: {why}"),
+                );
+                let finding = finding.discriminator(of_type).severity(Severity::Warning);
+                findings.push(finding.help("Let the cluster settle first."));
+            }
+        }
+    }
+
+    fn by_skew(
+        &self,
+        cluster: &Cluster,
+        pool: Pool,
+        verdict: &mut Verdict,
+        findings: &mut Vec<Finding>,
+        consequences: &mut Consequences,
+    ) {
+        let releases: Option<Vec<_>> = Member::of(cluster, pool).map(Version::of_node).collect();
+        let (Some(releases), Some(from)) = (releases, self.from) else {
+            verdict.doubt = Some("the input lacks the versions of some kubelets");
+            let message = "Whether its kubelets stay within the supported skew cannot be known: their versions were not read.";
+            return consequences.add(Effect::new(pool, Disruption::Unknown, message));
+        };
+        let Some(oldest) = releases.into_iter().min() else {
+            return;
+        };
+        // An even release takes kubelets from two releases back, for the sake of EUS upgrades.
+        let is_too_far = |release: &u32| release.saturating_sub(ordinal(oldest)) > 2 - release % 2;
+        let mut on_the_way =
+            (1..=verdict.minor_steps).map(|step| ordinal(from).saturating_add(step));
+        if let Some(release) = on_the_way.find(is_too_far) {
+            let behind = text::count((release - ordinal(oldest)) as usize, "minor release");
+            verdict.refusal.get_or_insert(format!(
+                "the kubelets of the paused pool {} would fall too far behind",
+                pool.name()
+            ));
+            let message = format!(
+                "It is paused with kubelets of {oldest}, which would fall {behind} behind. That is out of the supported skew."
+            );
+            findings.push(
+                Finding::new(pool, message)
+                    .discriminator("skew")
+                    .help("Unpause it, and let its nodes catch up first."),
+            );
+        }
+    }
+}
+
+fn of_pool(planner: &Planner, news: &News) -> Option<Finding> {
+    let pool = news.pool;
+    if let Some(failure) = planner.renderer.failure(pool) {
+        let message = format!(
+            "It cannot render the new release: {}.",
+            pools::why_failing(&failure, news)
+        );
+        return Some(Finding::new(pool, message).help(pools::how_to_render(&failure)));
+    }
+    let waits_for = |wait| {
+        news.nodes
+            .iter()
+            .any(|node| node.turn.start == Start::Waits(wait))
+    };
+    if waits_for(Wait::Paused) {
+        let finding = Finding::new(pool, "It is paused, and no upgrade finishes without it.")
+            .help("Unpause it first.");
+        return members::is_required_for_upgrade(pool).then_some(finding);
+    }
+    if waits_for(Wait::Malformed) {
+        let finding = Finding::new(
+            pool,
+            "Its maxUnavailable is neither an integer nor a percentage, so it updates no node.",
+        );
+        return Some(finding.help("Write it like 2, without quotes, or \"10%\"."));
+    }
+    let budget = news
+        .rollout
+        .budget
+        .as_ref()
+        .filter(|budget| budget.room() == 0 && !news.nodes.is_empty())?;
+    let message = format!(
+        "It may have {} unavailable, and {}, so it updates no node.",
+        text::count(budget.places, "node"),
+        budget.holders_in_words()
+    );
+    let holders: Vec<Node> = budget.holders.iter().map(|&(node, _)| node).collect();
+    Some(
+        Finding::new(pool, message)
+            .help(blockage::how_to_free(&holders))
+            .related(holders),
+    )
+}
+
+/// For a pool that makes a start. One that does not has a finding that names them.
+fn of_nodes(news: &News) -> Vec<Finding> {
+    let has_room = news
+        .rollout
+        .budget
+        .as_ref()
+        .is_some_and(|budget| budget.room() > 0);
+    let mut findings = Vec::new();
+    for of_node in news
+        .nodes
+        .iter()
+        .filter(|_| has_room && !members::is_paused(news.pool))
+    {
+        let node = of_node.turn.node;
+        if of_node.update.cost() == Some(Cost::Stuck) {
+            findings.push(
+                Finding::new(node, nodes::why_stuck(&of_node.update))
+                    .help("Restore the rendered MachineConfig first."),
+            );
+        } else if let Some(state) = Standing::of(node).failure {
+            findings.push(
+                Finding::new(node, format!("It is {state}, so it takes no new release."))
+                    .help(config_stuck::HELP),
+            );
+        } else if let Start::Waits(Wait::Itself(state)) = of_node.turn.start {
+            let finding = Finding::new(
+                node,
+                format!("It is {state}, so its pool passes it over and never finishes."),
+            );
+            findings.push(finding.help(blockage::how_to_free(&[node])));
+        }
+    }
+    findings
+}

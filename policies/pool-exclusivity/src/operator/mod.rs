@@ -1,0 +1,36 @@
+//! A model of the machine-config operator, which is run on the cluster before a step and after it.
+//!
+//! [`sources`] go into a pool's config, [`render`] merges them, [`update`] works out what each node
+//! must take, [`cost`] what that costs, and [`waves`] who goes when.
+
+mod cluster_wide;
+mod content;
+mod cost;
+mod ignition;
+mod render;
+mod sources;
+mod tunings;
+mod update;
+mod waves;
+
+pub use cost::{Cost, POLICY};
+pub use render::{Failure, Renderer};
+pub use sources::{ConfigChange, Owner};
+pub use update::{Planner, Update};
+pub use waves::{Rollout, Start, Turn, Wait};
+
+use crate::{blockage, configs};
+use noderoles_sdk::{Need, evidence};
+
+pub fn needs() -> Vec<Need> {
+    let mut needs = blockage::needs();
+    needs.extend(configs::needs());
+    needs.extend(evidence::needs());
+    needs.extend(cluster_wide::needs());
+    needs.extend(sources::needs());
+    needs.extend(render::needs());
+    needs.extend(tunings::needs());
+    needs.extend(waves::needs());
+    needs.extend([ignition::need(), cost::need(), update::need()]);
+    needs
+}
