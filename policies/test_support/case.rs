@@ -75,6 +75,8 @@ enum Step {
         flags: Map<String, Value>,
     },
     Outage(Vec<String>),
+    /// With its flags.
+    Upgrade(Map<String, Value>),
 }
 
 #[derive(Deserialize)]
@@ -187,6 +189,7 @@ impl Step {
                 fixture = fixture.operation("drain", &names(nodes), &to_yaml(flags))
             }
             Self::Outage(nodes) => fixture = fixture.operation("outage", &names(nodes), "{}"),
+            Self::Upgrade(flags) => fixture = fixture.operation("upgrade", &[], &to_yaml(flags)),
             Self::Patch(Entries(patches)) => {
                 for (name, patch) in patches {
                     fixture = fixture.patch(name, &to_yaml(patch));

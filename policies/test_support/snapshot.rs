@@ -33,8 +33,9 @@ impl Snapshot {
         }
     }
 
-    /// Adds each effect on a line.
+    /// Adds the summary, and each effect on a line.
     pub fn effects(&mut self, forecast: &Forecast) {
+        self.lines.extend_from_slice(&forecast.summary);
         for (effect, code) in forecast.effects.iter().zip(&forecast.codes) {
             let disruption = match effect.disruptive {
                 Disruption::Yes => "disruptive",

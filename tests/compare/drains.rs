@@ -102,7 +102,10 @@ pub fn upgrade() {
             jq.stdout.trim(),
             (UPGRADED_NODES * PODS_PER_NODE).to_string()
         );
-        assert_eq!(count_effects(&ours, "drain-finishes"), UPGRADED_NODES);
+        assert_eq!(
+            count_effects(&ours, "drain-finishes"),
+            UPGRADED_NODES - MASTERS
+        );
         target("share of jq's time", ours.seconds / jq.seconds, ..1.0);
     }
 
@@ -117,7 +120,10 @@ pub fn upgrade() {
         3,
         [("1,000 nodes", &upgrade), ("10,000 nodes", &on_large)],
     );
-    assert_eq!(count_effects(&large, "drain-finishes"), 10 * UPGRADED_NODES);
+    assert_eq!(
+        count_effects(&large, "drain-finishes"),
+        10 * UPGRADED_NODES - MASTERS
+    );
     target(
         "CPU, for ten times the nodes and pods",
         large.cpu_seconds / small.cpu_seconds,

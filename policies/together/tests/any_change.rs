@@ -24,12 +24,7 @@ const SHAPES: [&str; 6] = [
 /// A field that no policy can know of.
 const INVENTED: &str = "invented";
 /// For these a policy speaks for the whole spec, as any change to it has the same cost.
-const WHOLE_SPEC_KINDS: [&str; 4] = [
-    "ContainerRuntimeConfig",
-    "ControlPlaneMachineSet",
-    "KubeletConfig",
-    "MachineConfig",
-];
+const WHOLE_SPEC_KINDS: [&str; 1] = ["ControlPlaneMachineSet"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {

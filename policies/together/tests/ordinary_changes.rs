@@ -5,7 +5,7 @@ use noderoles_sdk::testing::Fixture;
 use together::{built_in, healthy};
 
 const WORKLOAD: &str = "{ apiVersion: apps/v1, kind: Deployment, metadata: { name: app, namespace: web }, spec: { replicas: 2 } }";
-const MACHINE_CONFIG: &str = "{ apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: { name: 99-extra, labels: { machineconfiguration.openshift.io/role: ROLE } } }";
+const MACHINE_CONFIG: &str = "{ apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, metadata: { name: 99-extra, labels: { machineconfiguration.openshift.io/role: ROLE } }, spec: { kernelArguments: [nosmt] } }";
 
 fn cluster() -> Fixture {
     healthy("standard").with(WORKLOAD)
@@ -120,7 +120,7 @@ fn edits() {
         (
             "ClusterVersion/version",
             "{spec: {desiredUpdate: {version: 4.19.1}}}",
-            Unknown,
+            Yes,
         ),
     ] {
         let found = disruption(&before, &before.patch(object, patch));
@@ -187,7 +187,7 @@ fn more_room_in_a_pool_is_harmless_only_if_no_config_is_waiting() {
 
     let rolling = cluster().patch("MachineConfigPool/worker", new_target);
     let widened = rolling.patch("MachineConfigPool/worker", "{spec: {maxUnavailable: 3}}");
-    assert_eq!(disruption(&rolling, &widened), Unknown);
+    assert_eq!(disruption(&rolling, &widened), Yes);
 }
 
 #[test]

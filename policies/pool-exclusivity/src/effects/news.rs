@@ -148,10 +148,11 @@ impl<'a> News<'a> {
             } else if old_turn.is_none() || is_newly_stuck {
                 Reason::Rerender
             } else if let Some(own) = &own_update {
-                update = [update, own.clone()]
-                    .into_iter()
-                    .min_by_key(|update| update.cost())
-                    .expect("there are two");
+                // A node that has waited may be spared what the step takes back. One that has a wave may have had its turn.
+                let has_waited = old_turn.is_some_and(|old| old.wave().is_none());
+                if !has_waited || own.cost() < update.cost() {
+                    update = own.clone();
+                }
                 Reason::Rerender
             } else {
                 continue;

@@ -32,6 +32,16 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// Its object may have been edited in other ways.
+    fn is_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::InvalidConfig(ours, our_fault), Self::InvalidConfig(theirs, their_fault)) => {
+                ours.name() == theirs.name() && our_fault == their_fault
+            }
+            _ => self == other,
+        }
+    }
+
     /// The one that is at fault.
     pub fn object(&self) -> Option<Object> {
         match self {
@@ -240,7 +250,8 @@ impl<'a> Renderer<'a> {
         let old_failure = earlier.failure(was);
         // What a pool has rendered is no fault, whatever the model makes of it.
         let is_disproved = |fault: &Failure| {
-            old_failure.is_none() && earlier.invalid_configs(was).any(|old| old == *fault)
+            let mut old_faults = earlier.invalid_configs(was);
+            old_failure.is_none() && old_faults.any(|old| old.is_same_as(fault))
         };
         if let Some(fault) = self
             .invalid_configs(pool)

@@ -1,45 +1,12 @@
-//! What the policy foresees of a change.
+//! Nodes that change pools, and edits by hand, on clusters whose configs show no contents.
 
 use crate::policy;
+use crate::steps::*;
 use crate::support::{Expect, custom_pool, files, live};
 use noderoles_sdk::Disruption;
 use noderoles_sdk::testing::Fixture;
 
 const GPU: &str = "node-role.kubernetes.io/gpu=";
-const PAUSE: &str = "{ spec: { paused: true } }";
-const CORDON: &str = "{ spec: { unschedulable: true } }";
-
-fn release(version: &str) -> String {
-    format!("{{ status: {{ desired: {{ version: '{version}' }} }} }}")
-}
-
-fn annotated(key: &str, value: &str) -> String {
-    format!(
-        "{{ metadata: {{ annotations: {{ machineconfiguration.openshift.io/{key}: '{value}' }} }} }}"
-    )
-}
-
-fn config(kind: &str, rest: &str) -> String {
-    format!("{{ apiVersion: machineconfiguration.openshift.io/v1, kind: {kind}, {rest} }}")
-}
-
-fn machine_config(role: &str) -> String {
-    config(
-        "MachineConfig",
-        &format!(
-            "metadata: {{ name: extra, labels: {{ machineconfiguration.openshift.io/role: {role} }} }}"
-        ),
-    )
-}
-
-fn kubelet_config(pool_labels: &str) -> String {
-    let spec =
-        format!("spec: {{ machineConfigPoolSelector: {{ matchLabels: {{ {pool_labels} }} }} }}");
-    config(
-        "KubeletConfig",
-        &format!("metadata: {{ name: tuning }}, {spec}"),
-    )
-}
 
 /// The standard cluster with a pool that has rendered exactly what `worker` has.
 fn with_twin_pool(name: &str) -> Fixture {
@@ -70,7 +37,7 @@ fn a_move_between_pools_reboots_only_if_the_configs_differ() {
     moving(
         differing,
         Disruption::Yes,
-        "Moves from pool worker to gpu, whose config differs. It is drained and rebooted.",
+        "Moves from pool worker to gpu and takes its config, which differs in contents that were not read. It is drained and rebooted.",
     );
     moving(
         with_twin_pool("gpu"),
@@ -81,11 +48,6 @@ fn a_move_between_pools_reboots_only_if_the_configs_differ() {
         with_twin_pool("gpu").patch("ClusterVersion", &release("4.6.1")),
         Disruption::Yes,
         "rebooted",
-    );
-    moving(
-        live("standard").with(&custom_pool("gpu", None)),
-        Disruption::Unknown,
-        "has not rendered a config",
     );
     moving(
         files("standard").without("MachineConfigPool"),
@@ -148,12 +110,13 @@ fn a_config_that_comes_changes_or_goes_reboots_the_pools_that_take_it() {
     let before = live("infra-with-pool");
     let all_but_masters = ["infra-0", "infra-1", "worker-0", "worker-1"];
     assert_eq!(
-        rebooted(&before, &before.with(&machine_config("worker"))),
+        rebooted(
+            &before,
+            &before.with(&machine_config("extra", "worker", &file("/etc/x", "1")))
+        ),
         all_but_masters
     );
-    let tuned = before.with(&kubelet_config(
-        "pools.operator.machineconfiguration.openshift.io/worker: ''",
-    ));
+    let tuned = before.with(&kubelet_config("pods", "{ maxPods: 300 }"));
     assert_eq!(rebooted(&before, &tuned), all_but_masters);
     let edited = before.patch(
         "MachineConfig/50-infra-sysctl",
@@ -195,7 +158,7 @@ fn editing_the_operators_own_fields_is_never_harmless() {
         &redirected,
         "worker-0",
         Disruption::Yes,
-        "rebooted into rendered-worker-1",
+        "It is sent to rendered-worker-1. It is drained and rebooted.",
     );
     let retargeted = before.patch(
         "MachineConfigPool/worker",
@@ -249,37 +212,6 @@ fn another_os_image_reboots_although_the_configs_are_alike() {
 }
 
 #[test]
-fn freeing_a_pools_budget_reboots_the_nodes_that_were_waiting() {
-    let behind = live("standard").patch(
-        "MachineConfigPool/worker",
-        "{ spec: { configuration: { name: rendered-worker-2 } } }",
-    );
-    let blocked = behind.patch("Node/worker-0", CORDON);
-    blocked.foresees(
-        &behind,
-        "worker-1",
-        Disruption::Yes,
-        "takes the waiting config",
-    );
-    let roomier = blocked.patch(
-        "MachineConfigPool/worker",
-        "{ spec: { maxUnavailable: 2 } }",
-    );
-    blocked.foresees(
-        &roomier,
-        "worker-1",
-        Disruption::Yes,
-        "takes the waiting config",
-    );
-    assert_eq!(
-        live("standard")
-            .patch("Node/worker-0", CORDON)
-            .worst_effect(&live("standard")),
-        None
-    );
-}
-
-#[test]
 fn a_pools_labels_may_attract_tuning_that_was_not_read() {
     let labelling = |cluster: Fixture| {
         cluster.worst_effect(&cluster.patch(
@@ -303,5 +235,28 @@ fn a_built_in_pools_selector_comes_back_up_to_4_21() {
     assert_eq!(
         [reselecting("4.21.0"), reselecting("4.22.0")],
         [Some(Disruption::No), None]
+    );
+}
+
+#[test]
+fn a_label_that_a_machine_puts_back_moves_no_node() {
+    let labelled = "{ spec: { metadata: { labels: { node-role.kubernetes.io/gpu: '' } } } }";
+    let by_hand = live("standard")
+        .with(&custom_pool("gpu", Some("1")))
+        .label("worker-0", GPU);
+    let by_hand = by_hand.patch(
+        "Node/worker-0",
+        &annotated("desiredConfig", "rendered-gpu-1"),
+    );
+    let unlabelling = |before: &Fixture| {
+        cost(
+            before,
+            &before.label("worker-0", "node-role.kubernetes.io/gpu-"),
+        )
+    };
+    assert_eq!(unlabelling(&by_hand), "reboots");
+    assert_eq!(
+        unlabelling(&by_hand.patch("Machine/shop-worker-0", labelled)),
+        "nothing"
     );
 }

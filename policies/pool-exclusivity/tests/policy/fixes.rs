@@ -1,16 +1,11 @@
 //! What the fixes leave behind, where the patches in a snapshot do not show it.
 
 use crate::policy;
+use crate::steps::annotated;
 use crate::support::{Expect, custom_pool, files, founding, live};
 use noderoles_sdk::testing::Fixture;
 
 const GPU: &str = "node-role.kubernetes.io/gpu=";
-
-fn annotated(key: &str, value: &str) -> String {
-    format!(
-        "{{ metadata: {{ annotations: {{ machineconfiguration.openshift.io/{key}: '{value}' }} }} }}"
-    )
-}
 
 fn pool_after_fixes(cluster: &Fixture, node: &str) -> String {
     let fixed = cluster.fixed(&policy());

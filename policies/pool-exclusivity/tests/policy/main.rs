@@ -1,9 +1,12 @@
 //! The policy's tests. The cases of its rules are data in `tests/rules`, which `support` runs.
 
+mod contents;
 mod effects;
 mod facts;
 mod fixes;
+mod steps;
 #[path = "../../../test_support/mod.rs"]
 mod support;
+mod waves;
 
 use pool_exclusivity::policy;

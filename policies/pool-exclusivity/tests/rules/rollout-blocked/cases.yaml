@@ -45,3 +45,23 @@ A number in quotes is no budget:
       - patch:
           MachineConfigPool/worker: { spec: { maxUnavailable: "60" } }
     expect: finding
+
+A Degraded node and a condition that is Unknown use up the budget too:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Node/worker-0: { metadata: { annotations: { machineconfiguration.openshift.io/state: Degraded } } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Node/worker-0: { status: { conditions: [{ type: DiskPressure, status: Unknown }] } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Node/worker-0: { status: { conditions: [{ type: MemoryPressure, status: "True" }] } }
+    expect: nothing

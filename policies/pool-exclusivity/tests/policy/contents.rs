@@ -1,0 +1,497 @@
+//! What a pool renders, and what the difference costs.
+
+use crate::policy;
+use crate::steps::*;
+use crate::support::{Expect, custom_pool, files};
+use noderoles_sdk::testing::Fixture;
+use noderoles_sdk::{Cluster, Consequences, Coverage, Disruption, Effect, Need, json, kinds};
+
+const GPU: &str = "node-role.kubernetes.io/gpu=";
+const PULL_SECRET: &str = "/var/lib/kubelet/config.json";
+const REGISTRIES: &str = "/etc/containers/registries.conf";
+
+fn adding(before: &Fixture, spec: &str) -> String {
+    cost(
+        before,
+        &before.with(&machine_config("50-new", "worker", spec)),
+    )
+}
+
+fn on(version: &str) -> Fixture {
+    cluster().patch("ClusterVersion", &release(version))
+}
+
+fn unit(name: &str) -> String {
+    ignition(&format!(
+        "systemd: {{ units: [{{ name: {name}, contents: x }}] }}"
+    ))
+}
+
+fn with_policy(cluster: Fixture, policy: &str) -> Fixture {
+    cluster.with(&format!(
+        "{{ apiVersion: operator.openshift.io/v1, kind: MachineConfiguration, metadata: {{ name: cluster }}, spec: {{ nodeDisruptionPolicy: {policy} }} }}"
+    ))
+}
+
+#[test]
+fn the_costliest_difference_decides() {
+    for (spec, expected) in [
+        (file("/etc/new", "1"), "reboots"),
+        (unit("a.service"), "reboots"),
+        ("{ kernelArguments: [nosmt] }".into(), "reboots"),
+        ("{ extensions: [usbguard] }".into(), "reboots"),
+        ("{ kernelType: realtime }".into(), "reboots"),
+        ("{ osImageURL: example.com/os }".into(), "reboots"),
+        (file(REGISTRIES, "1"), "drains"),
+        (ssh_key("a"), "reloads"),
+        (file(PULL_SECRET, "1"), "reloads"),
+        (file("/etc/containers/policy.json", "1"), "reloads"),
+        (file("/etc/nmstate/openshift/a.yml", "1"), "reloads"),
+        (file("/etc/nmstate/openshift-not", "1"), "reboots"),
+        (files_of(&[(PULL_SECRET, "1"), (REGISTRIES, "1")]), "drains"),
+        (
+            files_of(&[(PULL_SECRET, "1"), ("/etc/new", "1")]),
+            "reboots",
+        ),
+    ] {
+        assert_eq!(adding(&cluster(), &spec), expected, "{spec}");
+    }
+}
+
+#[test]
+fn older_releases_reboot_for_more() {
+    for (spec, earlier, later) in [
+        (ssh_key("a"), "4.6.1", "4.7.1"),
+        (file("/etc/containers/policy.json", "1"), "4.9.1", "4.10.1"),
+        (file("/etc/nmstate/openshift/a.yml", "1"), "4.15.1", "4.16.1"),
+    ] {
+        assert_eq!([adding(&on(earlier), &spec), adding(&on(later), &spec)], ["reboots", "reloads"], "{spec}");
+    }
+}
+
+#[test]
+fn what_changes_no_content_changes_nothing() {
+    let before = cluster()
+        .with(&machine_config("90-late", "worker", &file("/etc/x", "1")))
+        .with(&machine_config("99-ssh", "worker", &ssh_key("a")));
+    let stock_values = "{ fips: false, kernelType: default, osImageURL: '', kernelArguments: [], config: { ignition: { version: 3.4.0 }, storage: { disks: [] } } }";
+    for spec in [
+        "{}",
+        stock_values,
+        &file("/etc/x", "shadowed"),
+        &file("/etc/stock", "1"),
+        &ssh_key("a"),
+    ] {
+        let after = before.with(&machine_config("50-new", "worker", spec));
+        assert_eq!(
+            before.forecast(&policy(), &after).disruption,
+            Disruption::No,
+            "{spec}"
+        );
+        assert_eq!(outcome(&before, &after), NOTHING, "{spec}");
+    }
+    let newer = before.patch(
+        "MachineConfig/90-late",
+        "{ spec: { config: { ignition: { version: 3.4.0 } } } }",
+    );
+    assert_eq!(outcome(&before, &newer), NOTHING);
+}
+
+#[test]
+fn an_edit_to_any_part_of_a_file_or_a_unit_counts() {
+    let spec = |file: &str, unit: &str| {
+        ignition(&format!(
+            "storage: {{ files: [{{ path: /etc/x, {file} }}] }}, systemd: {{ units: [{{ name: a.service, {unit} }}] }}"
+        ))
+    };
+    let before = cluster().with(&machine_config("50-new", "worker", &spec("", "")));
+    for (file, unit, expected) in [
+        ("mode: 384", "", "reboots"),
+        ("user: { name: core }", "", "reboots"),
+        ("contents: { source: 'data:,' }", "", "reboots"),
+        ("", "enabled: true", "reboots"),
+        ("", "dropins: [{ name: a.conf, contents: x }]", "reboots"),
+        ("overwrite: true, user: {}", "dropins: []", "nothing"),
+    ] {
+        assert_eq!(
+            adding(&before, &spec(file, unit)),
+            expected,
+            "{file} {unit}"
+        );
+    }
+}
+
+#[test]
+fn a_custom_pools_own_config_wins_from_4_15() {
+    let shadowing = |version| {
+        let gpu = on(version)
+            .with(&custom_pool("gpu", None))
+            .label("worker-0", GPU);
+        let before = gpu.with(&machine_config("10-early", "gpu", &file("/etc/x", "own")));
+        adding(&before, &file("/etc/x", "inherited"))
+    };
+    assert_eq!(
+        [shadowing("4.14.1"), shadowing("4.15.1")],
+        ["reboots", "nothing"]
+    );
+}
+
+#[test]
+fn a_new_pool_costs_what_its_own_configs_do() {
+    let before = cluster().label("worker-0", GPU);
+    let inheriting = before.with(&custom_pool("gpu", None));
+    before.foresees(
+        &inheriting,
+        "worker-0",
+        Disruption::No,
+        "which holds what the node has",
+    );
+    for (spec, expected) in [(file("/etc/x", "1"), "reboots"), (ssh_key("a"), "reloads")] {
+        assert_eq!(
+            cost(
+                &before,
+                &inheriting.with(&machine_config("50-gpu", "gpu", &spec))
+            ),
+            expected
+        );
+    }
+    let without_configs = files("standard")
+        .without("MachineConfig")
+        .label("worker-0", GPU);
+    assert_eq!(
+        cost(
+            &without_configs,
+            &without_configs.with(&custom_pool("gpu", None))
+        ),
+        "unknown"
+    );
+}
+
+#[test]
+fn node_disruption_policies_decide_from_4_17() {
+    let policy = "{ files: [{ path: /etc/a, actions: [{ type: None }] }, { path: /etc/a/b, actions: [{ type: Drain }, { type: Reload }] }], \
+        units: [{ name: a.service, actions: [{ type: Restart }] }], sshkey: { actions: [{ type: Reboot }] } }";
+    let before = with_policy(cluster(), policy);
+    for (spec, expected) in [
+        (file("/etc/a/c", "1"), "reloads"),
+        (file("/etc/a/b/c", "1"), "drains"),
+        (file("/etc/ab", "1"), "reboots"),
+        (unit("a.service"), "reloads"),
+        (unit("b.service"), "reboots"),
+        (ssh_key("a"), "reboots"),
+    ] {
+        assert_eq!(adding(&before, &spec), expected, "{spec}");
+    }
+    assert_eq!(
+        adding(&with_policy(on("4.16.1"), policy), &unit("a.service")),
+        "reboots"
+    );
+    let refused = cluster().coverage(kinds::MACHINE_CONFIGURATION, Coverage::Refused);
+    assert_eq!(adding(&refused, &ssh_key("a")), "unknown");
+}
+
+/// Paused, with nodes on a config that lacks `50-waiting`. The rendered configs have contents, as on a cluster.
+fn with_waiting(path: &str) -> Fixture {
+    let running = cluster().get(WORKERS, "spec.configuration.name");
+    cluster()
+        .with(&of_operator(
+            "MachineConfig",
+            running.as_str().unwrap(),
+            &file("/etc/stock", "1"),
+        ))
+        .with(&of_operator(
+            "MachineConfig",
+            "rendered-worker-2",
+            &files_of(&[("/etc/stock", "1"), (path, "1")]),
+        ))
+        .with(&machine_config("50-waiting", "worker", &file(path, "1")))
+        .patch(
+            WORKERS,
+            "{ spec: { paused: true, configuration: { name: rendered-worker-2 } } }",
+        )
+}
+
+#[test]
+fn a_waiting_config_is_compared_with_the_one_that_runs() {
+    let unpaused = |cluster: &Fixture| cluster.patch(WORKERS, "{ spec: { paused: false } }");
+    for (path, expected) in [("/etc/x", "reboots"), (PULL_SECRET, "reloads")] {
+        let before = with_waiting(path);
+        assert_eq!(cost(&before, &unpaused(&before)), expected);
+        let reverted = before.without("MachineConfig/50-waiting");
+        assert_eq!(outcome(&before, &reverted), NOTHING);
+        assert_eq!(outcome(&before, &unpaused(&reverted)), NOTHING);
+    }
+}
+
+#[test]
+fn a_config_whose_contents_were_not_read_is_taken_to_reboot() {
+    let before = cluster().with(&machine_config("50-cut", "worker", "null"));
+    before.foresees(
+        &before.without("MachineConfig/50-cut"),
+        "worker-0",
+        Disruption::Yes,
+        "The input lacks the contents",
+    );
+    let with_empty = cluster().with(&machine_config("50-empty", "worker", "{}"));
+    assert_eq!(
+        outcome(&with_empty, &with_empty.without("MachineConfig/50-empty")),
+        NOTHING
+    );
+}
+
+#[test]
+fn a_single_node_is_never_drained() {
+    let alone = cluster().patch(
+        "Infrastructure",
+        "{ status: { controlPlaneTopology: SingleReplica } }",
+    );
+    assert_eq!(adding(&alone, &file(REGISTRIES, "1")), "reloads");
+    let after = alone.with(&machine_config("50-new", "worker", &file("/etc/x", "1")));
+    alone.foresees(&after, "worker-0", Disruption::Yes, "It is rebooted.");
+}
+
+/// With the MachineConfig that was made of it.
+fn tuned() -> Fixture {
+    let owner = "{ metadata: { ownerReferences: [{ kind: KubeletConfig, name: pods }] } }";
+    let generated = machine_config(
+        "99-worker-generated-kubelet",
+        "worker",
+        &file("/etc/kubernetes/kubelet.conf", "300"),
+    );
+    let cluster = cluster()
+        .with(&kubelet_config("pods", "{ maxPods: 300 }"))
+        .with(&generated);
+    cluster.patch("MachineConfig/99-worker-generated-kubelet", owner)
+}
+
+#[test]
+fn a_kubelet_config_reboots_when_it_comes_changes_or_goes() {
+    let before = tuned();
+    for after in [
+        before.with(&kubelet_config("more", "{ maxPods: 400 }")),
+        before.with(&kubelet_config("pods", "{ maxPods: 400 }")),
+    ] {
+        assert_eq!(cost(&before, &after), "reboots");
+    }
+    let deleted = before.without("KubeletConfig/pods");
+    assert_eq!(cost(&before, &deleted), "reboots");
+    assert!(
+        !before
+            .forecast(&policy(), &deleted)
+            .settled
+            .has("MachineConfig/99-worker-generated-kubelet")
+    );
+}
+
+#[test]
+fn what_a_kubelet_config_has_made_stays_when_it_is_aimed_elsewhere() {
+    let before = tuned();
+    let unlabelled = before.patch(WORKERS, "{ metadata: { labels: null } }");
+    assert_eq!(outcome(&before, &unlabelled), NOTHING);
+    let labels = "{ pools.operator.machineconfiguration.openshift.io/worker: null, pools.operator.machineconfiguration.openshift.io/master: '' }";
+    let aimed_at_masters = before.patch(
+        "KubeletConfig/pods",
+        &format!("{{ spec: {{ machineConfigPoolSelector: {{ matchLabels: {labels} }} }} }}"),
+    );
+    assert_eq!(
+        outcome(&before, &aimed_at_masters),
+        [
+            "master-0 reboots 1",
+            "master-1 reboots 2",
+            "master-2 reboots 3"
+        ]
+    );
+}
+
+#[test]
+fn a_pools_own_kubelet_file_hides_that_of_the_workers() {
+    let inheriting = cluster()
+        .with(&custom_pool("gpu", None))
+        .label("worker-0", GPU);
+    let own_file = inheriting.with(&machine_config("98-gpu-generated-kubelet", "gpu", "null"));
+    let tuning = |before: &Fixture| {
+        cost(
+            before,
+            &before.with(&kubelet_config("pods", "{ maxPods: 300 }")),
+        )
+    };
+    assert_eq!(
+        [tuning(&inheriting), tuning(&own_file)],
+        ["reboots", "nothing"]
+    );
+}
+
+#[test]
+fn deleting_what_held_up_rendering_releases_what_has_piled_up() {
+    let held = with_waiting("/etc/x").with(&kubelet_config("bad", "{ clusterDomain: x }"));
+    let running = cluster().get(WORKERS, "spec.configuration.name");
+    let held = held.patch(
+        WORKERS,
+        &format!("{{ spec: {{ paused: false, configuration: {{ name: {running} }} }} }}"),
+    );
+    let releasing = |before: &Fixture| cost(before, &before.without("KubeletConfig/bad"));
+    assert_eq!(releasing(&held), "reboots");
+    assert_eq!(
+        releasing(&held.without("MachineConfig/50-waiting")),
+        "nothing"
+    );
+
+    let unread = held.with(&of_operator(
+        "MachineConfig",
+        running.as_str().unwrap(),
+        "null",
+    ));
+    assert_eq!(releasing(&unread), "unknown");
+    assert_eq!(
+        releasing(&unread.patch(
+            WORKERS,
+            "{ spec: { configuration: { source: [{ name: 00-worker }] } } }"
+        )),
+        "reboots"
+    );
+}
+
+#[test]
+fn the_clusters_own_settings_reach_every_pool() {
+    let setting = |kind: &str, spec: &str| {
+        format!(
+            "{{ apiVersion: config.openshift.io/v1, kind: {kind}, metadata: {{ name: cluster }}, spec: {spec} }}"
+        )
+    };
+    let sources = |list: &str| {
+        setting(
+            "Image",
+            &format!("{{ registrySources: {{ {list}: [a.example] }} }}"),
+        )
+    };
+    let mirrors = "[{ source: a.example, mirrors: [b.example] }]";
+    let bundle = "{ apiVersion: v1, kind: ConfigMap, metadata: { name: user-ca-bundle, namespace: openshift-config }, data: { a: b } }";
+    for (object, when_made, when_deleted) in [
+        (
+            setting(
+                "ImageDigestMirrorSet",
+                &format!("{{ imageDigestMirrors: {mirrors} }}"),
+            ),
+            "reloads",
+            "drains",
+        ),
+        (
+            setting(
+                "ImageTagMirrorSet",
+                &format!("{{ imageTagMirrors: {mirrors} }}"),
+            ),
+            "drains",
+            "drains",
+        ),
+        (sources("allowedRegistries"), "reloads", "reloads"),
+        (sources("blockedRegistries"), "drains", "drains"),
+        (sources("insecureRegistries"), "drains", "drains"),
+        (
+            sources("containerRuntimeSearchRegistries"),
+            "reboots",
+            "reboots",
+        ),
+        (
+            setting("Proxy", "{ httpsProxy: 'http://proxy.example' }"),
+            "reboots",
+            "reboots",
+        ),
+        (
+            setting("Proxy", "{ trustedCA: { name: bundle } }"),
+            "reloads",
+            "reloads",
+        ),
+        (
+            setting("Proxy", "{ trustedCA: { name: '' } }"),
+            "nothing",
+            "nothing",
+        ),
+        (bundle.into(), "reloads", "reloads"),
+    ] {
+        let (without, with) = (cluster(), cluster().with(&object));
+        assert_eq!(
+            [cost(&without, &with), cost(&with, &without)],
+            [when_made, when_deleted],
+            "{object}"
+        );
+        assert!(matches!(outcome(&without, &with).len(), 0 | 6), "{object}");
+    }
+}
+
+#[test]
+fn a_performance_profile_reboots_its_pool() {
+    let profile = |cpus: &str| {
+        let spec = format!(
+            "{{ nodeSelector: {{ node-role.kubernetes.io/gpu: '' }}, cpu: {{ isolated: {cpus} }} }}"
+        );
+        format!(
+            "{{ apiVersion: performance.openshift.io/v2, kind: PerformanceProfile, metadata: {{ name: fast }}, spec: {spec} }}"
+        )
+    };
+    let plain = cluster()
+        .with(&custom_pool("gpu", None))
+        .label("worker-0", GPU);
+    let tuned = plain.with(&profile("2-3"));
+    for (before, after) in [
+        (&plain, &tuned),
+        (&tuned, &plain),
+        (&tuned, &plain.with(&profile("2-7"))),
+    ] {
+        assert_eq!(outcome(before, after), ["worker-0 reboots 1"]);
+    }
+}
+
+#[test]
+fn joining_a_pool_that_builds_its_own_image_reboots() {
+    let build = of_operator(
+        "MachineOSConfig",
+        "gpu",
+        "{ machineConfigPool: { name: gpu } }",
+    );
+    let before = cluster().with(&custom_pool("gpu", None)).with(&build);
+    assert_eq!(cost(&before, &before.label("worker-0", GPU)), "reboots");
+}
+
+/// Stands in for the policy's effects, and tells all that it is given.
+fn tell_all(_: &Cluster, after: &Cluster) -> Consequences {
+    let with_contents = after
+        .objects_of(&Need::of(kinds::MACHINE_CONFIG).on_demand())
+        .unwrap();
+    let others = [kinds::PROXY, kinds::KUBELET_CONFIG].map(|kind| after.seen(kind));
+    let mut consequences = Consequences::default();
+    for object in with_contents.iter().chain(others.into_iter().flatten()) {
+        consequences.add(Effect::new(
+            *object,
+            Disruption::No,
+            object.get("").to_string(),
+        ));
+    }
+    consequences
+}
+
+#[test]
+fn contents_never_reach_the_policy() {
+    const SECRET: &str = "hunter2";
+    let spec = json!({
+        "httpProxy": SECRET, "kernelArguments": [SECRET], "kubeletConfig": {"token": SECRET},
+        "config": {
+            "passwd": {"users": [{"name": "core", "passwordHash": SECRET, "sshAuthorizedKeys": [SECRET]}]},
+            "storage": {"files": [{"path": "/etc/x", "contents": {"source": SECRET, "httpHeaders": [SECRET]}}], "luks": [SECRET]},
+            "systemd": {"units": [{"name": "a.service", "contents": SECRET, "dropins": [{"name": "a.conf", "contents": SECRET}]}]},
+        },
+    });
+    let mut after = cluster();
+    for kind in [kinds::MACHINE_CONFIG, kinds::KUBELET_CONFIG, kinds::PROXY] {
+        let id = kind.object("cluster");
+        after = after.with(&json!({"apiVersion": id.api_version, "kind": id.kind, "metadata": {"name": id.name}, "spec": spec}).to_string());
+    }
+    let mut told = cluster()
+        .forecast(&policy().effects(tell_all), &after)
+        .effects;
+    told.retain(|effect| effect.object.name == "cluster");
+    assert_eq!(told.len(), 3);
+    assert!(told.iter().any(|effect| effect.message.contains("/etc/x")));
+    for effect in told {
+        assert!(!effect.message.contains(SECRET), "{}", effect.message);
+    }
+}
