@@ -3,6 +3,7 @@
 use super::clock::seconds_since;
 use super::is_platform_namespace;
 use noderoles_sdk::{Cluster, Json, Need, Object, ObjectRef, Taint, Toleration, kinds};
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 pub const AFFINITY: &str = "affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution";
@@ -77,7 +78,7 @@ pub fn with_scheduling_fields(mut need: Need, spec_path: &str) -> Need {
 }
 
 /// The owner that manages an object.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Controller {
     pub api_version: &'static str,
     pub kind: &'static str,
@@ -122,6 +123,13 @@ impl Controller {
     }
 }
 
+/// It is looked up several times for each pod, and these two nearly always tell it apart.
+impl Hash for Controller {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.namespace, self.name).hash(state);
+    }
+}
+
 impl From<Controller> for ObjectRef {
     fn from(controller: Controller) -> Self {
         Self {
@@ -138,6 +146,41 @@ pub struct Pod {
     /// Its place among all the pods.
     pub position: usize,
     pub object: Object,
+    pub state: &'static State,
+}
+
+/// What is asked of each pod again and again, read once.
+pub struct State {
+    node_name: Option<&'static str>,
+    controller: Option<Controller>,
+    is_mirror: bool,
+    is_pending: bool,
+    is_finished: bool,
+    is_deleting: bool,
+    is_ready: bool,
+}
+
+impl State {
+    pub fn of(pod: Object) -> Self {
+        let phase = pod.get("status.phase").text();
+        let is_ready = match pod.condition("Ready") {
+            Some(condition) => condition.key("status").bool() == Some(true),
+            // A kubelet always reports it, so this pod was written by hand.
+            None => phase == Some("Running"),
+        };
+        Self {
+            node_name: pod
+                .get("spec.nodeName")
+                .text()
+                .filter(|name| !name.is_empty()),
+            controller: Controller::of(pod),
+            is_mirror: !pod.get(MIRROR).is_null(),
+            is_pending: phase == Some("Pending"),
+            is_finished: matches!(phase, Some("Succeeded" | "Failed")),
+            is_deleting: pod.is_deleting(),
+            is_ready,
+        }
+    }
 }
 
 impl Pod {
@@ -150,30 +193,27 @@ impl Pod {
     }
 
     pub fn node_name(self) -> Option<&'static str> {
-        self.spec()
-            .key("nodeName")
-            .text()
-            .filter(|name| !name.is_empty())
+        self.state.node_name
     }
 
     pub fn controller(self) -> Option<Controller> {
-        Controller::of(self.object)
+        self.state.controller
     }
 
     fn is_run_by(self, kind: &str) -> bool {
         self.controller().is_some_and(|owner| owner.kind == kind)
     }
 
-    fn phase(self) -> Option<&'static str> {
-        self.get("status.phase").text()
-    }
-
     pub fn is_pending(self) -> bool {
-        self.phase() == Some("Pending")
+        self.state.is_pending
     }
 
     pub fn is_finished(self) -> bool {
-        matches!(self.phase(), Some("Succeeded" | "Failed"))
+        self.state.is_finished
+    }
+
+    pub fn is_deleting(self) -> bool {
+        self.state.is_deleting
     }
 
     /// Neither finished nor on its way out.
@@ -183,12 +223,7 @@ impl Pod {
 
     /// As a budget counts it.
     pub fn is_healthy(self) -> bool {
-        let is_ready = match self.condition("Ready") {
-            Some(condition) => condition.key("status").bool() == Some(true),
-            // A kubelet always reports it, so this pod was written by hand.
-            None => self.phase() == Some("Running"),
-        };
-        is_ready && self.is_active()
+        self.state.is_ready && self.is_active()
     }
 
     /// Whether it runs, but is not Ready.
@@ -208,7 +243,7 @@ impl Pod {
 
     /// Whether it only stands for a static pod, which its kubelet runs from a file.
     pub fn is_mirror(self) -> bool {
-        !self.get(MIRROR).is_null()
+        self.state.is_mirror
     }
 
     /// Whether an operator of the control plane makes it anew for its node, although none owns it.

@@ -1,6 +1,6 @@
 //! All the pods, indexed by node and by label.
 
-use super::pod::{self, Pod};
+use super::pod::{self, Pod, State};
 use super::pod_selector::PodSelector;
 use noderoles_sdk::{Cluster, Coverage, Object, Operator, kinds};
 use std::cell::RefCell;
@@ -16,6 +16,7 @@ type ByValue = HashMap<&'static str, Vec<usize>>;
 pub struct Pods {
     /// Sorted by namespace and name.
     all: &'static [Object],
+    states: &'static [State],
     pub coverage: Coverage,
     by_node: HashMap<&'static str, Vec<usize>>,
     by_label: RefCell<HashMap<(Scope, &'static str), Rc<ByValue>>>,
@@ -28,13 +29,16 @@ impl Pods {
     }
 
     fn new(cluster: &Cluster) -> Self {
+        let all = cluster.objects_of(&pod::need()).unwrap_or_default();
+        let states: Vec<_> = all.iter().copied().map(State::of).collect();
         let mut pods = Self {
-            all: cluster.objects_of(&pod::need()).unwrap_or_default(),
+            all,
+            states: states.leak(),
             coverage: cluster.coverage(kinds::POD),
             by_node: HashMap::new(),
             by_label: RefCell::default(),
         };
-        for position in 0..pods.all.len() {
+        for position in 0..all.len() {
             if let Some(node) = pods.at(position).node_name() {
                 pods.by_node.entry(node).or_default().push(position);
             }
@@ -51,6 +55,7 @@ impl Pods {
         Pod {
             position,
             object: self.all[position],
+            state: &self.states[position],
         }
     }
 

@@ -7,7 +7,7 @@ use crate::cluster::budget::Budget;
 use crate::cluster::owners::Owner;
 use crate::cluster::pod::{Controller, Pod};
 use crate::plan::{Event, Exit, Plan};
-use crate::scheduler::Newcomer;
+use crate::scheduler::{Newcomer, Newcomers};
 use noderoles_sdk::{Coverage, Object};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -50,9 +50,9 @@ pub struct Cast {
 
 impl Cast {
     /// Also returns the newcomers that the actors' sequels name.
-    pub fn of(plan: &Plan) -> (Self, Vec<Newcomer>) {
+    pub fn of(plan: &Plan) -> (Self, Newcomers) {
         let mut cast = Self::default();
-        let mut newcomers = Vec::new();
+        let mut newcomers = Newcomers::default();
         for (number, occasion) in plan.occasions.iter().enumerate() {
             let first = cast.actors.len();
             for &pod in &occasion.pods {
@@ -110,7 +110,7 @@ impl Cast {
         plan: &Plan,
         occasion: usize,
         added: usize,
-        newcomers: &mut Vec<Newcomer>,
+        newcomers: &mut Newcomers,
     ) {
         let workload = plan.occasions[occasion].subject;
         let cohort = self.cohort(plan, Some(Owner::of_workload(workload)));
@@ -118,12 +118,11 @@ impl Cast {
             self.actors.push(Actor {
                 pod: None,
                 occasion: Some(occasion),
-                sequel: Sequel::Scheduled(newcomers.len()),
+                sequel: Sequel::Scheduled(newcomers.add(newcomer)),
                 cohort,
                 allowances: Vec::new(),
                 ordinal: None,
             });
-            newcomers.push(newcomer);
         }
     }
 
@@ -172,7 +171,7 @@ impl Cast {
     }
 
     /// Those beside the pods that leave, as they may refill a budget or take a place.
-    fn add_waiting_pods(&mut self, plan: &Plan, newcomers: &mut Vec<Newcomer>) {
+    fn add_waiting_pods(&mut self, plan: &Plan, newcomers: &mut Newcomers) {
         // In a rollout, a new pod may wait long for the old one to end.
         let rolling = self
             .allowances
@@ -198,8 +197,7 @@ impl Cast {
             }
             let mut sequel = Sequel::Restarts("It is starting.");
             if !is_bound {
-                sequel = Sequel::Scheduled(newcomers.len());
-                newcomers.push(Newcomer::waiting(plan.after, pod));
+                sequel = Sequel::Scheduled(newcomers.add(Newcomer::waiting(plan.after, pod)));
             }
             self.add_pod(plan, pod, None, sequel);
         }

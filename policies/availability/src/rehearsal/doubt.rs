@@ -8,7 +8,6 @@ use fastrand::Rng;
 
 /// The other orders together place about this many pods.
 const EFFORT: usize = 20_000;
-const FEWEST_ORDERS: usize = 1;
 const MOST_ORDERS: usize = 120;
 
 /// The two harms that depend on order.
@@ -70,7 +69,7 @@ impl Doubts {
             needs_healing: needs_healing(stage, usual),
         };
         doubts.take_in(stage, usual);
-        for (order, seed) in other_orders(stage).into_iter().zip(1..) {
+        for (order, seed) in other_orders(stage, usual).into_iter().zip(1..) {
             let mut trial = Trial::new(stage, order, seed);
             trial.play_all();
             doubts.take_in(stage, &trial);
@@ -131,7 +130,7 @@ fn count(stage: Stage, fates: &[Fate]) -> Vec<ByHarm<usize>> {
 }
 
 /// Chance seldom finds the one order that suits or thwarts a pod, so each pod gets those in turn.
-fn other_orders(stage: Stage) -> Vec<Order> {
+fn other_orders(stage: Stage, usual: &Trial) -> Vec<Order> {
     let actors = &stage.cast.actors;
     if actors.len() < 2 {
         return Vec::new();
@@ -155,9 +154,18 @@ fn other_orders(stage: Stage) -> Vec<Order> {
         .cycle()
         .flat_map(about)
         .chain(std::iter::repeat(Order::Shuffled));
+    // Among very many pods one more order shows little, unless the usual one has met with trouble.
+    let fewest = usize::from(has_trouble(stage, usual));
     orders
-        .take((EFFORT / actors.len()).clamp(FEWEST_ORDERS, MOST_ORDERS))
+        .take((EFFORT / actors.len()).clamp(fewest, MOST_ORDERS))
         .collect()
+}
+
+fn has_trouble(stage: Stage, trial: &Trial) -> bool {
+    let is_held_up = |&fate: &Fate| Harm::of(fate).is_some() || fate == Fate::AwaitsReturn;
+    let mut cohorts = stage.cast.cohorts.iter().zip(&trial.services);
+    trial.fates.iter().any(is_held_up)
+        || cohorts.any(|(cohort, service)| cohort.ready > 1 && service.had_gap)
 }
 
 fn needs_healing(stage: Stage, usual: &Trial) -> Vec<bool> {

@@ -114,8 +114,11 @@ impl<'a> Rehearsal<'a> {
 
 fn prepare<'a>(plan: &'a Plan) -> (Cast, Scheduler<'a>) {
     let (mut cast, newcomers) = Cast::of(plan);
-    let hosts = Hosts::new(plan, newcomers.len());
+    let hosts = Hosts::new(plan, newcomers.pods);
     let scheduler = Scheduler::new(hosts, newcomers);
+    if cast.rivals.is_empty() {
+        return (cast, scheduler);
+    }
     // A pod that seems to fit already, and yet has long had no node, is held by something unknown.
     let mut packing = Packing::new(&scheduler);
     cast.rivals

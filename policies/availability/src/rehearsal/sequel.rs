@@ -3,7 +3,7 @@
 use crate::cluster::owners::Owner;
 use crate::cluster::pod::{Pod, UNREACHABLE};
 use crate::plan::{Event, Exit, Occasion, Plan};
-use crate::scheduler::Newcomer;
+use crate::scheduler::{Newcomer, Newcomers};
 
 /// Each text is a sentence about the pod.
 pub enum Sequel {
@@ -23,7 +23,7 @@ pub enum Sequel {
 
 impl Sequel {
     /// A replacement is added to `newcomers`.
-    pub fn of(plan: &Plan, occasion: &Occasion, pod: Pod, newcomers: &mut Vec<Newcomer>) -> Self {
+    pub fn of(plan: &Plan, occasion: &Occasion, pod: Pod, newcomers: &mut Newcomers) -> Self {
         if let Some(sequel) = Self::of_its_node(plan, occasion, pod) {
             return sequel;
         }
@@ -34,16 +34,19 @@ impl Sequel {
             return Self::Lost;
         }
         let newcomer = match occasion.event {
-            Event::Rollout => Newcomer::of_template(plan.after, occasion.subject, Some(pod)),
-            _ => Newcomer::replacing(plan.after, pod, owner.template),
+            Event::Rollout => newcomers.add(Newcomer::of_template(
+                plan.after,
+                occasion.subject,
+                Some(pod),
+            )),
+            _ => newcomers.replace(plan.after, pod, owner.template),
         };
         if occasion.lingers
-            && let Some(obstacle) = held_back(owner, &newcomer)
+            && let Some(obstacle) = held_back(owner, &newcomers.all[newcomer])
         {
             return Self::Waits(format!("It stays Terminating, and {obstacle}."));
         }
-        newcomers.push(newcomer);
-        Self::Scheduled(newcomers.len() - 1)
+        Self::Scheduled(newcomer)
     }
 
     /// For the pods that no other node will get.

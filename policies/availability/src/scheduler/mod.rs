@@ -7,6 +7,7 @@ mod footprint;
 mod hosts;
 mod neighbours;
 mod newcomer;
+mod newcomers;
 mod packing;
 mod quantity;
 mod roster;
@@ -16,6 +17,7 @@ mod terms;
 pub use explain::Explainer;
 pub use hosts::Hosts;
 pub use newcomer::Newcomer;
+pub use newcomers::Newcomers;
 pub use packing::{Berth, Packing, Taste};
 pub use spares::Origin;
 
@@ -47,6 +49,8 @@ struct Shape {
 pub struct Scheduler<'a> {
     pub hosts: Hosts<'a>,
     pub newcomers: Vec<Newcomer>,
+    /// How many pods they stand for.
+    pods_to_place: usize,
     pub neighbours: Neighbours,
     shapes: Vec<Shape>,
     /// For each newcomer: its shape, and the one with which it would preempt.
@@ -56,7 +60,8 @@ pub struct Scheduler<'a> {
 }
 
 impl<'a> Scheduler<'a> {
-    pub fn new(hosts: Hosts<'a>, newcomers: Vec<Newcomer>) -> Self {
+    pub fn new(hosts: Hosts<'a>, newcomers: Newcomers) -> Self {
+        let (pods_to_place, newcomers) = (newcomers.pods, newcomers.all);
         let mut shapes = Vec::new();
         let mut numbers = HashMap::new();
         let mut number_of = |shape: Shape| {
@@ -85,6 +90,7 @@ impl<'a> Scheduler<'a> {
             roomy: roomy.collect(),
             hosts,
             newcomers,
+            pods_to_place,
             shapes,
             shapes_of,
         }

@@ -168,7 +168,7 @@ impl<'a> Packing<'a> {
         random: &mut Rng,
     ) -> Option<usize> {
         let nodes = self.scheduler.hosts.index.all().len().max(1);
-        let start = random.usize(..nodes.min(STARTING_NODES.max(self.scheduler.newcomers.len())));
+        let start = random.usize(..nodes.min(STARTING_NODES.max(self.scheduler.pods_to_place)));
         let preferred = self.roster.preferred.clone();
         if let Taste::InTheWayOf(victim) = taste {
             let victims_shape = self.scheduler.shape_of(victim);
@@ -178,18 +178,20 @@ impl<'a> Packing<'a> {
                 return random.choice(contested);
             }
         }
-        let mut candidates = self.fitting(newcomer, shape, &preferred, start, CANDIDATES);
+        // To pick one of the first few at random, it is enough to look that far.
+        let most = match taste {
+            Taste::Roomiest => CANDIDATES,
+            _ => random.usize(1..=CANDIDATES),
+        };
+        let mut candidates = self.fitting(newcomer, shape, &preferred, start, most);
         if candidates.is_empty() && preferred != self.roster.open {
-            candidates = self.fitting(
-                newcomer,
-                shape,
-                &self.roster.open.clone(),
-                start,
-                CANDIDATES,
-            );
+            candidates = self.fitting(newcomer, shape, &self.roster.open.clone(), start, most);
         }
         let Taste::Roomiest = taste else {
-            return random.choice(candidates);
+            return candidates
+                .get(most - 1)
+                .copied()
+                .or_else(|| random.choice(candidates));
         };
         let with_room = candidates
             .into_iter()

@@ -6,7 +6,7 @@ use crate::operator::Planner;
 use noderoles_sdk::{Cause, Consequences, Disruption, Edit, Effect, Node, Pool, kinds};
 
 pub fn foresee(planner: &Planner, consequences: &mut Consequences) {
-    let (before, after) = (planner.renderer.before().cluster, planner.cluster());
+    let (before, after) = (planner.before(), planner.cluster());
     for edit in Edit::all(before, after, kinds::MACHINE_CONFIG_POOL) {
         let pool = Pool(edit.after);
         let is_by_hand =

@@ -1,9 +1,11 @@
 //! Nodes that join or leave a pool, and the changes that move them.
 
-use super::LABELS;
 use super::news::News;
+use super::{LABELS, nodes};
 use crate::facts;
 use crate::members::Member;
+use crate::operator::Planner;
+use crate::rules::config_stuck;
 use noderoles_sdk::{
     Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, Machine, Need, Node, Pool,
     Pools, Profile, Version, evidence, kinds,
@@ -75,12 +77,12 @@ impl Moves<'_> {
 
 /// For the nodes that take no config.
 pub fn foresee<'a>(
-    before: &'a Cluster,
-    after: &'a Cluster,
+    planner: &Planner<'a>,
     pools: &Pools,
     news: &[News],
     consequences: &mut Consequences,
 ) -> Moves<'a> {
+    let (before, after) = (planner.before(), planner.cluster());
     let moves = Moves {
         before,
         after,
@@ -93,13 +95,27 @@ pub fn foresee<'a>(
         .collect();
     for member in Member::all(after).unwrap_or_default() {
         let node = member.node;
-        if let Some(was) =
+        let Some(was) =
             Member::named(before, node.name()).filter(|_| !updated.contains(node.name()))
-            && let Some(message) = without_update(pools, was, member)
-        {
-            consequences
-                .add(Effect::new(node, Disruption::No, message).caused_by(moves.causes(node)));
-        }
+        else {
+            continue;
+        };
+        let Some(message) = without_update(pools, was, member) else {
+            continue;
+        };
+        let effect = match planner.loss_of_config(node) {
+            // No pool hands it anything, so it fails only when its daemon next starts.
+            Some(loss) => {
+                consequences.finding(&config_stuck::RULE, nodes::stuck_finding(node, &loss));
+                Effect::new(
+                    node,
+                    Disruption::Yes,
+                    format!("{message} {}", nodes::why_stuck(&loss)),
+                )
+            }
+            None => Effect::new(node, Disruption::No, message),
+        };
+        consequences.add(effect.caused_by(moves.causes(node)));
     }
     for node in relabelled_nodes(before, after) {
         consequences.harmless(

@@ -59,7 +59,7 @@ pub fn effects(before: &Cluster, after: &Cluster) -> Consequences {
     let of_pool = |rollout| News::of(&planner, &changes, rollout, &old_rollouts);
     let news: Vec<_> = rollouts.values().map(of_pool).collect();
 
-    let moves = membership::foresee(before, after, pools, &news, &mut consequences);
+    let moves = membership::foresee(&planner, pools, &news, &mut consequences);
     for pool in &news {
         nodes::foresee(&planner, pool, &moves, &mut consequences);
         pools::foresee(&planner, pool, &mut consequences);

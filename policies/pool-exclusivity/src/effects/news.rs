@@ -119,7 +119,7 @@ impl<'a> News<'a> {
     }
 
     fn find_nodes(&mut self, planner: &Planner) {
-        let before = planner.renderer.before().cluster;
+        let before = planner.before();
         let old_turns = self.old_rollout.iter().flat_map(|rollout| &rollout.turns);
         let old_turns: HashMap<_, _> = old_turns.map(|turn| (turn.node.name(), turn)).collect();
         let is_hastened = self
@@ -167,7 +167,7 @@ impl<'a> News<'a> {
 
     /// The changes that may have left the pool more room: to its own budget, and to its nodes.
     pub fn budget_causes(&self, planner: &Planner) -> Vec<Cause> {
-        let (before, after) = (planner.renderer.before().cluster, planner.cluster());
+        let (before, after) = (planner.before(), planner.cluster());
         let mut causes = Cause::fields(self.pool, &[crate::members::PAUSED, Pool::MAX_UNAVAILABLE]);
         let old_budget = self.old_rollout.and_then(|rollout| rollout.budget.as_ref());
         for &(holder, _) in old_budget.iter().flat_map(|budget| &budget.holders) {

@@ -19,7 +19,9 @@ pub fn foresee(planner: &Planner, news: &News, moves: &Moves, consequences: &mut
         if let Update::ConfigGone(config) = update {
             causes.extend(deletions_of(planner.cluster(), *config));
         }
-        if update.cost() == Some(Cost::Stuck) && of_node.reason != Reason::Upgrade {
+        // A node fails on a new config only once it gets it.
+        let is_reached = of_node.turn.wave().is_some() || matches!(update, Update::ConfigGone(_));
+        if update.cost() == Some(Cost::Stuck) && is_reached && of_node.reason != Reason::Upgrade {
             consequences.finding(&config_stuck::RULE, stuck_finding(node, update));
         }
         // The pool has the one effect for all of these.
@@ -51,6 +53,12 @@ pub fn effect(
 ) -> Effect {
     let (code, outcome) = match *update {
         Update::Unknown(why) => (None, format!("Whether it reboots cannot be known: {why}.")),
+        Update::Known {
+            cost: Cost::Stuck, ..
+        } if !ending.is_empty() => (
+            Some(codes::NODE_STUCK),
+            format!("It fails on that{ending}."),
+        ),
         Update::ConfigGone(_)
         | Update::Known {
             cost: Cost::Stuck, ..
@@ -158,7 +166,7 @@ pub fn why_stuck(update: &Update) -> String {
     }
 }
 
-fn stuck_finding(node: Node, update: &Update) -> Finding {
+pub fn stuck_finding(node: Node, update: &Update) -> Finding {
     let help = match update {
         Update::ConfigGone(_) => {
             "Move the nodes first: have them take another config, wait until their pool is updated, and only then delete."

@@ -18,7 +18,7 @@ const OWNING_KINDS: [Kind; 4] = [
 ];
 
 pub fn foresee(planner: &Planner, news: &[News], consequences: &mut Consequences) {
-    let (before, after) = (planner.renderer.before().cluster, planner.cluster());
+    let (before, after) = (planner.before(), planner.cluster());
     uncount(before, after, consequences);
     if !planner.may_rerender() {
         return;
@@ -67,7 +67,7 @@ fn collect_garbage(before: &Cluster, after: &Cluster, consequences: &mut Consequ
 }
 
 fn deleted_rendered_configs(planner: &Planner, consequences: &mut Consequences) {
-    let (before, after) = (planner.renderer.before().cluster, planner.cluster());
+    let (before, after) = (planner.before(), planner.cluster());
     let targets = Pool::seen(before).into_iter().filter_map(Pool::target);
     let targets: HashMap<_, _> = targets.map(|target| (target.name(), target)).collect();
     let deleted = Change::deleted(before, after, kinds::MACHINE_CONFIG).into_iter();

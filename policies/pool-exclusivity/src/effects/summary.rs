@@ -3,7 +3,7 @@
 use super::news::{News, NodeNews};
 use super::nodes;
 use super::upgrade::Verdict;
-use crate::members;
+use crate::members::{self, Member};
 use crate::operator::{Cost, Planner, Start, Wait};
 use crate::standing::Standing;
 use noderoles_sdk::{Consequences, codes, text};
@@ -79,6 +79,10 @@ impl<'a> Course<'a> {
         }
         if course.started.is_empty() {
             course.standstill = standstill(planner, news);
+        }
+        if course.standstill == Some(CANNOT_RENDER) {
+            course.never_starting = Member::of(planner.cluster(), news.pool).count();
+            course.passed_over = 0;
         }
         course
     }
@@ -182,10 +186,11 @@ impl<'a> Course<'a> {
 }
 
 const PAUSED: &str = "is paused";
+const CANNOT_RENDER: &str = "cannot render";
 
 fn standstill(planner: &Planner, news: &News) -> Option<&'static str> {
     if planner.is_upgrade() && planner.renderer.failure(news.pool).is_some() {
-        return Some("cannot render");
+        return Some(CANNOT_RENDER);
     }
     if news.nodes.is_empty() {
         return None;
@@ -193,7 +198,7 @@ fn standstill(planner: &Planner, news: &News) -> Option<&'static str> {
     match &news.rollout.budget {
         _ if members::is_paused(news.pool) => Some(PAUSED),
         None => Some("has a malformed maxUnavailable"),
-        Some(budget) => (budget.room() == 0).then_some("has no room"),
+        Some(budget) => (budget.room() == 0).then_some("is blocked"),
     }
 }
 

@@ -20,7 +20,7 @@ pub fn without_pools(
     why: &NotRun,
     consequences: &mut Consequences,
 ) {
-    let (before, after) = (planner.renderer.before().cluster, planner.cluster());
+    let (before, after) = (planner.before(), planner.cluster());
     let has_pools = !why.is(NotRunCode::NotServed) && !why.is(NotRunCode::NotApplicable);
     let may_be_managed = |node: Node| has_pools && node.current_config().is_some();
     for node in membership::relabelled_nodes(before, after) {
@@ -87,7 +87,7 @@ pub fn in_pool(planner: &Planner, news: &News, consequences: &mut Consequences) 
         return;
     };
     let pool = news.pool;
-    if !evidence::has_every_node(planner.renderer.before().cluster) {
+    if !evidence::has_every_node(planner.before()) {
         let room = |rollout: &crate::operator::Rollout| {
             let budget = rollout
                 .budget

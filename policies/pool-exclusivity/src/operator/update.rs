@@ -116,7 +116,7 @@ impl<'a> Planner<'a> {
         self.renderer.cluster
     }
 
-    fn before(&self) -> &Cluster {
+    pub fn before(&self) -> &'a Cluster {
         self.renderer.before().cluster
     }
 
@@ -145,9 +145,8 @@ impl<'a> Planner<'a> {
         if has_target && !self.may_rerender {
             return None;
         }
-        let mut named = [node.current_config(), config].into_iter().flatten();
-        if let Some(gone) = named.find(|&config| self.is_gone(config)) {
-            return Some(Rc::new(Update::ConfigGone(gone)));
+        if let Some(loss) = self.loss_of_config(node) {
+            return Some(Rc::new(loss));
         }
         let old_pool = Member::pool_of(self.before(), node.name());
         let situation = (
@@ -331,10 +330,15 @@ impl<'a> Planner<'a> {
         has_build || Member::of(self.cluster(), pool).any(runs_its_image)
     }
 
-    fn is_gone(&self, config: RenderedConfig) -> bool {
-        self.gone
-            .get_or_init(|| self.gone_configs())
-            .contains(config.name())
+    /// None unless a rendered config that the node names is gone.
+    pub fn loss_of_config(&self, node: Node) -> Option<Update> {
+        let gone = self.gone.get_or_init(|| self.gone_configs());
+        let mut named = [node.current_config(), node.desired_config()]
+            .into_iter()
+            .flatten();
+        named
+            .find(|config| gone.contains(config.name()))
+            .map(Update::ConfigGone)
     }
 
     /// Those that a node names and the step deletes, with their pools or by themselves, or that were gone before.

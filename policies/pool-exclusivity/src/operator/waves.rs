@@ -109,7 +109,7 @@ impl Rollout {
         let others = shares_budget
             .into_iter()
             .flat_map(|other| Member::of(cluster, other));
-        let size = members.len() + unread_members(planner.renderer.before().cluster, pool);
+        let size = members.len() + unread_members(planner.before(), pool);
         let is_retargeted = |node: Node| planner.update_of(node, pool).is_some();
         let budget = Budget::of(
             pool,

@@ -63,9 +63,17 @@ fn older_releases_reboot_for_more() {
     for (spec, earlier, later) in [
         (ssh_key("a"), "4.6.1", "4.7.1"),
         (file("/etc/containers/policy.json", "1"), "4.9.1", "4.10.1"),
-        (file("/etc/nmstate/openshift/a.yml", "1"), "4.15.1", "4.16.1"),
+        (
+            file("/etc/nmstate/openshift/a.yml", "1"),
+            "4.15.1",
+            "4.16.1",
+        ),
     ] {
-        assert_eq!([adding(&on(earlier), &spec), adding(&on(later), &spec)], ["reboots", "reloads"], "{spec}");
+        assert_eq!(
+            [adding(&on(earlier), &spec), adding(&on(later), &spec)],
+            ["reboots", "reloads"],
+            "{spec}"
+        );
     }
 }
 

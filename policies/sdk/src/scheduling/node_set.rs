@@ -82,6 +82,11 @@ impl NodeSet {
     }
 
     fn find(&self, index: usize) -> Result<usize, usize> {
+        // A large set seldom has a gap, so the word is usually where it would be without one.
+        let guess = index.wrapping_sub(self.0.first().map_or(0, |first| first.index));
+        if self.0.get(guess).is_some_and(|word| word.index == index) {
+            return Ok(guess);
+        }
         self.0.binary_search_by_key(&index, |word| word.index)
     }
 
