@@ -10,15 +10,13 @@ mod doubt;
 mod replicas;
 mod sequel;
 mod trial;
-mod waves;
 
 pub use allowance::Allowance;
 pub use cast::{Actor, Cast};
 pub use doubt::{Doubts, Harm};
 pub use replicas::MAX_NEW_REPLICAS;
 pub use sequel::Sequel;
-pub use trial::{Fate, Service};
-pub use waves::Progress;
+pub use trial::{Fate, Progress, Service};
 
 use crate::plan::Plan;
 use crate::scheduler::{Hosts, Origin, Packing, Scheduler, Taste};

@@ -4,6 +4,7 @@
 //! [`news`] has what differs, and the other modules put that in words.
 
 mod by_hand;
+mod course;
 mod membership;
 mod news;
 mod nodes;

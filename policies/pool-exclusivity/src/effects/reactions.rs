@@ -3,7 +3,7 @@
 use super::news::News;
 use crate::configs::{self, RENDER_DEGRADED};
 use crate::members::Member;
-use crate::operator::{Failure, Owner, Planner};
+use crate::operator::{Failure, Owner, Planner, is_rendered_again};
 use noderoles_sdk::{
     Cause, Change, Cluster, Consequences, Kind, Patch, Pool, evidence, json, kinds,
 };
@@ -74,7 +74,7 @@ fn deleted_rendered_configs(planner: &Planner, consequences: &mut Consequences) 
     for config in deleted.filter(|&config| configs::is_rendered(config)) {
         if targets
             .get(config.name())
-            .is_some_and(|&target| planner.is_rendered_again(target))
+            .is_some_and(|&target| is_rendered_again(planner.renderer, target))
         {
             create_rendered(config.name(), consequences);
             let mut causes = Cause::fields(config, &["metadata", "spec"]);

@@ -6,7 +6,9 @@
 mod cluster_wide;
 mod content;
 mod cost;
+mod difference;
 mod ignition;
+mod lost;
 mod render;
 mod sources;
 mod tunings;
@@ -14,6 +16,7 @@ mod update;
 mod waves;
 
 pub use cost::{Cost, POLICY};
+pub use lost::is_rendered_again;
 pub use render::{Failure, Renderer};
 pub use sources::{ConfigChange, Owner};
 pub use update::{Planner, Update};

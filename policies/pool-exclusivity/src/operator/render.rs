@@ -127,6 +127,11 @@ impl<'a> Renderer<'a> {
             .clone()
     }
 
+    /// The pool's target before the step, which neither a hand nor a reaction has changed.
+    pub fn target_of(&self, pool: Pool) -> Option<RenderedConfig> {
+        configs::pool_named(self.before().cluster, pool.name())?.target()
+    }
+
     /// The content of a rendered config, if the input holds it.
     pub fn rendered(&self, config: RenderedConfig) -> Option<Content> {
         let configs = sources::machine_configs(self.before().cluster);

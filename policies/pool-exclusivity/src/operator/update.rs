@@ -4,6 +4,7 @@ use super::content::{Difference, Item};
 use super::cost::{Cost, REGISTRIES, Tariff};
 use super::render::Renderer;
 use super::sources::ConfigChange;
+use super::{difference, lost};
 use crate::configs;
 use crate::members::Member;
 use noderoles_sdk::{Change, Cluster, Need, Node, Object, Pool, RenderedConfig, kinds, text};
@@ -133,15 +134,10 @@ impl<'a> Planner<'a> {
         self.rebuilt.contains(pool.name())
     }
 
-    /// The pool's target before the step, which neither a hand nor a reaction has changed.
-    fn target_of(&self, pool: Pool) -> Option<RenderedConfig> {
-        configs::pool_named(self.before(), pool.name())?.target()
-    }
-
     /// None if the node has been handed what this pool hands out.
     pub fn update_of(&self, node: Node, pool: Pool) -> Option<Rc<Update>> {
         let config = node.desired_config();
-        let has_target = config.is_some() && config == self.target_of(pool);
+        let has_target = config.is_some() && config == self.renderer.target_of(pool);
         if has_target && !self.may_rerender {
             return None;
         }
@@ -165,15 +161,17 @@ impl<'a> Planner<'a> {
 
     fn work_out(&self, node: Node, old_pool: Option<Pool>, pool: Pool) -> Option<Update> {
         let config = node.desired_config().or_else(|| old_pool?.target());
-        let has_target = config == self.target_of(pool)
+        let has_target = config == self.renderer.target_of(pool)
             && (config.is_some() || old_pool.is_some_and(|old| old.name() == pool.name()));
-        if self.renderer.failure(pool).is_some() && (has_target || self.target_of(pool).is_none()) {
+        if self.renderer.failure(pool).is_some()
+            && (has_target || self.renderer.target_of(pool).is_none())
+        {
             return None;
         }
         if self.is_upgrade && self.renderer.failure(pool).is_none() {
             return Some(self.priced(&Difference::of(Item::Host("the release"))));
         }
-        let mut difference = match self.difference(config, old_pool, pool) {
+        let mut difference = match difference::of_node(self.renderer, config, old_pool, pool) {
             Ok(difference) => difference,
             Err(why) => return Some(Update::Unknown(why)),
         };
@@ -229,92 +227,6 @@ impl<'a> Planner<'a> {
         self.priced(&difference)
     }
 
-    /// Merged sources are compared with merged sources, and rendered configs with rendered ones, so
-    /// that no flaw of the merge can show as a difference.
-    fn difference(
-        &self,
-        config: Option<RenderedConfig>,
-        old_pool: Option<Pool>,
-        pool: Pool,
-    ) -> Result<Difference, &'static str> {
-        const BACKLOG: &str =
-            "the input does not show what has piled up while the pool could not render";
-        let before = self.renderer.before();
-        let home = self
-            .home_of(config, old_pool, pool)
-            .ok_or("the node reports no config that a pool renders")?;
-        let target = self.target_of(pool);
-        if target.is_none() && home.name() != pool.name() && !before.shows_sources_of(home) {
-            return Err(
-                "the pool has not rendered a config, and the input lacks what goes into it",
-            );
-        }
-        let old = before.handed_out(home).ok_or(BACKLOG)?;
-        let new = self.renderer.handed_out(pool).ok_or(BACKLOG)?;
-        let mut difference = old.difference_to(&new);
-
-        if let Some((config, home_target)) = config.zip(home.target())
-            && !config.has_content_of(home_target)
-        {
-            match before.rendered(config).zip(before.rendered(home_target)) {
-                Some((running, waiting)) => {
-                    let coming = waiting.with_settings_of(&old).changed_like(&old, &new);
-                    difference = running.with_settings_of(&old).difference_to(&coming);
-                }
-                None => difference.add(Item::Unread(config.name())),
-            }
-        }
-        if let Some(was) =
-            configs::pool_named(self.before(), pool.name()).filter(|was| *was != home)
-        {
-            self.heed_hashes(home, was, &mut difference);
-        }
-        Ok(difference)
-    }
-
-    /// The pool, as it was before the step, whose config says most about this one.
-    fn home_of(
-        &self,
-        config: Option<RenderedConfig>,
-        old_pool: Option<Pool>,
-        pool: Pool,
-    ) -> Option<Pool> {
-        let Some(config) = config else {
-            return old_pool;
-        };
-        let named =
-            |name| configs::pool_named(self.before(), name).filter(|pool| pool.target().is_some());
-        let near: Vec<_> = [config.pool(), Some(pool.name())]
-            .into_iter()
-            .flatten()
-            .filter_map(named)
-            .collect();
-        let has_it = |pool: &Pool| {
-            pool.target()
-                .is_some_and(|target| target.has_content_of(config))
-        };
-        let exact = near.iter().copied().find(has_it);
-        let exact = exact.or_else(|| Pool::seen(self.before()).into_iter().find(has_it));
-        exact.or(near.first().copied())
-    }
-
-    /// The hashes of two pools' targets show whether they differ in what was not read.
-    fn heed_hashes(&self, home: Pool, other: Pool, difference: &mut Difference) {
-        let before = self.renderer.before();
-        let Some((ours, theirs)) = home.target().zip(other.target()) else {
-            return;
-        };
-        let gap = before.merged(home).difference_to(&before.merged(other));
-        let is_all_shown = before.shows_sources_of(home) && before.shows_sources_of(other);
-        if ours.has_content_of(theirs) {
-            let is_disproved =
-                |item: &Item| matches!(item, Item::Unread(_)) && gap.items.contains(item);
-            difference.items.retain(|item| !is_disproved(item));
-        } else if gap.is_empty() || !is_all_shown {
-            difference.add(Item::Unread(theirs.name()));
-        }
-    }
-
     fn builds_image(&self, pool: Pool) -> bool {
         let is_for_it = |build: &Object| build.known(BUILT_FOR) == Some(pool.name());
         let has_build = self
@@ -332,56 +244,12 @@ impl<'a> Planner<'a> {
 
     /// None unless a rendered config that the node names is gone.
     pub fn loss_of_config(&self, node: Node) -> Option<Update> {
-        let gone = self.gone.get_or_init(|| self.gone_configs());
+        let gone = self.gone.get_or_init(|| lost::names(self.renderer));
         let mut named = [node.current_config(), node.desired_config()]
             .into_iter()
             .flatten();
         named
             .find(|config| gone.contains(config.name()))
             .map(Update::ConfigGone)
-    }
-
-    /// Those that a node names and the step deletes, with their pools or by themselves, or that were gone before.
-    fn gone_configs(&self) -> HashSet<&'static str> {
-        let (before, now) = (self.before(), self.cluster());
-        let deleted = |kind| -> HashSet<_> {
-            Change::deleted(before, now, kind)
-                .iter()
-                .map(|object| object.name())
-                .collect()
-        };
-        let (pools, configs) = (
-            deleted(kinds::MACHINE_CONFIG_POOL),
-            deleted(kinds::MACHINE_CONFIG),
-        );
-        let existing = configs::every_rendered_config(before);
-        let is_gone = |config: &RenderedConfig| {
-            let Some(pool) = config.pool() else {
-                return false;
-            };
-            let was_gone = existing
-                .as_ref()
-                .is_some_and(|names| !names.contains(config.name()));
-            let is_missing = was_gone || configs.contains(config.name());
-            pools.contains(pool) || (is_missing && !self.is_rendered_again(*config))
-        };
-        let nodes = Node::seen(now).into_iter();
-        let named = nodes
-            .flat_map(|node| [node.current_config(), node.desired_config()])
-            .flatten();
-        named.filter(is_gone).map(RenderedConfig::name).collect()
-    }
-
-    /// A pool makes its target anew, for as long as that is what it renders.
-    pub fn is_rendered_again(&self, config: RenderedConfig) -> bool {
-        let Some(pool) = config
-            .pool()
-            .and_then(|name| configs::pool_named(self.cluster(), name))
-        else {
-            return false;
-        };
-        self.target_of(pool) == Some(config)
-            && self.renderer.failure(pool).is_none()
-            && self.renderer.change_to(pool).is_empty()
     }
 }

@@ -1,10 +1,13 @@
 //! Plays a plan out once, in one order.
 
+mod waves;
+
+pub use waves::Progress;
+
 use super::agenda::{Agenda, Order, Task};
 use super::budgets::Budgets;
 use super::cast::{Actor, Cast};
 use super::sequel::Sequel;
-use super::waves::{self, Progress};
 use crate::cluster::pod::Pod;
 use crate::plan::{Event, Exit, Occasion, Plan};
 use crate::scheduler::{Berth, Explainer, Packing, Scheduler};
@@ -150,14 +153,8 @@ impl<'a> Trial<'a> {
         }
         self.play(&together);
         self.finish();
-        waves::play(self.stage.plan, self);
-        self.give_up();
+        self.play_rollout();
         self.explain_parked();
-        for &actor in &self.have_waited {
-            if matches!(self.fates[actor], Fate::Moves(_) | Fate::ComesBack) {
-                self.fates[actor] = Fate::AwaitsReturn;
-            }
-        }
     }
 
     fn give_up(&mut self) {
@@ -169,46 +166,6 @@ impl<'a> Trial<'a> {
     fn node_of(&self, occasion: usize) -> Option<usize> {
         let name = self.stage.plan.occasions[occasion].subject.name();
         self.stage.scheduler.hosts.position_of(name)
-    }
-
-    /// Cordons the node, and evicts its own pods and those that have come to it.
-    pub fn begin_update(&mut self, occasion: usize) {
-        let mut actors = self.stage.cast.by_occasion[occasion].clone();
-        if let Some(node) = self.node_of(occasion) {
-            self.packing.cordon(node);
-            actors.extend(self.arrivals.remove(&node).unwrap_or_default());
-        }
-        self.progress[occasion] = Progress::Hangs;
-        self.to_leave[occasion] = actors.len();
-        for actor in actors {
-            self.occasion_of[actor] = Some(occasion);
-            self.agenda.add(Task::Leave, actor);
-        }
-    }
-
-    pub fn is_emptied(&self, occasion: usize) -> bool {
-        self.to_leave[occasion] == 0 && !self.stage.plan.occasions[occasion].is_endless
-    }
-
-    pub fn end_update(&mut self, occasion: usize) {
-        self.progress[occasion] = Progress::Finished;
-        self.events += 1;
-        if let Some(node) = self.node_of(occasion) {
-            self.packing.uncordon_emptied(node);
-        }
-        for &actor in &self.stage.cast.by_occasion[occasion] {
-            if let Sequel::Returns(_) = self.actor(actor).sequel {
-                self.agenda.add(Task::BecomeReady, actor);
-            }
-        }
-    }
-
-    /// For the moment before nodes come back.
-    pub fn note_who_waits(&mut self) {
-        self.explain_parked();
-        let parked = self.parked.iter().map(|&(actor, _)| actor);
-        self.have_waited
-            .extend(parked.filter(|&actor| self.fates[actor] == Fate::HasNoNode));
     }
 
     fn explain_parked(&mut self) {
@@ -407,16 +364,6 @@ impl<'a> Trial<'a> {
                 Fate::ComesBack
             }
             None => Fate::HasNoNode,
-        }
-    }
-
-    /// It has to leave again if the node is yet to be updated.
-    fn note_arrival(&mut self, number: usize, node: usize) {
-        let has_left_a_node =
-            self.actor(number).pod.is_some() && self.occasion_of[number].is_some();
-        if has_left_a_node && self.packing.awaits_update(node) {
-            self.landed_on[number] = Some(node);
-            self.arrivals.entry(node).or_default().push(number);
         }
     }
 
