@@ -1,25 +1,25 @@
-# Three nodes and three workloads, for the examples in drains.md.
+# Three nodes and three workloads, for the examples in drains.md and rollouts.md.
 ---
 apiVersion: v1
 kind: Node
 metadata:
   name: worker-0
   labels: { kubernetes.io/hostname: worker-0, node-role.kubernetes.io/worker: "", topology.kubernetes.io/zone: a }
-status: { allocatable: { cpu: "4", memory: 16Gi, pods: "250" } }
+status: { allocatable: { cpu: "4", memory: 16Gi, pods: "250" }, nodeInfo: { kubeletVersion: v1.31.7 } }
 ---
 apiVersion: v1
 kind: Node
 metadata:
   name: worker-1
   labels: { kubernetes.io/hostname: worker-1, node-role.kubernetes.io/worker: "", topology.kubernetes.io/zone: b }
-status: { allocatable: { cpu: "4", memory: 16Gi, pods: "250" } }
+status: { allocatable: { cpu: "4", memory: 16Gi, pods: "250" }, nodeInfo: { kubeletVersion: v1.31.7 } }
 ---
 apiVersion: v1
 kind: Node
 metadata:
   name: worker-2
   labels: { kubernetes.io/hostname: worker-2, node-role.kubernetes.io/worker: "", topology.kubernetes.io/zone: c }
-status: { allocatable: { cpu: "4", memory: 16Gi, pods: "250" } }
+status: { allocatable: { cpu: "4", memory: 16Gi, pods: "250" }, nodeInfo: { kubeletVersion: v1.31.7 } }
 ---
 apiVersion: v1
 kind: Pod

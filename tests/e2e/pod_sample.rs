@@ -47,3 +47,30 @@ fn the_guards_stop_a_second_master() {
     let run = User::default().run(&format!("{DRAIN} -l node-role.kubernetes.io/master"));
     run.exits(1).says("etcd-guard-pdb needs 2 of 3 pods");
 }
+
+#[test]
+fn an_upgrade_raises_no_alarm() {
+    let upgrade =
+        "what-if --from \"$NODEROLES_POD_SAMPLE\" adm upgrade --allow-disruptive --fail-on warning";
+    User::default()
+        .run(upgrade)
+        .exits(0)
+        .says("6 nodes reboot, in 3 waves")
+        .says("lacks users' namespaces");
+}
+
+/// Only a pool that could not render has its merged configs compared with a rendered one.
+#[test]
+fn the_configs_merge_into_what_the_pools_have_rendered() {
+    let user = User::default();
+    let kind = "apiVersion: machineconfiguration.openshift.io/v1, kind: KubeletConfig";
+    user.write(
+        "held.yaml",
+        format!("{{{kind}, metadata: {{name: held}}, spec: {{machineConfigPoolSelector: {{}}}}}}"),
+    );
+    let release =
+        "what-if --from \"$NODEROLES_POD_SAMPLE\" --from held.yaml delete kubeletconfig held";
+    let forecast = user.json(release);
+    assert_eq!(forecast["effects"], serde_json::json!([]));
+    assert_eq!(forecast["disruptive"], "no");
+}

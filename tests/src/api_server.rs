@@ -12,8 +12,9 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 /// API version, kind, and whether it is namespaced.
 type Kind = (&'static str, &'static str, bool);
 
-const CUSTOM_KINDS: [Kind; 14] = [
+const CUSTOM_KINDS: [Kind; 16] = [
     ("config.openshift.io/v1", "ClusterVersion", false),
+    ("config.openshift.io/v1", "ImageDigestMirrorSet", false),
     ("config.openshift.io/v1", "Infrastructure", false),
     ("config.openshift.io/v1", "Ingress", false),
     ("config.openshift.io/v1", "Scheduler", false),
@@ -42,6 +43,7 @@ const CUSTOM_KINDS: [Kind; 14] = [
         false,
     ),
     ("operator.openshift.io/v1", "IngressController", true),
+    ("operator.openshift.io/v1", "MachineConfiguration", false),
     ("wgpolicyk8s.io/v1alpha2", "ClusterPolicyReport", false),
 ];
 const CORE_KINDS: [Kind; 10] = [

@@ -127,6 +127,7 @@ fn the_transcripts_in_the_manual_are_real() {
         "docs/drains.md",
         "docs/forecasts.md",
         "docs/repairs.md",
+        "docs/rollouts.md",
     ] {
         let user = User::default();
         user.does("ln -s \"$CHECKOUT/docs\" docs");

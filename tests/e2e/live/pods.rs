@@ -2,7 +2,7 @@
 
 use super::fix::FIX;
 use super::steps::lists_every_pod;
-use crate::support::{column, conforming};
+use crate::support::{code_blocks, column, conforming};
 use noderoles_tests::api_server::merge;
 use noderoles_tests::generate::workload;
 use noderoles_tests::objects::{ROLE, brief, demo, fixture, items};
@@ -78,6 +78,67 @@ fn a_drain_is_forecast_with_read_rights_and_check_lists_no_running_pod() {
     user.run("what-if delete pod db-0 -n web --context limited")
         .says("Its replacement fits.");
     assert_eq!(server.contents(), before);
+}
+
+#[test]
+fn an_upgrade_is_rehearsed_with_read_rights() {
+    let server = with_a_database(fixture("healthy/standard.yaml"));
+    let user = server.user();
+    grant(
+        &user,
+        "oc noderoles rbac",
+        "oc get pdb,nodes -A --as limited",
+    );
+    let before = server.contents();
+    let recipe = code_blocks("docs/recipes.md", "sh").remove(0);
+    let rehearse = || user.shell(&format!("{} --context limited", recipe.trim()));
+
+    rehearse()
+        .exits(1)
+        .says("This upgrade would hang.")
+        .says("pod/web/db-0 on worker-0");
+    assert_eq!(server.contents(), before);
+    user.does("oc delete pdb db -n web");
+    rehearse()
+        .exits(0)
+        .says("This upgrade can finish. 6 nodes reboot, in 3 waves.");
+}
+
+/// The objects that decide these costs are listed only once a forecast wants them.
+#[test]
+fn what_a_config_costs_is_read_from_the_cluster() {
+    let mut objects = fixture("healthy/standard.yaml");
+    let policy = json!({"files": [{"path": "/etc/live", "actions": [{"type": "None"}]}]});
+    objects.push(json!({
+        "apiVersion": "operator.openshift.io/v1", "kind": "MachineConfiguration", "metadata": {"name": "cluster"},
+        "spec": {"nodeDisruptionPolicy": policy},
+    }));
+    objects.push(json!({
+        "apiVersion": "config.openshift.io/v1", "kind": "ImageDigestMirrorSet", "metadata": {"name": "near"},
+        "spec": {"imageDigestMirrors": [{"source": "a.example", "mirrors": ["b.example"]}]},
+    }));
+    let server = with_a_database(objects);
+    let user = server.user();
+    grant(
+        &user,
+        "cat fixtures/frozen/role.yaml",
+        "oc get nodes --as limited && ! oc get pdb --as limited",
+    );
+    let file = json!({"path": "/etc/live", "contents": {"source": format!("data:,{SECRET}")}});
+    let patch = json!({"spec": {"config": {"ignition": {"version": "3.2.0"}, "storage": {"files": [file]}}}});
+    let edit = format!("what-if patch mc 00-worker -p '{patch}' -vv -o json");
+
+    let forecast = user.run(&edit).exits(0).never_says(SECRET).json();
+    assert_eq!(column(&forecast["effects"], "/code"), ["node-reloads"; 3]);
+    let without_the_policy = user.run(&format!("{edit} --context limited --allow-disruptive"));
+    without_the_policy
+        .exits(0)
+        .says("node-reboots")
+        .says("rbac`, run that again");
+    user.run("what-if delete idms near")
+        .exits(1)
+        .says("6 nodes are drained");
+    user.run("check -v").never_says("machineconfigurations");
 }
 
 #[test]
