@@ -11,6 +11,7 @@ metadata: { name: master }
 spec:
   nodeSelector: { matchLabels: { node-role.kubernetes.io/master: "" } }
   machineConfigSelector: { matchLabels: { machineconfiguration.openshift.io/role: master } }
+status: { machineCount: 3 }
 ---
 apiVersion: machineconfiguration.openshift.io/v1
 kind: MachineConfigPool
@@ -18,12 +19,13 @@ metadata: { name: worker }
 spec:
   nodeSelector: { matchLabels: { node-role.kubernetes.io/worker: "" } }
   machineConfigSelector: { matchLabels: { machineconfiguration.openshift.io/role: worker } }
+status: { machineCount: 3 }
 ---
 apiVersion: v1
 kind: Node
 metadata:
   name: master-0
-  labels: { node-role.kubernetes.io/master: "", topology.kubernetes.io/zone: a }
+  labels: { kubernetes.io/hostname: master-0, node-role.kubernetes.io/master: "", topology.kubernetes.io/zone: a }
 spec: { taints: [{ key: node-role.kubernetes.io/master, effect: NoSchedule }] }
 ---
 apiVersion: v1
@@ -36,7 +38,7 @@ apiVersion: v1
 kind: Node
 metadata:
   name: master-1
-  labels: { node-role.kubernetes.io/master: "", topology.kubernetes.io/zone: b }
+  labels: { kubernetes.io/hostname: master-1, node-role.kubernetes.io/master: "", topology.kubernetes.io/zone: b }
 spec: { taints: [{ key: node-role.kubernetes.io/master, effect: NoSchedule }] }
 ---
 apiVersion: v1
@@ -49,7 +51,7 @@ apiVersion: v1
 kind: Node
 metadata:
   name: master-2
-  labels: { node-role.kubernetes.io/master: "", topology.kubernetes.io/zone: c }
+  labels: { kubernetes.io/hostname: master-2, node-role.kubernetes.io/master: "", topology.kubernetes.io/zone: c }
 spec: { taints: [{ key: node-role.kubernetes.io/master, effect: NoSchedule }] }
 ---
 apiVersion: v1

@@ -195,8 +195,8 @@ fn what_no_policy_examined_is_never_called_harmless() {
         ("delete -f change", "the kind Profile"),
         ("apply -f other.yaml", "this ConfigMap"),
         (
-            "patch clusterversion version -p '{spec: {desiredUpdate: {version: 4.19.1}}}'",
-            "spec.desiredUpdate.version",
+            "patch clusterversion version -p '{spec: {upstream: example.com}}'",
+            "spec.upstream",
         ),
         ("delete clusterversion version", "its deletion"),
         ("delete configmaps --all", "only some configmaps"),

@@ -11,7 +11,11 @@ const QUORUM: &str = "quorum-in-one-zone";
 const EXPECTED: [(&str, [u64; 4], &[&str]); 20] = [
     ("api-ocp-3.6", [9, 0, 0, 0], &[]),
     ("get-aws-upgrading-4.18", [6, 0, 0, 2], &[QUORUM]),
-    ("get-azure-degraded-4.20", [6, 0, 0, 2], &["config-stuck"]),
+    (
+        "get-azure-degraded-4.20",
+        [6, 0, 0, 2],
+        &["config-stuck", "rollout-blocked"],
+    ),
     ("get-compact-4.17", [3, 0, 0, 2], &[QUORUM]),
     ("gitops-aws-machinesets", [0, 0, 6, 0], &[]),
     ("gitops-telco-pools", [0, 0, 0, 3], &[]),

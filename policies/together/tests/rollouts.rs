@@ -116,7 +116,7 @@ fn a_paused_pool_is_not_drained() {
     let forecast = upgrade(&paused);
     assert_eq!(
         forecast.summary[0],
-        "This upgrade can finish. 3 nodes reboot, and pool worker is paused."
+        "This upgrade can finish. 3 nodes reboot, and pool worker is paused. The drains of paused pools were not played."
     );
     assert_eq!(alarms(&forecast), [""; 0]);
 }
@@ -237,6 +237,18 @@ fn with_a_master_down_the_guards_stop_the_next() {
     assert_eq!(
         forecast.summary[2],
         "master | 3 | 1 | master-0 (stops here; 1 never starts; 1 is passed over)"
+    );
+}
+
+#[test]
+fn a_master_that_is_being_updated_is_back_before_the_next_goes() {
+    let working = "{ metadata: { annotations: { machineconfiguration.openshift.io/state: Working } },
+        spec: { unschedulable: true }, status: { conditions: [{ type: Ready, status: Unknown }] } }";
+    let forecast = upgrade(&cluster().patch("Node/master-1", working));
+    assert_eq!(forecast.summary[0], CAN_FINISH);
+    assert_eq!(
+        forecast.summary[2],
+        "master | 3 | 1 | master-1, master-0, master-2"
     );
 }
 

@@ -77,7 +77,8 @@ fn a_change_does_what_its_policy_enforces() {
     assert!(stripped.contains("missing-worker-config"), "{stripped}");
     let named = pool_with(json!({}));
     let deletion = forecast("apply", "enforce", "mustnothave", &named);
-    assert_eq!(column(&deletion["deleted"], "/name"), ["infra"]);
+    let deleted = column(&deletion["deleted"], "/kind");
+    assert_eq!(deleted, ["MachineConfig", "MachineConfigPool"]);
     assert_eq!(
         forecast("apply", "inform", "musthave", &paused)["targets"],
         json!([])

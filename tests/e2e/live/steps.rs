@@ -24,7 +24,10 @@ fn running_pods_are_listed_only_once_a_forecast_wants_them() {
         "what-if label node worker-0 {ROLE}infra= {PROBE} -v -o json"
     ));
     assert!(lists_every_pod(&run), "{run}");
-    assert_eq!(brief(items(&run.json()["introduced"])), ["pinned db"]);
+    assert_eq!(
+        brief(items(&run.json()["introduced"])),
+        ["pinned db", "workload-down db"]
+    );
 }
 
 #[test]

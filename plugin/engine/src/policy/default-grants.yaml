@@ -48,7 +48,7 @@
   read: ["data[config.yaml]"]
 
 - resource: clusterversions.config.openshift.io
-  read: [spec.desiredUpdate.version, status.desired.version, status.history, status.conditions, status.capabilities]
+  read: [spec.desiredUpdate.version, "spec.overrides[*].unmanaged", status.desired.version, status.history, status.conditions, status.capabilities]
 
 - { resource: images.config.openshift.io, digest: [spec] }
 - { resource: imagedigestmirrorsets.config.openshift.io, read: ["spec.imageDigestMirrors[*].mirrorSourcePolicy"], digest: [spec] }

@@ -2,11 +2,10 @@
 
 use super::membership::Moves;
 use super::news::{News, NodeNews, Reason, disruption_of};
-use crate::operator::{Cost, Planner, Start, Update, Wait};
+use crate::operator::{Cost, Gone, Planner, Start, Update, Wait, skips_drains};
 use crate::rules::config_stuck;
 use noderoles_sdk::{
-    Cause, Cluster, Consequences, Effect, Finding, Node, Profile, RenderedConfig, Severity,
-    Topology, codes, kinds, text,
+    Cause, Cluster, Consequences, Effect, Finding, Node, Severity, codes, kinds, text,
 };
 
 pub fn foresee(planner: &Planner, news: &News, moves: &Moves, consequences: &mut Consequences) {
@@ -69,6 +68,7 @@ pub fn effect(
             let (code, words) = of_cost(cluster, cost);
             let mut sentences = match cost {
                 Cost::Nothing => format!("It is {words}."),
+                Cost::Live => format!("It is {words}{ending}, with no drain or reboot."),
                 _ => format!("It is {words}{ending}."),
             };
             sentences.extend(assumption.map(|assumption| format!(" {assumption}")));
@@ -82,19 +82,11 @@ pub fn effect(
     }
 }
 
-/// Whether nodes reboot with their pods on them, as there is nowhere to go.
-pub fn skips_drains(cluster: &Cluster) -> bool {
-    Profile::of(cluster).control_plane == Topology::SingleReplica
-}
-
 fn of_cost(cluster: &Cluster, cost: Cost) -> (Option<&'static str>, &'static str) {
     match (cost, skips_drains(cluster)) {
         (Cost::Nothing, _) => (None, "not drained or rebooted"),
-        (Cost::Live, _) | (Cost::Drain, true) => (
-            Some(codes::NODE_RELOADS),
-            "updated live, with no drain or reboot",
-        ),
-        (Cost::Drain, false) => (Some(codes::NODE_DRAINS), "drained, but not rebooted"),
+        (Cost::Live, _) => (Some(codes::NODE_RELOADS), "updated live"),
+        (Cost::Drain, _) => (Some(codes::NODE_DRAINS), "drained, but not rebooted"),
         (Cost::Reboot | Cost::Stuck, true) => (Some(codes::NODE_REBOOTS), "rebooted"),
         (Cost::Reboot | Cost::Stuck, false) => (Some(codes::NODE_REBOOTS), "drained and rebooted"),
     }
@@ -179,11 +171,13 @@ pub fn stuck_finding(node: Node, update: &Update) -> Finding {
 }
 
 /// A rendered config goes by itself, or with its pool.
-fn deletions_of(after: &Cluster, config: RenderedConfig) -> Vec<Cause> {
+fn deletions_of(after: &Cluster, config: Gone) -> Vec<Cause> {
     let pool = config
         .pool()
         .filter(|name| crate::configs::pool_named(after, name).is_none());
     let mut deleted = Vec::from_iter(pool.map(|name| kinds::MACHINE_CONFIG_POOL.object(name)));
-    deleted.push(kinds::MACHINE_CONFIG.object(config.name()));
+    if let Gone::Named(config) = config {
+        deleted.push(kinds::MACHINE_CONFIG.object(config.name()));
+    }
     deleted.into_iter().map(Cause::existence).collect()
 }

@@ -103,23 +103,23 @@ fn report_rendering(planner: &Planner, news: &News, consequences: &mut Consequen
     let old_failure = news
         .old_rollout
         .and_then(|old| planner.renderer.before().failure(old.pool));
-    let is_degraded = match (old_failure, failure) {
+    let is_degraded = match (old_failure, &failure) {
         (None, Some(Failure::InvalidConfig(..) | Failure::Irreconcilable(_))) => true,
         (Some(Failure::InvalidConfig(..)), None) => false,
         _ => return,
     };
-    let condition = pool.condition(RENDER_DEGRADED);
-    // Where the pool says nothing, the model goes by its configs.
-    if let Some(condition) =
-        condition.filter(|_| configs::is_render_degraded(pool) != Some(is_degraded))
-    {
-        let status = if is_degraded { "True" } else { "False" };
-        let patch = Patch::of(pool).remove_item(CONDITIONS, condition);
-        consequences.then_patch(patch.add_item(
-            CONDITIONS,
-            json!({"type": RENDER_DEGRADED, "status": status}),
-        ));
+    if configs::is_render_degraded(pool) == Some(is_degraded) {
+        return;
     }
+    let patch = match pool.condition(RENDER_DEGRADED) {
+        Some(condition) => Patch::of(pool).remove_item(CONDITIONS, condition),
+        // Only the step shows this fault. The others a later step finds in the configs.
+        None if matches!(failure, Some(Failure::Irreconcilable(_))) => Patch::of(pool),
+        None => return,
+    };
+    let status = if is_degraded { "True" } else { "False" };
+    let condition = json!({"type": RENDER_DEGRADED, "status": status});
+    consequences.then_patch(patch.add_item(CONDITIONS, condition));
 }
 
 /// Stands in for a hash that cannot be foreseen, and that no other pool shares.

@@ -2,9 +2,8 @@
 
 use super::course::{Course, Drains};
 use super::news::{News, NodeNews};
-use super::nodes;
 use super::upgrade::Verdict;
-use crate::operator::{Cost, Planner};
+use crate::operator::{Cost, Planner, skips_drains};
 use noderoles_sdk::{Consequences, codes, text};
 
 /// What another policy finds when it plays the drains.
@@ -41,16 +40,25 @@ pub fn write(
         |node: &NodeNews| node.turn.wave().is_none() || drains.has(node, codes::DRAIN_FINISHES);
     let outlook = Outlook {
         loses_quorum: every_node().any(|node| drains.has(node, codes::QUORUM_LOST)),
-        are_drains_played: nodes::skips_drains(planner.cluster()) || every_node().all(is_played),
+        are_drains_played: skips_drains(planner.cluster()) || every_node().all(is_played),
         courses: &courses,
     };
     let verdict = match upgrade {
         Some(upgrade) => outlook.of_upgrade(upgrade),
         None => outlook.of_change(),
     };
-    let mut answer = format!("{verdict} {}", outlook.toll());
+    let mut answer = match upgrade.is_some_and(|upgrade| upgrade.refusal.is_some()) {
+        true => format!(
+            "{verdict} If it is forced, {}",
+            outlook.toll().replacen("No node", "no node", 1)
+        ),
+        false => format!("{verdict} {}", outlook.toll()),
+    };
     if let Some(steps @ 2..) = upgrade.map(|upgrade| upgrade.minor_steps) {
         answer += &format!(" That happens for each of the {steps} minor releases.");
+    }
+    if upgrade.is_some() && courses.iter().any(Course::is_staged) {
+        answer += " The drains of paused pools were not played.";
     }
     consequences.summary(answer, table(&courses));
 }
@@ -133,6 +141,9 @@ impl Outlook<'_> {
 }
 
 fn table(courses: &[Course]) -> Vec<Vec<String>> {
+    if courses.is_empty() {
+        return Vec::new();
+    }
     let mut shown: Vec<_> = courses.iter().collect();
     if shown.len() > POOLS_SHOWN {
         shown.sort_by_key(|course| course.trouble().is_none());

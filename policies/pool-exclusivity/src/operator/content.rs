@@ -19,6 +19,8 @@ pub enum Item {
     Unread(&'static str),
 }
 
+pub const OS_IMAGE: Item = Item::Host("the OS image");
+
 impl fmt::Display for Item {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -117,6 +119,13 @@ impl Content {
         let settings = other.0.iter().filter(|((_, facet), _)| facet.is_setting());
         self.0
             .extend(settings.map(|(&key, value)| (key, value.clone())));
+        self
+    }
+
+    pub fn without_if_absent_in(mut self, other: &Self, item: Item, facet: Facet) -> Self {
+        if !other.0.contains_key(&(item, facet)) {
+            self.0.remove(&(item, facet));
+        }
         self
     }
 

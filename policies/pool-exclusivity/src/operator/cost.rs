@@ -1,7 +1,7 @@
 //! What a difference between two configs costs a node.
 
 use super::content::{Difference, Item};
-use noderoles_sdk::{Cluster, Coverage, Json, Need, Profile, Version, kinds};
+use noderoles_sdk::{Cluster, Coverage, Json, Need, Profile, Topology, Version, kinds};
 use std::path::Path;
 
 pub const REGISTRIES: &str = "/etc/containers/registries.conf";
@@ -34,6 +34,11 @@ pub enum Cost {
     Stuck,
 }
 
+/// Whether nodes reboot with their pods on them, as there is nowhere to go.
+pub fn skips_drains(cluster: &Cluster) -> bool {
+    Profile::of(cluster).control_plane == Topology::SingleReplica
+}
+
 /// The costs on one cluster.
 pub struct Tariff<'a>(pub &'a Cluster);
 
@@ -52,10 +57,12 @@ impl Tariff<'_> {
             .unwrap_or(Cost::Nothing);
         let deciding = costs.into_iter().filter(|&(cost, _)| cost == gravest);
         let items = deciding.map(|(_, item)| item).collect();
-        match self.is_before(Version(4, 7)) {
-            true => (gravest.max(Cost::Reboot), items),
-            false => (gravest, items),
-        }
+        let cost = match gravest {
+            _ if self.is_before(Version(4, 7)) => gravest.max(Cost::Reboot),
+            Cost::Drain if skips_drains(self.0) => Cost::Live,
+            _ => gravest,
+        };
+        (cost, items)
     }
 
     /// Whether a node disruption policy that could not be read may make a live change reboot.

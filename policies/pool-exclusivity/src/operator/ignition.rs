@@ -1,6 +1,6 @@
 //! Reads a MachineConfig's spec: the names of what it holds, and digests of the rest.
 
-use super::content::{Content, Facet, Item, is_blank};
+use super::content::{Content, Facet, Item, OS_IMAGE, is_blank};
 use noderoles_sdk::{Json, Need, Object, Profile, Version, kinds};
 use std::collections::HashSet;
 
@@ -27,7 +27,11 @@ const OF_UNITS: [&str; 3] = [
     "spec.config.systemd.units[*].enabled",
     "spec.config.systemd.units[*].mask",
 ];
-const IMAGES: [&str; 2] = ["spec.baseOSExtensionsContainerImage", "spec.osImageURL"];
+/// The operator fills it in where no config has it.
+pub const EXTENSIONS_IMAGE: &str = "spec.baseOSExtensionsContainerImage";
+const IMAGES: [&str; 2] = [EXTENSIONS_IMAGE, "spec.osImageURL"];
+/// Lists that are often written as one word. Their digests as a whole show that.
+const WORD_LISTS: [&str; 2] = ["spec.extensions", "spec.kernelArguments"];
 const LISTS: [(&str, Item); 10] = [
     ("spec.extensions[*]", Item::Host("the extensions")),
     (
@@ -104,6 +108,7 @@ pub fn need() -> Need {
             "spec.config.systemd.units[*].name",
         ])
         .digests(&[FILE_SOURCES, FILE_APPENDS, DROP_INS, SSH_KEYS, PASSWORDS])
+        .digests(&WORD_LISTS)
         .digests(&OF_FILES)
         .digests(&OF_UNITS)
         .digests(&LISTS.map(|(field, _)| field))
@@ -126,11 +131,7 @@ pub fn content(config: Object) -> Content {
         content.append(item, config.digest(field));
     }
     for field in IMAGES {
-        content.set(
-            Item::Host("the OS image"),
-            Facet::Field(field),
-            config.get(field),
-        );
+        content.set(OS_IMAGE, Facet::Field(field), config.get(field));
     }
     if let Some(kernel) = kernel_type(config) {
         content.insert(
@@ -235,10 +236,19 @@ pub fn fault(config: Object, profile: &Profile) -> Option<String> {
     {
         return Some(format!("has the unknown kernel type {kernel}"));
     }
-    let fault = version_fault(config, profile);
-    fault
+    list_fault(config)
+        .or_else(|| version_fault(config, profile))
         .or_else(|| file_fault(config))
         .or_else(|| unit_fault(config))
+}
+
+fn list_fault(config: Object) -> Option<String> {
+    let is_no_list = |field: &&str| {
+        let items = config.digest(&format!("{field}[*]"));
+        !config.digest(field).is_null() && !matches!(items, Json::List(_))
+    };
+    let field = WORD_LISTS.into_iter().find(is_no_list)?;
+    Some(format!("has something other than a list in {field}"))
 }
 
 fn version_fault(config: Object, profile: &Profile) -> Option<String> {

@@ -4,6 +4,32 @@ use super::render::Renderer;
 use crate::configs;
 use noderoles_sdk::{Change, Node, RenderedConfig, kinds};
 use std::collections::HashSet;
+use std::fmt;
+
+#[derive(Clone, Copy)]
+pub enum Gone {
+    Named(RenderedConfig),
+    /// Whatever the pool of this name had rendered.
+    OfPool(&'static str),
+}
+
+impl Gone {
+    pub fn pool(self) -> Option<&'static str> {
+        match self {
+            Self::Named(config) => config.pool(),
+            Self::OfPool(pool) => Some(pool),
+        }
+    }
+}
+
+impl fmt::Display for Gone {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Named(config) => config.fmt(f),
+            Self::OfPool(pool) => write!(f, "the config of pool {pool}"),
+        }
+    }
+}
 
 /// Those that a node names and the step deletes, with their pools or by themselves, or that were gone before.
 pub fn names(renderer: &Renderer) -> HashSet<&'static str> {

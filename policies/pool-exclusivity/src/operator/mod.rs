@@ -15,8 +15,8 @@ mod tunings;
 mod update;
 mod waves;
 
-pub use cost::{Cost, POLICY};
-pub use lost::is_rendered_again;
+pub use cost::{Cost, POLICY, skips_drains};
+pub use lost::{Gone, is_rendered_again};
 pub use render::{Failure, Renderer};
 pub use sources::{ConfigChange, Owner};
 pub use update::{Planner, Update};

@@ -1,6 +1,6 @@
 //! What each pool renders, or why it cannot.
 
-use super::content::{Content, Difference, Item};
+use super::content::{Content, Difference, Facet, Item, OS_IMAGE};
 use super::ignition;
 use super::sources::{self, Source};
 use super::tunings::Tuning;
@@ -150,7 +150,10 @@ impl<'a> Renderer<'a> {
             return earlier.handed_out(configs::pool_named(earlier.cluster, pool.name())?);
         }
         if let Some(target) = self.rendered(pool.target()?) {
-            return Some(Rc::new(target.with_settings_of(&self.merged(pool))));
+            let merged = self.merged(pool);
+            let filled_in = Facet::Field(ignition::EXTENSIONS_IMAGE);
+            let target = target.without_if_absent_in(&merged, OS_IMAGE, filled_in);
+            return Some(Rc::new(target.with_settings_of(&merged)));
         }
         let listed = listed_sources(pool);
         let sources = self.sources_of(pool.name()).iter();

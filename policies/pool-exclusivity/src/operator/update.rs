@@ -1,19 +1,21 @@
 //! What each node must take: the difference between its config and what its pool hands out.
 
-use super::content::{Difference, Item};
+use super::content::{Difference, Item, OS_IMAGE};
 use super::cost::{Cost, REGISTRIES, Tariff};
+use super::difference;
+use super::lost::{self, Gone};
 use super::render::Renderer;
 use super::sources::ConfigChange;
-use super::{difference, lost};
+use crate::blockage::Budget;
 use crate::configs;
-use crate::members::Member;
+use crate::members::{self, Member};
+use crate::standing::Standing;
 use noderoles_sdk::{Change, Cluster, Need, Node, Object, Pool, RenderedConfig, kinds, text};
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 const BUILT_FOR: &str = "spec.machineConfigPool.name";
-const OS_IMAGE: Item = Item::Host("the OS image");
 
 pub fn need() -> Need {
     let need = Need::of(kinds::MACHINE_OS_CONFIG).fields(&[BUILT_FOR]);
@@ -30,7 +32,7 @@ pub enum Update {
         assumption: Option<&'static str>,
     },
     /// The daemon needs the old config for comparison, and this one is deleted.
-    ConfigGone(RenderedConfig),
+    ConfigGone(Gone),
     /// With the reason.
     Unknown(&'static str),
 }
@@ -72,6 +74,8 @@ pub struct Planner<'a> {
     /// The pools whose MachineOSConfig the step changes.
     rebuilt: HashSet<&'static str>,
     gone: OnceCell<HashSet<&'static str>>,
+    /// The pools that, before the step, had room and were updating no node.
+    idle: OnceCell<HashSet<&'static str>>,
     updates: RefCell<HashMap<Situation, Option<Rc<Update>>>>,
 }
 
@@ -84,6 +88,7 @@ impl<'a> Planner<'a> {
             is_upgrade: false,
             rebuilt: HashSet::new(),
             gone: OnceCell::new(),
+            idle: OnceCell::new(),
             updates: RefCell::default(),
         }
     }
@@ -136,7 +141,7 @@ impl<'a> Planner<'a> {
 
     /// None if the node has been handed what this pool hands out.
     pub fn update_of(&self, node: Node, pool: Pool) -> Option<Rc<Update>> {
-        let config = node.desired_config();
+        let config = self.config_of(node);
         let has_target = config.is_some() && config == self.renderer.target_of(pool);
         if has_target && !self.may_rerender {
             return None;
@@ -159,8 +164,42 @@ impl<'a> Planner<'a> {
             .clone()
     }
 
+    fn config_of(&self, node: Node) -> Option<RenderedConfig> {
+        match self.pool_passed_through(node) {
+            Some(pool) => pool.target(),
+            None => node.desired_config(),
+        }
+    }
+
+    /// The pool that the step takes a node out of, if the node had joined it and shows nothing of
+    /// that yet, as after an earlier step. With nothing in the way, it will have taken its config.
+    fn pool_passed_through(&self, node: Node) -> Option<Pool> {
+        let joined = Member::pool_of(self.before(), node.name())?;
+        let is_new_there = node.desired_config()?.pool() != Some(joined.name());
+        let stays = || {
+            let pool = Member::pool_of(self.cluster(), node.name());
+            pool.is_some_and(|pool| pool.name() == joined.name())
+        };
+        if !is_new_there || stays() || Standing::of(node).trouble().is_some() {
+            return None;
+        }
+        let idle = self.idle.get_or_init(|| self.idle_pools());
+        idle.contains(joined.name()).then_some(joined)
+    }
+
+    fn idle_pools(&self) -> HashSet<&'static str> {
+        let is_idle = |&pool: &Pool| {
+            let budget = Budget::at_rest(self.before(), pool);
+            budget.is_some_and(|budget| budget.room() > 0 && budget.updating == 0)
+                && !members::is_paused(pool)
+                && self.renderer.before().failure(pool).is_none()
+        };
+        let pools = Pool::seen(self.before()).into_iter();
+        pools.filter(is_idle).map(|pool| pool.name()).collect()
+    }
+
     fn work_out(&self, node: Node, old_pool: Option<Pool>, pool: Pool) -> Option<Update> {
-        let config = node.desired_config().or_else(|| old_pool?.target());
+        let config = self.config_of(node).or_else(|| old_pool?.target());
         let has_target = config == self.renderer.target_of(pool)
             && (config.is_some() || old_pool.is_some_and(|old| old.name() == pool.name()));
         if self.renderer.failure(pool).is_some()
@@ -244,12 +283,16 @@ impl<'a> Planner<'a> {
 
     /// None unless a rendered config that the node names is gone.
     pub fn loss_of_config(&self, node: Node) -> Option<Update> {
+        if let Some(pool) = self.pool_passed_through(node) {
+            let is_deleted = configs::pool_named(self.cluster(), pool.name()).is_none();
+            return is_deleted.then(|| Update::ConfigGone(Gone::OfPool(pool.name())));
+        }
         let gone = self.gone.get_or_init(|| lost::names(self.renderer));
         let mut named = [node.current_config(), node.desired_config()]
             .into_iter()
             .flatten();
         named
             .find(|config| gone.contains(config.name()))
-            .map(Update::ConfigGone)
+            .map(|config| Update::ConfigGone(Gone::Named(config)))
     }
 }

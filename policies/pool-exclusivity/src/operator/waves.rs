@@ -131,7 +131,9 @@ impl Rollout {
     fn deal_out(&mut self, cluster: &Cluster, queue: Vec<(Node, Rc<Update>)>) {
         let mut room = self.budget.as_ref().map_or(0, Budget::room);
         let updating = self.budget.as_ref().map_or(0, |budget| budget.updating);
-        let room_now = room.saturating_sub(updating);
+        let is_updating = |node: Node| Standing::of(node).is_updating;
+        let updating_in_queue = queue.iter().filter(|(node, _)| is_updating(*node)).count();
+        let room_now = room.saturating_sub(updating - updating_in_queue.min(updating));
         let mut wave = 1;
         let mut places_left = if room_now > 0 { room_now } else { room };
         for (node, update) in queue {
@@ -144,7 +146,7 @@ impl Rollout {
                 .map_or(Start::Wave(wave), Start::Waits);
             if start == Start::Wave(wave) {
                 places_left -= 1;
-                self.starting += usize::from(wave == 1 && room_now > 0);
+                self.starting += usize::from(wave == 1 && room_now > 0 && !is_updating(node));
                 // It never gives its place back.
                 room -= usize::from(update.cost() == Some(Cost::Stuck));
             }
@@ -205,9 +207,10 @@ fn sort(cluster: &Cluster, pool: Pool, queue: &mut [(Node, Rc<Update>)]) {
         pool.name() == MASTER && queue.len() > 1 && !Profile::of(cluster).is_before(Version(4, 14));
     let last = spares_operator.then(|| operator_host(cluster)).flatten();
     queue.sort_by_cached_key(|(node, _)| {
-        let goes_late = Standing::of(*node).is_updating || Some(node.name()) == last;
         (
-            goes_late,
+            // One that is being updated holds its place already.
+            !Standing::of(*node).is_updating,
+            Some(node.name()) == last,
             node.zone().is_none(),
             node.zone(),
             node.created(),

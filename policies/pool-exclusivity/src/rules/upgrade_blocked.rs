@@ -9,13 +9,14 @@ pub const RULE: RuleWithNeeds = Rule {
     documentation: "\
 ## What it finds
 Only in forecasts of an upgrade:
-- `Upgradeable=False` on the way to another minor release, or a release that is not newer;
+- `Upgradeable=False` on the way to another minor release, `Failing=True`, unmanaged `spec.overrides`, or a release
+  that is not newer;
 - a paused `master` pool, a pool that cannot render, or one whose `maxUnavailable` is used up or malformed;
 - a node that is cordoned, NotReady, stuck or in no pool;
 - kubelets behind a paused pool that would fall out of the supported skew: two minor releases behind an even one, and
   one behind an odd one.
 
-It is a warning if the cluster is upgrading already, or reports that it is failing.
+It is a warning if the cluster is upgrading already.
 
 ## Why it matters
 An upgrade cannot be rolled back. One that stops half way leaves the cluster on two releases until someone acts.

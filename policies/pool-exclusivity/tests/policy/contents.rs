@@ -176,6 +176,44 @@ fn a_new_pool_costs_what_its_own_configs_do() {
 }
 
 #[test]
+fn a_node_that_an_earlier_step_moved_has_its_new_pools_config() {
+    let own_config = machine_config("50-gpu", "gpu", &file("/etc/x", "1"));
+    let with_pool = cluster().with(&custom_pool("gpu", None)).with(&own_config);
+    let moved = with_pool.label("worker-0", GPU);
+    assert_eq!(cost(&moved, &with_pool), "reboots");
+    assert_eq!(
+        cost(&moved, &moved.without("MachineConfigPool/gpu")),
+        "stuck"
+    );
+
+    let paused = |cluster: &Fixture| cluster.patch("MachineConfigPool/gpu", PAUSE);
+    assert_eq!(cost(&paused(&moved), &paused(&with_pool)), "nothing");
+}
+
+#[test]
+fn a_list_that_is_written_as_one_word_fails_the_render() {
+    for (spec, expected) in [
+        ("[nosmt]", None),
+        ("[]", None),
+        ("nosmt", Some(Disruption::No)),
+    ] {
+        let spec = format!("{{ kernelArguments: {spec} }}");
+        let after = cluster().with(&machine_config("50-new", "worker", &spec));
+        let effects = cluster().forecast(&policy(), &after).effects;
+        let of_pool = effects.iter().find(|effect| effect.object.name == "worker");
+        assert_eq!(of_pool.map(|effect| effect.disruptive), expected, "{spec}");
+    }
+}
+
+#[test]
+fn a_change_that_no_host_can_make_still_fails_in_the_next_step() {
+    let fips = cluster().with(&machine_config("50-fips", "worker", "{ fips: true }"));
+    let failing = cluster().forecast(&policy(), &fips).settled;
+    let upgraded = failing.operation("upgrade", &[], "{}");
+    assert_eq!(cost(&failing, &upgraded), "nothing");
+}
+
+#[test]
 fn node_disruption_policies_decide_from_4_17() {
     let policy = "{ files: [{ path: /etc/a, actions: [{ type: None }] }, { path: /etc/a/b, actions: [{ type: Drain }, { type: Reload }] }], \
         units: [{ name: a.service, actions: [{ type: Restart }] }], sshkey: { actions: [{ type: Reboot }] } }";

@@ -233,6 +233,19 @@ fn a_rollout_that_is_under_way_is_no_effect_unless_it_is_hastened() {
 }
 
 #[test]
+fn a_node_that_is_being_updated_keeps_its_place() {
+    let working = cluster().patch("Node/worker-1", &annotated("state", "Working"));
+    assert_eq!(
+        rolling_out(&working),
+        [
+            "worker-0 reboots 2",
+            "worker-1 reboots 1",
+            "worker-2 reboots 3"
+        ]
+    );
+}
+
+#[test]
 fn a_config_for_a_paused_pool_is_still_waiting_in_the_next_step() {
     let paused = cluster().patch(WORKERS, PAUSE);
     let forecast = paused.forecast(&policy(), &reconfigured(&paused, "worker"));

@@ -1,6 +1,7 @@
 //! What keeps an upgrade from starting or finishing, apart from its drains.
 
 mod obstacles;
+mod refusals;
 
 use super::news::News;
 use crate::members::{self, Member};
@@ -8,7 +9,7 @@ use crate::operator::Planner;
 use crate::rules::upgrade_blocked;
 use noderoles_sdk::{
     Cause, Cluster, Consequences, Disruption, Edit, Effect, Finding, Membership, Need, Object,
-    Pool, Profile, Severity, Version, evidence, kinds, text,
+    Pool, Profile, Version, evidence, kinds, text,
 };
 
 const DESIRED_UPDATE: &str = "spec.desiredUpdate.version";
@@ -18,6 +19,7 @@ pub fn need() -> Need {
     Need::of(kinds::CLUSTER_VERSION).fields(&[
         DESIRED_UPDATE,
         RELEASE,
+        refusals::UNMANAGED,
         "status.conditions[*].message",
         "status.conditions[*].status",
         "status.conditions[*].type",
@@ -47,11 +49,6 @@ pub struct Verdict {
 /// Counts minor releases. 5.0 has the Kubernetes that 4.23 has.
 fn ordinal(Version(major, minor): Version) -> u32 {
     minor.saturating_add(major.saturating_sub(4).saturating_mul(23))
-}
-
-/// The number of a patch release, unless it is a candidate or a nightly build.
-fn patch(release: &str) -> Option<u32> {
-    release.splitn(3, '.').nth(2)?.parse().ok()
 }
 
 impl Upgrade {
@@ -98,7 +95,11 @@ impl Upgrade {
                     [Cause::field(object, DESIRED_UPDATE)],
                     "It starts the upgrade that the effects speak of.",
                 );
-                self.by_cluster_version(object, &mut verdict, &mut findings);
+                for (refusal, finding) in refusals::all(object, self.to, verdict.minor_steps) {
+                    verdict.refusal.get_or_insert(refusal);
+                    findings.push(finding);
+                }
+                findings.extend(refusals::of_running_upgrade(object));
             }
             None => {
                 verdict.doubt = Some("the input holds no ClusterVersion");
@@ -151,64 +152,6 @@ impl Upgrade {
         match self.to.and_then(Version::parse).zip(self.from) {
             Some((to, from)) => ordinal(to).saturating_sub(ordinal(from)),
             None => 1,
-        }
-    }
-
-    /// The present release, if the target is not newer.
-    fn is_past_target(&self, cluster_version: Object) -> Option<&'static str> {
-        let (release, to) = cluster_version.known(RELEASE).zip(self.to)?;
-        let (from_minor, to_minor) = Version::parse(release).zip(Version::parse(to))?;
-        let is_past_patch = patch(release)
-            .zip(patch(to))
-            .is_some_and(|(from, to)| to < from);
-        (to_minor < from_minor || (to_minor == from_minor && is_past_patch)).then_some(release)
-    }
-
-    fn by_cluster_version(
-        &self,
-        object: Object,
-        verdict: &mut Verdict,
-        findings: &mut Vec<Finding>,
-    ) {
-        let message_if = |of_type, status| {
-            let condition = object.condition(of_type)?;
-            let message = condition
-                .key("message")
-                .text()
-                .unwrap_or("no reason is given");
-            (condition.key("status").bool() == Some(status)).then(|| text::excerpt(message))
-        };
-        if let Some(release) = self.is_past_target(object) {
-            verdict.refusal = Some(format!("the cluster is on {release}"));
-            let finding = Finding::new(
-                object,
-                format!("It is on {release}, and a cluster cannot go back."),
-            );
-            findings.push(finding.help("Name a newer release."));
-        } else if let Some(why) =
-            message_if("Upgradeable", false).filter(|_| verdict.minor_steps > 0)
-        {
-            verdict.refusal = Some("the cluster reports Upgradeable=False".into());
-            let finding = Finding::new(
-                object,
-                format!("Upgradeable=False keeps it from another minor release: {why}"),
-            );
-            findings.push(finding.help(
-                "See to what it names. A patch release is not held back: rehearse one with --to.",
-            ));
-        }
-        for (of_type, state) in [
-            ("Failing", "It is failing"),
-            ("Progressing", "It is upgrading already"),
-        ] {
-            if let Some(why) = message_if(of_type, true) {
-                let finding = Finding::new(
-                    object,
-                    format!("{state}, so `oc adm upgrade` has to be forced: {why}"),
-                );
-                let finding = finding.discriminator(of_type).severity(Severity::Warning);
-                findings.push(finding.help("Let the cluster settle first."));
-            }
         }
     }
 

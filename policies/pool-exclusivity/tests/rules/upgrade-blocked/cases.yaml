@@ -30,7 +30,42 @@ A cluster cannot go back:
       - upgrade: { to: 4.17.9 }
     expect: finding
 
-One that is failing is a warning:
+Nor to the release that it has:
+  - base: healthy/standard.yaml
+    steps: [live]
+    change:
+      - upgrade: { to: 4.18.9 }
+    expect: finding
+
+Only an override that leaves an object unmanaged holds it back:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          ClusterVersion: { spec: { overrides: [{ kind: Deployment, name: dns-operator, unmanaged: true }] } }
+    change:
+      - upgrade: { to: 4.18.99 }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          ClusterVersion: { spec: { overrides: [{ kind: Deployment, name: dns-operator, unmanaged: false }] } }
+    change:
+      - upgrade: {}
+    expect: nothing
+
+One that is upgrading already is a warning:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          ClusterVersion: { status: { conditions: [{ type: Progressing, status: "True", message: Working. }] } }
+    change:
+      - upgrade: { to: 4.18.9 }
+    expect: finding
+
+One that is failing refuses:
   - base: healthy/standard.yaml
     steps:
       - live
