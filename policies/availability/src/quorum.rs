@@ -4,6 +4,7 @@ use crate::cluster::etcd::{self, Etcd};
 use crate::plan::{Plan, rollout};
 use crate::rules::in_forecasts::QUORUM_LOST;
 use noderoles_sdk::{Consequences, Disruption, Effect, Finding, Node, codes, kinds, text};
+use std::collections::HashSet;
 
 /// A drain is not among the causes: etcd is a static pod, and stays.
 fn lost_members(plan: &Plan) -> Vec<Node> {
@@ -11,16 +12,20 @@ fn lost_members(plan: &Plan) -> Vec<Node> {
     lost.filter(|&node| etcd::is_member(node)).collect()
 }
 
-/// The number of members that are left, if they are too few.
-fn too_few_left(etcd: &Etcd, lost: &[Node]) -> Option<usize> {
-    let survives = |member: &Node| lost.iter().all(|node| node.name() != member.name());
-    let left = etcd.members_up().filter(survives).count();
+/// The number of members that are left, if they are too few. Those that are `back` have had their
+/// turn in a rollout, and are up whatever they were before it.
+fn too_few_left(etcd: &Etcd, lost: &[Node], back: &[Node]) -> Option<usize> {
+    let up = etcd.members_up().chain(back.iter().copied());
+    let up: HashSet<_> = up.map(|member| member.name()).collect();
+    let survives = |name: &&str| lost.iter().all(|node| node.name() != *name);
+    let left = up.into_iter().filter(survives).count();
     (left < etcd.quorum && !etcd.members.is_empty()).then_some(left)
 }
 
 pub fn is_lost(plan: &Plan) -> bool {
     let lost = lost_members(plan);
-    !lost.is_empty() && Etcd::of(plan.before).is_ok_and(|etcd| too_few_left(&etcd, &lost).is_some())
+    !lost.is_empty()
+        && Etcd::of(plan.before).is_ok_and(|etcd| too_few_left(&etcd, &lost, &[]).is_some())
 }
 
 /// The members that reboot in each wave of a rollout. None if a guard budget lets only one go at a time.
@@ -41,16 +46,18 @@ fn rebooting_members(plan: &Plan) -> Vec<Vec<Node>> {
 }
 
 pub fn foresee(plan: &Plan, consequences: &mut Consequences) {
-    lose(plan, &lost_members(plan), consequences);
+    lose(plan, &lost_members(plan), &[], consequences);
     // A lone member is down in any update, and that is no fault of the order.
     if Etcd::of(plan.before).is_ok_and(|etcd| etcd.members.len() > 1) {
+        let mut back = Vec::new();
         for together in rebooting_members(plan) {
-            lose(plan, &together, consequences);
+            lose(plan, &together, &back, consequences);
+            back.extend(together);
         }
     }
 }
 
-fn lose(plan: &Plan, lost: &[Node], consequences: &mut Consequences) {
+fn lose(plan: &Plan, lost: &[Node], back: &[Node], consequences: &mut Consequences) {
     let Some(&first) = lost.first() else {
         return;
     };
@@ -64,7 +71,7 @@ fn lose(plan: &Plan, lost: &[Node], consequences: &mut Consequences) {
             return consequences.add(Effect::new(first, Disruption::Unknown, message));
         }
     };
-    let Some(left) = too_few_left(&etcd, lost) else {
+    let Some(left) = too_few_left(&etcd, lost, back) else {
         return;
     };
     let members = text::count(etcd.members.len(), "member");
