@@ -52,11 +52,12 @@ fn a_policy_builds_on_a_built_in_ones_effects() {
     let forecast = conforming(run.exits(1).json());
     let effects = items(&forecast["effects"]);
     assert_eq!(effects[0]["code"], "node-reboots");
+    let built_on_it = effects.iter().find(|effect| effect["code"] == "pod-moves");
+    assert_eq!(built_on_it.unwrap()["wave"], 1);
     assert_eq!(
-        [&effects[1]["code"], &effects[1]["wave"]],
-        [&json!("pod-moves"), &json!(1)]
+        brief(items(&forecast["introduced"])),
+        ["pinned db", "workload-down db"]
     );
-    assert_eq!(brief(items(&forecast["introduced"])), ["pinned db"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The forecast of an operation that a policy has summed up, on one screen however large the cluster is.
 
 use super::page::{Page, count, group_by, some_of};
-use super::{forecast, text};
+use super::{listing, text};
 use crate::terminal::{BOLD, DIM};
 use noderoles_engine::forecast::Forecast;
 use noderoles_engine::model::{Disruption, Finding, Severity};
@@ -25,9 +25,9 @@ pub fn consequences(page: &mut Page, forecast: &Forecast) {
         .partition(|effect| effect.disruptive == Disruption::Unknown);
     if !unknown.is_empty() {
         page.gap();
-        forecast::some_effects(page, unknown, UNKNOWNS_SHOWN, OBJECTS_SHOWN);
+        listing::some_effects(page, unknown, UNKNOWNS_SHOWN, OBJECTS_SHOWN);
     }
-    forecast::unexamined_without_object(page, forecast);
+    listing::unexamined_without_object(page, forecast);
 
     let counts = [
         (known.len(), "effect"),

@@ -5,6 +5,7 @@ mod check;
 pub mod data;
 pub mod forecast;
 pub mod junit;
+mod listing;
 pub mod map;
 mod page;
 pub mod plan;

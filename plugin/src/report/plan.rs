@@ -1,7 +1,7 @@
 //! `fix` and `undo`: what would be written, and what came of it.
 
 use super::page::{Page, count, group_by};
-use super::{Summary, data, forecast, text};
+use super::{Summary, data, forecast, listing, text};
 use crate::repair::commands::Shell;
 use crate::repair::history::History;
 use crate::repair::undo::{CameBack, LeftAlone};
@@ -123,10 +123,10 @@ pub fn plan(report: &PlanReport) -> String {
     page.heading(format_args!("Plan for {}", report.source));
     section(&mut page, report, Status::Planned);
     writes(&mut page, &report.writes);
-    forecast::follow_ons(&mut page, &report.follow_ons);
+    listing::follow_ons(&mut page, &report.follow_ons);
     if !report.effects.is_empty() {
         page.heading("Effects");
-        forecast::effects(&mut page, &report.effects);
+        listing::effects(&mut page, &report.effects);
     }
     for status in [Status::Held, Status::Dropped, Status::Manual] {
         section(&mut page, report, status);
@@ -200,7 +200,7 @@ fn fixes(page: &mut Page, group: &[&PlannedFix]) {
         }
         Status::Held => {
             let effects: BTreeSet<_> = group.iter().flat_map(|fix| &fix.effects).collect();
-            forecast::effects(page, effects);
+            listing::effects(page, effects);
         }
         Status::Manual => text::help(page, &findings),
     }
@@ -248,7 +248,7 @@ pub fn applied(applied: &Applied, planned_writes: usize, shell: &Shell) -> Strin
     ] {
         if !findings.is_empty() {
             page.heading(title);
-            forecast::briefly(&mut page, findings);
+            listing::briefly(&mut page, findings);
         }
     }
     page.gap();

@@ -47,15 +47,19 @@ fn grant(user: &User, command: &str, is_in_force: &str) {
     ));
 }
 
+fn grant_read_rights(user: &User) {
+    grant(
+        user,
+        "oc noderoles rbac",
+        "oc get pdb,nodes -A --as limited",
+    );
+}
+
 #[test]
 fn a_drain_is_forecast_with_read_rights_and_check_lists_no_running_pod() {
     let server = with_a_database(fixture("healthy/standard.yaml"));
     let user = server.user();
-    grant(
-        &user,
-        "oc noderoles rbac",
-        "oc get pdb,nodes -A --as limited",
-    );
+    grant_read_rights(&user);
     let before = server.contents();
 
     let check = user
@@ -84,11 +88,7 @@ fn a_drain_is_forecast_with_read_rights_and_check_lists_no_running_pod() {
 fn an_upgrade_is_rehearsed_with_read_rights() {
     let server = with_a_database(fixture("healthy/standard.yaml"));
     let user = server.user();
-    grant(
-        &user,
-        "oc noderoles rbac",
-        "oc get pdb,nodes -A --as limited",
-    );
+    grant_read_rights(&user);
     let before = server.contents();
     let recipe = code_blocks("docs/recipes.md", "sh").remove(0);
     let rehearse = || user.shell(&format!("{} --context limited", recipe.trim()));

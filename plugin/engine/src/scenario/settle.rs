@@ -41,6 +41,7 @@ pub(super) fn settle<'a>(
     let mut changes = own_changes.clone();
     let mut rounds = Rounds::new(step.edited);
     let mut foreseen = Vec::new();
+    let mut roots = Roots::new();
     for round in 1.. {
         let answers = evaluator.effects(&StepQuestion {
             before: evaluator.compare(before),
@@ -57,6 +58,10 @@ pub(super) fn settle<'a>(
             changes = Change::between(before, &rounds.snapshot);
         }
         let told = std::mem::replace(&mut foreseen, rounds.built_on(&evaluator.catalog.policies));
+        if round == 1 {
+            let built_on = foreseen.iter().map(|(_, effect)| effect);
+            roots.extend(built_on.map(|effect| (effect.object.clone(), effect.code.clone())));
+        }
         let has_news = !told
             .iter()
             .map(|(_, effect)| effect)
@@ -86,7 +91,7 @@ pub(super) fn settle<'a>(
     }
     let mut effects: Vec<Effect> = rounds.effects().map(|(_, effect)| effect.clone()).collect();
     effects.extend(unexamined.iter().filter_map(examine::unknown_effect));
-    effects.sort_by(|a, b| b.disruptive.cmp(&a.disruptive).then_with(|| a.cmp(b)));
+    sort_for_reading(&mut effects, &roots);
     effects.dedup();
 
     let aftermath = Aftermath {
@@ -101,6 +106,24 @@ pub(super) fn settle<'a>(
         problems: rounds.problems,
     };
     (aftermath, rounds.wanted)
+}
+
+/// The effects that others first build on, each as its object and code.
+type Roots = BTreeSet<(ObjectRef, String)>;
+
+/// The gravest come first, and an object's reboot before what follows from it.
+fn sort_for_reading(effects: &mut [Effect], roots: &Roots) {
+    let is_root = |effect: &Effect| {
+        let code = effect.code.clone();
+        code.is_some_and(|code| roots.contains(&(effect.object.clone(), code)))
+    };
+    effects.sort_by(|a, b| {
+        let gravest_first = b.disruptive.cmp(&a.disruptive);
+        gravest_first
+            .then_with(|| a.object.cmp(&b.object))
+            .then_with(|| is_root(b).cmp(&is_root(a)))
+            .then_with(|| a.cmp(b))
+    });
 }
 
 /// A policy's effects on one object are keyed by its digest and that object.

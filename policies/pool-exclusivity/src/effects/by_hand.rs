@@ -1,5 +1,6 @@
 //! Edits by hand to the fields in which the operator says what a node is to run.
 
+use super::news::is_redirected;
 use super::{nodes, reactions};
 use crate::members;
 use crate::operator::Planner;
@@ -24,12 +25,6 @@ pub fn foresee(planner: &Planner, consequences: &mut Consequences) {
                 .add(on_node(planner, was, node).caused_by(Cause::fields(node, Node::CONFIG)));
         }
     }
-}
-
-pub fn is_redirected(was: Node, node: Node) -> bool {
-    Node::CONFIG
-        .iter()
-        .any(|field| was.get(field) != node.get(field))
 }
 
 /// The daemon acts on the node's annotations at once, whoever wrote them.

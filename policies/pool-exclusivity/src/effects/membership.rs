@@ -1,5 +1,6 @@
-//! Nodes that join or leave a pool, and the changes that move them.
+//! Nodes that join or leave a pool without taking a config.
 
+use super::moves::{Moves, custom_pool_names, movement};
 use super::news::News;
 use super::{LABELS, nodes};
 use crate::facts;
@@ -47,34 +48,6 @@ pub fn awaits_a_machine(
     !put_back.is_empty()
 }
 
-/// Tells why a node's pools differ.
-pub struct Moves<'a> {
-    before: &'a Cluster,
-    after: &'a Cluster,
-    reselections: Vec<Change>,
-}
-
-impl Moves<'_> {
-    /// Its own labels, or the selectors of pools.
-    pub fn causes(&self, node: Node) -> Vec<Cause> {
-        let members = [self.before, self.after].map(|cluster| Member::named(cluster, node.name()));
-        let has_same_labels = members[0].is_some_and(|was| was.node.labels() == node.labels());
-        let mut causes = vec![Cause::field(node, LABELS)];
-        for change in &self.reselections {
-            let pool = change.object().name();
-            if has_same_labels
-                || members
-                    .iter()
-                    .flatten()
-                    .any(|member| is_concerned_with(member, pool))
-            {
-                causes.push(change.cause(Pool::NODE_SELECTOR));
-            }
-        }
-        causes
-    }
-}
-
 /// For the nodes that take no config.
 pub fn foresee<'a>(
     planner: &Planner<'a>,
@@ -83,11 +56,7 @@ pub fn foresee<'a>(
     consequences: &mut Consequences,
 ) -> Moves<'a> {
     let (before, after) = (planner.before(), planner.cluster());
-    let moves = Moves {
-        before,
-        after,
-        reselections: reselections(before, after),
-    };
+    let moves = Moves::new(before, after);
     let updated: HashSet<_> = news
         .iter()
         .flat_map(|pool| &pool.nodes)
@@ -129,13 +98,6 @@ pub fn foresee<'a>(
     moves
 }
 
-pub fn movement(from: Option<&str>, to: &str) -> String {
-    match from {
-        Some(from) => format!("Moves from pool {from} to {to}"),
-        None => format!("Joins pool {to}"),
-    }
-}
-
 /// None if the node matches the same pools as before.
 fn without_update(pools: &Pools, was: &Member, member: &Member) -> Option<String> {
     match (was.pool_name(), member.membership.pool()) {
@@ -165,31 +127,11 @@ fn without_update(pools: &Pools, was: &Member, member: &Member) -> Option<String
     }
 }
 
-fn custom_pool_names(member: &Member) -> impl Iterator<Item = &'static str> {
-    member.custom_pools.iter().map(|pool| pool.name())
-}
-
-fn is_concerned_with(member: &Member, pool: &str) -> bool {
-    member.pool_name() == Some(pool) || custom_pool_names(member).any(|name| name == pool)
-}
-
 pub fn relabelled_nodes(before: &Cluster, after: &Cluster) -> impl Iterator<Item = Node> {
     let edits = Edit::all(before, after, kinds::NODE).into_iter();
     edits
         .filter(|edit| edit.touches(LABELS))
         .map(|edit| Node(edit.after))
-}
-
-/// The pools that were made, deleted or given another node selector.
-pub fn reselections(before: &Cluster, after: &Cluster) -> Vec<Change> {
-    let mut changes = Change::all(before, after, kinds::MACHINE_CONFIG_POOL);
-    changes.retain(|change| match change {
-        Change::Edited { before, after } => {
-            before.get(Pool::NODE_SELECTOR) != after.get(Pool::NODE_SELECTOR)
-        }
-        _ => true,
-    });
-    changes
 }
 
 fn reselected(before: &Cluster, change: Change, consequences: &mut Consequences) {

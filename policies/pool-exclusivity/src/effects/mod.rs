@@ -6,6 +6,7 @@
 mod by_hand;
 mod course;
 mod membership;
+mod moves;
 mod news;
 mod nodes;
 mod pools;

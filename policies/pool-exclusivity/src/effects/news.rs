@@ -1,10 +1,10 @@
 //! What a step changes in one pool's rollout. What was under way before it is no effect of it.
 
-use super::{LABELS, UNSCHEDULABLE, by_hand};
+use super::{LABELS, UNSCHEDULABLE};
 use crate::configs::{self, CONFIG_SELECTOR};
 use crate::members::Member;
 use crate::operator::{ConfigChange, Cost, Owner, Planner, Rollout, Turn, Update};
-use noderoles_sdk::{Cause, Disruption, Object, Pool, kinds};
+use noderoles_sdk::{Cause, Disruption, Node, Object, Pool, kinds};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
@@ -141,7 +141,7 @@ impl<'a> News<'a> {
                 Reason::Upgrade
             } else if was.pool_name() != Some(self.pool.name()) {
                 Reason::Moves(was.pool_name())
-            } else if by_hand::is_redirected(was.node, turn.node) {
+            } else if is_redirected(was.node, turn.node) {
                 continue;
             } else if is_released {
                 Reason::Resumes
@@ -185,6 +185,13 @@ impl<'a> News<'a> {
         }
         causes
     }
+}
+
+/// Whether a hand has told the node what to run.
+pub fn is_redirected(was: Node, node: Node) -> bool {
+    Node::CONFIG
+        .iter()
+        .any(|field| was.get(field) != node.get(field))
 }
 
 fn is_stuck(turn: &Turn) -> bool {

@@ -1,6 +1,6 @@
 //! The effect on each node that takes a config.
 
-use super::membership::Moves;
+use super::moves::{Moves, movement};
 use super::news::{News, NodeNews, Reason, disruption_of};
 use crate::operator::{Cost, Gone, Planner, Start, Update, Wait, skips_drains};
 use crate::rules::config_stuck;
@@ -102,11 +102,8 @@ fn opening(news: &News, of_node: &NodeNews) -> String {
     let is_gone = matches!(*of_node.update, Update::ConfigGone(_));
     match of_node.reason {
         Reason::Upgrade => format!("Pool {pool} hands it the new release."),
-        Reason::Moves(from) if is_gone => format!("{}.", super::membership::movement(from, pool)),
-        Reason::Moves(from) => format!(
-            "{} and takes its config{which}.",
-            super::membership::movement(from, pool)
-        ),
+        Reason::Moves(from) if is_gone => format!("{}.", movement(from, pool)),
+        Reason::Moves(from) => format!("{} and takes its config{which}.", movement(from, pool)),
         Reason::Resumes => format!("Pool {pool} goes on to hand out its config{which}."),
         Reason::Rerender if is_gone => format!("Stays in pool {pool}."),
         Reason::Rerender if news.culprits.is_empty() => {

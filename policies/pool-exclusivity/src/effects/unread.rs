@@ -1,7 +1,7 @@
 //! What cannot be known where the input lacks pools, nodes or configs, and what is harmless where it lacks none.
 
 use super::news::News;
-use super::{LABELS, UNSCHEDULABLE, membership};
+use super::{LABELS, UNSCHEDULABLE, membership, moves};
 use crate::configs::{CONFIG_SELECTOR, TUNING_KINDS};
 use crate::members::{self, Member, PAUSED};
 use crate::operator::{ConfigChange, Planner};
@@ -40,7 +40,7 @@ pub fn without_pools(
         let message = "Which nodes it reboots cannot be known: not all the pools were read.";
         consequences.add(unknown(change.object, message, change.causes.clone()));
     }
-    for change in membership::reselections(before, after)
+    for change in moves::reselections(before, after)
         .into_iter()
         .filter(|_| has_pools)
     {
