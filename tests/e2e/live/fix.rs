@@ -127,8 +127,15 @@ fn a_disruptive_fix_waits_for_its_flag() {
         .as_object_mut()
         .unwrap()
         .retain(|key, _| !key.starts_with(ROLE));
+    let older_config = "rendered-worker-0123";
     worker["metadata"]["annotations"] =
-        json!({"machineconfiguration.openshift.io/currentConfig": "rendered-worker-0123"});
+        json!({"machineconfiguration.openshift.io/currentConfig": older_config});
+    objects.push(json!({
+        "apiVersion": "machineconfiguration.openshift.io/v1",
+        "kind": "MachineConfig",
+        "metadata": {"name": older_config},
+        "spec": {"kernelArguments": ["older"]},
+    }));
     let server = ApiServer::openshift(&objects);
     let (user, before) = (server.user(), server.state());
     user.run(FIX).exits(1).says("--allow-disruptive");
