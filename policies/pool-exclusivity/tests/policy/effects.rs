@@ -6,8 +6,6 @@ use crate::support::{Expect, custom_pool, files, live};
 use noderoles_sdk::Disruption;
 use noderoles_sdk::testing::Fixture;
 
-const GPU: &str = "node-role.kubernetes.io/gpu=";
-
 /// The standard cluster with a pool that has rendered exactly what `worker` has.
 fn with_twin_pool(name: &str) -> Fixture {
     let cluster = live("standard");

@@ -1,11 +1,9 @@
 //! What the fixes leave behind, where the patches in a snapshot do not show it.
 
 use crate::policy;
-use crate::steps::annotated;
+use crate::steps::{GPU, annotated};
 use crate::support::{Expect, custom_pool, files, founding, live};
 use noderoles_sdk::testing::Fixture;
-
-const GPU: &str = "node-role.kubernetes.io/gpu=";
 
 fn pool_after_fixes(cluster: &Fixture, node: &str) -> String {
     let fixed = cluster.fixed(&policy());

@@ -1,9 +1,11 @@
 //! The policy's tests. The cases of its rules are data in `tests/rules`, which `support` runs.
 
+mod causes;
 mod contents;
 mod effects;
 mod facts;
 mod fixes;
+mod secrecy;
 mod steps;
 #[path = "../../../test_support/mod.rs"]
 mod support;

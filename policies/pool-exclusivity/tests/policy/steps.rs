@@ -9,6 +9,7 @@ pub const PAUSE: &str = "{ spec: { paused: true } }";
 pub const CORDON: &str = "{ spec: { unschedulable: true } }";
 pub const UNCORDON: &str = "{ spec: { unschedulable: null } }";
 pub const WORKERS: &str = "MachineConfigPool/worker";
+pub const GPU: &str = "node-role.kubernetes.io/gpu=";
 pub const NOTHING: [&str; 0] = [];
 
 pub fn release(version: &str) -> String {
@@ -79,6 +80,27 @@ pub fn cluster() -> Fixture {
         .into_iter()
         .fold(live("standard"), with_stock);
     cluster.coverage(kinds::PERFORMANCE_PROFILE, Coverage::Whole)
+}
+
+/// Paused, with nodes on a config that lacks `50-waiting`. The rendered configs have contents, as on a cluster.
+pub fn with_waiting(path: &str) -> Fixture {
+    let running = cluster().get(WORKERS, "spec.configuration.name");
+    cluster()
+        .with(&of_operator(
+            "MachineConfig",
+            running.as_str().unwrap(),
+            &file("/etc/stock", "1"),
+        ))
+        .with(&of_operator(
+            "MachineConfig",
+            "rendered-worker-2",
+            &files_of(&[("/etc/stock", "1"), (path, "1")]),
+        ))
+        .with(&machine_config("50-waiting", "worker", &file(path, "1")))
+        .patch(
+            WORKERS,
+            "{ spec: { paused: true, configuration: { name: rendered-worker-2 } } }",
+        )
 }
 
 /// Such as `worker-0 reboots 1`, with the wave if there is one. Nodes that take nothing are left out.
