@@ -69,8 +69,8 @@ build_for_tests() {
         XDG_DATA_HOME=$NODEROLES_E2E/none ./install.sh --prefix "$NODEROLES_E2E"
     mkdir -p "$modules"
     cargo build --locked --profile policy --target wasm32-wasip2 --target-dir "$target/policies" \
-        --package misfit --package probe --package role-requirements
-    cp "$target/policies/wasm32-wasip2/policy/"{misfit,probe}.wasm "$modules"
+        --package mirror --package misfit --package probe --package role-requirements
+    cp "$target/policies/wasm32-wasip2/policy/"{mirror,misfit,probe}.wasm "$modules"
     cp "$target/policies/wasm32-wasip2/policy/role_requirements.wasm" "$modules/role-requirements.wasm"
     # Each build differs, and a new module takes seconds to compile, so one that is up to date is kept.
     local python=policies/examples/kubelet-skew

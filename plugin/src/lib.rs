@@ -16,6 +16,7 @@ mod report;
 mod retry;
 mod runtime;
 mod sandbox;
+mod script;
 mod secrets;
 mod short_names;
 mod source;

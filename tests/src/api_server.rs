@@ -380,14 +380,35 @@ fn collection_of(object: &Value) -> String {
 /// It takes any fields, and stores a status with the object.
 fn definition((api_version, kind, namespaced): Kind) -> Value {
     let (group, version) = api_version.split_once('/').unwrap();
-    let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+    let any_fields = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    let mut served = json!({"name": version, "served": true, "storage": true, "schema": {"openAPIV3Schema": any_fields}});
+    if kind == "MachineSet" {
+        let mut spec = any_fields;
+        spec["properties"] = json!({
+            "replicas": {"type": "integer", "default": 1},
+            "hooks": {
+                "type": "array", "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"],
+                "items": {"type": "object", "required": ["name"], "properties": {"name": {"type": "string"}, "owner": {"type": "string"}}},
+            },
+            "selector": {"type": "object", "x-kubernetes-preserve-unknown-fields": true, "x-kubernetes-map-type": "atomic"},
+        });
+        served["schema"]["openAPIV3Schema"]["properties"] = json!({"spec": spec});
+        let scale =
+            json!({"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas"});
+        served["subresources"] = json!({"scale": scale});
+    }
+    let short_names: &[&str] = match kind {
+        "MachineConfig" => &["mc"],
+        "MachineConfigPool" => &["mcp"],
+        _ => &[],
+    };
     json!({
         "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
         "metadata": {"name": format!("{}.{group}", plural(kind))},
         "spec": {
             "group": group, "scope": if namespaced { "Namespaced" } else { "Cluster" },
-            "names": {"kind": kind, "plural": plural(kind)},
-            "versions": [{"name": version, "served": true, "storage": true, "schema": schema}],
+            "names": {"kind": kind, "plural": plural(kind), "shortNames": short_names},
+            "versions": [served],
         },
     })
 }

@@ -4,9 +4,10 @@ use crate::evaluate::{Assessment, FactChange};
 use crate::model::{Disruption, Effect, Finding, Harmless, NotRun, Summary};
 use crate::problem::{Problem, ProblemCode};
 use crate::reading::{Reading, SourceInfo, Unexamined};
-use crate::scenario::{FollowOn, Scenario, Step};
-use crate::snapshot::{ObjectRef, Snapshot};
+use crate::scenario::{Aftermath, FollowOn, Scenario, Step};
+use crate::snapshot::{Change, ObjectRef, Snapshot};
 use serde::Serialize;
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 /// Whether the user has accepted a finding in this cluster.
@@ -24,6 +25,8 @@ pub struct Forecast {
     pub operation: Option<String>,
     /// The objects that the step itself would change, or that its operation befalls.
     pub targets: Vec<ObjectRef>,
+    /// How the step changes them.
+    pub edits: Vec<Change>,
     /// Those that would be gone, by the step or by a controller.
     pub deleted: BTreeSet<ObjectRef>,
     pub introduced: Vec<Finding>,
@@ -38,75 +41,156 @@ pub struct Forecast {
     pub problems: Vec<Problem>,
 }
 
-impl Forecast {
-    /// `reading` is what the scenario started from.
-    pub fn of(before: &Scenario, step: Step, reading: &Reading, is_waived: IsWaived) -> Self {
-        let catalog = before.catalog();
-        let mut targets = before.now().differences(&step.edited);
-        let mut operation = None;
-        if let Some(given) = &step.operation {
-            targets.extend_from_slice(&given.targets);
-            operation = Some(given.name.clone());
-        }
-        let mut after = before.clone();
-        let aftermath = after.play(step);
+/// What a forecast is made with, besides its steps.
+#[derive(Clone, Copy)]
+pub struct Forecaster<'a> {
+    /// What the scenario started from.
+    pub reading: &'a Reading,
+    pub is_waived: IsWaived<'a>,
+}
 
-        let mut earlier = before.assess();
-        let mut later = after.assess();
-        let of_step = aftermath
+impl Forecaster<'_> {
+    /// Moves the scenario on by a step.
+    pub fn play(self, scenario: &mut Scenario, step: Step) -> Forecast {
+        let before = scenario.clone();
+        let operation = step.operation.clone();
+        let aftermath = scenario.play(step);
+        let selected = aftermath
             .findings
             .iter()
             .filter(|(policy, finding)| policy.selected.contains(&finding.rule));
+        let of_step: Vec<_> = selected.map(|(_, finding)| finding).collect();
+        let mut forecast = self.compare(&before, scenario, &of_step);
+        forecast.take_in(aftermath);
+        if let Some(operation) = operation {
+            let edited: BTreeSet<_> = forecast.targets.iter().cloned().collect();
+            let others = operation
+                .targets
+                .into_iter()
+                .filter(|id| !edited.contains(id));
+            forecast.targets.extend(others);
+            forecast.operation = Some(operation.name);
+        }
+        forecast
+    }
+
+    /// For a step that is over, and that led to `after`. What harm it did shows there, and its
+    /// controllers have had their turn.
+    pub fn look_back(self, before: &Scenario, step: Step, after: &Scenario) -> Forecast {
+        let mut aftermath = before.clone().play(step);
+        aftermath.summaries.clear();
+        aftermath.follow_ons.clear();
+        let mut forecast = self.compare(before, after, &[]);
+        forecast.take_in(aftermath);
+        forecast
+    }
+
+    /// All of some steps, which led from `before` to `after`. A finding that one step brings counts
+    /// even if a later one mends it.
+    pub fn sum_up(self, before: &Scenario, steps: &[&Forecast], after: &Scenario) -> Forecast {
+        let mut whole = self.compare(before, after, &[]);
+        let mut introduced = Assessment::default();
+        let mut of_steps: Vec<_> = steps.iter().flat_map(|step| &step.introduced).collect();
+        of_steps.sort_by_key(|finding| Reverse(finding.severity));
+        introduced.add_findings(
+            before.catalog(),
+            of_steps.into_iter().chain(&whole.introduced),
+        );
+        whole.introduced = introduced.findings;
+        for step in steps {
+            whole.disruptive = whole.disruptive.max(step.disruptive);
+            whole.targets.extend_from_slice(&step.targets);
+            whole.edits.extend_from_slice(&step.edits);
+            whole.effects.extend_from_slice(&step.effects);
+            whole.harmless.extend_from_slice(&step.harmless);
+            whole.follow_ons.extend_from_slice(&step.follow_ons);
+            let is_of_step = |entry: &&Unexamined| !self.reading.unexamined.contains(entry);
+            whole
+                .unexamined
+                .extend(step.unexamined.iter().filter(is_of_step).cloned());
+            whole.add_problems(&step.problems);
+        }
+        whole.targets.sort();
+        whole.targets.dedup();
+        whole
+            .effects
+            .sort_by_key(|effect| Reverse(effect.disruptive));
+        whole
+    }
+
+    /// Findings and facts. `of_step` is the harm that lies on the way.
+    fn compare(self, before: &Scenario, after: &Scenario, of_step: &[&Finding]) -> Forecast {
+        let catalog = before.catalog();
+        let mut earlier = before.assess();
+        let mut later = after.assess();
         // Where a rule finds the same fault in the cluster at rest, the step knows more of it.
         let at_rest = std::mem::take(&mut later.findings);
-        later.add_findings(catalog, of_step.map(|(_, finding)| finding).chain(&at_rest));
+        later.add_findings(catalog, of_step.iter().copied().chain(&at_rest));
         earlier
             .findings
-            .retain(|finding| !is_waived(finding, before.now()));
+            .retain(|finding| !(self.is_waived)(finding, before.now()));
         later
             .findings
-            .retain(|finding| !is_waived(finding, after.now()));
+            .retain(|finding| !(self.is_waived)(finding, after.now()));
 
         let earlier_facts = before.facts();
         let later_facts = after.facts();
 
         let mut problems = [
             &catalog.stopped[..],
-            &reading.problems,
-            &aftermath.problems,
+            &self.reading.problems,
             &earlier.problems,
             &later.problems,
         ]
         .concat();
         problems.extend(earlier_facts.problems().chain(later_facts.problems()));
         problems.extend(shortfalls(before, &earlier, &later));
-        problems.sort();
-        problems.dedup();
 
         let mut resolved = lacking_from(&earlier.findings, &later.findings);
         // A finding whose rule can no longer run has not gone away.
         resolved.retain(|finding| later.checked.contains(&finding.rule));
         let differing = before.now().differences(after.now()).into_iter();
-        Self {
-            complete: problems.is_empty(),
-            disruptive: aftermath.disruption(),
-            summaries: aftermath.summaries,
-            source: reading.source.clone(),
-            operation,
-            targets,
+        let mut forecast = Forecast {
+            complete: true,
+            disruptive: Disruption::No,
+            summaries: Vec::new(),
+            source: self.reading.source.clone(),
+            operation: None,
+            targets: Vec::new(),
+            edits: Vec::new(),
             deleted: differing
                 .filter(|id| after.now().get(id).is_none())
                 .collect(),
             introduced: lacking_from(&later.findings, &earlier.findings),
             resolved,
             changes: FactChange::between(&earlier_facts, &later_facts),
-            effects: aftermath.effects,
-            harmless: aftermath.harmless,
-            unexamined: [&aftermath.unexamined[..], &reading.unexamined].concat(),
-            follow_ons: aftermath.follow_ons,
+            effects: Vec::new(),
+            harmless: Vec::new(),
+            unexamined: self.reading.unexamined.clone(),
+            follow_ons: Vec::new(),
             not_run: later.not_run,
-            problems,
-        }
+            problems: Vec::new(),
+        };
+        forecast.add_problems(&problems);
+        forecast
+    }
+}
+
+impl Forecast {
+    fn take_in(&mut self, aftermath: Aftermath) {
+        self.disruptive = aftermath.disruption();
+        self.add_problems(&aftermath.problems);
+        self.targets = aftermath
+            .edits
+            .iter()
+            .map(|edit| edit.object.clone())
+            .collect();
+        self.edits = aftermath.edits;
+        self.summaries = aftermath.summaries;
+        self.effects = aftermath.effects;
+        self.harmless = aftermath.harmless;
+        self.unexamined.splice(..0, aftermath.unexamined);
+        self.follow_ons = aftermath.follow_ons;
     }
 
     /// Whether any part of it is unknown, which a disruptive part would otherwise hide.
@@ -117,6 +201,8 @@ impl Forecast {
 
     pub fn add_problems(&mut self, problems: &[Problem]) {
         self.problems.extend_from_slice(problems);
+        self.problems.sort();
+        self.problems.dedup();
         self.complete = self.problems.is_empty();
     }
 }

@@ -17,6 +17,8 @@ pub enum ProblemCode {
     /// Something that `--require` names did not run.
     RequiredNotRun,
     NothingChecked,
+    /// `oc` would refuse a step of a script, so the later ones were not played.
+    StepRefused,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -44,7 +46,7 @@ impl Problem {
     pub fn is_allowable(&self) -> bool {
         !matches!(
             self.code,
-            ProblemCode::RequiredNotRun | ProblemCode::NothingChecked
+            ProblemCode::RequiredNotRun | ProblemCode::NothingChecked | ProblemCode::StepRefused
         )
     }
 }

@@ -4,7 +4,7 @@ mod completion;
 mod verbosity;
 mod word_order;
 
-use crate::commands::{Exit, check, explain, fix, map, policy, rbac, undo, what_if};
+use crate::commands::{Exit, check, diff, explain, fix, map, policy, rbac, undo, what_if};
 use crate::{invocation, sandbox, terminal};
 use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -49,9 +49,10 @@ enum Command {
     Map(map::Arguments),
     /// Give a node's facts with their reasons, or a rule's documentation
     Explain(explain::Arguments),
-    /// Forecast an `oc` command without running it
-    #[command(subcommand, after_help = what_if::EXAMPLES)]
-    WhatIf(what_if::Verb),
+    /// Forecast an `oc` command, a pull request or a runbook without running it
+    WhatIf(what_if::Arguments),
+    /// Compare two dumps, or two versions of a tree of manifests, with no cluster
+    Diff(diff::Arguments),
     /// Plan, prove and apply repairs
     Fix(fix::Arguments),
     /// Reverse a plan that `fix` applied
@@ -98,7 +99,8 @@ pub fn run() -> Result<Exit> {
         Command::Check(arguments) => check::run(&arguments),
         Command::Map(arguments) => map::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
-        Command::WhatIf(verb) => what_if::run(&verb),
+        Command::WhatIf(arguments) => what_if::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Fix(arguments) => fix::run(&arguments),
         Command::Undo(arguments) => undo::run(&arguments),
         Command::Policy(verb) => policy::run(&verb),

@@ -5,6 +5,7 @@ use super::{Exit, Gate, fleet, warn_of};
 use crate::config::{self, Config};
 use crate::home;
 use crate::report::data::{self, Items, document};
+use crate::report::document::{html, markdown, of_check};
 use crate::report::{Report, junit, policy_report, sarif, text};
 use crate::terminal;
 use anyhow::{Result, ensure};
@@ -21,6 +22,8 @@ enum Format {
     Sarif,
     Junit,
     Policyreport,
+    Markdown,
+    Html,
 }
 
 #[derive(Args)]
@@ -64,7 +67,14 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         flags.baseline = None;
         config.baseline = None;
     }
-    let session = Session::with_config(&flags, config, Purpose::Check)?;
+    let draws_nodes = arguments.output == Format::Html;
+    let purpose = if draws_nodes {
+        Purpose::Facts
+    } else {
+        Purpose::Check
+    };
+    let mut session = Session::with_config(&flags, config, purpose)?;
+    session.draws_nodes = draws_nodes;
     let is_text = arguments.output == Format::Text;
     let show_at_once = |report: &Report, flags: &SessionFlags| {
         if !is_text {
@@ -119,6 +129,8 @@ fn render(
         (Format::Json, true) => data::json(&list()),
         (Format::Yaml, false) => data::yaml(&document("Report", &reports[0])),
         (Format::Yaml, true) => data::yaml(&list()),
+        (Format::Markdown, _) => Ok(markdown::render(&of_check(reports))),
+        (Format::Html, _) => Ok(html::render(&of_check(reports))),
         (Format::Sarif, _) => data::json(&sarif::log(reports, &session.catalog)),
         (Format::Junit, _) => junit::xml(reports, arguments.gate.threshold()),
         (Format::Policyreport, _) => {

@@ -2,7 +2,7 @@
 
 use super::session::{Session, SessionFlags};
 use super::{Exit, Output, map};
-use crate::oc::{TargetFlags, Targets, find_resource};
+use crate::oc::{Run, TargetFlags, Targets, Workspace, find_resource};
 use crate::report::{self, policies};
 use anyhow::{Result, bail};
 use clap::Args;
@@ -72,10 +72,20 @@ fn find_rule<'a>(topic: &str, catalog: &'a Catalog) -> Result<Option<&'a Rule>> 
 
 fn explain_objects(mut session: Session, arguments: &Arguments) -> Result<Exit> {
     let words: Vec<&str> = arguments.topic.iter().map(String::as_str).collect();
-    let targets = Targets::parse(&words, &TargetFlags::default(), &mut session.demand)?;
-    let map = session.examine(&session.source()?, |subject| {
-        let objects =
-            targets.resolve(subject.scenario.now(), &session.demand, session.namespace())?;
+    let targets = Targets::parse(
+        &words,
+        &TargetFlags::default(),
+        &Workspace::default(),
+        &mut session.demand,
+    )?;
+    let source = session.source()?;
+    let map = session.examine(&source, |subject| {
+        let mut run = Run::new(
+            subject.scenario.now(),
+            &session.demand,
+            session.namespaces(&source),
+        );
+        let objects = targets.resolve_all(&mut run)?;
         Ok(map::survey(&session, subject, objects))
     })?;
     let format = arguments.output.format;

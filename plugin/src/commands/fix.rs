@@ -2,11 +2,11 @@
 
 use super::consent::Consent;
 use super::session::{Session, SessionFlags, Subject};
-use super::{Exit, Gate, warn_of};
+use super::{Exit, Format, Gate, warn_of};
 use crate::repair::journal::Journal;
 use crate::repair::{Writer, Written};
-use crate::report::Report;
 use crate::report::plan::{self, Applied, PlanReport, ShownWrite};
+use crate::report::{Report, document};
 use crate::source::Source;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
@@ -22,6 +22,7 @@ use std::collections::HashSet;
   PLUGIN fix --dry-run
   PLUGIN fix --select compute-label/no-role --node win-0
   PLUGIN fix --yes --allow-disruptive")]
+#[command(mut_arg("format", Format::allow_pages))]
 pub struct Arguments {
     #[command(flatten)]
     consent: Consent,
@@ -55,7 +56,13 @@ struct Run<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let consent = &arguments.consent;
-    let session = Session::start(&arguments.session, Purpose::Proof)?;
+    let format = consent.output.format;
+    ensure!(
+        !(format.is_page() && consent.is_for_real()),
+        "markdown and html show a plan, so they go with --dry-run"
+    );
+    let mut session = Session::start(&arguments.session, Purpose::Proof)?;
+    session.draws_nodes = format.draws_nodes();
     let source = session.source()?;
     let connection = consent.connection(&source, &session)?;
     let run = Run {
@@ -90,7 +97,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         ),
         _ => String::new(),
     };
-    consent.output.format.print("Plan", &report, epilogue)?;
+    format.print_page("Plan", &report, epilogue, || document::of_plan(&report))?;
     outcome
 }
 
@@ -128,6 +135,7 @@ impl Run<'_> {
             follow_ons: writes.follow_ons.clone(),
             problems,
             result: None,
+            nodes: session.node_grid(&[&subject.scenario]),
         };
         let mut findings = assessment.findings;
         findings.retain(|finding| !session.is_waived(finding, snapshot));

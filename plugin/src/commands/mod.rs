@@ -2,21 +2,26 @@
 
 pub mod check;
 mod consent;
+pub mod diff;
 pub mod explain;
 pub mod fix;
 mod fleet;
 pub mod map;
 pub mod policy;
 pub mod rbac;
+mod runbook;
 mod session;
 pub mod undo;
+mod verdict;
 pub mod what_if;
 mod with;
 
 use crate::report::data;
+use crate::report::document::{Document, html, markdown};
 use crate::terminal;
-use anyhow::Result;
-use clap::{Args, ValueEnum};
+use anyhow::{Result, bail};
+use clap::builder::{EnumValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Args, ValueEnum};
 use noderoles_engine::model::{Finding, Severity};
 use noderoles_engine::problem::Problem;
 use serde::Serialize;
@@ -53,9 +58,43 @@ pub enum Format {
     Text,
     Json,
     Yaml,
+    Markdown,
+    Html,
 }
 
 impl Format {
+    /// For a command that has no document to set.
+    fn without_pages() -> impl TypedValueParser<Value = Self> {
+        PossibleValuesParser::new(["text", "json", "yaml"])
+            .try_map(|name| Self::from_str(&name, false))
+    }
+
+    fn allow_pages(flag: Arg) -> Arg {
+        flag.value_parser(EnumValueParser::<Self>::new())
+    }
+
+    fn is_page(self) -> bool {
+        matches!(self, Self::Markdown | Self::Html)
+    }
+
+    fn draws_nodes(self) -> bool {
+        self == Self::Html
+    }
+
+    fn print_page(
+        self,
+        kind: &'static str,
+        body: &impl Serialize,
+        text: impl FnOnce() -> String,
+        document: impl FnOnce() -> Document,
+    ) -> Result<()> {
+        match self {
+            Self::Markdown => terminal::print(&markdown::render(&document())),
+            Self::Html => terminal::print(&html::render(&document())),
+            _ => self.print(kind, body, text),
+        }
+    }
+
     fn print(
         self,
         kind: &'static str,
@@ -66,6 +105,7 @@ impl Format {
             Self::Text => text(),
             Self::Json => data::json(&data::document(kind, body))?,
             Self::Yaml => data::yaml(&data::document(kind, body))?,
+            Self::Markdown | Self::Html => bail!("a {kind} cannot be set as a page"),
         })
     }
 }
@@ -77,7 +117,8 @@ pub struct Output {
         short = 'o',
         long = "output",
         value_name = "FORMAT",
-        default_value = "text"
+        default_value = "text",
+        value_parser = Format::without_pages()
     )]
     format: Format,
 }

@@ -2,16 +2,18 @@
 
 use super::with::{self, With};
 use crate::config::{Config, Waivers};
+use crate::oc::Namespaces;
 use crate::policy::{PolicyFlags, load_catalog};
 use crate::repair::commands::Shell;
 use crate::report::Report;
+use crate::report::grid::NodeGrid;
 use crate::source::Source;
 use crate::source::files::Inputs;
 use crate::source::live::{Connection, ConnectionFlags};
 use crate::{invocation, terminal};
 use anyhow::{Result, ensure};
 use clap::Args;
-use noderoles_engine::forecast::Forecast;
+use noderoles_engine::forecast::{Forecast, Forecaster};
 use noderoles_engine::model::Finding;
 use noderoles_engine::policy::{Catalog, Purpose};
 use noderoles_engine::reading::Reading;
@@ -58,6 +60,7 @@ impl SessionFlags {
         Inputs {
             paths: self.from.clone(),
             kustomization: self.from_kustomize.first().cloned(),
+            ..Inputs::default()
         }
     }
 
@@ -118,6 +121,8 @@ pub struct Session<'a> {
     pub catalog: Catalog,
     /// A command may widen it before it reads.
     pub demand: Demand,
+    /// Whether reports are to have a grid of the nodes.
+    pub draws_nodes: bool,
     waivers: Waivers,
     purpose: Purpose,
     with: With,
@@ -153,6 +158,7 @@ impl<'a> Session<'a> {
             flags,
             catalog,
             demand,
+            draws_nodes: false,
             waivers: Waivers::new(waivers),
             purpose,
             with,
@@ -183,8 +189,15 @@ impl<'a> Session<'a> {
         self.flags.connection.contexts().first().copied()
     }
 
-    pub fn namespace(&self) -> Option<&str> {
-        self.flags.connection.namespace()
+    pub fn namespaces<'s>(&'s self, source: &'s Source) -> Namespaces<'s> {
+        let of_context = match source {
+            Source::Live(cluster) => Some(cluster.namespace()),
+            Source::Files(_) | Source::Demo => None,
+        };
+        Namespaces {
+            given: self.flags.connection.namespace(),
+            of_context,
+        }
     }
 
     /// Whether `--with` shows something that a cluster could hold, but does not.
@@ -197,7 +210,7 @@ impl<'a> Session<'a> {
     pub fn examine<T>(&self, source: &Source, work: impl Fn(&Subject) -> Result<T>) -> Result<T> {
         let mut reading = self.read(source)?;
         loop {
-            let subject = self.apply_with(reading.clone())?;
+            let subject = self.apply_with(reading.clone(), source)?;
             let outcome = work(&subject)?;
             let wanted = subject.scenario.wanted();
             if wanted.is_empty() {
@@ -238,19 +251,23 @@ impl<'a> Session<'a> {
         Ok(reading)
     }
 
-    fn apply_with(&self, mut reading: Reading) -> Result<Subject<'_>> {
-        let start = |snapshot| Scenario::new(&self.catalog, &self.demand, snapshot, self.purpose);
-        let edited =
-            self.with
-                .manifests
-                .lay_over(&reading.snapshot, &self.demand, self.namespace())?;
+    pub fn scenario(&self, snapshot: Snapshot) -> Scenario<'_> {
+        Scenario::new(&self.catalog, &self.demand, snapshot, self.purpose)
+    }
+
+    fn apply_with(&self, mut reading: Reading, source: &Source) -> Result<Subject<'_>> {
+        let edited = self.with.manifests.lay_over(
+            &reading.snapshot,
+            &self.demand,
+            self.namespaces(source),
+        )?;
         let scenario = if self.pretends() {
-            let mut scenario = start(reading.snapshot);
+            let mut scenario = self.scenario(reading.snapshot);
             let aftermath = scenario.play(Step::to(edited));
             reading.problems.extend(aftermath.problems);
             scenario
         } else {
-            start(edited)
+            self.scenario(edited)
         };
         reading.snapshot = scenario.now().clone();
         Ok(Subject { reading, scenario })
@@ -260,9 +277,17 @@ impl<'a> Session<'a> {
         self.waivers.reason(finding, snapshot).is_some()
     }
 
-    pub fn forecast(&self, subject: &Subject, step: Step) -> Forecast {
+    /// `reading` is what the scenarios started from.
+    pub fn forecast(
+        &self,
+        reading: &Reading,
+        make: impl FnOnce(Forecaster) -> Forecast,
+    ) -> Forecast {
         let is_waived = |finding: &Finding, snapshot: &Snapshot| self.is_waived(finding, snapshot);
-        let mut forecast = Forecast::of(&subject.scenario, step, &subject.reading, &is_waived);
+        let mut forecast = make(Forecaster {
+            reading,
+            is_waived: &is_waived,
+        });
         let shell = self.shell(self.context());
         for finding in forecast.introduced.iter_mut().chain(&mut forecast.resolved) {
             shell.aim(&mut finding.help);
@@ -278,11 +303,16 @@ impl<'a> Session<'a> {
     pub fn report(&self, subject: &Subject, context: Option<&str>) -> Report {
         let assessment = subject.scenario.assess();
         let mut report = Report::new(&self.catalog, &self.waivers, &subject.reading, assessment);
+        report.nodes = self.node_grid(&[&subject.scenario]);
         let shell = self.shell(context);
         for finding in &mut report.findings {
             self.spell_out(finding, &subject.reading.snapshot, &shell);
         }
         report
+    }
+
+    pub fn node_grid(&self, scenarios: &[&Scenario]) -> Option<NodeGrid> {
+        self.draws_nodes.then(|| NodeGrid::of(scenarios))?
     }
 
     pub fn shell(&self, context: Option<&str>) -> Shell {

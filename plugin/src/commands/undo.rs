@@ -117,7 +117,12 @@ fn propose(
         dry_run,
         writes: ShownWrite::all(&writes, &session.demand, &shell)?,
         left_alone: reversal.left_alone,
-        forecast: session.forecast(subject, Step::to(writes.patched.clone())),
+        forecast: session.forecast(&subject.reading, |forecaster| {
+            forecaster.play(
+                &mut subject.scenario.clone(),
+                Step::to(writes.patched.clone()),
+            )
+        }),
         written: 0,
         already_in_place: Vec::new(),
         came_back: Vec::new(),

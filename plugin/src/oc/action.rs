@@ -1,16 +1,17 @@
-//! One thing that `oc` does to an object, and what the API server would refuse of it.
+//! One thing that `oc` does to an object.
 
-use crate::source::yaml_value;
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use super::run::require_version;
+use super::server::json_patch::JsonPatch;
+use super::server::{Api, strategic};
+use super::taints::TaintChanges;
+use crate::source::yaml_as_sent;
+use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
-use noderoles_engine::snapshot::{Edit, FieldPath, LabelSelector};
-use serde_json::{Value, json};
-
-const TAINT_EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+use noderoles_engine::snapshot::{Edit, FieldPath};
+use serde_json::Value;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum PatchType {
-    /// Taken as a merge patch, which it equals for every field that the default grants cover
     Strategic,
     Merge,
     Json,
@@ -23,78 +24,59 @@ pub enum Action {
         value: Option<Value>,
         overwrite: bool,
     },
-    AddTaint {
-        taint: Value,
-        overwrite: bool,
-    },
-    RemoveTaint {
-        key: String,
-        effect: Option<String>,
-    },
+    Taint(TaintChanges),
     Merge(Value),
-    JsonPatch(json_patch::Patch),
+    /// A strategic merge that nobody asked for is taken as a plain one, where `oc` would refuse it.
+    Strategic {
+        patch: Value,
+        is_asked_for: bool,
+    },
+    JsonPatch(JsonPatch),
+    Scale {
+        from: Option<u64>,
+        to: u32,
+    },
+    RequireVersion(String),
 }
 
-pub(super) fn taints_field() -> FieldPath {
-    FieldPath::of(["spec", "taints"])
+pub fn replicas_field() -> FieldPath {
+    FieldPath::of(["spec", "replicas"])
 }
 
 impl Action {
-    /// From `key=value:Effect`, `key:Effect-` or `key-`.
-    pub(super) fn taint(word: &str, overwrite: bool) -> Result<Self> {
-        let is_removal = word.ends_with('-');
-        let spec = word.strip_suffix('-').unwrap_or(word);
-        let (pair, effect) = match spec.split_once(':') {
-            Some((pair, effect)) => (pair, Some(effect)),
-            None => (spec, None),
-        };
-        let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-        LabelSelector::validate_label(key, value)?;
-        let is_valid = match effect {
-            Some(effect) => TAINT_EFFECTS.contains(&effect),
-            None => is_removal,
-        };
-        ensure!(
-            is_valid,
-            "`{word}` needs one of the effects {}",
-            TAINT_EFFECTS.join(", ")
-        );
-        if is_removal {
-            return Ok(Self::RemoveTaint {
-                key: key.into(),
-                effect: effect.map(Into::into),
-            });
-        }
-        let mut taint = json!({"key": key, "effect": effect});
-        if !value.is_empty() {
-            taint["value"] = value.into();
-        }
-        Ok(Self::AddTaint { taint, overwrite })
-    }
-
-    pub(super) fn patch(patch_type: PatchType, text: &str) -> Result<Self> {
-        let patch =
-            yaml_value(text).map_err(|error| anyhow!("the patch is not JSON or YAML: {error}"))?;
-        if patch_type == PatchType::Json {
-            let operations =
-                serde_json::from_value(patch).context("the patch is not a JSON Patch")?;
-            return Ok(Self::JsonPatch(operations));
+    pub(super) fn patch(patch_type: Option<PatchType>, text: &str) -> Result<Self> {
+        let patch = yaml_as_sent(text)
+            .map_err(|error| anyhow!("the patch is not JSON or YAML: {error}"))?;
+        if patch_type == Some(PatchType::Json) {
+            return Ok(Self::JsonPatch(JsonPatch::parse(patch)?));
         }
         ensure!(
             patch.is_object(),
             "a merge patch is an object; for a list of operations add --type=json"
         );
-        if patch_type == PatchType::Strategic && patch.to_string().contains("\"$") {
-            bail!("strategic merge directives cannot be followed; use --type=merge");
-        }
-        Ok(Self::Merge(patch))
+        Ok(match patch_type {
+            Some(PatchType::Merge) => Self::Merge(patch),
+            _ => Self::Strategic {
+                patch,
+                is_asked_for: patch_type.is_some(),
+            },
+        })
     }
 
-    pub(super) fn is_about_taints(&self) -> bool {
-        matches!(self, Self::AddTaint { .. } | Self::RemoveTaint { .. })
+    /// Where the forecast takes what `oc` would not.
+    pub(super) fn leniency(&self, api: &Api) -> Option<&'static str> {
+        let is_lenient = matches!(
+            self,
+            Self::Strategic {
+                is_asked_for: false,
+                ..
+            }
+        ) && !api.is_built_in;
+        is_lenient
+            .then_some("`oc` would refuse this patch of a custom resource. Add `--type merge`")
     }
 
-    fn perform(&self, object: &mut Value) -> Result<()> {
+    pub(super) fn perform(&self, object: &mut Value, api: &Api) -> Result<()> {
         match self {
             Self::Assign {
                 field,
@@ -109,78 +91,38 @@ impl Action {
                 }
                 Edit::assign(field.clone(), value.clone()).apply(object)
             }
-            Self::AddTaint { taint, overwrite } => add_taint(object, taint, *overwrite),
-            Self::RemoveTaint { key, effect } => remove_taint(object, key, effect.as_deref()),
+            Self::Taint(changes) => changes.apply(object),
             Self::Merge(patch) => {
                 json_patch::merge(object, patch);
                 Ok(())
             }
-            Self::JsonPatch(patch) => Ok(json_patch::patch(object, patch)?),
+            Self::Strategic {
+                patch,
+                is_asked_for,
+            } => {
+                ensure!(
+                    api.is_built_in || !(*is_asked_for || strategic::has_directives(patch)),
+                    "a custom resource takes no strategic merge patch; use --type=merge"
+                );
+                strategic::merge(object, patch, api.patch_shape())
+            }
+            Self::JsonPatch(patch) => patch.apply(object),
+            Self::Scale { from, to } => scale(object, *from, *to, api),
+            Self::RequireVersion(version) => require_version(object, Some(version)),
         }
     }
 }
 
-/// As one write to the API server.
-pub(super) fn perform_all(actions: &[Action], object: &mut Value) -> Result<()> {
-    let original_identity = identity(object);
-    let status = object.get("status").cloned();
-    for action in actions {
-        action.perform(object)?;
+fn scale(object: &mut Value, from: Option<u64>, to: u32, api: &Api) -> Result<()> {
+    ensure!(api.may_scale(), "its kind cannot be scaled");
+    let default = api.shape.of("spec").of("replicas").default.as_ref();
+    let current = replicas_field().find(object).or(default);
+    let current = current.and_then(Value::as_u64).unwrap_or(0);
+    if let Some(expected) = from {
+        ensure!(
+            current == expected,
+            "it has {current} replicas, and --current-replicas says {expected}"
+        );
     }
-    ensure!(
-        identity(object) == original_identity,
-        "its kind and name cannot be changed"
-    );
-    if let Some(labels) = object["metadata"]["labels"].as_object() {
-        for (key, value) in labels {
-            ensure!(
-                value.is_string(),
-                "the value of the label `{key}` must be a string"
-            );
-        }
-    }
-    // The API server ignores status in a write to the object itself.
-    Edit::assign(FieldPath::of(["status"]), status).apply(object)
-}
-
-fn identity(object: &Value) -> [Option<Value>; 3] {
-    ["/kind", "/metadata/name", "/metadata/namespace"]
-        .map(|pointer| object.pointer(pointer).cloned())
-}
-
-fn add_taint(node: &mut Value, taint: &Value, overwrite: bool) -> Result<()> {
-    let mut taints = taints_of(node);
-    let is_same = |old: &&mut Value| old["key"] == taint["key"] && old["effect"] == taint["effect"];
-    match taints.iter_mut().find(is_same) {
-        Some(old) if overwrite => *old = taint.clone(),
-        Some(_) => bail!(
-            "it already has that taint's key and effect, and `oc` would refuse without --overwrite"
-        ),
-        None => taints.insert(0, taint.clone()),
-    }
-    set_taints(node, taints)
-}
-
-fn remove_taint(node: &mut Value, key: &str, effect: Option<&str>) -> Result<()> {
-    let mut taints = taints_of(node);
-    let is_meant = |taint: &Value| {
-        taint["key"] == key && effect.is_none_or(|effect| taint["effect"] == effect)
-    };
-    ensure!(taints.iter().any(is_meant), "it has no taint `{key}`");
-    taints.retain(|taint| !is_meant(taint));
-    set_taints(node, taints)
-}
-
-fn taints_of(node: &Value) -> Vec<Value> {
-    let taints = taints_field().find(node).and_then(Value::as_array);
-    taints.cloned().unwrap_or_default()
-}
-
-fn set_taints(node: &mut Value, taints: Vec<Value>) -> Result<()> {
-    let value = if taints.is_empty() {
-        None
-    } else {
-        Some(taints.into())
-    };
-    Edit::assign(taints_field(), value).apply(node)
+    Edit::assign(replicas_field(), Some(to.into())).apply(object)
 }

@@ -1,6 +1,7 @@
 //! The flags of `oc adm drain`. They go to the policies as data.
 
 use crate::source::live::parse_duration;
+use anyhow::{Result, ensure};
 use clap::Args;
 use noderoles_engine::snapshot::LabelSelector;
 use serde_json::{Map, Value};
@@ -21,7 +22,7 @@ pub struct DrainFlags {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     disable_eviction: Option<bool>,
     /// Only the pods with these labels
-    #[arg(long, value_name = "SELECTOR")]
+    #[arg(long, value_name = "SELECTOR", value_parser = pod_selector)]
     pod_selector: Option<LabelSelector>,
     /// The time that each pod is given to stop; if negative, its own
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
@@ -37,6 +38,15 @@ pub struct DrainFlags {
     chunk_size: Option<u64>,
     #[arg(long, hide = true, num_args = 0..=1, require_equals = true)]
     dry_run: Option<Option<String>>,
+}
+
+fn pod_selector(text: &str) -> Result<LabelSelector> {
+    let selector: LabelSelector = text.parse()?;
+    ensure!(
+        !selector.compares(),
+        "a drain with `<` or `>` here cannot be foreseen"
+    );
+    Ok(selector)
 }
 
 impl DrainFlags {

@@ -1,7 +1,8 @@
 //! The names that `oc` takes for a kind.
 
+use super::Unforeseeable;
 use crate::short_names;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use noderoles_engine::snapshot::{Demand, Resource};
 use noderoles_engine::suggest;
 
@@ -12,9 +13,11 @@ pub fn find_resource(word: &str, demand: &Demand) -> Result<Resource> {
     let name = short_names::plural_of(name).unwrap_or(name);
     let resources = || demand.kinds().iter().map(|kind| &kind.resource);
     let found = resources().find(|resource| is_named(resource, name, qualifier));
-    found.cloned().with_context(|| {
+    found.cloned().ok_or_else(|| {
         let suggestion = suggest(name, resources().map(|resource| &resource.plural));
-        format!("no policy reads `{word}`, so a change to it cannot be foreseen{suggestion}")
+        let message =
+            format!("no policy reads `{word}`, so a change to it cannot be foreseen{suggestion}");
+        Unforeseeable(message).into()
     })
 }
 

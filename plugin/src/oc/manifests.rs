@@ -1,49 +1,68 @@
 //! The objects in the files of `apply -f`, `delete -f` and `--with`.
 
-use super::merge;
+use super::server::Api;
+use super::{Namespaces, NoMatch, Unforeseeable, client_side};
 use crate::source::entry::{Claim, Delivery, Entry, Form};
-use crate::source::files::{ChangeFiles, Inputs};
+use crate::source::files::{ChangeFiles, Digests, Folders, Inputs};
 use crate::terminal;
 use anyhow::{Result, bail};
 use noderoles_engine::problem::Problem;
 use noderoles_engine::reading::Unexamined;
-use noderoles_engine::snapshot::{Coverage, Demand, Object, ObjectRef, Snapshot, supplied};
+use noderoles_engine::snapshot::{
+    Coverage, Demand, LabelSelector, Object, ObjectRef, Snapshot, supplied,
+};
+use serde_json::Value;
 
 #[derive(Default)]
 pub struct Manifests {
-    entries: Vec<Entry>,
+    pub(super) entries: Vec<Entry>,
     /// The objects whose kinds no policy reads, and packaging that was not opened.
     pub unread: Vec<Unexamined>,
+    /// Of those objects.
+    pub(super) digests: Digests,
     /// Why a run with them is incomplete.
     pub problems: Vec<Problem>,
 }
 
 impl Manifests {
-    pub fn read(inputs: &Inputs, demand: &Demand) -> Result<Self> {
-        let ChangeFiles {
-            mut entries,
-            unread,
-            problems,
-        } = ChangeFiles::read(inputs, demand)?;
-        if entries.is_empty() {
+    /// Fails unless a policy reads at least one of them.
+    pub fn read(inputs: &Inputs, folders: Folders, demand: &Demand) -> Result<Self> {
+        let mut manifests = Self::read_all(inputs, folders, demand)?;
+        if manifests.entries.is_empty() {
             let names = inputs.names().join(", ");
-            let detail = unread.first().map(|first| format!(" ({first})"));
+            let detail = manifests.unread.first().map(|first| format!(" ({first})"));
             let detail = detail.unwrap_or_default();
-            bail!(
+            bail!(Unforeseeable(format!(
                 "{names} holds no object that a policy reads, so nothing can be foreseen{detail}"
-            );
+            )));
         }
-        for entry in entries.extract_if(.., |entry| entry.delivery == Delivery::Never) {
+        manifests.leave_out_unenforced();
+        Ok(manifests)
+    }
+
+    pub(super) fn read_all(inputs: &Inputs, folders: Folders, demand: &Demand) -> Result<Self> {
+        let ChangeFiles {
+            entries,
+            unread,
+            digests,
+            problems,
+        } = ChangeFiles::read(inputs, folders, demand)?;
+        Ok(Self {
+            entries,
+            unread,
+            digests,
+            problems,
+        })
+    }
+
+    pub(super) fn leave_out_unenforced(&mut self) {
+        let is_unenforced = |entry: &mut Entry| entry.delivery == Delivery::Never;
+        for entry in self.entries.extract_if(.., is_unenforced) {
             let id = entry.object.id;
             terminal::warn(format_args!(
                 "{id} is left out of the change: its Policy only informs, and enforces nothing"
             ));
         }
-        Ok(Self {
-            entries,
-            unread,
-            problems,
-        })
     }
 
     /// For a command that acts on the objects which the files name, and so on a wrapper itself.
@@ -54,6 +73,20 @@ impl Manifests {
             let reason = "the command acts on its wrapper, which no policy reads".into();
             self.unread.push(Unexamined::object(id, reason));
         }
+    }
+
+    /// For `-l`. It goes by the labels of a wrapper, which are not kept.
+    pub fn select(&mut self, selector: Option<&LabelSelector>) -> Result<()> {
+        let Some(selector) = selector else {
+            return Ok(());
+        };
+        self.leave_wrapped_unread();
+        self.entries
+            .retain(|entry| selector.matches(&entry.object.labels()));
+        if self.entries.is_empty() && self.unread.is_empty() {
+            bail!(NoMatch("objects in the files".into()));
+        }
+        Ok(())
     }
 
     /// Widens `demand` so that the objects which these would change are read whole.
@@ -73,50 +106,73 @@ impl Manifests {
         self.ids().any(is_api_object)
     }
 
-    /// As `oc apply` would leave the snapshot. `namespace` is for manifests that name none.
+    /// For `--with`. It merges as `oc apply` does, but refuses nothing and fills nothing in.
     pub fn lay_over(
         &self,
         before: &Snapshot,
         demand: &Demand,
-        namespace: Option<&str>,
+        namespaces: Namespaces,
     ) -> Result<Snapshot> {
         let mut after = before.clone();
         for entry in &self.entries {
-            let id = locate(&entry.object.id, &after, demand, namespace);
-            let mut manifest = entry.value();
-            if let Some(namespace) = &id.namespace {
-                manifest["metadata"]["namespace"] = namespace.as_str().into();
-            }
-            match after.get(&id).filter(|_| is_api_object(&id)) {
-                Some(current) if entry.form() == Form::Deletion => {
-                    if entry.is_within(&current.value()) {
-                        after.remove(&id);
-                    }
-                }
-                Some(_) => {
-                    after.update(&id, |current| {
-                        match entry.claim {
-                            Claim::Unstated => merge::apply(current, manifest),
-                            Claim::Whole => merge::replace(current, manifest),
-                            _ => entry.lay_over(current),
-                        }
-                        // Turns the labels that a manifest wrote as numbers into strings.
-                        *current = Object::from_value(current, None)?.value();
-                        Ok(())
-                    })?;
-                }
-                None if entry.form() == Form::Deletion => {}
-                None => {
-                    let mut object = Object::from_value(&manifest, entry.object.origin.clone())?;
-                    let stays_a_part =
-                        entry.form() == Form::Part && !shows_kind(before, demand, &id);
-                    object.set_part(stays_a_part);
-                    after.introduce(object);
-                }
+            let id = namespaces.locate(&entry.object.id, &after, demand);
+            let manifest = value_at(entry, &id);
+            if entry.form() == Form::Deletion {
+                delete_if_within(entry, &id, &mut after);
+            } else if after.get(&id).is_some() && is_api_object(&id) {
+                after.update(&id, |current| {
+                    merge(entry, current, manifest, &Api::of(&id))?;
+                    // Turns the labels that a manifest wrote as numbers into strings.
+                    *current = Object::from_value(current, None)?.value();
+                    Ok(())
+                })?;
+            } else {
+                after.introduce(new_object(entry, &manifest, before, demand)?);
             }
         }
         Ok(after)
     }
+}
+
+/// What an entry states, in the namespace that it was given.
+pub(super) fn value_at(entry: &Entry, id: &ObjectRef) -> Value {
+    let mut manifest = entry.value();
+    if let Some(namespace) = &id.namespace {
+        manifest["metadata"]["namespace"] = namespace.as_str().into();
+    }
+    manifest
+}
+
+/// As whatever enforces the entry would.
+pub(super) fn merge(entry: &Entry, current: &mut Value, manifest: Value, api: &Api) -> Result<()> {
+    let manifest = client_side::as_written(manifest);
+    match entry.claim {
+        Claim::Unstated => {
+            let manifest = client_side::sparing_others(manifest, current);
+            client_side::apply(current, &manifest, api)?;
+        }
+        Claim::Whole => client_side::replace_stated(current, &manifest),
+        _ => entry.lay_over(current),
+    }
+    Ok(())
+}
+
+pub(super) fn delete_if_within(entry: &Entry, id: &ObjectRef, cluster: &mut Snapshot) {
+    let current = cluster.get(id);
+    if current.is_some_and(|current| entry.is_within(&current.value())) {
+        cluster.remove(id);
+    }
+}
+
+pub(super) fn new_object(
+    entry: &Entry,
+    value: &Value,
+    source: &Snapshot,
+    demand: &Demand,
+) -> Result<Object> {
+    let mut object = Object::from_value(value, entry.object.origin.clone())?;
+    object.set_part(entry.form() == Form::Part && !shows_kind(source, demand, &object.id));
+    Ok(object)
 }
 
 /// Whether the source shows which objects of this kind exist. If so, a part of one that it lacks
@@ -131,28 +187,6 @@ fn shows_kind(source: &Snapshot, demand: &Demand, id: &ObjectRef) -> bool {
     })
 }
 
-fn is_api_object(id: &ObjectRef) -> bool {
+pub(super) fn is_api_object(id: &ObjectRef) -> bool {
     !supplied::is_supplied(id.group(), &id.kind)
-}
-
-/// Gives a namespace to an object that lacks one: the user's, else that of the only object of its
-/// name.
-pub(super) fn locate(
-    id: &ObjectRef,
-    snapshot: &Snapshot,
-    demand: &Demand,
-    namespace: Option<&str>,
-) -> ObjectRef {
-    let resource = match demand.kind_of(id) {
-        Some(kind) if kind.resource.namespaced && id.namespace.is_none() => &kind.resource,
-        _ => return id.clone(),
-    };
-    let namesakes: Vec<_> = snapshot
-        .of_kind(resource)
-        .filter(|object| object.id.name == id.name)
-        .collect();
-    match namesakes[..] {
-        [only] if namespace.is_none() || only.id.namespace.is_none() => only.id.as_ref().clone(),
-        _ => resource.object(namespace, &id.name),
-    }
 }

@@ -1,16 +1,27 @@
 //! What an `oc` command would do to the objects of a snapshot. Nothing here runs `oc`.
 
 mod action;
+mod base;
+mod client_side;
 mod command;
 mod drain;
+mod files;
+mod flags;
 mod kinds;
 mod manifests;
-mod merge;
+mod namespaces;
+mod run;
+mod server;
+mod submission;
+mod taints;
 mod targets;
+mod verb;
 
-pub use action::PatchType;
-pub use command::{MetadataMap, OcCommand, Operands, is_node_kind};
-pub use drain::DrainFlags;
+pub use command::OcCommand;
+pub use files::{Text, Workspace};
 pub use kinds::find_resource;
 pub use manifests::Manifests;
-pub use targets::{FileFlags, TargetFlags, Targets};
+pub use namespaces::Namespaces;
+pub use run::{NoMatch, Outcome, Refusal, Run, Unforeseeable};
+pub use targets::{TargetFlags, Targets};
+pub use verb::Verb;

@@ -1,185 +1,278 @@
-//! The objects that an `oc` command names: `node a b`, `node/a`, `nodes -l x`, `nodes --all` or
+//! The objects that an `oc` command names: `node a b`, `node/a`, `nodes,mcp -l x`, `nodes --all` or
 //! `-f FILE`.
 
-use super::find_resource;
-use super::manifests::{self, Manifests};
-use crate::source::files::Inputs;
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use super::files::FileFlags;
+use super::server::Api;
+use super::{Manifests, NoMatch, Run, Unforeseeable, Workspace, find_resource};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use noderoles_engine::reading::Unexamined;
 use noderoles_engine::snapshot::{
-    Coverage, Demand, FieldPath, LabelSelector, Object, ObjectRef, Query, Resource, Snapshot,
+    Coverage, Demand, FieldPath, FieldSelector, LabelSelector, Object, ObjectRef, Query, Resource,
 };
 use noderoles_engine::suggest;
-use std::path::PathBuf;
 
 #[derive(Args, Clone, Default)]
 pub struct TargetFlags {
     /// The objects with these labels
     #[arg(short = 'l', long)]
     pub selector: Option<LabelSelector>,
+    /// The objects with these fields, such as spec.nodeName=worker-0
+    #[arg(long, value_name = "SELECTOR")]
+    pub field_selector: Option<FieldSelector>,
     /// Every object of the kind
-    #[arg(long, conflicts_with = "selector")]
+    #[arg(long, conflicts_with_all = ["selector", "field_selector"])]
     pub all: bool,
+    /// Select in every namespace
+    #[arg(short = 'A', long)]
+    pub all_namespaces: bool,
     #[command(flatten)]
     pub files: FileFlags,
 }
 
-#[derive(Args, Clone, Default)]
-pub struct FileFlags {
-    /// Files or folders with the objects; - is stdin
-    #[arg(short, long, value_name = "PATH")]
-    filename: Vec<PathBuf>,
-    /// The objects that `oc kustomize` renders of this folder
-    #[arg(short, long, value_name = "DIR", conflicts_with = "filename")]
-    kustomize: Option<PathBuf>,
-}
-
-impl FileFlags {
-    pub fn inputs(&self) -> Inputs {
-        Inputs {
-            paths: self.filename.clone(),
-            kustomization: self.kustomize.clone(),
-        }
-    }
-}
-
 impl TargetFlags {
     pub fn is_in_bulk(&self) -> bool {
-        self.all || self.selector.is_some()
+        self.all || self.selector.is_some() || self.field_selector.is_some()
+    }
+
+    fn matches(&self, object: &Object) -> bool {
+        let labels = self.selector.as_ref();
+        let fields = self.field_selector.as_ref();
+        labels.is_none_or(|selector| selector.matches(&object.labels()))
+            && fields.is_none_or(|selector| selector.matches(&object.json))
     }
 }
 
 pub struct Targets {
     selection: Selection,
     /// The targets that no policy reads.
-    pub unread: Vec<Unexamined>,
+    unread: Vec<Unexamined>,
+    /// Whether it is no error if they are not there.
+    pub may_be_absent: bool,
 }
 
 enum Selection {
     Named(Vec<ObjectRef>),
-    Matching(Resource, Option<LabelSelector>),
+    Matching(Vec<Resource>, TargetFlags),
 }
 
 impl Targets {
     /// Widens `demand` to hold the targets.
-    pub fn parse(words: &[&str], flags: &TargetFlags, demand: &mut Demand) -> Result<Self> {
-        let inputs = flags.files.inputs();
-        if !inputs.is_empty() {
+    pub fn parse(
+        words: &[&str],
+        flags: &TargetFlags,
+        workspace: &Workspace,
+        demand: &mut Demand,
+    ) -> Result<Self> {
+        if flags.files.are_given() {
             ensure!(
                 words.is_empty(),
                 "give either names or -f, not both. The source of a what-if is --from"
             );
-            let mut manifests = Manifests::read(&inputs, demand)?;
-            manifests.leave_wrapped_unread();
-            manifests.keep_whole(demand);
-            let selection = Selection::Named(manifests.ids().cloned().collect());
-            return Ok(Self {
-                selection,
-                unread: manifests.unread,
-            });
+            return Self::in_files(flags, workspace, demand);
         }
-        let named = match words {
+        let mut named = Vec::new();
+        match words {
             [] => bail!("name the objects, as in `node NAME`"),
-            [kind] if flags.is_in_bulk() && !kind.contains('/') => {
-                let resource = find_resource(kind, demand)?;
-                return Ok(Self::matching(resource, flags.selector.clone(), demand));
+            [kinds] if flags.is_in_bulk() && !kinds.contains('/') => {
+                return Self::matching(resources(kinds, demand)?, flags, demand);
             }
             _ if flags.is_in_bulk() => bail!("give either names or a selector, not both"),
             [first, ..] if first.contains('/') => {
-                let ids = words.iter().map(|word| kind_and_name(word, demand));
-                ids.collect::<Result<Vec<_>>>()?
+                for word in words {
+                    named.push(kind_and_name(word, demand)?);
+                }
             }
             [kind] => bail!("which {kind}? Give names, or -l SELECTOR"),
-            [kind, names @ ..] => {
-                let resource = find_resource(kind, demand)?;
-                names
-                    .iter()
-                    .map(|name| resource.object(None, name))
-                    .collect()
+            [kinds, names @ ..] => {
+                for resource in resources(kinds, demand)? {
+                    named.extend(names.iter().map(|name| resource.object(None, name)));
+                }
             }
-        };
-        for id in &named {
-            demand.keep_whole(id);
         }
-        Ok(Self {
-            selection: Selection::Named(named),
-            unread: Vec::new(),
-        })
+        let is_namespaced = |id| {
+            demand
+                .kind_of(id)
+                .is_some_and(|kind| kind.resource.namespaced)
+        };
+        ensure!(
+            !flags.all_namespaces || !named.iter().any(is_namespaced),
+            "-A goes with a selector, and not with names"
+        );
+        Ok(Self::named(named, Vec::new(), demand))
     }
 
-    fn matching(resource: Resource, selector: Option<LabelSelector>, demand: &mut Demand) -> Self {
-        let queries = queries_for(&resource, demand);
-        // The targets have to be there from the start, even if policies need them only on demand.
-        for query in &queries {
-            demand.add(query, []);
-        }
-        let mut unread = Vec::new();
-        let reads_all = queries
-            .iter()
-            .any(|query| query.name.is_none() && query.field_selector.is_none());
-        if !reads_all {
-            let reason = format!(
-                "the policies read only some {}, and others may match",
-                resource.plural
-            );
-            unread.push(Unexamined::object(resource.object(None, "*"), reason));
+    fn named(ids: Vec<ObjectRef>, unread: Vec<Unexamined>, demand: &mut Demand) -> Self {
+        for id in &ids {
+            demand.keep_whole(id);
         }
         Self {
-            selection: Selection::Matching(resource, selector),
+            selection: Selection::Named(ids),
             unread,
+            may_be_absent: false,
         }
+    }
+
+    fn in_files(flags: &TargetFlags, workspace: &Workspace, demand: &mut Demand) -> Result<Self> {
+        ensure!(
+            flags.field_selector.is_none(),
+            "--field-selector does not go with -f"
+        );
+        let mut manifests = flags.files.read(workspace, demand)?;
+        manifests.leave_wrapped_unread();
+        manifests.select(flags.selector.as_ref())?;
+        let Manifests {
+            entries, unread, ..
+        } = manifests;
+        let ids = entries.iter().map(|entry| entry.object.id.as_ref().clone());
+        Ok(Self::named(ids.collect(), unread, demand))
+    }
+
+    fn matching(
+        resources: Vec<Resource>,
+        flags: &TargetFlags,
+        demand: &mut Demand,
+    ) -> Result<Self> {
+        let fields: Vec<_> = flags
+            .field_selector
+            .iter()
+            .flat_map(FieldSelector::fields)
+            .collect();
+        let mut unread = Vec::new();
+        for resource in &resources {
+            let every_object = resource.object(None, "*");
+            for field in &fields {
+                ensure!(
+                    Api::of(&every_object).may_select_by(&field.to_string()),
+                    "the server cannot select {} by {field}",
+                    resource.plural
+                );
+            }
+            let queries = queries_for(resource, demand);
+            // The targets have to be there from the start, even if policies need them only on demand.
+            for query in &queries {
+                demand.add(query, fields.iter().copied());
+            }
+            let reads_all = |query: &Query| query.name.is_none() && query.field_selector.is_none();
+            if !queries.iter().any(reads_all) {
+                let reason = format!(
+                    "the policies read only some {}, and others may match",
+                    resource.plural
+                );
+                unread.push(Unexamined::object(every_object, reason));
+            }
+        }
+        Ok(Self {
+            selection: Selection::Matching(resources, flags.clone()),
+            unread,
+            may_be_absent: false,
+        })
     }
 
     /// Makes sure that a field which no policy reads is there to be compared.
     pub fn also_read(&self, field: &FieldPath, demand: &mut Demand) {
         // Named targets are read whole.
-        if let Selection::Matching(resource, _) = &self.selection {
-            for query in queries_for(resource, demand) {
-                demand.add(&query, [field]);
+        if let Selection::Matching(resources, _) = &self.selection {
+            for resource in resources {
+                for query in queries_for(resource, demand) {
+                    demand.add(&query, [field]);
+                }
             }
         }
     }
 
-    pub fn resolve(
-        &self,
-        snapshot: &Snapshot,
-        demand: &Demand,
-        namespace: Option<&str>,
-    ) -> Result<Vec<ObjectRef>> {
-        let mut ids = Vec::new();
+    /// Those that are there. The others are noted as failures.
+    pub fn resolve(&self, run: &mut Run) -> Result<Vec<ObjectRef>> {
+        run.unread.extend_from_slice(&self.unread);
         match &self.selection {
-            Selection::Named(named) => {
-                for id in named {
-                    let id = manifests::locate(id, snapshot, demand, namespace);
-                    require_present(&id, snapshot, demand)?;
-                    ids.push(id);
+            Selection::Named(named) => self.resolve_named(named, run),
+            Selection::Matching(resources, flags) => self.resolve_matching(resources, flags, run),
+        }
+    }
+
+    /// For a command that does nothing unless all are there.
+    pub fn resolve_all(&self, run: &mut Run) -> Result<Vec<ObjectRef>> {
+        if let Selection::Named(named) = &self.selection {
+            for id in named {
+                let id = run.locate(id);
+                if run.cluster.get(&id).is_none() {
+                    let absence = absence(&id, run)?;
+                    return Err(absence.context(id));
                 }
             }
-            Selection::Matching(resource, selector) => {
-                for object in snapshot.of_kind(resource) {
-                    if matches(object, namespace, selector.as_ref()) {
-                        ids.push(object.id.as_ref().clone());
-                    }
-                }
-                if ids.is_empty() && self.unread.is_empty() {
-                    return Err(no_match(resource, snapshot));
-                }
+        }
+        self.resolve(run)
+    }
+
+    fn resolve_named(&self, named: &[ObjectRef], run: &mut Run) -> Result<Vec<ObjectRef>> {
+        let mut ids = Vec::new();
+        for written in named {
+            let id = run.locate(written);
+            if let Err(clash) = run.require_no_other_namespace(written) {
+                run.note(&id, Err(clash));
+            } else if run.cluster.get(&id).is_some() {
+                ids.push(id);
+            } else {
+                let absence = absence(&id, run)?;
+                let is_excused = self.may_be_absent && !absence.is::<Unforeseeable>();
+                run.note(&id, if is_excused { Ok(()) } else { Err(absence) });
             }
+        }
+        Ok(ids)
+    }
+
+    fn resolve_matching(
+        &self,
+        resources: &[Resource],
+        flags: &TargetFlags,
+        run: &mut Run,
+    ) -> Result<Vec<ObjectRef>> {
+        let mut matches = Vec::new();
+        let mut uncollected = Vec::new();
+        for resource in resources {
+            require_readable(resource, run)?;
+            let of_kind = run.cluster.of_kind(resource);
+            matches.extend(of_kind.filter(|object| flags.matches(object)).cloned());
+            let was_read = |query: &Query| run.cluster.coverage(query).was_read();
+            if !queries_for(resource, run.demand).iter().any(was_read) {
+                uncollected.push(resource);
+            }
+        }
+        let ids = if flags.all_namespaces {
+            matches
+                .iter()
+                .map(|object| object.id.as_ref().clone())
+                .collect()
+        } else {
+            run.in_meant_namespace(&matches)?
+        };
+        if !self.unread.is_empty() {
+            return Ok(ids);
+        }
+        for resource in &uncollected {
+            let reason = format!("no {} match, as the source holds none", resource.plural);
+            run.note(
+                &resource.object(None, "*"),
+                Err(Unforeseeable(reason).into()),
+            );
+        }
+        if ids.is_empty() && uncollected.is_empty() && !self.may_be_absent {
+            let plurals: Vec<_> = resources.iter().map(|kind| kind.plural.as_str()).collect();
+            bail!(NoMatch(plurals.join(" or ")));
         }
         Ok(ids)
     }
 }
 
-fn no_match(resource: &Resource, snapshot: &Snapshot) -> anyhow::Error {
-    let plural = &resource.plural;
-    match snapshot.coverage(&Query::all(resource.clone())) {
-        Coverage::Refused => anyhow!("{resource} could not be read"),
-        _ if snapshot.of_kind(resource).next().is_none() => {
-            anyhow!("no {plural} match, as the source holds none")
+fn resources(kinds: &str, demand: &Demand) -> Result<Vec<Resource>> {
+    let mut resources = Vec::new();
+    for kind in kinds.split(',') {
+        let resource = find_resource(kind, demand)?;
+        if !resources.contains(&resource) {
+            resources.push(resource);
         }
-        _ => anyhow!("no {plural} match, so the command would change nothing"),
     }
+    Ok(resources)
 }
 
 fn kind_and_name(word: &str, demand: &Demand) -> Result<ObjectRef> {
@@ -194,33 +287,39 @@ fn queries_for(resource: &Resource, demand: &Demand) -> Vec<Query> {
     queries.cloned().collect()
 }
 
-fn matches(object: &Object, namespace: Option<&str>, selector: Option<&LabelSelector>) -> bool {
-    let is_in_namespace = match (namespace, &object.id.namespace) {
-        (Some(wanted), Some(actual)) => wanted == actual,
-        _ => true,
-    };
-    is_in_namespace && selector.is_none_or(|selector| selector.matches(&object.labels()))
+fn require_readable(resource: &Resource, run: &Run) -> Result<()> {
+    let was_refused = |query: &Query| run.cluster.coverage(query) == Coverage::Refused;
+    ensure!(
+        !queries_for(resource, run.demand).iter().any(was_refused),
+        "{resource} could not be read"
+    );
+    Ok(())
 }
 
-fn require_present(id: &ObjectRef, snapshot: &Snapshot, demand: &Demand) -> Result<()> {
-    if snapshot.get(id).is_some() {
-        return Ok(());
-    }
-    let kind = demand.kind_of(id).context("no policy reads that kind")?;
-    let was_refused = kind
-        .queries
-        .iter()
-        .any(|query| snapshot.coverage(query) == Coverage::Refused);
-    ensure!(!was_refused, "{} could not be read", kind.resource);
-    let present = snapshot.of_kind(&kind.resource);
+/// Why an object is not in the snapshot. It fails itself where the whole forecast has to.
+pub(super) fn absence(id: &ObjectRef, run: &Run) -> Result<anyhow::Error> {
+    let kind = run
+        .demand
+        .kind_of(id)
+        .context("no policy reads that kind")?;
+    require_readable(&kind.resource, run)?;
+    let present = run.cluster.of_kind(&kind.resource);
     let names: Vec<&str> = present.map(|object| object.id.name.as_str()).collect();
+    let has_namesake = names.contains(&id.name.as_str());
     ensure!(
-        !names.contains(&id.name.as_str()),
-        "{id} was not found; name its namespace with -n"
+        !has_namesake || id.namespace.is_some(),
+        "{id} is in several namespaces; name its namespace with -n"
     );
-    bail!(
-        "{id} was not found among the {} that the policies read{}",
-        kind.resource.plural,
-        suggest(&id.name, names)
-    )
+    let hint = match has_namesake {
+        true => "; name its namespace with -n".into(),
+        false => suggest(&id.name, names),
+    };
+    let was_looked_for =
+        |query: &Query| query.admits(id) && run.cluster.coverage(query) != Coverage::NotCollected;
+    if kind.queries.iter().any(was_looked_for) {
+        return Ok(anyhow::anyhow!("it was not found{hint}"));
+    }
+    let plural = &kind.resource.plural;
+    let message = format!("it was not found among the {plural} that the policies read{hint}");
+    Ok(Unforeseeable(message).into())
 }

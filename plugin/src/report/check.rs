@@ -1,5 +1,6 @@
 //! The outcome of `check` on one source. Every format is made from this.
 
+use super::grid::NodeGrid;
 use crate::config::Waivers;
 use crate::terminal::{plain, plain_lines};
 use noderoles_engine::evaluate::Assessment;
@@ -29,6 +30,8 @@ pub struct Report {
     pub problems: Vec<Problem>,
     pub stale_waivers: Vec<String>,
     pub summary: Summary,
+    #[serde(skip)]
+    pub nodes: Option<NodeGrid>,
 }
 
 #[derive(Serialize)]
@@ -110,6 +113,7 @@ impl Report {
             parts: parts().map(|part| part.id.as_ref().clone()).collect(),
             problems,
             stale_waivers,
+            nodes: None,
         }
     }
 

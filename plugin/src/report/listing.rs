@@ -1,17 +1,20 @@
 //! The lists that forecasts and plans are made of: effects, reactions, and findings in short.
 
-use super::page::{Page, disruption_label, group_by, severity_style, some_of};
+use super::page::{Page, count, disruption_label, group_by, severity_style, some_of};
 use super::text;
-use crate::terminal::{paint, plain};
+use crate::terminal::{self, DIM, paint, plain};
 use anstyle::Style;
+use noderoles_engine::evaluate::FactChange;
 use noderoles_engine::forecast::Forecast;
-use noderoles_engine::model::{Effect, Finding, Harmless};
+use noderoles_engine::model::{Disruption, Effect, Finding, Harmless};
 use noderoles_engine::scenario::FollowOn;
 use noderoles_engine::snapshot::{Edit, EditAction, ObjectRef};
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 pub(super) const OBJECTS_SHOWN: usize = 6;
 pub(super) const GROUPS_SHOWN: usize = 20;
+const MESSAGES_SHOWN: usize = 4;
 
 /// An unexamined object has an effect that says so.
 pub(super) fn unexamined_without_object(page: &mut Page, forecast: &Forecast) {
@@ -51,23 +54,83 @@ pub(super) fn briefly<'a>(page: &mut Page, findings: impl IntoIterator<Item = &'
 }
 
 pub(super) fn effects<'a>(page: &mut Page, effects: impl IntoIterator<Item = &'a Effect>) {
-    some_effects(page, effects, GROUPS_SHOWN, OBJECTS_SHOWN);
+    let (shown, harmless) = apart_from_harmless(effects);
+    let messages_shown = if terminal::is_verbose() {
+        GROUPS_SHOWN
+    } else {
+        MESSAGES_SHOWN
+    };
+    some_effects(page, shown, messages_shown, OBJECTS_SHOWN);
+    if harmless > 0 {
+        let line = format!("and {} (-v lists them)", count(harmless, "harmless effect"));
+        page.wrapped(2, DIM, line);
+    }
 }
 
-/// Equal effects make a group.
+/// Beside anything graver, harmless effects are only counted.
+pub(super) fn apart_from_harmless<'a>(
+    effects: impl IntoIterator<Item = &'a Effect>,
+) -> (Vec<&'a Effect>, usize) {
+    let (harmless, mut graver): (Vec<_>, Vec<_>) = effects
+        .into_iter()
+        .partition(|effect| effect.disruptive == Disruption::No);
+    if graver.is_empty() || terminal::is_verbose() {
+        graver.extend(harmless);
+        return (graver, 0);
+    }
+    (graver, harmless.len())
+}
+
+/// Effects by their kind and code, and within that by their message. The gravest come first, and
+/// among those what befalls a node, as that is what the rest follows from.
+pub(super) fn sorts<'a>(
+    effects: impl IntoIterator<Item = &'a Effect>,
+) -> Vec<Vec<Vec<&'a Effect>>> {
+    let mut sorts = group_by(effects, |effect| {
+        (effect.disruptive, &effect.object.kind, &effect.code)
+    });
+    sorts.sort_by_key(|sort| {
+        let first = sort[0];
+        (
+            Reverse(first.disruptive),
+            !first.object.is_node(),
+            first.wave.is_none(),
+            first.code.is_none(),
+        )
+    });
+    let by_message = |sort| group_by(sort, |effect: &&Effect| &effect.message);
+    sorts.into_iter().map(by_message).collect()
+}
+
 pub(super) fn some_effects<'a>(
     page: &mut Page,
     effects: impl IntoIterator<Item = &'a Effect>,
-    groups_shown: usize,
+    messages_shown: usize,
     objects_shown: usize,
 ) {
-    let groups = group_by(effects, |effect| (effect.disruptive, &effect.message));
-    first_groups(page, &groups, groups_shown, "more effect", |page, group| {
-        let label = disruption_label(group[0].disruptive);
-        let objects = some_of(group.iter().map(|effect| &effect.object), objects_shown);
-        page.painted(2, format_args!("{label}: {}", plain(objects)));
-        page.prose(4, &group[0].message);
-    });
+    for sort in sorts(effects) {
+        first_groups(
+            page,
+            &sort,
+            messages_shown,
+            "more such effect",
+            |page, group| {
+                let label = disruption_label(group[0].disruptive);
+                let objects = some_of(group.iter().map(|effect| &effect.object), objects_shown);
+                page.painted(2, format_args!("{label}: {}", plain(objects)));
+                page.prose(4, &group[0].message);
+            },
+        );
+    }
+}
+
+/// Equal changes make a group. That a deleted object has no facts goes without saying.
+pub(super) fn fact_changes(forecast: &Forecast) -> Vec<Vec<&FactChange>> {
+    let lasting = forecast
+        .changes
+        .iter()
+        .filter(|change| !forecast.deleted.contains(&change.object));
+    group_by(lasting, |change| (&change.fact, &change.from, &change.to))
 }
 
 pub(super) fn follow_ons(page: &mut Page, follow_ons: &[FollowOn]) {

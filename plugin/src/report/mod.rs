@@ -1,9 +1,10 @@
 //! Everything that is printed, as text for people and as data for programs.
 
-mod brief;
 mod check;
 pub mod data;
+pub mod document;
 pub mod forecast;
+pub mod grid;
 pub mod junit;
 mod listing;
 pub mod map;

@@ -137,12 +137,21 @@ pub fn severity_style(severity: Severity) -> Style {
     }
 }
 
-pub fn disruption_label(disruption: Disruption) -> String {
+pub fn disruption_word(disruption: Disruption) -> &'static str {
     match disruption {
-        Disruption::Yes => paint(RED, "disruptive"),
-        Disruption::Unknown => paint(YELLOW, "cannot be known yet"),
-        Disruption::No => paint(GREEN, "not disruptive"),
+        Disruption::Yes => "disruptive",
+        Disruption::Unknown => "cannot be known yet",
+        Disruption::No => "not disruptive",
     }
+}
+
+pub fn disruption_label(disruption: Disruption) -> String {
+    let style = match disruption {
+        Disruption::Yes => RED,
+        Disruption::Unknown => YELLOW,
+        Disruption::No => GREEN,
+    };
+    paint(style, disruption_word(disruption))
 }
 
 pub fn count(number: usize, noun: &str) -> String {

@@ -1,5 +1,6 @@
 //! `fix` and `undo`: what would be written, and what came of it.
 
+use super::grid::NodeGrid;
 use super::page::{Page, count, group_by};
 use super::{Summary, data, forecast, listing, text};
 use crate::repair::commands::Shell;
@@ -43,14 +44,16 @@ pub struct PlanReport {
     pub problems: Vec<Problem>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Applied>,
+    #[serde(skip)]
+    pub nodes: Option<NodeGrid>,
 }
 
 #[derive(Serialize)]
 pub struct ShownWrite {
-    object: ObjectRef,
+    pub(super) object: ObjectRef,
     edits: Vec<Edit>,
-    diff: String,
-    commands: Vec<String>,
+    pub(super) diff: String,
+    pub(super) commands: Vec<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -116,6 +119,14 @@ impl PlanReport {
     fn fixes_with(&self, status: Status) -> impl Iterator<Item = &PlannedFix> {
         self.fixes.iter().filter(move |fix| fix.status == status)
     }
+
+    /// The fixes of one status, with those that are alike together.
+    pub(super) fn alike(&self, status: Status) -> Vec<Vec<&PlannedFix>> {
+        group_by(self.fixes_with(status), |fix| {
+            let summary = fix.finding.fix.as_ref().map(|fix| &fix.summary);
+            (&fix.finding.rule, fix.grade, summary, &fix.reason)
+        })
+    }
 }
 
 pub fn plan(report: &PlanReport) -> String {
@@ -137,29 +148,28 @@ pub fn plan(report: &PlanReport) -> String {
     page.finish()
 }
 
-/// The fixes of one status, with one entry for those that are alike.
-fn section(page: &mut Page, report: &PlanReport, status: Status) {
-    let groups = group_by(report.fixes_with(status), |fix| {
-        let summary = fix.finding.fix.as_ref().map(|fix| &fix.summary);
-        (&fix.finding.rule, fix.grade, summary, &fix.reason)
-    });
-    if groups.is_empty() {
-        return;
-    }
-    let title = match status {
+pub(super) fn title(status: Status) -> &'static str {
+    match status {
         Status::Planned => "To repair",
         Status::Held => "Held back until you add --allow-disruptive",
         Status::Dropped => "Dropped",
         Status::Manual => "For you to decide",
-    };
+    }
+}
+
+fn section(page: &mut Page, report: &PlanReport, status: Status) {
+    let groups = report.alike(status);
+    if groups.is_empty() {
+        return;
+    }
     page.gap();
-    page.wrapped(0, BOLD.underline(), title);
+    page.wrapped(0, BOLD.underline(), title(status));
     for group in &groups {
         fixes(page, group);
     }
 }
 
-fn plan_summary(report: &PlanReport) -> String {
+pub(super) fn plan_summary(report: &PlanReport) -> String {
     let mut summary = match report.fixes_with(Status::Planned).count() {
         0 => "Nothing to write".to_owned(),
         planned => format!(

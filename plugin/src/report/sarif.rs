@@ -2,24 +2,29 @@
 
 use super::Report;
 use super::check::full_text;
+use crate::source::paths;
 use crate::terminal::{self, plain, plain_lines};
 use noderoles_engine::model::{Finding, Rule};
 use noderoles_engine::policy::Catalog;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const MAX_RUNS: usize = 20;
 const MAX_RESULTS: usize = 25_000;
+const RESULTS_KEPT: usize = 5_000;
 const MAX_DESCRIPTION: usize = 1024;
 
 pub fn log(reports: &[Report], catalog: &Catalog) -> Value {
-    let has_too_many_results = reports
-        .iter()
-        .any(|report| report.findings.len() > MAX_RESULTS);
-    if reports.len() > MAX_RUNS || has_too_many_results {
+    if reports.len() > MAX_RUNS {
         terminal::warn(format_args!(
-            "GitHub takes at most {MAX_RUNS} clusters in a SARIF file, with {MAX_RESULTS} findings each"
+            "GitHub refuses a SARIF file with more than {MAX_RUNS} clusters"
+        ));
+    }
+    let most = reports.iter().map(|report| report.findings.len()).max();
+    if let Some(most) = most.filter(|most| *most > RESULTS_KEPT) {
+        terminal::warn(format_args!(
+            "there are {most} findings. GitHub keeps {RESULTS_KEPT} of a cluster, and refuses the file above {MAX_RESULTS}"
         ));
     }
     let rules: Vec<Value> = catalog.rules().map(rule).collect();
@@ -39,7 +44,6 @@ fn run(report: &Report, rules: &[Value]) -> Value {
         let text = format!("{} did not run: {}", skipped.rule, skipped.reason);
         notifications.push(notification("note", &text));
     }
-    let label = plain(report.label());
     let results: Vec<Value> = report
         .findings
         .iter()
@@ -49,13 +53,24 @@ fn run(report: &Report, rules: &[Value]) -> Value {
         "tool": {
             "driver": {"name": "oc-noderoles", "version": env!("CARGO_PKG_VERSION"), "rules": rules},
         },
-        "automationDetails": {"id": format!("noderoles/{}/", label.trim_end_matches('/'))},
+        "automationDetails": {"id": format!("noderoles/{}/", plain(category(report)).trim_matches('/'))},
         "invocations": [{
             "executionSuccessful": report.complete,
             "toolExecutionNotifications": notifications,
         }],
         "results": results,
     })
+}
+
+/// An upload replaces the last one of its category, so that must not depend on how a path was typed.
+fn category(report: &Report) -> String {
+    let mut source = report.source.clone();
+    for files in [&mut source.files, &mut source.with] {
+        *files = files.iter().map(|file| true_path(file)).collect();
+        files.sort();
+        files.dedup();
+    }
+    source.context.clone().unwrap_or(source.to_string())
 }
 
 fn notification(level: &str, text: &str) -> Value {
@@ -87,9 +102,9 @@ fn rule(rule: &Rule) -> Value {
 fn result(finding: &Finding, report: &Report) -> Value {
     // A result without a file is not shown, so an object of a live cluster gets a path that names it.
     let (file, line) = match &finding.location {
-        Some(at) => (repository_path(&at.file), at.line),
+        Some(at) => (true_path(&at.file), at.line),
         None => {
-            let cluster = report.label().replace('/', "-");
+            let cluster = category(report).replace('/', "-");
             (format!("clusters/{cluster}/{}", finding.object), 1)
         }
     };
@@ -98,13 +113,21 @@ fn result(finding: &Finding, report: &Report) -> Value {
         .remove(b'-')
         .remove(b'.')
         .remove(b'_');
+    let mut uri = utf8_percent_encode(&file, RESERVED).to_string();
+    if Path::new(&file).is_absolute() {
+        // A drive keeps its colon.
+        uri = format!(
+            "file:///{}",
+            uri.trim_start_matches('/').replacen("%3A/", ":/", 1)
+        );
+    }
     json!({
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": {"text": as_message(&full_text(finding))},
         "locations": [{
             "physicalLocation": {
-                "artifactLocation": {"uri": utf8_percent_encode(&file, RESERVED).to_string()},
+                "artifactLocation": {"uri": uri},
                 "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
             },
             "logicalLocations": [{"fullyQualifiedName": plain(&finding.object), "kind": "resource"}],
@@ -113,25 +136,42 @@ fn result(finding: &Finding, report: &Report) -> Value {
     })
 }
 
-/// From the working directory, which in a pipeline is the repository's root.
-fn repository_path(file: &str) -> String {
-    let path = if let Ok(root) = std::env::current_dir()
-        && let Ok(inside) = Path::new(file).strip_prefix(root)
-    {
-        inside.to_string_lossy().replace('\\', "/")
-    } else {
-        file.to_owned()
+/// From the working directory, which in a pipeline is the repository's root. What lies outside keeps its whole path.
+fn true_path(file: &str) -> String {
+    let stdin = Path::new("/dev/stdin");
+    let path = match file {
+        // It leads to the file, if it is one and no pipe.
+        "-" | "<stdin>" => stdin
+            .canonicalize()
+            .ok()
+            .filter(|path| path.is_file())
+            .unwrap_or(stdin.into()),
+        _ => file.into(),
     };
-    path.trim_start_matches("./").trim_start_matches('/').into()
+    let root = std::env::current_dir().unwrap_or_default();
+    let as_typed = PathBuf::from(paths::normalised(&paths::display(&root.join(&path))));
+    let without_links = path
+        .canonicalize()
+        .ok()
+        .filter(|_| path != stdin)
+        .unwrap_or(as_typed.clone());
+    match as_typed
+        .strip_prefix(&root)
+        .or(without_links.strip_prefix(&root))
+    {
+        Ok(inside) => paths::shown(&paths::display(inside)).into(),
+        Err(_) => paths::display(&without_links),
+    }
 }
 
-/// Even a plain SARIF message can hold a `[link](target)`.
+/// In a SARIF message, `{0}` is a placeholder and `[text](target)` a link.
 fn as_message(text: &str) -> String {
+    let text = text.replace('{', "{{").replace('}', "}}");
     if text.contains("](") {
         text.replace('\\', "\\\\")
             .replace('[', "\\[")
             .replace(']', "\\]")
     } else {
-        text.into()
+        text
     }
 }

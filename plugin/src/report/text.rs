@@ -2,7 +2,8 @@
 
 use super::page::{Page, count, group_by, severity_style, some_of};
 use super::{Report, Summary};
-use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
+use crate::source::files;
+use crate::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
 use anstyle::Style;
 use noderoles_engine::model::{Finding, Grade, NotRun, Severity};
 use std::cmp::Reverse;
@@ -75,10 +76,7 @@ pub(super) fn tally(summary: Summary) -> Option<String> {
 
 fn coverage(page: &mut Page, report: &Report) {
     if !report.objects.is_empty() {
-        let rules = count(report.checked.len(), "rule");
-        let objects = object_counts(report);
-        let line = format!("Checked {} with {rules}: {objects}.", report.source);
-        page.wrapped(0, DIM, line);
+        page.wrapped(0, DIM, what_was_checked(report));
     }
     if report.source.passed_over > 0 {
         let files = count(report.source.passed_over, "file");
@@ -107,6 +105,12 @@ fn coverage(page: &mut Page, report: &Report) {
     }
 }
 
+pub(super) fn what_was_checked(report: &Report) -> String {
+    let rules = count(report.checked.len(), "rule");
+    let objects = object_counts(report);
+    format!("Checked {} with {rules}: {objects}.", report.source)
+}
+
 /// Nodes first, then the most numerous kinds, then the rest as one number.
 fn object_counts(report: &Report) -> String {
     let mut kinds: Vec<_> = report.objects.iter().collect();
@@ -126,7 +130,26 @@ fn object_counts(report: &Report) -> String {
     parts.join(", ")
 }
 
+/// A rule that cannot apply to such a source would be listed under every run, and teach people to skip the list.
+pub(super) fn worth_listing(rules: &[NotRun]) -> Vec<&NotRun> {
+    let is_shown = |rule: &&NotRun| rule.could_apply() || terminal::is_verbose();
+    rules.iter().filter(is_shown).collect()
+}
+
+/// A line for each reason.
+pub(super) fn reasons_not_run(rules: &[&NotRun]) -> Vec<String> {
+    let line = |group: &Vec<&&NotRun>| {
+        let names = group.iter().map(|skipped| without_policy(&skipped.rule));
+        format!("{}: {}", group[0].reason, some_of(names, 4))
+    };
+    group_by(rules, |skipped| skipped.reason.as_str())
+        .iter()
+        .map(line)
+        .collect()
+}
+
 pub(super) fn not_run(page: &mut Page, rules: &[NotRun]) {
+    let rules = worth_listing(rules);
     if rules.is_empty() {
         return;
     }
@@ -135,10 +158,8 @@ pub(super) fn not_run(page: &mut Page, rules: &[NotRun]) {
         DIM,
         format_args!("{} did not run:", count(rules.len(), "rule")),
     );
-    for group in group_by(rules, |skipped| skipped.reason.as_str()) {
-        let names = group.iter().map(|skipped| without_policy(&skipped.rule));
-        let line = format!("- {}: {}", group[0].reason, some_of(names, 4));
-        page.wrapped(2, DIM, line);
+    for line in reasons_not_run(&rules) {
+        page.wrapped(2, DIM, format_args!("- {line}"));
     }
 }
 
@@ -189,12 +210,9 @@ fn findings_of_rule(page: &mut Page, findings: Vec<&Finding>) {
 pub(super) fn objects(page: &mut Page, group: &[&Finding]) {
     for finding in group.iter().take(OBJECTS_SHOWN) {
         let mut line = paint(BOLD, &finding.object);
-        // An object that stands for a file already has the file as its name.
-        if let Some(location) = &finding.location
-            && location.file != finding.object.name
-        {
+        if let Some(place) = place(finding) {
             line += "  ";
-            line += &paint(DIM, format_args!("{}:{}", location.file, location.line));
+            line += &paint(DIM, place);
         }
         page.painted(2, line);
     }
@@ -202,15 +220,24 @@ pub(super) fn objects(page: &mut Page, group: &[&Finding]) {
     more(page, 2, hidden, "more object");
 }
 
+pub(super) fn place(finding: &Finding) -> Option<String> {
+    let location = finding.location.as_ref()?;
+    // An object that stands for a file already has the file as its name.
+    (location.file != finding.object.name)
+        .then(|| format!("{}:{}", files::shortened(&location.file), location.line))
+}
+
 pub(super) fn help(page: &mut Page, group: &[&Finding]) {
-    if group.iter().any(|finding| finding.help != group[0].help) {
-        page.wrapped(
-            2,
-            DIM,
-            format_args!("For {}, and likewise for the others:", group[0].object),
-        );
+    if let Some(line) = likewise(group) {
+        page.wrapped(2, DIM, line);
     }
     page.prose(2, &group[0].help);
+}
+
+/// What goes before the first finding's help, if the others have their own.
+pub(super) fn likewise(group: &[&Finding]) -> Option<String> {
+    let differs = group.iter().any(|finding| finding.help != group[0].help);
+    differs.then(|| format!("For {}, and likewise for the others:", group[0].object))
 }
 
 fn fix(page: &mut Page, group: &[&Finding]) {

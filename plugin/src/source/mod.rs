@@ -4,9 +4,9 @@ pub mod entry;
 pub mod files;
 pub mod live;
 mod parse;
-mod paths;
+pub mod paths;
 
-pub use parse::yaml_value;
+pub use parse::{yaml_as_sent, yaml_value};
 
 use crate::embedded;
 use anyhow::{Result, bail};

@@ -78,6 +78,8 @@ pub struct Reader<'a> {
     anchors: HashMap<usize, String>,
     alias_budget: usize,
     pub repeated_keys: Vec<RepeatedKey>,
+    /// If not, a label's `true` or `1` is no text, just as a server would be sent it.
+    pub spells_labels: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -93,6 +95,7 @@ impl<'a> Reader<'a> {
             anchors: HashMap::new(),
             alias_budget: MAX_ALIAS_BYTES + 10 * text.len(),
             repeated_keys: Vec::new(),
+            spells_labels: true,
         }
     }
 
@@ -169,7 +172,8 @@ impl<'a> Reader<'a> {
                         .any(|name| tag.is_yaml_core_schema_tag(name)),
                     None => style != ScalarStyle::Plain,
                 };
-                let keeps_spelling = is_text || (place.is_label_value && !scalar::is_null(&text));
+                let is_label = self.spells_labels && place.is_label_value;
+                let keeps_spelling = is_text || (is_label && !scalar::is_null(&text));
                 if !keeps_spelling && let Some(literal) = scalar::literal(&text) {
                     self.json.push_str(&literal);
                 } else {

@@ -73,11 +73,11 @@ impl Service {
         } else {
             (Severity::Warning, self.nodes_needed - fitting)
         };
-        let message = format!(
-            "{} {}",
-            self.fault(fitting),
-            self.constraints.explain(index)
-        );
+        let fault = match Prospect::suppliers(cluster, placement, lacking)[..] {
+            [] => self.fault(fitting),
+            _ => format!("For now there are too few nodes for {}.", self.pods),
+        };
+        let message = format!("{fault} {}", self.constraints.explain(index));
         let help = format!(
             "Label or add nodes for them, or correct the selector and tolerations in {}.",
             self.field

@@ -134,6 +134,29 @@ impl Cluster {
         self.step.operation.as_ref()
     }
 
+    /// In the cluster after a step: whether this object was deleted without what it owns.
+    pub fn orphans_what_it_owns(&self, deleted: Object) -> bool {
+        let is_meant = |target: &ObjectRef| {
+            target.kind == deleted.kind()
+                && target.name == deleted.name()
+                && target.namespace.as_deref() == deleted.namespace()
+        };
+        self.orphaning().iter().any(is_meant)
+    }
+
+    /// In the cluster after a step: whether it orphans what some objects own, and all are of these kinds.
+    pub fn orphans_only(&self, kinds: &[Kind]) -> bool {
+        let is_of_them = |target: &ObjectRef| kinds.iter().any(|kind| kind.name == target.kind);
+        !self.orphaning().is_empty() && self.orphaning().iter().all(is_of_them)
+    }
+
+    fn orphaning(&self) -> &[ObjectRef] {
+        match self.operation() {
+            Some(operation) if operation.name == Operation::ORPHANING => &operation.targets,
+            _ => &[],
+        }
+    }
+
     /// In the cluster after a step: the effects of other policies that this one
     /// [builds on](crate::Policy::builds_on).
     pub fn foreseen(&self) -> &[Foreseen] {

@@ -42,6 +42,7 @@ impl Shrinkage {
             let (from, to) = match change {
                 Change::Created(_) => continue,
                 Change::Edited { before, .. } => (MachineSet(before).replicas(), set.replicas()),
+                Change::Deleted(set) if after.orphans_what_it_owns(set) => continue,
                 Change::Deleted(_) => (set.replicas(), 0),
             };
             if to < from || matches!(change, Change::Deleted(_)) {

@@ -15,6 +15,16 @@ pub struct Operation {
     pub options: Json,
 }
 
+impl Operation {
+    /// The name of `oc delete --cascade=orphan`. Its targets are deleted in the same step, and what they own stays.
+    pub const ORPHANING: &str = "orphaning";
+
+    /// Whether later steps build on this one. A policy should then react with the state that it leaves behind.
+    pub fn is_carried_out(&self) -> bool {
+        self.options.key("carry-out").bool() == Some(true)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Step {
     pub changes: Vec<interface::Change>,

@@ -9,6 +9,7 @@ mod ecosystem;
 mod faults;
 mod fix;
 mod like_kubectl;
+mod like_oc;
 mod placement;
 mod pods;
 mod premises;

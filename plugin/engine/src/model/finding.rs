@@ -67,6 +67,13 @@ pub struct NotRun {
     pub reason: String,
 }
 
+impl NotRun {
+    /// False if the rule means nothing for such a cluster or such files.
+    pub fn could_apply(&self) -> bool {
+        !matches!(self.code.as_str(), "not-applicable" | "not-served")
+    }
+}
+
 #[derive(Default)]
 pub struct Outcome {
     pub findings: Vec<Finding>,

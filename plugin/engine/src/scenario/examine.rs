@@ -138,11 +138,16 @@ fn is_part_of(aspect: &Aspect, extent: &Extent) -> bool {
 }
 
 /// What a change to a part does depends on the rest of its object, which no policy has seen.
-pub(super) fn edited_parts(before: &Snapshot, after: &Snapshot) -> Vec<Unexamined> {
-    let mut changed = before.differences(after);
-    changed.retain(|id| before.get(id).is_some_and(|object| object.is_part()));
-    let entry = |id| Unexamined::object(id, "the source holds only a part of it".into());
-    changed.into_iter().map(entry).collect()
+pub(super) fn edited_parts(before: &Snapshot, changes: &[Change]) -> Vec<Unexamined> {
+    let is_to_a_part = |change: &&Change| {
+        !change.is_empty()
+            && before
+                .get(&change.object)
+                .is_some_and(|object| object.is_part())
+    };
+    let reason = "the source holds only a part of it";
+    let entry = |change: &Change| Unexamined::object(change.object.clone(), reason.into());
+    changes.iter().filter(is_to_a_part).map(entry).collect()
 }
 
 pub(super) fn unexamined_operation(operation: &Operation) -> Unexamined {

@@ -15,7 +15,7 @@ use crate::model::{
 use crate::policy::{Catalog, Policy, Purpose};
 use crate::problem::Problem;
 use crate::reading::Unexamined;
-use crate::snapshot::{Demand, Query, Snapshot};
+use crate::snapshot::{Change, Demand, Query, Snapshot};
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
@@ -42,6 +42,8 @@ impl Step {
 pub struct Aftermath<'a> {
     /// The cluster once the controllers have reacted.
     pub snapshot: Snapshot,
+    /// What the step itself changes, other than in bookkeeping.
+    pub edits: Vec<Change>,
     pub follow_ons: Vec<FollowOn>,
     /// The gravest first. Each unexamined object has an `unknown` one.
     pub effects: Vec<Effect>,
@@ -105,9 +107,7 @@ impl<'a> Scenario<'a> {
     }
 
     /// Moves on to the cluster after the step and the controllers' reactions.
-    pub fn play(&mut self, mut step: Step) -> Aftermath<'a> {
-        step.unread
-            .extend(examine::edited_parts(&self.now, &step.edited));
+    pub fn play(&mut self, step: Step) -> Aftermath<'a> {
         let (aftermath, wanted) = settle::settle(&self.evaluator, &self.now, step);
         let unread = wanted
             .into_iter()

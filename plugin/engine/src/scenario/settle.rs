@@ -80,8 +80,9 @@ pub(super) fn settle<'a>(
 
     let examination = Examination::of(evaluator.demand, rounds.effects(), &rounds.harmless);
     let mut unexamined = step.unread;
+    unexamined.extend(examine::edited_parts(before, &own_changes));
     // A controller may take an edit back, but the cluster still passes through it.
-    changes.extend(own_changes);
+    changes.extend_from_slice(&own_changes);
     unexamined.extend(examination.unexamined(&changes));
     for (object, reason) in &rounds.unfollowed {
         unexamined.push(Unexamined::object(object.clone(), reason.clone()));
@@ -97,6 +98,10 @@ pub(super) fn settle<'a>(
     let aftermath = Aftermath {
         lacks_a_policy: !rounds.problems.is_empty() || !evaluator.catalog.stopped.is_empty(),
         snapshot: rounds.snapshot,
+        edits: own_changes
+            .into_iter()
+            .filter(|change| !change.is_empty())
+            .collect(),
         follow_ons: rounds.follow_ons,
         harmless: examine::truly_harmless(rounds.harmless, &changes, &effects),
         effects,

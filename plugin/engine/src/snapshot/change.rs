@@ -1,6 +1,7 @@
 //! What differs between two snapshots, field by field.
 
 use super::{FieldPath, ObjectRef, Snapshot};
+use serde::Serialize;
 use serde_json::{Map, Value};
 use std::collections::BTreeSet;
 
@@ -32,13 +33,15 @@ const CONTAINERS: [&[&str]; 3] = [
     &["metadata", "annotations"],
 ];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Change {
     pub object: ObjectRef,
+    #[serde(flatten)]
     pub extent: Extent,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "action", content = "fields", rename_all = "lowercase")]
 pub enum Extent {
     Created,
     Deleted,
@@ -66,6 +69,11 @@ impl Change {
             Self { object, extent }
         };
         before.differences(after).into_iter().map(change).collect()
+    }
+
+    /// Whether nothing but bookkeeping differs.
+    pub fn is_empty(&self) -> bool {
+        self.extent == Extent::Edited(Vec::new())
     }
 }
 

@@ -185,6 +185,8 @@ pub struct Demand {
     on_demand: BTreeSet<Query>,
     /// The queries whose refusal leaves a run complete.
     optional: BTreeSet<Query>,
+    /// Whether the objects are to be sent to a server, which minds a label that is no string.
+    pub is_as_sent: bool,
 }
 
 impl Demand {

@@ -4,6 +4,7 @@ use super::{FieldPath, Scanner};
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
@@ -113,6 +114,8 @@ struct LabelTerm {
     negated: bool,
     /// Without values, any value will do.
     values: Option<Vec<String>>,
+    /// For `key>3` and `key<3`: how the value has to compare to that number.
+    bound: Option<(Ordering, i64)>,
 }
 
 impl LabelSelector {
@@ -124,6 +127,11 @@ impl LabelSelector {
     pub fn required(&self) -> impl Iterator<Item = (&str, Option<&[String]>)> {
         let terms = self.0.iter().filter(|term| !term.negated);
         terms.map(|term| (term.key.as_str(), term.values.as_deref()))
+    }
+
+    /// Whether it has a `<` or a `>`, which objects cannot spell.
+    pub fn compares(&self) -> bool {
+        self.0.iter().any(|term| term.bound.is_some())
     }
 
     /// As objects spell one, with `matchExpressions`.
@@ -218,30 +226,45 @@ impl LabelTerm {
             && let Some((head, set)) = unclosed.split_once('(')
         {
             Self::of_set(head, set)?
+        } else if let Some((key, number)) = text.split_once(['<', '>']) {
+            let order = if text.contains('>') {
+                Ordering::Greater
+            } else {
+                Ordering::Less
+            };
+            let number = number
+                .trim()
+                .parse()
+                .ok()
+                .context("`<` and `>` take a whole number")?;
+            Self {
+                bound: Some((order, number)),
+                ..Self::of_key(key, false)
+            }
         } else if let Some(equality) = Equality::parse(text) {
             Self {
-                key: equality.key.into(),
-                negated: equality.negated,
                 values: Some(vec![equality.value.into()]),
+                ..Self::of_key(equality.key, equality.negated)
             }
         } else if let Some(key) = text.strip_prefix('!') {
-            Self {
-                key: key.trim().into(),
-                negated: true,
-                values: None,
-            }
+            Self::of_key(key, true)
         } else {
-            Self {
-                key: text.into(),
-                negated: false,
-                values: None,
-            }
+            Self::of_key(text, false)
         };
         LabelSelector::validate_label(&term.key, "")?;
         for value in term.values.iter().flatten() {
             LabelSelector::validate_label(&term.key, value)?;
         }
         Ok(term)
+    }
+
+    fn of_key(key: &str, negated: bool) -> Self {
+        Self {
+            key: key.trim().into(),
+            negated,
+            values: None,
+            bound: None,
+        }
     }
 
     /// `head` is `key in` or `key notin`, and `set` is what stood between the parentheses.
@@ -252,9 +275,8 @@ impl LabelTerm {
         };
         let values = set.split(',').map(|value| value.trim().to_owned());
         Ok(Self {
-            key: key.into(),
-            negated: operator == "notin",
             values: Some(values.collect()),
+            ..Self::of_key(key, operator == "notin")
         })
     }
 
@@ -269,6 +291,12 @@ impl LabelTerm {
     }
 
     fn matches(&self, labels: &BTreeMap<String, String>) -> bool {
+        if let Some((order, bound)) = self.bound {
+            let number = labels
+                .get(&self.key)
+                .and_then(|value| value.parse::<i64>().ok());
+            return number.is_some_and(|number| number.cmp(&bound) == order);
+        }
         let has_label = match (labels.get(&self.key), &self.values) {
             (Some(value), Some(values)) => values.contains(value),
             (Some(_), None) => true,
@@ -287,6 +315,7 @@ mod tests {
         let labels = BTreeMap::from([
             ("a.io/role".to_owned(), String::new()),
             ("zone".into(), "b".into()),
+            ("n".into(), "4".into()),
         ]);
         let matches = |text: &str| text.parse::<LabelSelector>().unwrap().matches(&labels);
         for text in [
@@ -297,6 +326,7 @@ mod tests {
             "zone in (a, b),!x",
             "x!=1",
             "x notin (1)",
+            "n>3, n < 10",
         ] {
             assert!(matches(text), "{text}");
         }
@@ -307,10 +337,22 @@ mod tests {
             "zone!=b",
             "zone notin (a,b)",
             "zone=b,x",
+            "n>4",
+            "zone<1",
+            "x<1",
         ] {
             assert!(!matches(text), "{text}");
         }
-        for text in ["a,", "a b", "zone in a", "zone (a)", "a=b=c", "A.io/b"] {
+        for text in [
+            "a,",
+            "a b",
+            "zone in a",
+            "zone (a)",
+            "a=b=c",
+            "A.io/b",
+            "n>a",
+            "n>=3",
+        ] {
             assert!(text.parse::<LabelSelector>().is_err(), "{text}");
         }
     }

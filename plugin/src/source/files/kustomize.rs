@@ -14,11 +14,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// The objects that `oc kustomize` makes of a folder. They count as standing in its kustomization.
-pub fn render(folder: &Path, demand: &Demand) -> Result<InputFile> {
-    let shown = paths::display(folder);
-    let mut candidates = KUSTOMIZATION_NAMES.iter().map(|name| folder.join(name));
-    let file = candidates
-        .find(|path| path.is_file())
+pub fn render(folder: &Path, shown_as: &Path, demand: &Demand) -> Result<InputFile> {
+    let shown = paths::display(shown_as);
+    let file = KUSTOMIZATION_NAMES
+        .iter()
+        .find(|name| folder.join(name).is_file())
         .with_context(|| format!("{shown} is no folder with a kustomization.yaml"))?;
     let arguments = ["kustomize".as_ref(), "--".as_ref(), folder.as_os_str()];
     let output = invocation::run_client(&arguments).context("cannot render -k")?;
@@ -30,7 +30,7 @@ pub fn render(folder: &Path, demand: &Demand) -> Result<InputFile> {
         );
     }
 
-    let name = paths::display(&file);
+    let name = paths::display(&shown_as.join(file));
     let mut rendered = one_file::read_named(&name, &output.stdout[..], demand)
         .with_context(|| format!("cannot read what kustomize rendered of {shown}"))?;
     let entries = rendered.found_mut().into_iter();

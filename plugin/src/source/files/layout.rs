@@ -283,3 +283,21 @@ impl<'a> DumpLocation<'a> {
         namespace_fits && stored.resource.group == group && stored.resource.plural == self.plural
     }
 }
+
+/// The name of a file without the long way into its dump.
+pub fn shortened(file: &str) -> String {
+    let names: Vec<&str> = file.split('/').collect();
+    let after_image = names
+        .iter()
+        .rposition(|name| name.contains("-sha256-"))
+        .map(|place| place + 1);
+    let at_root = names
+        .iter()
+        .position(|name| *name == "cluster-scoped-resources");
+    match after_image.or(at_root) {
+        Some(start) if start > 0 && start < names.len() => {
+            format!(".../{}", names[start..].join("/"))
+        }
+        _ => file.into(),
+    }
+}

@@ -5,17 +5,22 @@ mod assemble;
 mod change;
 mod copies;
 mod decode;
+mod digests;
 mod dumps;
 mod input_file;
 mod kustomize;
 mod layout;
 mod member;
 mod one_file;
+mod revision;
 mod text;
 mod timestamp;
 mod walk;
 
-pub use change::ChangeFiles;
+pub use change::{ChangeFiles, Folders};
+pub use digests::{Digests, unread_changes};
+pub use layout::shortened;
+pub use revision::Versions;
 
 use super::paths;
 use crate::terminal::Progress;
@@ -24,6 +29,7 @@ use assemble::assemble;
 use input_file::{Files, InputFile};
 use noderoles_engine::reading::Reading;
 use noderoles_engine::snapshot::Demand;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -32,33 +38,66 @@ use std::path::{Path, PathBuf};
 pub struct Inputs {
     pub paths: Vec<PathBuf>,
     pub kustomization: Option<PathBuf>,
+    /// Those of the paths that are no files, with their content.
+    pub texts: BTreeMap<PathBuf, String>,
+    /// A folder that means nothing to the user, and the name that it goes by.
+    pub alias: Option<(PathBuf, PathBuf)>,
 }
 
 impl Inputs {
     pub fn of_paths(paths: &[PathBuf]) -> Self {
         Self {
             paths: paths.into(),
-            kustomization: None,
+            ..Self::default()
+        }
+    }
+
+    pub fn of_kustomization(folder: PathBuf) -> Self {
+        Self {
+            kustomization: Some(folder),
+            ..Self::default()
         }
     }
 
     pub fn names(&self) -> Vec<String> {
         let all = self.paths.iter().chain(&self.kustomization);
-        all.map(|path| paths::display(path)).collect()
+        all.map(|path| paths::display(&self.shown(path))).collect()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.paths.is_empty() && self.kustomization.is_none()
+    fn shown(&self, path: &Path) -> PathBuf {
+        if let Some((folder, alias)) = &self.alias
+            && let Ok(inside) = path.strip_prefix(folder)
+        {
+            return alias.join(inside);
+        }
+        path.into()
     }
 
     fn read(&self, demand: &Demand) -> Result<Files> {
         let mut files = Files::default();
         for path in &self.paths {
-            let progress = Progress::start(format!("Reading {}", path.display()), "files");
-            files.add(walk::read(path, demand, &progress)?);
+            let shown = self.shown(path);
+            if let Some(text) = self.texts.get(path) {
+                let name = paths::display(path);
+                files.add(vec![one_file::read_named(&name, text.as_bytes(), demand)?]);
+                continue;
+            }
+            let progress = Progress::start(format!("Reading {}", shown.display()), "files");
+            files.add(walk::read(
+                walk::Root {
+                    path,
+                    shown: &shown,
+                },
+                demand,
+                &progress,
+            )?);
         }
         if let Some(folder) = &self.kustomization {
-            files.add(vec![kustomize::render(folder, demand)?]);
+            files.add(vec![kustomize::render(
+                folder,
+                &self.shown(folder),
+                demand,
+            )?]);
         }
         Ok(files)
     }
@@ -66,6 +105,14 @@ impl Inputs {
 
 pub fn read(inputs: &Inputs, demand: &Demand) -> Result<Reading> {
     Ok(assemble(inputs.read(demand)?, inputs.names(), demand))
+}
+
+/// Also gives the digests of the manifests that are not in demand.
+pub fn read_to_compare(inputs: &Inputs, demand: &Demand) -> Result<(Reading, Digests)> {
+    let files = inputs.read(demand)?;
+    let found = files.all.iter().filter_map(InputFile::found);
+    let digests = found.flat_map(|found| found.digests.clone()).collect();
+    Ok((assemble(files, inputs.names(), demand), digests))
 }
 
 /// Reads a policy's test case. Its objects are written short on purpose, so none is taken for a stub.
@@ -97,7 +144,12 @@ pub fn read_text(path: &Path) -> Result<String> {
     text.map_err(|error| anyhow!("{}", error.in_file(&paths::display(path))))
 }
 
-/// The same for a file in one of the plugin's own formats. Bytes that are not UTF-8 are replaced,
+pub fn read_stdin() -> Result<String> {
+    let text = text::read_whole(decode::to_utf8(std::io::stdin()), 1);
+    text.map_err(|error| anyhow!("{}", error.in_file("<stdin>")))
+}
+
+/// A small text file in one of the plugin's own formats. Bytes that are not UTF-8 are replaced,
 /// as such a file has to open in every release once it has in one.
 pub fn read_stored_text(path: &Path) -> Result<String> {
     let unreadable = || format!("cannot read {}", path.display());

@@ -15,17 +15,35 @@ use walkdir::{DirEntry, WalkDir};
 
 const LINK_CIRCLE: &str = "a link that leads in a circle";
 
-pub fn read(path: &Path, demand: &Demand, progress: &Progress) -> Result<Vec<InputFile>> {
+/// A path that the user named.
+#[derive(Clone, Copy)]
+pub struct Root<'a> {
+    pub path: &'a Path,
+    pub shown: &'a Path,
+}
+
+impl Root<'_> {
+    fn inside(self, path: &Path) -> &Path {
+        path.strip_prefix(self.path).unwrap_or(path)
+    }
+
+    fn name_of(self, path: &Path) -> String {
+        display(&self.shown.join(self.inside(path)))
+    }
+}
+
+pub fn read(root: Root, demand: &Demand, progress: &Progress) -> Result<Vec<InputFile>> {
+    let path = root.path;
     if path == Path::new("-") {
         let input = archive::Input::Stream(&mut io::stdin().lock());
         return archive::read("<stdin>", input, demand, progress);
     }
-    let name = display(path);
+    let name = display(root.shown);
     if path.is_dir() {
         // The folder that the user named has to be readable, unlike those inside it.
         path.read_dir()
             .with_context(|| format!("cannot read {name}"))?;
-        return Ok(read_folder(path, demand, progress));
+        return Ok(read_folder(root, demand, progress));
     }
     let mut file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     let input = if path.is_file() {
@@ -36,7 +54,7 @@ pub fn read(path: &Path, demand: &Demand, progress: &Progress) -> Result<Vec<Inp
     archive::read(&name, input, demand, progress)
 }
 
-fn read_folder(root: &Path, demand: &Demand, progress: &Progress) -> Vec<InputFile> {
+fn read_folder(root: Root, demand: &Demand, progress: &Progress) -> Vec<InputFile> {
     let (entries, not_entered) = list_entries(root);
     let mut files: Vec<_> = entries
         .into_par_iter()
@@ -54,7 +72,7 @@ fn read_folder(root: &Path, demand: &Demand, progress: &Progress) -> Vec<InputFi
 }
 
 /// What lies below a folder, and the folders that were not entered.
-fn list_entries(root: &Path) -> (Vec<walkdir::Result<DirEntry>>, Vec<InputFile>) {
+fn list_entries(root: Root) -> (Vec<walkdir::Result<DirEntry>>, Vec<InputFile>) {
     let mut not_entered = Vec::new();
     // Links may lead to one folder by many ways, or in a circle.
     let mut link_targets = HashSet::new();
@@ -70,25 +88,27 @@ fn list_entries(root: &Path) -> (Vec<walkdir::Result<DirEntry>>, Vec<InputFile>)
         } else {
             return true;
         };
-        not_entered.push(InputFile::not_opened(&display(entry.path()), reason));
+        not_entered.push(InputFile::not_opened(&root.name_of(entry.path()), reason));
         false
     };
-    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+    let walk = WalkDir::new(root.path)
+        .follow_links(true)
+        .sort_by_file_name();
     let entries = walk.into_iter().filter_entry(is_wanted).collect();
     (entries, not_entered)
 }
 
-fn read_entry(root: &Path, entry: &DirEntry, demand: &Demand) -> InputFile {
+fn read_entry(root: Root, entry: &DirEntry, demand: &Demand) -> InputFile {
     if entry.file_type().is_file() {
         read_file(root, entry.path(), demand)
     } else {
-        InputFile::not_opened(&display(entry.path()), "not a regular file")
+        InputFile::not_opened(&root.name_of(entry.path()), "not a regular file")
     }
 }
 
-fn failed_entry(root: &Path, error: &walkdir::Error, demand: &Demand) -> InputFile {
-    let path = error.path().unwrap_or(root);
-    let name = display(path);
+fn failed_entry(root: Root, error: &walkdir::Error, demand: &Demand) -> InputFile {
+    let path = error.path().unwrap_or(root.path);
+    let name = root.name_of(path);
     let Some(cause) = error.io_error() else {
         return InputFile::not_opened(&name, LINK_CIRCLE);
     };
@@ -101,18 +121,18 @@ fn failed_entry(root: &Path, error: &walkdir::Error, demand: &Demand) -> InputFi
     }
 }
 
-fn read_file(root: &Path, path: &Path, demand: &Demand) -> InputFile {
+fn read_file(root: Root, path: &Path, demand: &Demand) -> InputFile {
     let mut content = LazyFile { path, file: None };
     one_file::read_member(
-        &display(path),
+        &root.name_of(path),
         &path_inside(root, path),
         &mut content,
         demand,
     )
 }
 
-fn path_inside(root: &Path, path: &Path) -> String {
-    display(path.strip_prefix(root).unwrap_or(path))
+fn path_inside(root: Root, path: &Path) -> String {
+    display(root.inside(path))
 }
 
 /// Opens a file only if it is read, which most files of a must-gather are not.

@@ -69,6 +69,11 @@ impl Connection {
         })
     }
 
+    /// That of `-n`, else that of the context.
+    pub fn namespace(&self) -> &str {
+        &self.home_namespace
+    }
+
     pub fn info(&self) -> SourceInfo {
         SourceInfo {
             context: self.context.clone(),

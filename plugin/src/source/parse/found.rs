@@ -15,6 +15,8 @@ pub struct Found {
     pub kinds: BTreeSet<String>,
     /// The objects whose kinds are not needed.
     pub unwanted: Vec<ObjectRef>,
+    /// Of the manifests that are not kept, to tell whether they change.
+    pub digests: Vec<(ObjectRef, String)>,
     /// Every document that is not in a list, needed or not.
     pub documents: Vec<ObjectRef>,
     /// The last list.
@@ -60,6 +62,7 @@ impl Found {
         self.entries.extend(later.entries);
         self.kinds.extend(later.kinds);
         self.unwanted.extend(later.unwanted);
+        self.digests.extend(later.digests);
         self.documents.extend(later.documents);
         self.list = later.list.or(self.list.take());
         self.unexamined.extend(later.unexamined);

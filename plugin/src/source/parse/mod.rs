@@ -30,7 +30,7 @@ pub use noderoles_yaml::SyntaxError;
 pub use repeated_keys::settle as settle_repeated_keys;
 pub use unopened::CHART_FILE;
 pub use wrappers::names_a_wrapper;
-pub use yaml::{parse as yaml, to_value as yaml_value};
+pub use yaml::{parse as yaml, to_value as yaml_value, to_value_as_sent as yaml_as_sent};
 
 fn count_lines(text: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', text).count()

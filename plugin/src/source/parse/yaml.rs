@@ -13,8 +13,19 @@ const PIECE_BYTES: usize = 1 << 20;
 
 /// The first document of a small text, as a tree.
 pub fn to_value(text: &str) -> Result<Value, SyntaxError> {
-    let json = noderoles_yaml::to_json(text)?;
-    serde_json::from_str(&json).map_err(|error| SyntaxError::at(error.line(), json_cause(&error)))
+    tree_of(&noderoles_yaml::to_json(text)?)
+}
+
+/// The same, without taking the values of labels for text.
+pub fn to_value_as_sent(text: &str) -> Result<Value, SyntaxError> {
+    let mut reader = Reader::new(text, 1);
+    reader.spells_labels = false;
+    let document = reader.next_document(None)?;
+    document.map_or(Ok(Value::Null), |document| tree_of(&document.json))
+}
+
+fn tree_of(json: &str) -> Result<Value, SyntaxError> {
+    serde_json::from_str(json).map_err(|error| SyntaxError::at(error.line(), json_cause(&error)))
 }
 
 pub fn parse(text: &str, first_line: usize, collector: &mut Collector) -> Result<(), SyntaxError> {
@@ -37,6 +48,7 @@ fn parse_in_one_pass(
     collector: &mut Collector,
 ) -> Result<(), SyntaxError> {
     let mut reader = Reader::new(text, first_line);
+    reader.spells_labels = !collector.reads_as_sent();
     loop {
         let mut document = Document::new(collector);
         let mut add_item = |json: &str, line| add_item(&mut document, json, line);

@@ -1,5 +1,6 @@
 //! Puts a rehearsal in words: effects for what happens, and findings for what does harm.
 
+mod aftermath;
 mod blocked;
 mod caveats;
 mod pods;
@@ -22,6 +23,7 @@ pub fn write(plan: &Plan, consequences: &mut Consequences) {
     {
         without_pods(occasion, consequences);
     }
+    aftermath::cordon(plan, consequences);
     if !plan.pods().are_known() {
         return;
     }
@@ -30,6 +32,7 @@ pub fn write(plan: &Plan, consequences: &mut Consequences) {
     blocked::write(plan, &rehearsal, consequences);
     summary::write(plan, &rehearsal, &codes, consequences);
     waves::write(plan, &rehearsal, &codes, !has_caveats, consequences);
+    aftermath::move_pods(plan, &rehearsal, consequences);
     workloads::write(plan, &rehearsal, consequences);
 }
 

@@ -20,6 +20,12 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
         let from = match change {
             Change::Created(_) => 0,
             Change::Edited { before, .. } => MachineSet(before).replicas(),
+            Change::Deleted(deleted) if after.orphans_what_it_owns(deleted) => {
+                let message =
+                    "Its Machines and their nodes stay, and nothing replaces them any more.";
+                consequences.add(Effect::new(set, Disruption::No, message).caused_by([cause]));
+                continue;
+            }
             Change::Deleted(_) => {
                 let message = "Its Machines are deleted with it: their nodes are drained and their hosts destroyed.";
                 consequences.add(Effect::new(set, Disruption::Yes, message).caused_by([cause]));
@@ -33,6 +39,10 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             Some(effect) => consequences.add(effect.caused_by([cause])),
             None => consequences.harmless([cause], "It makes and deletes no Machine."),
         }
+    }
+
+    if after.orphans_only(&[kinds::MACHINE_SET]) {
+        consequences.examined_operation();
     }
 
     let only_later = "It bears only on how a MachineSet is scaled later.";

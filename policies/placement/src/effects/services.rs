@@ -4,7 +4,9 @@ use super::REPLICAS;
 use crate::components::Components;
 use crate::routers;
 use crate::service::Service;
-use noderoles_sdk::{Cause, Cluster, Consequences, Disruption, Effect, NodeIndex, Patch, text};
+use noderoles_sdk::{
+    Cause, Cluster, Consequences, Disruption, Effect, NodeIndex, Patch, Prospect, text,
+};
 use std::collections::BTreeMap;
 
 /// The fields by which an operator is told to run a service at all.
@@ -130,7 +132,13 @@ fn no_longer_placed(after: &Cluster, was: &Service, consequences: &mut Consequen
 fn effect(after: &Cluster, service: &Service, disruption: Disruption, change: String) -> Effect {
     let destination = match fitting(after, service).as_deref() {
         None => "Where new ones land cannot be known: not all nodes were read.".into(),
-        Some([]) => "No node can take new ones.".into(),
+        Some([]) => match &Prospect::suppliers(after, &service.constraints.own, 1)[..] {
+            [] => "No node can take new ones.".into(),
+            sets => format!(
+                "New ones wait for the nodes of MachineSet {}.",
+                text::list(sets.iter().map(|set| set.name()))
+            ),
+        },
         Some(nodes) => format!(
             "Their selector and tolerations allow {}.",
             text::list(nodes)

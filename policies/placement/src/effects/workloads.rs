@@ -32,8 +32,11 @@ const NO_POD_STOPS: &str = "No running pod stops for it.";
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
     for kind in WORKLOAD_KINDS.into_iter().chain([kinds::NAMESPACE]) {
         for change in Change::all(before, after, kind) {
-            created_or_deleted(change, consequences);
+            created_or_deleted(after, change, consequences);
         }
+    }
+    if after.orphans_only(&WORKLOAD_KINDS) {
+        consequences.examined_operation();
     }
     for edit in Edit::all(before, after, kinds::NAMESPACE) {
         consequences.harmless(
@@ -72,10 +75,17 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
     }
 }
 
-fn created_or_deleted(change: Change, consequences: &mut Consequences) {
+fn created_or_deleted(after: &Cluster, change: Change, consequences: &mut Consequences) {
     let cause = Cause::existence(change.object());
     match change {
         Change::Created(_) => consequences.harmless([cause], NO_POD_STOPS),
+        // What is in a namespace goes with it, whoever owns that.
+        Change::Deleted(object)
+            if object.namespace().is_some() && after.orphans_what_it_owns(object) =>
+        {
+            let effect = Effect::new(object, Disruption::No, "Its pods keep running without it.");
+            consequences.add(effect.caused_by([cause]));
+        }
         Change::Deleted(object) => {
             let effect = Effect::new(object, Disruption::Yes, "Its pods are deleted with it.");
             consequences.add(effect.caused_by([cause]));

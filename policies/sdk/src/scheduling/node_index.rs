@@ -49,7 +49,7 @@ impl NodeIndex {
     fn of_every_node(cluster: &Cluster) -> Result<Self, NotRun> {
         let nodes = evidence::every_node(cluster)?;
         if Node::are_mostly_unreachable(&nodes) {
-            return Err(NotRun::not_applicable("most nodes are unreachable"));
+            return Err(NotRun::partial("most nodes are unreachable"));
         }
         Ok(Self::new(nodes))
     }

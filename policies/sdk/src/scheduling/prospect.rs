@@ -36,27 +36,46 @@ impl Prospect {
         lacking: usize,
         finding: Finding,
     ) -> Option<Finding> {
-        let mut sets = Vec::new();
-        let mut new_nodes: usize = 0;
-        let mut is_autoscaled = false;
-        for prospect in cluster.derived(Self::all) {
-            if prospect.may_take(placement) {
-                sets.push(prospect.machine_set);
-                new_nodes = new_nodes.saturating_add(prospect.count);
-                is_autoscaled |= prospect.on_demand;
-            }
-        }
-        if new_nodes < lacking {
+        let suitable = Self::suiting(cluster, placement);
+        if Self::count(&suitable) < lacking {
             return Some(finding);
         }
-        if is_autoscaled {
+        if suitable.iter().any(|prospect| prospect.on_demand) {
             return None;
         }
+        let sets: Vec<_> = suitable
+            .iter()
+            .map(|prospect| prospect.machine_set)
+            .collect();
         let names = text::list(sets.iter().map(|set| set.name()));
         let mut finding = finding.severity(Severity::Note).related(sets);
         finding.0.message += &format!(" Suitable nodes are on their way from MachineSet {names}.");
         finding.0.fix = None;
         Some(finding)
+    }
+
+    /// The sets that bring nodes for pods with this placement; none unless they bring as many as are lacking.
+    pub fn suppliers(cluster: &Cluster, placement: &Placement, lacking: usize) -> Vec<MachineSet> {
+        let mut suitable = Self::suiting(cluster, placement);
+        if Self::count(&suitable) < lacking {
+            suitable.clear();
+        }
+        suitable
+            .iter()
+            .map(|prospect| prospect.machine_set)
+            .collect()
+    }
+
+    fn suiting(cluster: &Cluster, placement: &Placement) -> Vec<Self> {
+        let prospects = cluster.derived(Self::all).iter().copied();
+        prospects
+            .filter(|prospect| prospect.may_take(placement))
+            .collect()
+    }
+
+    fn count(prospects: &[Self]) -> usize {
+        let counts = prospects.iter().map(|prospect| prospect.count);
+        counts.fold(0, usize::saturating_add)
     }
 
     fn all(cluster: &Cluster) -> Vec<Self> {

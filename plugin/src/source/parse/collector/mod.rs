@@ -7,9 +7,11 @@ use super::fields::{Fields, Located};
 use super::found::{Found, ListHeader};
 use super::wrappers::{self, Content, Wrapping};
 use super::{Kustomization, SyntaxError, insights, mistakes, recognise, unopened};
+use crate::digest;
 use candidate::{Candidate, seems_from_a_cluster};
 use noderoles_engine::reading::Unexamined;
 use noderoles_engine::snapshot::{Demand, KindDemand, Mask, ObjectRef, Origin, supplied};
+use serde_json::Value;
 use std::sync::Arc;
 
 pub struct Collector<'a> {
@@ -44,6 +46,10 @@ impl<'a> Collector<'a> {
 
     pub(super) fn reads_a_file(&self) -> bool {
         self.file.is_some()
+    }
+
+    pub(super) fn reads_as_sent(&self) -> bool {
+        self.demand.is_as_sent
     }
 
     /// An empty collector for another piece of the same file.
@@ -216,6 +222,7 @@ impl<'a> Collector<'a> {
                 return Err(self.mistake(mistake, line));
             }
             if !self.note_if_unopened(Some(&id), candidate) {
+                self.note_digest(&id, candidate);
                 self.found.unwanted.push(id);
             }
             return Ok(());
@@ -228,6 +235,7 @@ impl<'a> Collector<'a> {
         }
         if !kind.queries.iter().any(|query| query.admits(&id)) {
             self.note_if_unopened(Some(&id), candidate);
+            self.note_digest(&id, candidate);
             return Ok(());
         }
         self.keep(kind, id, candidate)
@@ -270,6 +278,20 @@ impl<'a> Collector<'a> {
         };
         self.note_unexamined(id, reason);
         true
+    }
+
+    fn note_digest(&mut self, id: &ObjectRef, candidate: &Candidate) {
+        if self.file.is_none() || candidate.metadata.json("uid").is_some() {
+            return;
+        }
+        // As a tree, so that layout and the order of keys make no difference.
+        let value_of = |json| serde_json::from_str::<Value>(json).unwrap_or_else(|_| json.into());
+        let fields = candidate.fields.0.iter();
+        let tree: Value = fields
+            .map(|field| (field.key.as_ref(), value_of(field.json.as_ref())))
+            .collect();
+        let digest = digest::sha256(tree.to_string().as_bytes());
+        self.found.digests.push((id.clone(), digest));
     }
 
     fn note_unexamined(&mut self, id: Option<&ObjectRef>, reason: String) {

@@ -1,7 +1,7 @@
 //! The forecast of an operation that a policy has summed up, on one screen however large the cluster is.
 
-use super::page::{Page, count, group_by, some_of};
-use super::{listing, text};
+use crate::report::page::{Page, count, group_by, some_of};
+use crate::report::{listing, text};
 use crate::terminal::{BOLD, DIM};
 use noderoles_engine::forecast::Forecast;
 use noderoles_engine::model::{Disruption, Finding, Severity};
@@ -32,7 +32,7 @@ pub fn consequences(page: &mut Page, forecast: &Forecast) {
     let counts = [
         (known.len(), "effect"),
         (notes.len(), "note"),
-        (forecast.not_run.len(), "skipped rule"),
+        (text::worth_listing(&forecast.not_run).len(), "skipped rule"),
     ];
     let hidden = counts.into_iter().filter(|&(number, _)| number > 0);
     let hidden: Vec<_> = hidden.map(|(number, noun)| count(number, noun)).collect();

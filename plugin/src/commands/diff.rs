@@ -1,0 +1,180 @@
+//! `diff`
+
+use super::Exit;
+use super::session::{Session, SessionFlags};
+use super::verdict::VerdictFlags;
+use crate::policy::PolicyFlags;
+use crate::report::forecast::{ForecastReport, Topic};
+use crate::source::files::{self, Digests, Inputs, Versions, unread_changes};
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+use noderoles_engine::policy::Purpose;
+use noderoles_engine::reading::{Reading, Unexamined};
+use noderoles_engine::scenario::Step;
+use noderoles_engine::snapshot::{Demand, FieldPath, Object, Query, Snapshot, supplied};
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  PLUGIN diff monday.tar.gz friday.tar.gz
+  PLUGIN diff --base origin/main clusters/prod
+  PLUGIN diff -k --base origin/main overlays/prod -o markdown")]
+pub struct Arguments {
+    /// The old and the new dump or tree; with --base, only the new
+    #[arg(value_name = "PATH", required = true, num_args = 1..=2)]
+    paths: Vec<PathBuf>,
+    /// The old one is the same path in this git revision
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// Render both with `oc kustomize`
+    #[arg(short, long)]
+    kustomize: bool,
+    #[command(flatten)]
+    verdict: VerdictFlags,
+    #[command(flatten)]
+    policies: PolicyFlags,
+    /// Waive the findings in this file, which `check --write-baseline` wrote
+    #[arg(long, value_name = "FILE", help_heading = "Policies")]
+    baseline: Option<PathBuf>,
+}
+
+impl Arguments {
+    fn versions(&self) -> Result<Versions> {
+        let inputs = |path: &PathBuf| match self.kustomize {
+            true => Inputs::of_kustomization(path.clone()),
+            false => Inputs::of_paths(std::slice::from_ref(path)),
+        };
+        match (&self.base, &self.paths[..]) {
+            (Some(base), [new]) => Versions::of(base, inputs(new)),
+            (None, [old, new]) => Ok(Versions::new(inputs(old), inputs(new))),
+            _ => bail!("give two paths, or one with --base"),
+        }
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let versions = arguments.versions()?;
+    let flags = SessionFlags {
+        policies: arguments.policies.clone(),
+        baseline: arguments.baseline.clone(),
+        ..SessionFlags::default()
+    };
+    let mut session = Session::start(&flags, Purpose::Forecast)?;
+    session.draws_nodes = arguments.verdict.output.format.draws_nodes();
+    read_whole_objects(&mut session.demand);
+    let old = Side::read(&versions.base, &session.demand)?;
+    let new = Side::read(&versions.head, &session.demand)?;
+    arguments.verdict.give(&compare(&session, old, new)?)
+}
+
+/// A field that no policy reads can still differ.
+fn read_whole_objects(demand: &mut Demand) {
+    let queries: Vec<Query> = demand.queries().cloned().collect();
+    for query in &queries {
+        demand.add(query, [&FieldPath::default()]);
+    }
+}
+
+struct Side {
+    reading: Reading,
+    digests: Digests,
+}
+
+impl Side {
+    fn read(inputs: &Inputs, demand: &Demand) -> Result<Self> {
+        let (reading, digests) = files::read_to_compare(inputs, demand)?;
+        Ok(Self { reading, digests })
+    }
+
+    fn api_objects(&self) -> impl Iterator<Item = &Object> {
+        let objects = self.reading.snapshot.objects();
+        objects.filter(|object| !supplied::is_supplied(object.id.group(), &object.id.kind))
+    }
+
+    /// Nobody writes a whole Node by hand, and few keep uids in git.
+    fn is_dump(&self) -> bool {
+        let has_nodes = self
+            .api_objects()
+            .any(|object| object.id.is_node() && !object.is_part());
+        let has_uids = self.api_objects().all(|object| object.uid().is_some());
+        has_nodes || (has_uids && self.api_objects().next().is_some())
+    }
+}
+
+fn compare(session: &Session, old: Side, new: Side) -> Result<ForecastReport> {
+    let are_dumps = old.is_dump();
+    ensure!(
+        are_dumps == new.is_dump(),
+        "one is a dump of a cluster, and the other is not. To lay manifests over a dump, use `what-if --from DUMP apply`"
+    );
+    let mut step = step_between(
+        &old.reading.snapshot,
+        &new.reading.snapshot,
+        &session.demand,
+        are_dumps,
+    );
+    let before = session.scenario(old.reading.snapshot.clone());
+    let mut reading = new.reading;
+    reading.problems.extend(old.reading.problems);
+    reading.unexamined.extend(old.reading.unexamined);
+    reading.source.files.splice(..0, old.reading.source.files);
+
+    let mut after = before.clone();
+    let (topic, forecast) = if are_dumps {
+        let mut later = step.edited.clone();
+        later.time = reading.snapshot.time;
+        after = session.scenario(later);
+        let forecast = session.forecast(&reading, |forecaster| {
+            forecaster.look_back(&before, step, &after)
+        });
+        (Topic::Dumps, forecast)
+    } else {
+        step.unread
+            .extend(unread_changes(&old.digests, &new.digests));
+        let forecast = session.forecast(&reading, |forecaster| forecaster.play(&mut after, step));
+        (Topic::Trees, forecast)
+    };
+    let mut report = ForecastReport::new(topic, forecast, Vec::new(), Vec::new());
+    report.nodes = session.node_grid(&[&before, &after]);
+    Ok(report)
+}
+
+/// A kind that a tree lacks is deleted. One that a dump lacks was not collected, and cannot be compared.
+fn step_between(old: &Snapshot, new: &Snapshot, demand: &Demand, are_dumps: bool) -> Step {
+    let mut step = Step::to(new.clone());
+    for query in demand.queries() {
+        let lacking = match (
+            old.coverage(query).was_read(),
+            new.coverage(query).was_read(),
+        ) {
+            (true, false) => "second",
+            (false, true) => "first",
+            _ => continue,
+        };
+        if lacking == "second" || are_dumps {
+            step.edited.set_coverage(query.clone(), old.coverage(query));
+        }
+        if are_dumps {
+            for object in new.answer(query) {
+                step.edited.remove(&object.id);
+            }
+            for object in old.answer(query) {
+                step.edited.insert(object.clone());
+            }
+            step.unread.push(Unexamined {
+                file: None,
+                object: None,
+                reason: format!("the {lacking} dump holds no {query}, so they were not compared"),
+            });
+        }
+    }
+    // These stand for the files themselves, whose names differ and mean nothing to a cluster.
+    let is_a_file = |object: &&Object| object.id.kind == supplied::SOURCE_FILE;
+    for object in new.objects().filter(is_a_file) {
+        step.edited.remove(&object.id);
+    }
+    for object in old.objects().filter(is_a_file) {
+        step.edited.insert(object.clone());
+    }
+    step
+}

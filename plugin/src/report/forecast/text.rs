@@ -1,0 +1,153 @@
+//! A forecast as text: the answer, and then what matters most.
+
+use super::{ForecastReport, Topic, brief, describe_edit};
+use crate::report::listing::{self, GROUPS_SHOWN, OBJECTS_SHOWN, first_groups, objects};
+use crate::report::page::{Page, count, disruption_label, group_by, some_of};
+use crate::report::{map, text};
+use crate::terminal::{self, BOLD, DIM, GREEN, YELLOW, paint, plain};
+use anstyle::Style;
+use noderoles_engine::forecast::Forecast;
+use noderoles_engine::model::Disruption;
+
+pub fn text(report: &ForecastReport) -> String {
+    let forecast = &report.forecast;
+    let mut page = Page::new();
+    page.wrapped(0, BOLD, &report.answer);
+    let is_summed_up = forecast.operation.is_some() && !forecast.summaries.is_empty();
+    let is_brief = is_summed_up && !terminal::is_verbose();
+    if report.topic == Topic::Runbook {
+        steps(&mut page, report);
+    } else {
+        body(&mut page, report, is_brief);
+    }
+    page.gap();
+    page.painted(0, tally(forecast));
+    page.wrapped(0, DIM, report.scope());
+    if !is_brief {
+        text::not_run(&mut page, &forecast.not_run);
+    }
+    page.problems(&forecast.problems);
+    page.finish()
+}
+
+fn body(page: &mut Page, report: &ForecastReport, is_brief: bool) {
+    let forecast = &report.forecast;
+    for summary in &forecast.summaries {
+        table(page, &summary.rows);
+    }
+    refused(page, report);
+    if is_brief {
+        return brief::consequences(page, forecast);
+    }
+    consequences(page, forecast);
+    if report.topic == Topic::Change {
+        targets(page, forecast);
+    } else {
+        edits(page, forecast);
+    }
+}
+
+fn steps(page: &mut Page, report: &ForecastReport) {
+    if !report.steps.is_empty() {
+        table(page, &report.step_rows());
+    }
+    for (number, step) in (1..).zip(&report.steps) {
+        if terminal::is_verbose() || !step.report.is_quiet() {
+            page.gap();
+            page.wrapped(0, BOLD.underline(), step.heading(number));
+            page.wrapped(0, Style::new(), &step.report.answer);
+            body(page, &step.report, !terminal::is_verbose());
+        }
+    }
+    let left = report.left_at_the_end();
+    if !left.is_empty() {
+        page.gap();
+        page.wrapped(0, BOLD.underline(), "At the end");
+        text::findings(page, left);
+    }
+}
+
+fn table(page: &mut Page, rows: &[Vec<String>]) {
+    if let Some((titles, rows)) = rows.split_first() {
+        let titles = titles.iter().map(|title| paint(BOLD, title)).collect();
+        let rows = rows.iter().map(|row| row.iter().map(plain).collect());
+        page.gap();
+        page.table(0, std::iter::once(titles).chain(rows));
+    }
+}
+
+fn refused(page: &mut Page, report: &ForecastReport) {
+    let groups = group_by(&report.refused, |refusal| &refusal.reason);
+    if !groups.is_empty() {
+        page.heading("`oc` would fail on");
+    }
+    first_groups(page, &groups, GROUPS_SHOWN, "more object", |page, group| {
+        let objects = some_of(group.iter().map(|refusal| &refusal.object), OBJECTS_SHOWN);
+        page.wrapped(2, YELLOW, format_args!("{objects}: {}", group[0].reason));
+    });
+}
+
+fn targets(page: &mut Page, forecast: &Forecast) {
+    if !forecast.edits.is_empty() {
+        let targets = some_of(forecast.targets.iter(), OBJECTS_SHOWN);
+        page.gap();
+        page.wrapped(0, Style::new(), format_args!("It changes {targets}."));
+    }
+}
+
+fn edits(page: &mut Page, forecast: &Forecast) {
+    let groups = group_by(&forecast.edits, |edit| {
+        (&edit.object.kind, describe_edit(edit))
+    });
+    if !groups.is_empty() {
+        page.heading("What differs");
+    }
+    first_groups(page, &groups, GROUPS_SHOWN, "more object", |page, group| {
+        page.wrapped(2, Style::new(), describe_edit(group[0]));
+        objects(page, group.iter().map(|edit| &edit.object));
+    });
+}
+
+fn tally(forecast: &Forecast) -> String {
+    let introduced = count(forecast.introduced.len(), "new finding");
+    let resolved = forecast.resolved.len();
+    let label = disruption_label(forecast.disruptive);
+    let disruption = match forecast.disruptive {
+        Disruption::No => paint(GREEN, "no disruption foreseen"),
+        Disruption::Unknown => format!("whether it is disruptive {label}"),
+        Disruption::Yes => label,
+    };
+    format!("{introduced}, {resolved} resolved; {disruption}.")
+}
+
+pub(in crate::report) fn consequences(page: &mut Page, forecast: &Forecast) {
+    text::findings(page, &forecast.introduced);
+    if !forecast.effects.is_empty() {
+        page.heading("Effects");
+        listing::effects(page, &forecast.effects);
+    }
+    listing::unexamined_without_object(page, forecast);
+    fact_changes(page, forecast);
+    listing::follow_ons(page, &forecast.follow_ons);
+    if terminal::is_verbose() {
+        listing::harmless(page, &forecast.harmless);
+    }
+    if !forecast.resolved.is_empty() {
+        page.heading("Findings that go away");
+        listing::briefly(page, &forecast.resolved);
+    }
+}
+
+fn fact_changes(page: &mut Page, forecast: &Forecast) {
+    let groups = listing::fact_changes(forecast);
+    if !groups.is_empty() {
+        page.heading("Facts that change");
+    }
+    first_groups(page, &groups, GROUPS_SHOWN, "more change", |page, group| {
+        let fact = plain(&group[0].fact);
+        let from = plain(map::shown(group[0].from.as_ref()));
+        let to = paint(BOLD, map::shown(group[0].to.as_ref()));
+        page.painted(2, format_args!("{fact}: {from} -> {to}"));
+        objects(page, group.iter().map(|change| &change.object));
+    });
+}

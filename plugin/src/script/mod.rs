@@ -1,0 +1,71 @@
+//! Reads a runbook: a file of `oc` commands, as a shell would take them. Nothing here runs anything.
+
+mod lexer;
+mod oc_line;
+mod pasted;
+mod shell;
+mod syntax;
+
+use crate::oc::{OcCommand, Text};
+use crate::source::{files, paths};
+use crate::terminal;
+use anyhow::{Context, Result, ensure};
+use noderoles_engine::snapshot::Demand;
+use shell::Shell;
+use std::path::Path;
+
+pub struct Script {
+    pub name: String,
+    pub steps: Vec<ScriptStep>,
+}
+
+/// A command that changes the cluster.
+pub struct ScriptStep {
+    pub line: usize,
+    /// Its verb and what it acts on. Values are left out, as they may be credentials.
+    pub title: String,
+    /// That of its `-n`.
+    pub namespace: Option<String>,
+    /// That of the last `oc project` before it.
+    pub project: Option<String>,
+    /// Or why it cannot be foreseen.
+    pub command: Result<OcCommand, String>,
+    /// Whether `|| true` follows it.
+    pub may_fail: bool,
+}
+
+impl Script {
+    /// Widens `demand` to hold what the commands touch.
+    pub fn read(path: &Path, demand: &mut Demand) -> Result<Self> {
+        let Text { name, content } = match path == Path::new("-") {
+            true => Text {
+                name: "<stdin>".into(),
+                content: files::read_stdin()?,
+            },
+            false => Text {
+                name: paths::display(path),
+                content: files::read_text(path)?,
+            },
+        };
+        let content = content.replace("\r\n", "\n");
+        let mut lexer = lexer::Lexer::new(&content);
+        let mut shell = Shell::new(&name, demand);
+        while !shell.has_exited {
+            let next = lexer.next_pipeline();
+            let Some(pipeline) = next.with_context(|| format!("{name}:{}", lexer.line))? else {
+                break;
+            };
+            let place = format!("{name}:{}", pipeline.line);
+            shell.follow(&pipeline).context(place)?;
+        }
+        for (line, remark) in lexer.remarks.into_iter().chain(shell.remarks) {
+            terminal::warn(format_args!("{name}:{line}: {remark}"));
+        }
+        let steps = shell.steps;
+        ensure!(
+            !steps.is_empty(),
+            "{name} has no `oc` command that changes anything"
+        );
+        Ok(Self { name, steps })
+    }
+}
