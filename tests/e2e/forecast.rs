@@ -283,10 +283,88 @@ fn a_command_can_be_pasted_whole() {
         "what-if {STANDARD} oc delete --wait=false --force node worker-0 --grace-period 0 --dry-run=server"
     ));
     assert_eq!(pasted["effects"], plain["effects"]);
+}
+
+#[test]
+fn an_orphaning_deletion_spares_what_the_object_owns() {
+    let user = User::default();
+    for (target, name) in [
+        ("machineset", "shop-worker-a"),
+        ("deployment", "storefront"),
+    ] {
+        let delete = format!(
+            "what-if --from fixtures/healthy/infra-without-pool.yaml {STANDARD} delete {target} {name}"
+        );
+        assert_eq!(user.json(&delete)["disruptive"], "yes");
+        let forecast = user.json(&format!("{delete} --cascade=orphan"));
+        assert_eq!(forecast["disruptive"], "no", "{forecast:#}");
+        assert_eq!(column(&forecast["deleted"], "/name"), [name]);
+    }
+    let forecast = user.json(&format!(
+        "what-if {STANDARD} delete machine shop-worker-0 --cascade=orphan"
+    ));
+    assert_eq!(forecast["disruptive"], "yes");
+}
+
+#[test]
+fn a_server_side_apply_says_when_the_source_lacks_the_owners() {
+    let user = User::default();
+    user.write(
+        "node.yaml",
+        "{apiVersion: v1, kind: Node, metadata: {name: worker-0, labels: {a: b}}}",
+    );
     user.run(&format!(
-        "what-if {STANDARD} delete machineset shop-worker-a --cascade=orphan"
+        "what-if {STANDARD} apply -f node.yaml --fail-on-unknown"
     ))
-    .exits(2);
+    .exits(0);
+    user.run(&format!(
+        "what-if {STANDARD} apply -f node.yaml --fail-on-unknown --server-side"
+    ))
+    .exits(1)
+    .says("--show-managed-fields");
+    for flag in ["--prune", "--overwrite=false"] {
+        user.run(&format!("what-if {STANDARD} apply -f node.yaml {flag}"))
+            .refuses("cannot be foreseen");
+    }
+}
+
+#[test]
+fn the_answer_comes_first_and_then_what_is_gravest() {
+    let user = User::default();
+    let run = user.run(&format!(
+        "what-if {STANDARD} scale machinesets --all --replicas 0"
+    ));
+    let first_line = run.stdout.lines().next().unwrap();
+    assert!(
+        first_line.starts_with("This is disruptive, and brings"),
+        "{run}"
+    );
+    let (_, effects) = run.stdout.split_once("\nEffects\n").unwrap();
+    assert!(
+        effects.starts_with("  disruptive: node/worker-0, node/worker-1, node/worker-2\n"),
+        "{run}"
+    );
+
+    let change = format!(
+        "what-if --from fixtures/healthy/infra-with-pool.yaml label node worker-0 master-0 {ROLE}infra="
+    );
+    user.run(&change)
+        .says("harmless effect")
+        .never_says("not disruptive:");
+    user.run(&format!("{change} -v"))
+        .says("not disruptive: node/master-0");
+}
+
+#[test]
+fn rules_that_cannot_apply_are_listed_only_on_request() {
+    let user = User::default();
+    for command in ["check", "what-if label node worker-0 a=b"] {
+        user.run(&format!("{command} --demo"))
+            .says("holds no Deployment")
+            .never_says("installer manifests");
+        user.run(&format!("{command} --demo -v"))
+            .says("installer manifests");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::support::{column, conforming, misfit};
 use noderoles_tests::User;
-use noderoles_tests::objects::{items, parse, text};
+use noderoles_tests::objects::{items, list, parse, text};
 use serde_json::json;
 
 const FORMATS: [&str; 6] = ["text", "json", "yaml", "sarif", "junit", "policyreport"];
@@ -114,6 +114,72 @@ fn sarif_has_what_code_scanning_needs() {
         "fixtures/founding/windows-no-role/faulty/nodes.yaml"
     );
     assert_eq!(place["region"]["startLine"], finding["location"]["line"]);
+}
+
+#[test]
+fn sarif_is_the_same_however_a_path_was_typed() {
+    let user = User::default();
+    user.does("mkdir -p repo/prod; cp fixtures/founding/windows-no-role/faulty/nodes.yaml repo/prod; cp repo/prod/nodes.yaml 'out side.yaml'");
+    let category_and_path = |command: &str| {
+        let log = user.shell(&format!("cd repo; {command} -o sarif")).json();
+        let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+        json!([
+            log["runs"][0]["automationDetails"]["id"],
+            place["artifactLocation"]["uri"]
+        ])
+    };
+    for path in ["prod", "./prod/", "prod/.", "$PWD/prod", "../repo//prod"] {
+        let found = category_and_path(&format!("oc-noderoles check -f {path}"));
+        assert_eq!(
+            found,
+            json!(["noderoles/prod/", "prod/nodes.yaml"]),
+            "{path}"
+        );
+    }
+    let outside = user
+        .path("")
+        .canonicalize()
+        .unwrap()
+        .join("out%20side.yaml");
+    for (command, path) in [
+        (
+            "oc-noderoles check -f '../out side.yaml'",
+            format!("file://{}", outside.display()),
+        ),
+        (
+            "oc-noderoles check -f - <prod/nodes.yaml",
+            "prod/nodes.yaml".into(),
+        ),
+        (
+            "cat prod/nodes.yaml | oc-noderoles check -f -",
+            "file:///dev/stdin".into(),
+        ),
+    ] {
+        assert_eq!(category_and_path(command)[1], path);
+    }
+}
+
+#[test]
+fn sarif_doubles_braces_and_warns_of_what_github_drops() {
+    let user = User::default();
+    user.run(&format!(
+        "check --demo {} -o sarif",
+        misfit("say", 1, "a{0}")
+    ))
+    .says("a{{0}}");
+    for (count, warns) in [(5000, false), (5001, true)] {
+        let node = |number| {
+            let labels = json!({"kubernetes.io/hostname": "a", "node.openshift.io/os_id": "rhcos"});
+            json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": format!("n{number}"), "labels": labels}})
+        };
+        user.write(
+            "nodes.json",
+            list(&Vec::from_iter((0..count).map(node))).to_string(),
+        );
+        let run = user.run("check -f nodes.json --select compute-label/no-role -o sarif");
+        assert_eq!(items(&run.json()["runs"][0]["results"]).len(), count);
+        assert_eq!(run.stderr.contains("GitHub keeps 5000"), warns);
+    }
 }
 
 #[test]

@@ -38,6 +38,18 @@ pub fn apply(current: &mut Value, manifest: &Value, api: &Api) -> Result<()> {
     strategic::merge(current, &patch, api.patch_shape())
 }
 
+/// As `oc apply` does when it creates an object. A label that is null is then no label, and not an empty one.
+pub fn leave_out_nulls(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(leave_out_nulls),
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(leave_out_nulls);
+        }
+        _ => {}
+    }
+}
+
 pub fn note_as_applied(object: &mut Value, manifest: &Value) {
     let mut noted = manifest.clone();
     if let Some(annotations) = noted["metadata"]["annotations"].as_object_mut() {

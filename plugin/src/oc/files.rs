@@ -1,7 +1,7 @@
 //! The `-f` and `-k` of a command, and what they lead to.
 
 use super::Manifests;
-use crate::source::files::{Folders, Inputs};
+use crate::source::files::{self, Folders, Inputs, StandIn};
 use crate::source::paths;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -22,35 +22,28 @@ pub struct FileFlags {
     recursive: Option<bool>,
 }
 
-/// Text that stands in for a file.
-#[derive(Clone)]
-pub struct Text {
-    pub name: String,
-    pub content: String,
-}
-
 /// The files as a command finds them. Only a script makes them differ from those on disk.
 #[derive(Clone, Default)]
 pub struct Workspace {
     pub directory: PathBuf,
     /// What earlier lines have written, by normalised path. None where that cannot be known.
-    written: BTreeMap<String, Option<Text>>,
+    written: BTreeMap<String, Option<StandIn>>,
     /// None for the plugin's own stdin.
-    pub stdin: Option<Result<Text, &'static str>>,
+    pub stdin: Option<Result<StandIn, &'static str>>,
 }
 
 impl Workspace {
-    pub fn write(&mut self, path: &Path, text: Option<Text>) {
+    pub fn write(&mut self, path: &Path, text: Option<StandIn>) {
         self.written.insert(self.key(path), text);
     }
 
-    pub fn read(&self, path: &Path) -> Result<Text> {
+    pub fn read(&self, path: &Path) -> Result<StandIn> {
         if let Some(text) = self.stand_in(path)? {
             return Ok(text);
         }
         let path = self.directory.join(path);
-        Ok(Text {
-            content: crate::source::files::read_text(&path)?,
+        Ok(StandIn {
+            content: files::read_text(&path)?,
             name: paths::display(&path),
         })
     }
@@ -59,7 +52,7 @@ impl Workspace {
         paths::normalised(&paths::display(&self.directory.join(path)))
     }
 
-    fn stand_in(&self, path: &Path) -> Result<Option<Text>> {
+    fn stand_in(&self, path: &Path) -> Result<Option<StandIn>> {
         let shown = path.display();
         if path == Path::new("-") || path == Path::new("/dev/stdin") {
             return self.stdin.clone().transpose().map_err(anyhow::Error::msg);
@@ -100,12 +93,10 @@ impl FileFlags {
                 !path.to_string_lossy().contains("://"),
                 "nothing is fetched from an address. Download the file, and name that"
             );
-            let Some(Text { name, content }) = workspace.stand_in(&path)? else {
-                inputs.paths.push(workspace.directory.join(path));
-                continue;
-            };
-            inputs.paths.push(name.clone().into());
-            inputs.texts.insert(name.into(), content);
+            match workspace.stand_in(&path)? {
+                Some(text) => inputs.add_text(path, text),
+                None => inputs.paths.push(workspace.directory.join(path)),
+            }
         }
         if let Some(folder) = &self.kustomize {
             workspace.stand_in(folder)?;

@@ -18,7 +18,7 @@ mod targets;
 mod verb;
 
 pub use command::OcCommand;
-pub use files::{Text, Workspace};
+pub use files::Workspace;
 pub use kinds::find_resource;
 pub use manifests::Manifests;
 pub use namespaces::Namespaces;

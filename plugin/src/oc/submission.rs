@@ -122,6 +122,10 @@ impl Submission {
                 server_side.apply(&mut sent, &written, &Api::of(&object.id).shape)?;
                 manager = None;
             }
+            Method::Apply { .. } => {
+                client_side::leave_out_nulls(&mut sent);
+                client_side::note_as_applied(&mut sent, &written);
+            }
             _ if self.saves_config() => client_side::note_as_applied(&mut sent, &written),
             _ => {}
         }

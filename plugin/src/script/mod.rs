@@ -6,8 +6,9 @@ mod pasted;
 mod shell;
 mod syntax;
 
-use crate::oc::{OcCommand, Text};
-use crate::source::{files, paths};
+use crate::oc::OcCommand;
+use crate::source::files::{self, StandIn};
+use crate::source::paths;
 use crate::terminal;
 use anyhow::{Context, Result, ensure};
 use noderoles_engine::snapshot::Demand;
@@ -37,12 +38,12 @@ pub struct ScriptStep {
 impl Script {
     /// Widens `demand` to hold what the commands touch.
     pub fn read(path: &Path, demand: &mut Demand) -> Result<Self> {
-        let Text { name, content } = match path == Path::new("-") {
-            true => Text {
+        let StandIn { name, content } = match path == Path::new("-") {
+            true => StandIn {
                 name: "<stdin>".into(),
                 content: files::read_stdin()?,
             },
-            false => Text {
+            false => StandIn {
                 name: paths::display(path),
                 content: files::read_text(path)?,
             },

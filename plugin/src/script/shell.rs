@@ -3,7 +3,8 @@
 use super::oc_line::{Meaning, OcLine};
 use super::syntax::{Command, Input, Pipeline, Variables, Word};
 use super::{ScriptStep, pasted};
-use crate::oc::{Text, Workspace};
+use crate::oc::Workspace;
+use crate::source::files::StandIn;
 use anyhow::{Result, bail, ensure};
 use noderoles_engine::snapshot::Demand;
 use std::path::Path;
@@ -21,7 +22,7 @@ const UNKNOWN_OUTPUT: &str =
 const NO_INPUT: &str = "`-f -` has nothing to read";
 
 /// What flows through a pipe, or why that is unknown.
-type Flow = Result<Text, &'static str>;
+type Flow = Result<StandIn, &'static str>;
 
 pub struct Shell<'a> {
     script: &'a str,
@@ -66,7 +67,7 @@ impl<'a> Shell<'a> {
         Ok(())
     }
 
-    fn input(&self, input: &Input) -> Result<Text> {
+    fn input(&self, input: &Input) -> Result<StandIn> {
         match input {
             Input::File(file) => self.workspace.read(Path::new(&file.text(&self.variables)?)),
             Input::HereDocument { first_line, body } => {
@@ -76,8 +77,8 @@ impl<'a> Shell<'a> {
     }
 
     /// Blank lines go before it, so that its lines have their numbers in the script.
-    fn text_at(&self, line: usize, content: &str) -> Text {
-        Text {
+    fn text_at(&self, line: usize, content: &str) -> StandIn {
+        StandIn {
             name: self.script.into(),
             content: "\n".repeat(line - 1) + content,
         }

@@ -126,8 +126,10 @@ fn the_transcripts_in_the_manual_are_real() {
         "README.md",
         "docs/drains.md",
         "docs/forecasts.md",
+        "docs/pull-requests.md",
         "docs/repairs.md",
         "docs/rollouts.md",
+        "docs/runbooks.md",
     ] {
         let user = User::default();
         user.does("ln -s \"$CHECKOUT/docs\" docs");

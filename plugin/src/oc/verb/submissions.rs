@@ -6,7 +6,7 @@ use crate::oc::flags::{ApplyFlags, CreateFlags, ManifestFlags};
 use crate::oc::server::server_side::{DEFAULT_MANAGER, ServerSide};
 use crate::oc::submission::{Method, Submission};
 use crate::oc::{Manifests, OcCommand, Unforeseeable};
-use crate::source::files::{Folders, Inputs};
+use crate::source::files::{Folders, Inputs, StandIn};
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
@@ -68,10 +68,12 @@ impl Reader<'_> {
 
     fn namespace(&mut self, name: &str) -> Result<Manifests> {
         let manifest = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}});
-        let mut inputs = Inputs::of_paths(&["<command>".into()]);
-        inputs
-            .texts
-            .insert(inputs.paths[0].clone(), manifest.to_string());
+        let mut inputs = Inputs::default();
+        let text = StandIn {
+            name: "<command>".into(),
+            content: manifest.to_string(),
+        };
+        inputs.add_text("-".into(), text);
         let manifests = Manifests::read(&inputs, Folders::Flat, self.demand)?;
         manifests.keep_whole(self.demand);
         Ok(manifests)

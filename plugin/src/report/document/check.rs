@@ -14,6 +14,7 @@ pub fn of_check(reports: &[Report]) -> Document {
         tone: tones.clone().max().unwrap_or_default(),
         blocks: Vec::new(),
         scope: String::new(),
+        time: reports.iter().map(|report| report.source.time).max(),
     };
     if let [report] = reports {
         document.verdict = verdict(report);

@@ -30,7 +30,10 @@ pub fn of_forecast(report: &ForecastReport) -> Document {
     if report.topic == Topic::Runbook {
         blocks.extend(marks.grid(report.nodes.as_ref()));
     }
-    blocks.extend(entries::not_run(&forecast.not_run));
+    match report.topic {
+        Topic::Trees => blocks.extend(report.skipped_rules().map(Block::Paragraph)),
+        _ => blocks.extend(entries::not_run(&forecast.not_run)),
+    }
 
     let of_refusals = if report.refused.is_empty() {
         Tone::Fine
@@ -48,6 +51,7 @@ pub fn of_forecast(report: &ForecastReport) -> Document {
         tone: of_findings.max(of_refusals).max(forecast.disruptive.into()),
         blocks,
         scope: report.scope(),
+        time: Some(forecast.source.time),
     }
 }
 

@@ -1,6 +1,6 @@
 //! A document as one page that needs no other file, and runs nothing. `maud` escapes all text.
 
-use super::nodes::{Mark, Series, Sheet};
+use super::nodes::{Mark, Series, Sheet, Wave};
 use super::{Block, Document, Entry, Line, Mention, Tone};
 use crate::terminal::{plain, plain_lines};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -28,7 +28,10 @@ pub fn render(document: &Document) -> String {
                     p.aside { (plain(&document.scope)) }
                 }
                 main { @for block in &document.blocks { (set(block)) } }
-                footer.aside { "oc noderoles " (env!("CARGO_PKG_VERSION")) }
+                footer.aside {
+                    "oc noderoles " (env!("CARGO_PKG_VERSION"))
+                    @if let Some(time) = document.time { ", as of " (time) }
+                }
             }
         }
     };
@@ -153,26 +156,27 @@ fn grid(sheet: &Sheet) -> Markup {
 }
 
 fn timeline(all: &[Series]) -> Markup {
-    let size: usize = all
-        .iter()
-        .flat_map(|series| series.waves.values())
-        .map(Vec::len)
-        .sum();
+    let waves = all.iter().flat_map(|series| &series.waves);
+    let size: usize = waves.map(|wave| wave.nodes.len()).sum();
     html! {
         @for series in all {
             section.series {
                 h3 { (plain(&series.name)) }
-                ol.waves {
-                    @for (number, marks) in &series.waves {
-                        @let is_in_trouble = marks.iter().any(|mark| mark.tone == Tone::Error);
-                        li.wave {
-                            span.number { (number) }
-                            (nodes(marks, size <= NAMES_SHOWN || (is_in_trouble && marks.len() <= OBJECTS_SHOWN)))
-                        }
-                    }
-                }
+                ol.waves { @for shown in &series.waves { (wave(shown, size <= NAMES_SHOWN)) } }
             }
         }
-        p.aside { "A wave starts when the one before it is done. Rows run side by side." }
+        p.aside { "A wave starts when the one before it is done, and rows run side by side. A note holds until the next one." }
+    }
+}
+
+fn wave(wave: &Wave, has_room_for_names: bool) -> Markup {
+    let is_in_trouble = wave.nodes.iter().any(|mark| mark.tone == Tone::Error);
+    let stands_out = is_in_trouble && wave.nodes.len() <= OBJECTS_SHOWN;
+    html! {
+        li.wave {
+            span.number { (wave.number) }
+            (nodes(&wave.nodes, has_room_for_names || stands_out))
+            @for code in &wave.news { .aside { (plain(code)) } }
+        }
     }
 }

@@ -12,6 +12,7 @@ pub use check::of_check;
 pub use forecast::of_forecast;
 pub use plan::of_plan;
 
+use jiff::Timestamp;
 use nodes::{Series, Sheet};
 
 pub struct Document {
@@ -23,6 +24,8 @@ pub struct Document {
     blocks: Vec<Block>,
     /// What was looked at.
     scope: String,
+    /// When that was as it is shown.
+    time: Option<Timestamp>,
 }
 
 /// From the mildest to the gravest.

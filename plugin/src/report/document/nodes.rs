@@ -26,7 +26,14 @@ pub struct Sheet {
 /// Waves that follow each other. Different series run side by side.
 pub struct Series {
     pub name: String,
-    pub waves: BTreeMap<u32, Vec<Mark>>,
+    pub waves: Vec<Wave>,
+}
+
+pub struct Wave {
+    pub number: u32,
+    pub nodes: Vec<Mark>,
+    /// The codes of its effects that the wave before it had not.
+    pub news: Vec<String>,
 }
 
 #[derive(Default)]
@@ -105,13 +112,27 @@ impl<'a> Marks<'a> {
             .filter(|effect| effect.object.is_node() && effect.wave.is_some());
         let mut all = Vec::new();
         for of_series in group_by(in_waves, |effect| &effect.series) {
-            let turns: BTreeSet<_> = of_series
-                .iter()
-                .filter_map(|effect| Some((effect.wave?, &effect.object)))
-                .collect();
-            let mut waves = BTreeMap::<_, Vec<_>>::new();
-            for (wave, node) in turns {
-                waves.entry(wave).or_default().push(self.mark(node));
+            let mut by_wave = BTreeMap::<_, Vec<_>>::new();
+            for effect in &of_series {
+                by_wave
+                    .entry(effect.wave.unwrap_or_default())
+                    .or_default()
+                    .push(*effect);
+            }
+            let mut waves = Vec::new();
+            let mut earlier_codes = BTreeSet::new();
+            for (number, effects) in by_wave {
+                let nodes: BTreeSet<_> = effects.iter().map(|effect| &effect.object).collect();
+                let codes: BTreeSet<_> = effects
+                    .iter()
+                    .filter_map(|effect| effect.code.clone())
+                    .collect();
+                waves.push(Wave {
+                    number,
+                    nodes: nodes.into_iter().map(|node| self.mark(node)).collect(),
+                    news: codes.difference(&earlier_codes).cloned().collect(),
+                });
+                earlier_codes = codes;
             }
             let name = of_series[0].series.clone().unwrap_or_default();
             all.push(Series { name, waves });

@@ -40,6 +40,7 @@ pub fn of_plan(report: &PlanReport) -> Document {
         tone: entries::tone_of(&findings, &report.problems).max(of_effects),
         blocks,
         scope: format!("Plan for {}. Nothing was changed.", report.source),
+        time: Some(report.source.time),
     }
 }
 

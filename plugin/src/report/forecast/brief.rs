@@ -29,11 +29,7 @@ pub fn consequences(page: &mut Page, forecast: &Forecast) {
     }
     listing::unexamined_without_object(page, forecast);
 
-    let counts = [
-        (known.len(), "effect"),
-        (notes.len(), "note"),
-        (text::worth_listing(&forecast.not_run).len(), "skipped rule"),
-    ];
+    let counts = [(known.len(), "effect"), (notes.len(), "note")];
     let hidden = counts.into_iter().filter(|&(number, _)| number > 0);
     let hidden: Vec<_> = hidden.map(|(number, noun)| count(number, noun)).collect();
     if !hidden.is_empty() {

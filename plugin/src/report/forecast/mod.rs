@@ -140,6 +140,12 @@ impl ForecastReport {
         parts.join(", ")
     }
 
+    /// The rules that did not run, as a number.
+    pub(super) fn skipped_rules(&self) -> Option<String> {
+        let skipped = super::text::worth_listing(&self.forecast.not_run).len();
+        (skipped > 0).then(|| format!("{} did not run; -v says why.", count(skipped, "rule")))
+    }
+
     /// What was looked at.
     pub(super) fn scope(&self) -> String {
         let source = &self.forecast.source;

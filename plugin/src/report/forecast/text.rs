@@ -7,7 +7,7 @@ use crate::report::{map, text};
 use crate::terminal::{self, BOLD, DIM, GREEN, YELLOW, paint, plain};
 use anstyle::Style;
 use noderoles_engine::forecast::Forecast;
-use noderoles_engine::model::Disruption;
+use noderoles_engine::model::{Disruption, Severity};
 
 pub fn text(report: &ForecastReport) -> String {
     let forecast = &report.forecast;
@@ -23,7 +23,11 @@ pub fn text(report: &ForecastReport) -> String {
     page.gap();
     page.painted(0, tally(forecast));
     page.wrapped(0, DIM, report.scope());
-    if !is_brief {
+    // Most rules need a cluster, and two trees have none.
+    let is_counted = is_brief || (report.topic == Topic::Trees && !terminal::is_verbose());
+    if let Some(line) = report.skipped_rules().filter(|_| is_counted) {
+        page.wrapped(0, DIM, line);
+    } else {
         text::not_run(&mut page, &forecast.not_run);
     }
     page.problems(&forecast.problems);
@@ -39,10 +43,11 @@ fn body(page: &mut Page, report: &ForecastReport, is_brief: bool) {
     if is_brief {
         return brief::consequences(page, forecast);
     }
-    consequences(page, forecast);
     if report.topic == Topic::Change {
         targets(page, forecast);
-    } else {
+    }
+    consequences(page, forecast);
+    if report.topic != Topic::Change {
         edits(page, forecast);
     }
 }
@@ -121,12 +126,20 @@ fn tally(forecast: &Forecast) -> String {
 }
 
 pub(in crate::report) fn consequences(page: &mut Page, forecast: &Forecast) {
-    text::findings(page, &forecast.introduced);
+    let findings = || forecast.introduced.iter();
+    text::findings(
+        page,
+        findings().filter(|finding| finding.severity > Severity::Note),
+    );
     if !forecast.effects.is_empty() {
         page.heading("Effects");
         listing::effects(page, &forecast.effects);
     }
     listing::unexamined_without_object(page, forecast);
+    text::findings(
+        page,
+        findings().filter(|finding| finding.severity == Severity::Note),
+    );
     fact_changes(page, forecast);
     listing::follow_ons(page, &forecast.follow_ons);
     if terminal::is_verbose() {

@@ -39,9 +39,16 @@ pub struct Inputs {
     pub paths: Vec<PathBuf>,
     pub kustomization: Option<PathBuf>,
     /// Those of the paths that are no files, with their content.
-    pub texts: BTreeMap<PathBuf, String>,
+    pub texts: BTreeMap<PathBuf, StandIn>,
     /// A folder that means nothing to the user, and the name that it goes by.
     pub alias: Option<(PathBuf, PathBuf)>,
+}
+
+/// Text that stands in for a file.
+#[derive(Clone)]
+pub struct StandIn {
+    pub name: String,
+    pub content: String,
 }
 
 impl Inputs {
@@ -59,12 +66,20 @@ impl Inputs {
         }
     }
 
+    pub fn add_text(&mut self, path: PathBuf, text: StandIn) {
+        self.paths.push(path.clone());
+        self.texts.insert(path, text);
+    }
+
     pub fn names(&self) -> Vec<String> {
         let all = self.paths.iter().chain(&self.kustomization);
         all.map(|path| paths::display(&self.shown(path))).collect()
     }
 
     fn shown(&self, path: &Path) -> PathBuf {
+        if let Some(text) = self.texts.get(path) {
+            return text.name.clone().into();
+        }
         if let Some((folder, alias)) = &self.alias
             && let Ok(inside) = path.strip_prefix(folder)
         {
@@ -77,9 +92,12 @@ impl Inputs {
         let mut files = Files::default();
         for path in &self.paths {
             let shown = self.shown(path);
-            if let Some(text) = self.texts.get(path) {
-                let name = paths::display(path);
-                files.add(vec![one_file::read_named(&name, text.as_bytes(), demand)?]);
+            if let Some(StandIn { name, content }) = self.texts.get(path) {
+                files.add(vec![one_file::read_named(
+                    name,
+                    content.as_bytes(),
+                    demand,
+                )?]);
                 continue;
             }
             let progress = Progress::start(format!("Reading {}", shown.display()), "files");

@@ -5,6 +5,7 @@
 
 mod by_hand;
 mod course;
+mod manifests;
 mod membership;
 mod moves;
 mod news;
@@ -41,6 +42,7 @@ pub fn effects(before: &Cluster, after: &Cluster) -> Consequences {
     let later = earlier.followed_by(after);
     let planner = Planner::after_step(&later, &changes, upgrade.is_some());
     by_hand::foresee(&planner, &mut consequences);
+    manifests::foresee(before, after, &changes, &mut consequences);
 
     let pools = match Pools::whole(after) {
         Ok(pools) => pools,

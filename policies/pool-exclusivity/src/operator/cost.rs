@@ -1,7 +1,8 @@
 //! What a difference between two configs costs a node.
 
 use super::content::{Difference, Item};
-use noderoles_sdk::{Cluster, Coverage, Json, Need, Profile, Topology, Version, kinds};
+use super::ignition;
+use noderoles_sdk::{Cluster, Coverage, Json, Need, Object, Profile, Topology, Version, kinds};
 use std::path::Path;
 
 pub const REGISTRIES: &str = "/etc/containers/registries.conf";
@@ -37,6 +38,16 @@ pub enum Cost {
 /// Whether nodes reboot with their pods on them, as there is nowhere to go.
 pub fn skips_drains(cluster: &Cluster) -> bool {
     Profile::of(cluster).control_plane == Topology::SingleReplica
+}
+
+/// What it costs to go from one version of a MachineConfig to another, whatever other configs there are.
+pub fn cost_by_itself(
+    cluster: &Cluster,
+    was: Option<Object>,
+    is: Option<Object>,
+) -> (Cost, Vec<Item>) {
+    let content = |config: Option<Object>| config.map(ignition::content).unwrap_or_default();
+    Tariff(cluster).of(&content(was).difference_to(&content(is)))
 }
 
 /// The costs on one cluster.

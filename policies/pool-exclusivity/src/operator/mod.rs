@@ -15,10 +15,10 @@ mod tunings;
 mod update;
 mod waves;
 
-pub use cost::{Cost, POLICY, skips_drains};
+pub use cost::{Cost, POLICY, cost_by_itself, skips_drains};
 pub use lost::{Gone, is_rendered_again};
 pub use render::{Failure, Renderer};
-pub use sources::{ConfigChange, Owner};
+pub use sources::{ConfigChange, Owner, machine_configs};
 pub use update::{Planner, Update};
 pub use waves::{Rollout, Start, Turn, Wait};
 

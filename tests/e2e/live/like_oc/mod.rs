@@ -163,7 +163,8 @@ fn faults_of(case: &Case, server: &ApiServer, user: &User, also_offline: bool) -
         "work/runbook.sh",
         format!("{}\noc {}\n", case.preparation, case.command),
     );
-    let is_a_runbook = !case.preparation.contains("mkdir") && !case.title.contains("Not as a runbook");
+    let is_a_runbook =
+        !case.preparation.contains("mkdir") && !case.title.contains("Not as a runbook");
     let as_runbook = is_a_runbook.then(|| forecast(MIRROR, "script runbook.sh"));
 
     shell(case.preparation).exits(0);
