@@ -196,6 +196,10 @@ fn a_folder_may_be_new_or_gone() {
     user.run("what-if --demo apply --base main -f repo/new")
         .exits(1)
         .says("reboot");
+    user.run("diff --base main repo/new --allow-disruptive")
+        .exits(0);
+    user.does("mkdir empty");
+    user.run("diff empty empty").refuses("neither side holds");
     user.run("diff --base main repo/neither")
         .refuses("here or in main");
 }
@@ -286,6 +290,8 @@ fn two_dumps_are_compared_as_they_are() {
     // A forecast would have this Machine put the label back.
     find(&mut objects, "Machine", "shop-worker-0")["spec"]["metadata"] =
         json!({"labels": {format!("{ROLE}worker"): ""}});
+    let metadata = json!({"name": "web-1", "namespace": "web", "ownerReferences": [{"kind": "ReplicaSet", "name": "web", "controller": true}]});
+    objects.push(json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": {"nodeName": "worker-1"}}));
     user.write("old.json", list(&objects).to_string());
     user.run("diff old.json old.json --fail-on-unknown")
         .exits(0)
@@ -299,6 +305,7 @@ fn two_dumps_are_compared_as_they_are() {
     find(&mut objects, "Node", "worker-1")["status"]["images"] = json!([{"names": ["web"]}]);
     find(&mut objects, "ClusterVersion", "version")["spec"]["upstream"] = "example.com".into();
     objects.retain(|object| object["kind"] != "MachineSet");
+    find(&mut objects, "Pod", "web-1")["metadata"]["name"] = "web-2".into();
     user.write("new.json", list(&objects).to_string());
 
     let forecast = conforming(user.run("diff old.json new.json -o json").exits(1).json());

@@ -184,6 +184,17 @@ oc annotate node worker-0 token=hunter2
             .exits(0)
             .never_says("hunter2");
     }
+    let moves_routers = "oc patch ingresscontroller default -p '{spec: {nodePlacement: {tolerations: [{key: a}]}}}'";
+    let with_a_disruption = format!("{script}{moves_routers}");
+    rehearse(STANDARD, &with_a_disruption, "--allow-disruptive")
+        .exits(0)
+        .says("1 of 5 steps is disruptive");
+    rehearse(
+        STANDARD,
+        &with_a_disruption,
+        "--allow-disruptive --fail-on-unknown",
+    )
+    .exits(1);
     let run = rehearse(STANDARD, script, "--fail-on-unknown -o json")
         .exits(1)
         .never_says("hunter2");

@@ -36,6 +36,9 @@ pub struct Forecast {
     #[serde(skip)]
     pub harmless: Vec<Harmless>,
     pub unexamined: Vec<Unexamined>,
+    /// Whether any of those is a part of the step, and not of the source.
+    #[serde(skip)]
+    is_partly_unexamined: bool,
     pub follow_ons: Vec<FollowOn>,
     pub not_run: Vec<NotRun>,
     pub problems: Vec<Problem>,
@@ -99,6 +102,7 @@ impl Forecaster<'_> {
         whole.introduced = introduced.findings;
         for step in steps {
             whole.disruptive = whole.disruptive.max(step.disruptive);
+            whole.is_partly_unexamined |= step.is_partly_unexamined;
             whole.targets.extend_from_slice(&step.targets);
             whole.edits.extend_from_slice(&step.edits);
             whole.effects.extend_from_slice(&step.effects);
@@ -167,6 +171,7 @@ impl Forecaster<'_> {
             effects: Vec::new(),
             harmless: Vec::new(),
             unexamined: self.reading.unexamined.clone(),
+            is_partly_unexamined: false,
             follow_ons: Vec::new(),
             not_run: later.not_run,
             problems: Vec::new(),
@@ -189,6 +194,7 @@ impl Forecast {
         self.summaries = aftermath.summaries;
         self.effects = aftermath.effects;
         self.harmless = aftermath.harmless;
+        self.is_partly_unexamined = !aftermath.unexamined.is_empty();
         self.unexamined.splice(..0, aftermath.unexamined);
         self.follow_ons = aftermath.follow_ons;
     }
@@ -196,7 +202,16 @@ impl Forecast {
     /// Whether any part of it is unknown, which a disruptive part would otherwise hide.
     pub fn has_unknowns(&self) -> bool {
         let is_unknown = |effect: &Effect| effect.disruptive == Disruption::Unknown;
-        self.disruptive == Disruption::Unknown || self.effects.iter().any(is_unknown)
+        self.disruptive == Disruption::Unknown
+            || self.is_partly_unexamined
+            || self.effects.iter().any(is_unknown)
+    }
+
+    /// For a source on which no rule is expected to run.
+    pub fn excuse_idle_rules(&mut self) {
+        self.problems
+            .retain(|problem| problem.code != ProblemCode::NothingChecked);
+        self.complete = self.problems.is_empty();
     }
 
     pub fn add_problems(&mut self, problems: &[Problem]) {

@@ -91,6 +91,12 @@ impl Side {
         objects.filter(|object| !supplied::is_supplied(object.id.group(), &object.id.kind))
     }
 
+    fn is_empty(&self) -> bool {
+        self.api_objects().next().is_none()
+            && self.digests.is_empty()
+            && self.reading.problems.is_empty()
+    }
+
     /// Nobody writes a whole Node by hand, and few keep uids in git.
     fn is_dump(&self) -> bool {
         let has_nodes = self
@@ -102,6 +108,10 @@ impl Side {
 }
 
 fn compare(session: &Session, old: Side, new: Side) -> Result<ForecastReport> {
+    ensure!(
+        !old.is_empty() || !new.is_empty(),
+        "neither side holds an object"
+    );
     let are_dumps = old.is_dump();
     ensure!(
         are_dumps == new.is_dump(),
@@ -113,7 +123,8 @@ fn compare(session: &Session, old: Side, new: Side) -> Result<ForecastReport> {
         &session.demand,
         are_dumps,
     );
-    let before = session.scenario(old.reading.snapshot.clone());
+    let earlier = old.reading.snapshot;
+    let before = session.scenario(earlier.clone());
     let mut reading = new.reading;
     reading.problems.extend(old.reading.problems);
     reading.unexamined.extend(old.reading.unexamined);
@@ -121,17 +132,21 @@ fn compare(session: &Session, old: Side, new: Side) -> Result<ForecastReport> {
 
     let mut after = before.clone();
     let (topic, forecast) = if are_dumps {
-        let mut later = step.edited.clone();
-        later.time = reading.snapshot.time;
-        after = session.scenario(later);
+        after = session.scenario(step.edited.clone());
+        leave_as_it_was(&mut step.edited, &earlier, |object| {
+            stands_for_a_file(object) || comes_and_goes(object)
+        });
         let forecast = session.forecast(&reading, |forecaster| {
             forecaster.look_back(&before, step, &after)
         });
         (Topic::Dumps, forecast)
     } else {
+        leave_as_it_was(&mut step.edited, &earlier, stands_for_a_file);
         step.unread
             .extend(unread_changes(&old.digests, &new.digests));
-        let forecast = session.forecast(&reading, |forecaster| forecaster.play(&mut after, step));
+        let mut forecast =
+            session.forecast(&reading, |forecaster| forecaster.play(&mut after, step));
+        forecast.excuse_idle_rules();
         (Topic::Trees, forecast)
     };
     let mut report = ForecastReport::new(topic, forecast, Vec::new(), Vec::new());
@@ -143,24 +158,16 @@ fn compare(session: &Session, old: Side, new: Side) -> Result<ForecastReport> {
 fn step_between(old: &Snapshot, new: &Snapshot, demand: &Demand, are_dumps: bool) -> Step {
     let mut step = Step::to(new.clone());
     for query in demand.queries() {
-        let lacking = match (
-            old.coverage(query).was_read(),
-            new.coverage(query).was_read(),
-        ) {
-            (true, false) => "second",
-            (false, true) => "first",
-            _ => continue,
-        };
-        if lacking == "second" || are_dumps {
+        let is_in_old = old.coverage(query).was_read();
+        if is_in_old == new.coverage(query).was_read() {
+            continue;
+        }
+        if is_in_old || are_dumps {
             step.edited.set_coverage(query.clone(), old.coverage(query));
         }
         if are_dumps {
-            for object in new.answer(query) {
-                step.edited.remove(&object.id);
-            }
-            for object in old.answer(query) {
-                step.edited.insert(object.clone());
-            }
+            leave_as_it_was(&mut step.edited, old, |object| query.selects(object));
+            let lacking = if is_in_old { "second" } else { "first" };
             step.unread.push(Unexamined {
                 file: None,
                 object: None,
@@ -168,13 +175,28 @@ fn step_between(old: &Snapshot, new: &Snapshot, demand: &Demand, are_dumps: bool
             });
         }
     }
-    // These stand for the files themselves, whose names differ and mean nothing to a cluster.
-    let is_a_file = |object: &&Object| object.id.kind == supplied::SOURCE_FILE;
-    for object in new.objects().filter(is_a_file) {
-        step.edited.remove(&object.id);
-    }
-    for object in old.objects().filter(is_a_file) {
-        step.edited.insert(object.clone());
-    }
     step
+}
+
+fn leave_as_it_was(later: &mut Snapshot, old: &Snapshot, is_meant: impl Fn(&Object) -> bool) {
+    for object in later.clone().objects().filter(|object| is_meant(object)) {
+        later.remove(&object.id);
+    }
+    for object in old.objects().filter(|object| is_meant(object)) {
+        later.insert(object.clone());
+    }
+}
+
+/// The name of a file means nothing to a cluster.
+fn stands_for_a_file(object: &Object) -> bool {
+    object.id.kind == supplied::SOURCE_FILE
+}
+
+/// A controller replaces these all the time.
+fn comes_and_goes(object: &Object) -> bool {
+    let owners = FieldPath::of(["metadata", "ownerReferences"]);
+    matches!(
+        object.id.kind.as_str(),
+        "Pod" | "ReplicaSet" | "ReplicationController"
+    ) && owners.find_in_text(&object.json).is_some()
 }

@@ -212,6 +212,9 @@ impl OcLine {
                 .take(most)
                 .map(String::as_str),
         );
+        if self.is_forecast() && self.words.iter().take_while(is_plain).count() > most {
+            shown.push("...");
+        }
         for pair in self.words.windows(2).filter(|_| self.is_forecast()) {
             if matches!(pair[0].as_str(), "-f" | "-k" | "-l") {
                 shown.extend(pair.iter().map(String::as_str));

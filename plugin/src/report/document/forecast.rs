@@ -73,6 +73,7 @@ fn consequences(report: &ForecastReport, grid: Vec<Block>) -> Vec<Block> {
         .unexamined
         .iter()
         .filter(|entry| entry.object.is_none());
+    let (heading, effects) = report.effects_to_show();
     let sections = [
         tables
             .map(|summary| Block::Table(summary.rows.clone()))
@@ -81,7 +82,7 @@ fn consequences(report: &ForecastReport, grid: Vec<Block>) -> Vec<Block> {
         section("New findings", entries::findings(&forecast.introduced)),
         Marks::of(&forecast.introduced, &forecast.effects).timeline(&forecast.effects),
         grid,
-        section("Effects", entries::effects(&forecast.effects)),
+        section(heading, entries::effects(effects)),
         section("Not examined", list(unexamined)),
     ];
     sections.into_iter().flatten().collect()

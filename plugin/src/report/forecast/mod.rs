@@ -11,7 +11,7 @@ use super::grid::NodeGrid;
 use super::page::count;
 use crate::oc::Refusal;
 use noderoles_engine::forecast::Forecast;
-use noderoles_engine::model::{Disruption, Finding, Severity};
+use noderoles_engine::model::{Disruption, Effect, Finding, Severity};
 use noderoles_engine::snapshot::{Change, Extent};
 use serde::Serialize;
 
@@ -138,6 +138,16 @@ impl ForecastReport {
             Disruption::No => {}
         }
         parts.join(", ")
+    }
+
+    /// With their heading. Between two dumps, that a change is unexamined says no more than that it is there.
+    pub(super) fn effects_to_show(&self) -> (&'static str, Vec<&Effect>) {
+        let effects = self.forecast.effects.iter();
+        if self.topic != Topic::Dumps {
+            return ("Effects", effects.collect());
+        }
+        let examined = effects.filter(|effect| effect.code.as_deref() != Some(Effect::UNEXAMINED));
+        ("Had one command made these changes", examined.collect())
     }
 
     /// The rules that did not run, as a number.

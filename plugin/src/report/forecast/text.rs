@@ -43,13 +43,32 @@ fn body(page: &mut Page, report: &ForecastReport, is_brief: bool) {
     if is_brief {
         return brief::consequences(page, forecast);
     }
-    if report.topic == Topic::Change {
-        targets(page, forecast);
+    match report.topic {
+        Topic::Change | Topic::Runbook => {
+            targets(page, forecast);
+            consequences(page, forecast);
+        }
+        Topic::Trees => {
+            consequences(page, forecast);
+            edits(page, forecast);
+        }
+        Topic::Dumps => history(page, report),
     }
-    consequences(page, forecast);
-    if report.topic != Topic::Change {
-        edits(page, forecast);
+}
+
+/// What is known to have changed comes before what the policies make of it.
+fn history(page: &mut Page, report: &ForecastReport) {
+    let forecast = &report.forecast;
+    text::findings(page, &forecast.introduced);
+    resolved(page, forecast);
+    edits(page, forecast);
+    fact_changes(page, forecast);
+    let (heading, effects) = report.effects_to_show();
+    if !effects.is_empty() {
+        page.heading(heading);
+        listing::effects(page, effects);
     }
+    listing::unexamined_without_object(page, forecast);
 }
 
 fn steps(page: &mut Page, report: &ForecastReport) {
@@ -145,6 +164,10 @@ pub(in crate::report) fn consequences(page: &mut Page, forecast: &Forecast) {
     if terminal::is_verbose() {
         listing::harmless(page, &forecast.harmless);
     }
+    resolved(page, forecast);
+}
+
+fn resolved(page: &mut Page, forecast: &Forecast) {
     if !forecast.resolved.is_empty() {
         page.heading("Findings that go away");
         listing::briefly(page, &forecast.resolved);
