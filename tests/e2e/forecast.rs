@@ -1,7 +1,7 @@
 //! `map`, `explain` and `what-if`, on files.
 
 use crate::support::{column, conforming};
-use noderoles_tests::objects::{ROLE, brief, find, items, list};
+use noderoles_tests::objects::{ROLE, brief, find, fixture, items, list};
 use noderoles_tests::{User, generate};
 use serde_json::{Value, json};
 
@@ -304,6 +304,45 @@ fn an_orphaning_deletion_spares_what_the_object_owns() {
         "what-if {STANDARD} delete machine shop-worker-0 --cascade=orphan"
     ));
     assert_eq!(forecast["disruptive"], "yes");
+}
+
+#[test]
+fn a_replacement_by_force_costs_what_a_deletion_does() {
+    let user = User::default();
+    let set = find(
+        &mut fixture("healthy/standard.yaml"),
+        "MachineSet",
+        "shop-worker-a",
+    )
+    .take();
+    user.write("set.json", set.to_string());
+    user.run(&format!(
+        "what-if {STANDARD} replace -f set.json --fail-on-unknown"
+    ))
+    .exits(0);
+    let forecast = user
+        .run(&format!(
+            "what-if {STANDARD} replace -f set.json --force -o json"
+        ))
+        .exits(1)
+        .json();
+    assert_eq!(
+        column(&forecast["deleted"], "/name"),
+        ["shop-worker-0", "worker-0"]
+    );
+}
+
+#[test]
+fn openshifts_schemas_drop_and_refuse_common_slips() {
+    let user = User::default();
+    let patch = |spec: &str| {
+        user.run(&format!(
+            "what-if {STANDARD} patch mcp worker --type merge -p '{{spec: {spec}}}'"
+        ))
+    };
+    patch("{nodeSelector: {role: infra}}").says("would change nothing");
+    patch("{nodeSelector: {matchLabels: {role: infra}}}").says("It changes");
+    patch("{paused: \"true\"}").refuses("without quotes");
 }
 
 #[test]

@@ -54,6 +54,7 @@ fn what_only_the_base_has_is_deleted() {
     user.run(&format!("{FORECAST} -f head --base base"))
         .exits(0)
         .says("keeps it");
+    user.run("diff base head --fail-on-unknown").exits(0);
 }
 
 #[test]
@@ -202,6 +203,41 @@ fn a_folder_may_be_new_or_gone() {
     user.run("diff empty empty").refuses("neither side holds");
     user.run("diff --base main repo/neither")
         .refuses("here or in main");
+}
+
+#[test]
+fn a_folder_that_was_moved_may_hide_a_deletion() {
+    let user = repository(&[
+        ("old/chrony.yaml", CHRONY),
+        ("old/namespace.yaml", NAMESPACE),
+    ]);
+    user.write("repo/new/namespace.yaml", NAMESPACE);
+    let forecast = "what-if --demo --with repo/new apply --base main --fail-on-unknown -f repo/new";
+    user.run(forecast).exits(0);
+    user.does("rm -r repo/old");
+    user.run(forecast).exits(1).says("name its old place too");
+    user.run(&format!("{forecast} -f repo/old"))
+        .never_says("old place");
+}
+
+#[test]
+fn a_manifest_that_stays_but_is_no_longer_applied_is_deleted() {
+    for retirement in [
+        "mv chrony.yaml chrony.yaml.off",
+        "echo 'resources: [namespace.yaml]' >kustomization.yaml",
+    ] {
+        let user = User::default();
+        user.write("base/chrony.yaml", CHRONY);
+        user.write("base/namespace.yaml", NAMESPACE);
+        user.does(&format!("cp -r base head; cd head; {retirement}"));
+        for command in [&format!("{FORECAST} -f head --base base"), "diff base head"] {
+            let forecast = user
+                .run(&format!("{command} -o json"))
+                .says("is left out")
+                .json();
+            assert_eq!(edits(&forecast), ["99-chrony deleted null"], "{command}");
+        }
+    }
 }
 
 #[test]

@@ -141,6 +141,8 @@ fn shell_that_cannot_be_followed_is_refused_with_its_line() {
         ("oc label node worker-0 'a=b\nmore", "never closed"),
         ("oc apply -f - <<EOF\nkind: Node", "never ends"),
         ("oc get node a || oc delete node b", "`||`"),
+        ("oc get node absent && exit 0", "this `exit`"),
+        ("$oc delete node worker-0", "does not set $oc"),
         ("oc delete node worker-0 &", "background"),
         ("(oc delete node worker-0)", "subshell"),
         ("watch oc delete node worker-0", "`watch`"),
@@ -216,6 +218,12 @@ fn a_step_that_oc_would_refuse_ends_the_rehearsal() {
         .exits(1)
         .says("fails in part");
     rehearse(STANDARD, "oc label node worker-0 typo a=1 || true", "").exits(0);
+    let excused = "oc adm cordon typo && oc delete node worker-0 || true\noc label --overwrite node worker-0 a=1 --dry-run=client --dry-run=none";
+    let forecast = rehearse(STANDARD, excused, "-o json").exits(0).json();
+    assert_eq!(
+        column(&forecast["steps"], "/command"),
+        ["oc label node worker-0"]
+    );
 }
 
 #[test]

@@ -295,7 +295,7 @@ fn the_frozen_module_of_interface_1_0_runs() {
 fn the_cache_survives_damage_and_parallel_runs() {
     let mut user = User::default();
     user.set("XDG_CACHE_HOME", user.path("cache"));
-    user.does("for run in 1 2 3; do oc-noderoles check --demo --fail-on never >$run & done; wait; cmp 1 2; cmp 1 3");
+    user.does("for run in 1 2 3; do oc-noderoles check --demo --fail-on never -v >$run & done; wait; cmp 1 2; cmp 1 3");
     let expected = user.read("1");
     assert_eq!(
         user.run("check --demo --fail-on never -v")

@@ -3,6 +3,7 @@
 use super::Exit;
 use super::session::{Session, SessionFlags};
 use super::verdict::VerdictFlags;
+use crate::oc::annotation_against_pruning;
 use crate::policy::PolicyFlags;
 use crate::report::forecast::{ForecastReport, Topic};
 use crate::source::files::{self, Digests, Inputs, Versions, unread_changes};
@@ -64,7 +65,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     read_whole_objects(&mut session.demand);
     let old = Side::read(&versions.base, &session.demand)?;
     let new = Side::read(&versions.head, &session.demand)?;
-    arguments.verdict.give(&compare(&session, old, new)?)
+    arguments
+        .verdict
+        .give(&compare(&session, old, new, versions.doubt)?)
 }
 
 /// A field that no policy reads can still differ.
@@ -107,7 +110,12 @@ impl Side {
     }
 }
 
-fn compare(session: &Session, old: Side, new: Side) -> Result<ForecastReport> {
+fn compare(
+    session: &Session,
+    old: Side,
+    new: Side,
+    doubt: Option<Unexamined>,
+) -> Result<ForecastReport> {
     ensure!(
         !old.is_empty() || !new.is_empty(),
         "neither side holds an object"
@@ -141,7 +149,14 @@ fn compare(session: &Session, old: Side, new: Side) -> Result<ForecastReport> {
         });
         (Topic::Dumps, forecast)
     } else {
-        leave_as_it_was(&mut step.edited, &earlier, stands_for_a_file);
+        let is_spared = |object: &Object| {
+            reading.snapshot.get(&object.id).is_none()
+                && annotation_against_pruning(&object.value()).is_some()
+        };
+        leave_as_it_was(&mut step.edited, &earlier, |object| {
+            stands_for_a_file(object) || is_spared(object)
+        });
+        step.unread.extend(doubt);
         step.unread
             .extend(unread_changes(&old.digests, &new.digests));
         let mut forecast =

@@ -53,11 +53,16 @@ impl Rehearsal<'_, '_> {
     fn play(mut self) -> (ForecastReport, Vec<String>) {
         let mut steps = Vec::new();
         let mut problems = Vec::new();
+        let mut failed_list = None;
         for step in &self.script.steps {
+            if failed_list == Some(step.list) {
+                continue;
+            }
             let place = format!("{}:{}", self.script.name, step.line);
             match self.outcome(step, &place) {
                 Ok(outcome) => steps.push(self.play_step(step, outcome, &place)),
                 Err(error) if step.may_fail || error.is::<NoMatch>() => {
+                    failed_list = Some(step.list).filter(|_| !error.is::<NoMatch>());
                     self.remarks.push(format!("{place}: {error:#}"));
                 }
                 Err(error) => {
@@ -95,7 +100,7 @@ impl Rehearsal<'_, '_> {
                 .or(self.namespaces.of_context),
         };
         let reason = match step.command.as_ref().map(|command| command.perform(run)) {
-            Ok(Err(error)) if error.is::<Unforeseeable>() => error.to_string(),
+            Ok(Err(error)) if error.is::<Unforeseeable>() => format!("{error:#}"),
             Ok(outcome) => return outcome,
             Err(reason) => reason.clone(),
         };
@@ -105,6 +110,7 @@ impl Rehearsal<'_, '_> {
             .push(Unexamined::in_file(place, None, reason));
         Ok(Outcome {
             step: unexamined,
+            remade: Vec::new(),
             refused: Vec::new(),
             remarks: Vec::new(),
         })
@@ -118,9 +124,10 @@ impl Rehearsal<'_, '_> {
             self.take_up_unfinished(operation);
         }
         let operation = outcome.step.operation.clone();
-        let mut forecast = self.session.forecast(&self.subject.reading, |forecaster| {
-            forecaster.play(&mut self.scenario, outcome.step)
-        });
+        let reading = &self.subject.reading;
+        let mut forecast =
+            self.session
+                .play(reading, &mut self.scenario, outcome.step, outcome.remade);
         match operation {
             Some(operation) => self.carry_out(operation, !forecast.introduced.is_empty()),
             None => self

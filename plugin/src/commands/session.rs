@@ -18,7 +18,7 @@ use noderoles_engine::model::Finding;
 use noderoles_engine::policy::{Catalog, Purpose};
 use noderoles_engine::reading::Reading;
 use noderoles_engine::scenario::{Scenario, Step};
-use noderoles_engine::snapshot::{Demand, Snapshot};
+use noderoles_engine::snapshot::{Demand, Object, Snapshot};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -293,6 +293,29 @@ impl<'a> Session<'a> {
             shell.aim(&mut finding.help);
         }
         forecast
+    }
+
+    /// Moves the scenario on by one command. `remade` are the objects that it deletes only to make them again.
+    pub fn play(
+        &self,
+        reading: &Reading,
+        scenario: &mut Scenario,
+        step: Step,
+        remade: Vec<Object>,
+    ) -> Forecast {
+        self.forecast(reading, |forecaster| {
+            let start = scenario.clone();
+            let first = forecaster.play(scenario, step);
+            if remade.is_empty() {
+                return first;
+            }
+            let mut edited = scenario.now().clone();
+            for object in remade {
+                edited.introduce(object);
+            }
+            let second = forecaster.play(scenario, Step::to(edited));
+            forecaster.sum_up(&start, &[&first, &second], scenario)
+        })
     }
 
     /// Reads the source and checks it. `context` is the one that printed commands are to name.

@@ -67,9 +67,12 @@ fn forecast(mut session: Session, verb: &oc::Verb) -> Result<ForecastReport> {
         let mut scenario = subject.scenario.clone();
         let run = oc::Run::new(scenario.now(), &session.demand, session.namespaces(&source));
         let outcome = command.perform(run)?;
-        let mut forecast = session.forecast(&subject.reading, |forecaster| {
-            forecaster.play(&mut scenario, outcome.step)
-        });
+        let mut forecast = session.play(
+            &subject.reading,
+            &mut scenario,
+            outcome.step,
+            outcome.remade,
+        );
         forecast.add_problems(command.problems());
         let mut report = ForecastReport::new(Topic::Change, forecast, outcome.refused, Vec::new());
         report.nodes = session.node_grid(&[&subject.scenario, &scenario]);

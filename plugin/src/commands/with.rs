@@ -1,7 +1,7 @@
 //! `--with`: manifests that are applied to the source before a command looks at it.
 
 use crate::oc::Manifests;
-use crate::source::files::{Folders, Inputs};
+use crate::source::files::Inputs;
 use crate::terminal;
 use anyhow::Result;
 use noderoles_engine::policy::{Catalog, Purpose};
@@ -31,7 +31,7 @@ impl With {
         }
         let mut widened = demand.clone();
         catalog.demand_for_steps(&mut widened, purpose);
-        let manifests = Manifests::read(&Inputs::of_paths(paths), Folders::Whole, &widened)?;
+        let manifests = Manifests::read(&Inputs::of_paths(paths), &widened)?;
         for unread in &manifests.unread {
             terminal::warn(format_args!("--with: {unread}"));
         }

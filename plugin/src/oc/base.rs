@@ -4,7 +4,7 @@ use super::Run;
 use super::client_side::{self, as_written};
 use super::manifests::{self, Manifests};
 use crate::source::entry::{Claim, Delivery, Entry, Form};
-use crate::source::files::{Folders, Inputs, Versions, unread_changes};
+use crate::source::files::{Inputs, Versions, unread_changes};
 use anyhow::{Result, ensure};
 use noderoles_engine::snapshot::{Coverage, Demand, ObjectRef};
 use serde_json::{Value, json};
@@ -16,18 +16,11 @@ pub struct Base(Vec<Entry>);
 
 impl Base {
     /// Also returns the head. Of what no policy reads, that then holds only what differs from the base.
-    pub fn read(
-        base: &str,
-        head: Inputs,
-        folders: Folders,
-        demand: &mut Demand,
-    ) -> Result<(Self, Manifests)> {
+    pub fn read(base: &str, head: Inputs, demand: &mut Demand) -> Result<(Self, Manifests)> {
         let names = head.names().join(", ");
         let versions = Versions::of(base, head)?;
-        // A tool that syncs takes no -R.
-        let folders = folders.without_warning();
-        let mut base = Manifests::read_all(&versions.base, folders, demand)?;
-        let mut head = Manifests::read_all(&versions.head, folders, demand)?;
+        let mut base = Manifests::read_all(&versions.base, demand)?;
+        let mut head = Manifests::read_all(&versions.head, demand)?;
         let is_empty = |files: &Manifests| files.entries.is_empty() && files.unread.is_empty();
         ensure!(
             !is_empty(&base) || !is_empty(&head),
@@ -50,6 +43,7 @@ impl Base {
         head.unread.extend(base.unread);
         head.unread
             .extend(unread_changes(&base.digests, &head.digests));
+        head.unread.extend(versions.doubt);
         // What the base hides may be what the head deletes.
         head.problems.extend(base.problems);
         Ok((Self(base.entries), head))
@@ -146,7 +140,7 @@ fn delete(id: &ObjectRef, was: &Value, run: &mut Run) -> Result<()> {
 }
 
 /// Those of Argo CD and of Flux.
-fn annotation_against_pruning(manifest: &Value) -> Option<&'static str> {
+pub fn annotation_against_pruning(manifest: &Value) -> Option<&'static str> {
     let marks = [
         ("argocd.argoproj.io/sync-options", "Prune=false"),
         ("kustomize.toolkit.fluxcd.io/prune", "disabled"),

@@ -80,7 +80,10 @@ impl FileFlags {
     }
 
     pub fn inputs(&self, workspace: &Workspace) -> Result<Inputs> {
-        let mut inputs = Inputs::default();
+        let mut inputs = Inputs {
+            folders: self.folders(),
+            ..Inputs::default()
+        };
         // As in `oc`, one -f may list several files.
         let listed = |path: &PathBuf| match path.to_str() {
             Some(list) if !workspace.directory.join(path).exists() => {
@@ -105,7 +108,7 @@ impl FileFlags {
         Ok(inputs)
     }
 
-    pub fn folders(&self) -> Folders {
+    fn folders(&self) -> Folders {
         match self.recursive {
             Some(true) => Folders::Deep,
             Some(false) => Folders::Flat,
@@ -114,6 +117,6 @@ impl FileFlags {
     }
 
     pub fn read(&self, workspace: &Workspace, demand: &Demand) -> Result<Manifests> {
-        Manifests::read(&self.inputs(workspace)?, self.folders(), demand)
+        Manifests::read(&self.inputs(workspace)?, demand)
     }
 }

@@ -147,7 +147,7 @@ pub struct ApplyFlags {
 
 #[derive(Args)]
 pub struct CreateFlags {
-    /// `namespace NAME`, in place of files
+    /// For `create`: `namespace NAME`, in place of files
     #[arg(value_name = "ARGUMENT")]
     pub words: Vec<String>,
     /// Note the manifest in the object, for a later `apply`

@@ -3,7 +3,7 @@
 use super::server::Api;
 use super::{Namespaces, NoMatch, Unforeseeable, client_side};
 use crate::source::entry::{Claim, Delivery, Entry, Form};
-use crate::source::files::{ChangeFiles, Digests, Folders, Inputs};
+use crate::source::files::{ChangeFiles, Digests, Inputs};
 use crate::terminal;
 use anyhow::{Result, bail};
 use noderoles_engine::problem::Problem;
@@ -26,8 +26,8 @@ pub struct Manifests {
 
 impl Manifests {
     /// Fails unless a policy reads at least one of them.
-    pub fn read(inputs: &Inputs, folders: Folders, demand: &Demand) -> Result<Self> {
-        let mut manifests = Self::read_all(inputs, folders, demand)?;
+    pub fn read(inputs: &Inputs, demand: &Demand) -> Result<Self> {
+        let mut manifests = Self::read_all(inputs, demand)?;
         if manifests.entries.is_empty() {
             let names = inputs.names().join(", ");
             let detail = manifests.unread.first().map(|first| format!(" ({first})"));
@@ -40,13 +40,13 @@ impl Manifests {
         Ok(manifests)
     }
 
-    pub(super) fn read_all(inputs: &Inputs, folders: Folders, demand: &Demand) -> Result<Self> {
+    pub(super) fn read_all(inputs: &Inputs, demand: &Demand) -> Result<Self> {
         let ChangeFiles {
             entries,
             unread,
             digests,
             problems,
-        } = ChangeFiles::read(inputs, folders, demand)?;
+        } = ChangeFiles::read(inputs, demand)?;
         Ok(Self {
             entries,
             unread,

@@ -17,6 +17,7 @@ mod taints;
 mod targets;
 mod verb;
 
+pub use base::annotation_against_pruning;
 pub use command::OcCommand;
 pub use files::Workspace;
 pub use kinds::find_resource;

@@ -48,6 +48,8 @@ pub struct Refusal {
 
 pub struct Outcome {
     pub step: Step,
+    /// What `--force` makes again, after the step has deleted it.
+    pub remade: Vec<Object>,
     pub refused: Vec<Refusal>,
     /// Warnings, such as where the forecast is more lenient than `oc`.
     pub remarks: Vec<String>,
@@ -61,6 +63,7 @@ pub struct Run<'a> {
     pub is_live: bool,
     pub unread: Vec<Unexamined>,
     pub operation: Option<Operation>,
+    remade: Vec<Object>,
     remarks: Vec<String>,
     failures: Vec<(ObjectRef, anyhow::Error)>,
     successes: usize,
@@ -75,6 +78,7 @@ impl<'a> Run<'a> {
             namespaces,
             unread: Vec::new(),
             operation: None,
+            remade: Vec::new(),
             remarks: Vec::new(),
             failures: Vec::new(),
             successes: 0,
@@ -139,6 +143,12 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    /// Has an object that was just made wait until the controllers have seen its predecessor go.
+    pub fn put_off_creation(&mut self, id: &ObjectRef) {
+        self.remade.extend(self.cluster.get(id).cloned());
+        self.cluster.remove(id);
+    }
+
     /// Fails if all that the command tried has failed.
     pub fn finish(mut self) -> Result<Outcome> {
         if self.successes == 0 && !self.failures.is_empty() {
@@ -162,6 +172,7 @@ impl<'a> Run<'a> {
                 operation: self.operation,
                 unread: self.unread,
             },
+            remade: self.remade,
             refused,
             remarks: self.remarks,
         })

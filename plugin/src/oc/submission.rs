@@ -13,7 +13,6 @@ use anyhow::{Result, bail, ensure};
 use noderoles_engine::snapshot::{Coverage, ObjectRef, Query, Resource};
 use serde_json::Value;
 
-const REMADE: &str = "--force deletes it and makes it again, and only the end of that is forecast";
 const NO_OWNERS: &str = "the source lacks its managedFields, so what a server-side apply removes, and \
     what it conflicts with, is unknown. `oc get` prints them with --show-managed-fields";
 
@@ -103,7 +102,7 @@ impl Submission {
 
     fn remake(&self, entry: &Entry, id: &ObjectRef, manifest: Value, run: &mut Run) -> Result<()> {
         self.create(entry, manifest, run)?;
-        run.leave_unexamined(id, REMADE);
+        run.put_off_creation(id);
         Ok(())
     }
 

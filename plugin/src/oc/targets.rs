@@ -311,7 +311,7 @@ pub(super) fn absence(id: &ObjectRef, run: &Run) -> Result<anyhow::Error> {
         "{id} is in several namespaces; name its namespace with -n"
     );
     let hint = match has_namesake {
-        true => "; name its namespace with -n".into(),
+        true => ". Another namespace has one of that name: see -n".into(),
         false => suggest(&id.name, names),
     };
     let was_looked_for =

@@ -1,7 +1,7 @@
 //! Cuts a runbook into pipelines. What it does not understand is an error, never a guess.
 
 use super::pasted;
-use super::syntax::{Command, Input, Piece, Pipeline, Word, is_in_a_name, starts_a_name};
+use super::syntax::{Command, Input, List, Piece, Pipeline, Word, is_in_a_name, starts_a_name};
 use anyhow::{Context, Result, bail, ensure};
 
 const SUBSTITUTION: &str =
@@ -31,43 +31,46 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    pub fn next_pipeline(&mut self) -> Result<Option<Pipeline>> {
+    pub fn next_list(&mut self) -> Result<Option<List>> {
         self.skip_to_command();
         if self.rest.is_empty() {
             return Ok(None);
         }
-        let mut pipeline = Pipeline {
-            line: self.line,
-            commands: vec![self.command()?],
-            may_fail: false,
-        };
-        while !self.rest.starts_with("||") && self.take("|") {
+        let mut pipelines = vec![self.pipeline()?];
+        while self.take("&&") {
             self.skip_to_continuation();
-            pipeline.commands.push(self.command()?);
+            pipelines.push(self.pipeline()?);
         }
+        let mut may_fail = false;
         if self.take("||") {
             self.skip_to_continuation();
-            let words = self.command()?.words;
-            let fallback = words[0].bare_start();
+            let fallback = self.command()?.words[0].bare_start();
             ensure!(
-                matches!(fallback.as_str(), "true" | ":" | "exit"),
+                matches!(fallback.as_str(), "true" | ":" | "exit")
+                    && !self.rest.starts_with(['|', '&']),
                 "what follows `||` runs only after a failure, which cannot be followed"
             );
-            pipeline.may_fail = fallback != "exit";
+            may_fail = fallback != "exit";
         }
-        if self.take("&&") {
+        ensure!(
+            !self.rest.starts_with('&'),
+            "a command in the background has no place in the order"
+        );
+        self.take(";");
+        Ok(Some(List {
+            pipelines,
+            may_fail,
+        }))
+    }
+
+    fn pipeline(&mut self) -> Result<Pipeline> {
+        let line = self.line;
+        let mut commands = vec![self.command()?];
+        while !self.rest.starts_with("||") && self.take("|") {
             self.skip_to_continuation();
-        } else if !self.take(";") {
-            ensure!(
-                !self.rest.starts_with('&'),
-                "a command in the background has no place in the order"
-            );
-            ensure!(
-                !self.rest.starts_with('|'),
-                "this cannot be followed after `||`"
-            );
+            commands.push(self.command()?);
         }
-        Ok(Some(pipeline))
+        Ok(Pipeline { line, commands })
     }
 
     fn take(&mut self, text: &str) -> bool {

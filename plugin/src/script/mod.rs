@@ -31,7 +31,9 @@ pub struct ScriptStep {
     pub project: Option<String>,
     /// Or why it cannot be foreseen.
     pub command: Result<OcCommand, String>,
-    /// Whether `|| true` follows it.
+    /// Steps that are joined by `&&` have the same number here.
+    pub list: usize,
+    /// Whether `|| true` follows them.
     pub may_fail: bool,
 }
 
@@ -52,12 +54,11 @@ impl Script {
         let mut lexer = lexer::Lexer::new(&content);
         let mut shell = Shell::new(&name, demand);
         while !shell.has_exited {
-            let next = lexer.next_pipeline();
-            let Some(pipeline) = next.with_context(|| format!("{name}:{}", lexer.line))? else {
+            let next = lexer.next_list();
+            let Some(list) = next.with_context(|| format!("{name}:{}", lexer.line))? else {
                 break;
             };
-            let place = format!("{name}:{}", pipeline.line);
-            shell.follow(&pipeline).context(place)?;
+            shell.follow(&list)?;
         }
         for (line, remark) in lexer.remarks.into_iter().chain(shell.remarks) {
             terminal::warn(format_args!("{name}:{line}: {remark}"));

@@ -76,7 +76,15 @@ const INERT_FLAGS: [&str; 8] = [
     "-v",
 ];
 const CLUSTER_FLAGS: [&str; 5] = ["--cluster", "--context", "--kubeconfig", "--server", "-s"];
-const OPERANDS_SHOWN: usize = 4;
+/// The usual flags that take no value.
+const SWITCHES: [&str; 5] = [
+    "--all",
+    "--delete-emptydir-data",
+    "--force",
+    "--ignore-daemonsets",
+    "--overwrite",
+];
+const OPERANDS_SHOWN: usize = 5;
 
 #[derive(Parser)]
 #[command(name = "oc", no_binary_name = true, disable_help_subcommand = true)]
@@ -133,20 +141,17 @@ impl OcLine {
 
     pub fn is_read_only(&self) -> bool {
         // What follows `--` belongs to another program.
-        let mut own_words = self.words.iter().take_while(|word| *word != "--");
-        let only_pretends = own_words.any(|word| {
-            matches!(
-                word.as_str(),
-                "--dry-run"
-                    | "--dry-run=client"
-                    | "--dry-run=server"
-                    | "--dry-run=true"
-                    | "--help"
-                    | "-h"
-                    | "--list"
-                    | "--local"
-            )
-        });
+        let own_words = || {
+            self.words
+                .iter()
+                .take_while(|word| *word != "--")
+                .map(String::as_str)
+        };
+        let dry_run = own_words()
+            .filter_map(|word| word.strip_prefix("--dry-run"))
+            .last();
+        let only_pretends = matches!(dry_run, Some("" | "=client" | "=server" | "=true"))
+            || own_words().any(|word| matches!(word, "--help" | "-h" | "--list" | "--local"));
         only_pretends
             || READ_ONLY.iter().any(|verb| self.starts_with(verb))
             || READ_ONLY_ALONE.contains(&self.words.join(" ").as_str())
@@ -196,31 +201,34 @@ impl OcLine {
         is_known && !makes_from_flags && !is_other_upgrade
     }
 
-    /// The first few words, and the files. It stops at the first flag or value.
+    /// The verb and the first few objects.
     pub fn title(&self) -> String {
-        let is_plain = |word: &&String| !word.starts_with('-') && !word.contains(['=', ' ']);
-        let most = if self.is_forecast() {
-            OPERANDS_SHOWN
-        } else {
-            2
-        };
-        let mut shown = vec!["oc"];
-        shown.extend(
-            self.words
-                .iter()
-                .take_while(is_plain)
-                .take(most)
-                .map(String::as_str),
-        );
-        if self.is_forecast() && self.words.iter().take_while(is_plain).count() > most {
-            shown.push("...");
+        let is_plain = |word: &str| !word.starts_with('-') && !word.contains(['=', ' ', '{']);
+        let words: Vec<_> = self.words.iter().map(String::as_str).collect();
+        if !self.is_forecast() {
+            let verb: Vec<_> = words
+                .into_iter()
+                .take_while(|word| is_plain(word))
+                .take(2)
+                .collect();
+            return format!("oc {}", verb.join(" "));
         }
-        for pair in self.words.windows(2).filter(|_| self.is_forecast()) {
-            if matches!(pair[0].as_str(), "-f" | "-k" | "-l") {
-                shown.extend(pair.iter().map(String::as_str));
+        let mut operands = Vec::new();
+        let mut choices = Vec::new();
+        for (&previous, &word) in ["oc"].iter().chain(&words).zip(&words) {
+            let may_be_a_value = previous.starts_with('-')
+                && !previous.contains('=')
+                && !SWITCHES.contains(&previous);
+            if matches!(previous, "-f" | "-k" | "-l") {
+                choices.extend([previous, word]);
+            } else if is_plain(word) && !may_be_a_value {
+                operands.push(word);
             }
         }
-        shown.join(" ")
+        if operands.len() > OPERANDS_SHOWN {
+            operands.splice(OPERANDS_SHOWN.., ["..."]);
+        }
+        format!("oc {}", [operands, choices].concat().join(" "))
     }
 }
 

@@ -28,7 +28,7 @@ pub fn after_second_prompt(line: &str) -> Option<&str> {
 }
 
 pub fn names_a_client(line: &str) -> bool {
-    let mut words = line.split(|c: char| c.is_whitespace() || "|;&(`/".contains(c));
+    let mut words = line.split(|c: char| c.is_whitespace() || "|;&(`/$%".contains(c));
     words.any(is_client)
 }
 

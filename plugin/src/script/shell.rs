@@ -1,11 +1,11 @@
 //! Follows pipelines as a shell would, and collects the `oc` commands that change something.
 
 use super::oc_line::{Meaning, OcLine};
-use super::syntax::{Command, Input, Pipeline, Variables, Word};
+use super::syntax::{Command, Input, List, Pipeline, Variables, Word};
 use super::{ScriptStep, pasted};
 use crate::oc::Workspace;
 use crate::source::files::StandIn;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use noderoles_engine::snapshot::Demand;
 use std::path::Path;
 
@@ -50,7 +50,24 @@ impl<'a> Shell<'a> {
         }
     }
 
-    pub fn follow(&mut self, pipeline: &Pipeline) -> Result<()> {
+    pub fn follow(&mut self, list: &List) -> Result<()> {
+        let first_step = self.steps.len();
+        for (position, pipeline) in list.pipelines.iter().enumerate() {
+            let place = format!("{}:{}", self.script, pipeline.line);
+            self.follow_pipeline(pipeline).context(place.clone())?;
+            ensure!(
+                !(self.has_exited && position > 0),
+                "{place}: whether it comes to this `exit` cannot be known"
+            );
+        }
+        for step in &mut self.steps[first_step..] {
+            step.list = first_step;
+            step.may_fail = list.may_fail;
+        }
+        Ok(())
+    }
+
+    fn follow_pipeline(&mut self, pipeline: &Pipeline) -> Result<()> {
         let mut flow = Err(NO_INPUT);
         for command in &pipeline.commands {
             if let Some(input) = &command.input {
@@ -109,7 +126,7 @@ impl<'a> Shell<'a> {
                 [folder] if folder != "-" => self.workspace.directory.push(folder),
                 _ => bail!("`cd` can be followed only into a folder that it names"),
             },
-            "exit" => self.has_exited = true,
+            "exit" if pipeline.commands.len() == 1 => self.has_exited = true,
             "watch" => self.require_a_watch_of_reads(others)?,
             "awk" => {
                 let runs_more =
@@ -225,7 +242,8 @@ impl<'a> Shell<'a> {
             namespace: line.namespace,
             project: self.namespace.clone(),
             command,
-            may_fail: pipeline.may_fail,
+            list: self.steps.len(),
+            may_fail: false,
         });
         Ok(())
     }

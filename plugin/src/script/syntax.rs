@@ -8,6 +8,11 @@ pub type Variables = BTreeMap<String, String>;
 pub struct Pipeline {
     pub line: usize,
     pub commands: Vec<Command>,
+}
+
+/// Pipelines that are joined by `&&`.
+pub struct List {
+    pub pipelines: Vec<Pipeline>,
     /// Whether `|| true` follows it.
     pub may_fail: bool,
 }

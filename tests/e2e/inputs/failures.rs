@@ -252,9 +252,13 @@ fn objects_under_a_prompt_or_any_name_are_read() {
         };
         user.write(&format!("repo/{file}"), format!("{above}{pool}{below}"));
         assert_eq!(faults_in(&user, "-f repo"), [POOL_FAULT], "{file}");
-        user.run("what-if --from fixtures/healthy/standard.yaml apply -f repo")
-            .exits(1)
-            .says("missing-worker-config");
+        let forecast = user.run("what-if --from fixtures/healthy/standard.yaml apply -f repo");
+        // `oc` takes no other file from a folder.
+        if file.ends_with(".yaml") {
+            forecast.exits(1).says("missing-worker-config");
+        } else {
+            forecast.exits(0).says(&format!("{file} is left out"));
+        }
     }
 }
 

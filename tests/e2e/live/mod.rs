@@ -8,6 +8,7 @@ mod drains;
 mod ecosystem;
 mod faults;
 mod fix;
+mod gates;
 mod like_kubectl;
 mod like_oc;
 mod placement;

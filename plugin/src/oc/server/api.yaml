@@ -80,12 +80,15 @@ parts:
     minReadySeconds: { .omitted: 0 }
     selector: { .atomic: true, .immutable: true, matchLabels: *strings }
     template: &template { metadata: *metadata, spec: *pod }
+  - &selector { .only: [matchExpressions, matchLabels] }
   - &one { .default: 1 }
   - &ten { .default: 10 }
 
 # By `Kind.group`. `selectable` are the fields that a field selector may name beside name and namespace.
 kinds:
   CertificateSigningRequest.certificates.k8s.io: { selectable: [spec.signerName] }
+  ContainerRuntimeConfig.machineconfiguration.openshift.io: &tuning
+    fields: { spec: { machineConfigPoolSelector: *selector } }
   ControlPlaneMachineSet.machine.openshift.io:
     scales: true
     fields:
@@ -107,7 +110,7 @@ kinds:
     fields:
       spec:
         <<: *workload
-        paused: { .omitted: false }
+        paused: { .boolean: true, .omitted: false }
         progressDeadlineSeconds: { .default: 600 }
         replicas: *one
         revisionHistoryLimit: *ten
@@ -120,7 +123,17 @@ kinds:
             .forType: RollingUpdate
             maxSurge: { .default: 25% }
             maxUnavailable: { .default: 25% }
-  IngressController.operator.openshift.io: { scales: true }
+  IngressController.operator.openshift.io:
+    scales: true
+    fields:
+      spec:
+        closedClientConnectionPolicy: { .default: Continue }
+        httpEmptyRequestsPolicy: { .default: Respond }
+        idleConnectionTerminationPolicy: { .default: Immediate }
+        nodePlacement: { nodeSelector: *selector }
+  KubeletConfig.machineconfiguration.openshift.io: *tuning
+  MachineConfigPool.machineconfiguration.openshift.io:
+    fields: { spec: { machineConfigSelector: *selector, nodeSelector: *selector, paused: { .boolean: true } } }
   MachineSet.machine.openshift.io: { scales: true, fields: { spec: { replicas: *one } } }
   Namespace:
     selectable: [status.phase]
@@ -128,7 +141,7 @@ kinds:
   Node:
     selectable: [spec.unschedulable]
     fields:
-      spec: { .default: {}, podCIDRs: { .set: true }, taints: { value: { .omitted: "" } }, unschedulable: { .omitted: false } }
+      spec: { .default: {}, podCIDRs: { .set: true }, taints: { value: { .omitted: "" } }, unschedulable: { .boolean: true, .omitted: false } }
   Pod:
     selectable: [spec.hostNetwork, spec.nodeName, spec.restartPolicy, spec.schedulerName, spec.serviceAccountName,
                  status.nominatedNodeName, status.phase, status.podIP]
@@ -140,6 +153,7 @@ kinds:
     scales: true
     selectable: [status.replicas]
     fields: { spec: { replicas: *one, template: *template } }
+  Scheduler.config.openshift.io: { fields: { spec: { mastersSchedulable: { .boolean: true } } } }
   StatefulSet.apps:
     scales: true
     fields:

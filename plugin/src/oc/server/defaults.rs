@@ -86,7 +86,8 @@ fn settle_values(fields: &mut Map<String, Value>, shape: &Shape) {
             *value = canonical.into();
         }
     }
-    fields.retain(|_, value| !value.is_null());
+    let is_known = |key: &String| shape.only_keys.is_empty() || shape.only_keys.contains(key);
+    fields.retain(|key, value| is_known(key) && !value.is_null());
 }
 
 fn fill_in_defaults(fields: &mut Map<String, Value>, shape: &Shape) {

@@ -28,6 +28,11 @@ pub struct Shape {
     pub is_union: bool,
     #[serde(rename = ".immutable")]
     pub is_immutable: bool,
+    #[serde(rename = ".boolean")]
+    pub is_boolean: bool,
+    /// If there are any, the server drops every other key of this map.
+    #[serde(rename = ".only")]
+    pub only_keys: Vec<String>,
     /// A map in which null is stored as the empty string.
     #[serde(rename = ".strings")]
     pub holds_strings: bool,

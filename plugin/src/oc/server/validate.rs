@@ -39,6 +39,18 @@ pub fn validate(before: Option<&Value>, after: &Value, api: &Api) -> Result<()> 
             "spec.replicas must be a whole number, and not negative"
         );
     }
+    for (key, _) in api
+        .shape
+        .of("spec")
+        .fields
+        .iter()
+        .filter(|(_, field)| field.is_boolean)
+    {
+        ensure!(
+            changed(key).is_none_or(|value| value.is_boolean() || value.is_null()),
+            "spec.{key} must be true or false, without quotes"
+        );
+    }
     let Some(before) = before else {
         return Ok(());
     };

@@ -6,7 +6,7 @@ use crate::oc::flags::{ApplyFlags, CreateFlags, ManifestFlags};
 use crate::oc::server::server_side::{DEFAULT_MANAGER, ServerSide};
 use crate::oc::submission::{Method, Submission};
 use crate::oc::{Manifests, OcCommand, Unforeseeable};
-use crate::source::files::{Folders, Inputs, StandIn};
+use crate::source::files::{Inputs, StandIn};
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
@@ -26,7 +26,7 @@ impl Reader<'_> {
                 let files = &flags.manifests.files;
                 ensure!(files.are_given(), NO_FILES);
                 let head = files.inputs(self.workspace)?;
-                let (base, head) = Base::read(base, head, files.folders(), self.demand)?;
+                let (base, head) = Base::read(base, head, self.demand)?;
                 (Some(base), head)
             }
             None => (None, self.manifests(&flags.manifests)?),
@@ -74,7 +74,7 @@ impl Reader<'_> {
             content: manifest.to_string(),
         };
         inputs.add_text("-".into(), text);
-        let manifests = Manifests::read(&inputs, Folders::Flat, self.demand)?;
+        let manifests = Manifests::read(&inputs, self.demand)?;
         manifests.keep_whole(self.demand);
         Ok(manifests)
     }

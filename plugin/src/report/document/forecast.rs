@@ -89,7 +89,9 @@ fn consequences(report: &ForecastReport, grid: Vec<Block>) -> Vec<Block> {
 }
 
 fn steps(report: &ForecastReport) -> Vec<Block> {
-    let mut blocks = vec![Block::Table(report.step_rows())];
+    let mut blocks = vec![Block::Table(
+        report.step_rows(|command| format!("`{command}`")),
+    )];
     for (number, step) in (1..).zip(&report.steps) {
         if !step.report.is_quiet() {
             blocks.push(Block::Part(step.heading(number)));

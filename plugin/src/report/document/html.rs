@@ -1,7 +1,7 @@
 //! A document as one page that needs no other file, and runs nothing. `maud` escapes all text.
 
 use super::nodes::{Mark, Series, Sheet, Wave};
-use super::{Block, Document, Entry, Line, Mention, Tone};
+use super::{Block, Document, Entry, Line, Mention, Tone, words};
 use crate::terminal::{plain, plain_lines};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -24,7 +24,7 @@ pub fn render(document: &Document) -> String {
             body {
                 header class=(class(document.tone)) {
                     h1 { (document.title) }
-                    p.verdict { (plain(&document.verdict)) }
+                    p.verdict { (sentences(&document.verdict)) }
                     p.aside { (plain(&document.scope)) }
                 }
                 main { @for block in &document.blocks { (set(block)) } }
@@ -54,7 +54,7 @@ fn set(block: &Block) -> Markup {
         @match block {
             Block::Part(title) => h2.part { (plain(title)) },
             Block::Heading(title) => h2 { (plain(title)) },
-            Block::Paragraph(paragraph) => p { (plain(paragraph)) },
+            Block::Paragraph(paragraph) => p { (sentences(paragraph)) },
             Block::List(items) => ul { @for item in items { li { (plain_lines(item)) } } },
             Block::Table(rows) => (table(rows)),
             Block::Entry(shown) => (entry(shown)),
@@ -65,12 +65,22 @@ fn set(block: &Block) -> Markup {
     }
 }
 
+fn sentences(text: &str) -> Markup {
+    html! {
+        @for (position, word) in words::of(&plain(text)).into_iter().enumerate() {
+            @if position > 0 { " " }
+            @if word.is_quoted { code { (word.text) } } @else { (word.text) }
+            (word.punctuation)
+        }
+    }
+}
+
 fn table(rows: &[Vec<String>]) -> Markup {
     let (titles, rows) = rows.split_at(rows.len().min(1));
     html! {
         .scrolls { table {
             @for row in titles { tr { @for title in row { th { (plain(title)) } } } }
-            @for row in rows { tr { @for cell in row { td { (plain(cell)) } } } }
+            @for row in rows { tr { @for cell in row { td { (sentences(cell)) } } } }
         } }
     }
 }
@@ -91,7 +101,7 @@ fn entry(entry: &Entry) -> Markup {
             }
             @for line in entry.lines() {
                 @match line {
-                    Line::Prose(prose) => p { (plain(prose)) },
+                    Line::Prose(prose) => p { (sentences(prose)) },
                     Line::Command(command) => pre { (plain(command)) },
                 }
             }

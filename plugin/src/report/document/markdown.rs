@@ -1,5 +1,6 @@
 //! A document as a comment on a pull request.
 
+use super::words::{self, Word};
 use super::{Block, Document, Entry, Line, Mention, Tone};
 use crate::terminal::{plain, plain_lines};
 
@@ -120,24 +121,24 @@ fn mention(Mention { object, place }: &Mention) -> String {
 /// word that could mean something is set as code.
 fn text(text: &str) -> String {
     let text = shortened(&text.lines().collect::<Vec<_>>().join(" "));
-    let mut words = Vec::new();
-    for word in text.split_whitespace() {
-        let core = word.trim_end_matches(['.', ',', ':', ';']);
-        let quoted = core
-            .strip_prefix('`')
-            .and_then(|rest| rest.strip_suffix('`'));
-        // At the start of a line, `1.` would begin a list.
-        let is_list_mark = words.is_empty()
-            && word.ends_with(['.', ')'])
-            && word.starts_with(|c: char| c.is_ascii_digit());
-        words.push(match quoted.filter(|inner| !inner.is_empty()) {
-            Some(inner) => code(inner) + &word[core.len()..],
-            None if core.is_empty() || is_list_mark => code(word),
-            None if is_inert(core) => word.into(),
-            None => code(core) + &word[core.len()..],
+    let mut set = Vec::new();
+    for Word {
+        text,
+        is_quoted,
+        punctuation,
+    } in words::of(&text)
+    {
+        // At the start of a line, `1.` or `1)` would begin a list.
+        let is_number = text.trim_end_matches(')').parse::<u64>().is_ok();
+        let is_list_mark =
+            set.is_empty() && is_number && (text.ends_with(')') || punctuation == ".");
+        set.push(match text.as_str() {
+            "" => code(&punctuation),
+            _ if is_quoted || is_list_mark || !is_inert(&text) => code(&text) + &punctuation,
+            _ => text + &punctuation,
         });
     }
-    words.join(" ")
+    set.join(" ")
 }
 
 fn is_inert(word: &str) -> bool {

@@ -7,6 +7,7 @@ pub mod html;
 pub mod markdown;
 mod nodes;
 mod plan;
+mod words;
 
 pub use check::of_check;
 pub use forecast::of_forecast;

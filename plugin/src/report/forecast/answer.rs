@@ -133,7 +133,8 @@ fn of_runbook(report: &ForecastReport) -> Vec<String> {
     let mut problems = report.forecast.problems.iter();
     if let Some(refusal) = problems.find(|problem| problem.code == ProblemCode::StepRefused) {
         let cause = refusal.message.lines().next().unwrap_or_default();
-        sentences.push(format!("This runbook would not get through. {cause}."));
+        let stop = if cause.ends_with('?') { "" } else { "." };
+        sentences.push(format!("This runbook would not get through. {cause}{stop}"));
     }
     let harmful = steps().find_map(|(number, step)| {
         Some((

@@ -103,7 +103,7 @@ impl ForecastReport {
     }
 
     /// A table, of which the first row has the titles.
-    pub(super) fn step_rows(&self) -> Vec<Vec<String>> {
+    pub(super) fn step_rows(&self, set_command: fn(&str) -> String) -> Vec<Vec<String>> {
         let mut rows = vec![
             ["STEP", "LINE", "COMMAND", "RESULT"]
                 .map(String::from)
@@ -114,7 +114,7 @@ impl ForecastReport {
             rows.push(vec![
                 number.to_string(),
                 step.line.to_string(),
-                step.command.clone(),
+                set_command(&step.command),
                 result,
             ]);
         }

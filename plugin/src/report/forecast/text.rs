@@ -7,7 +7,7 @@ use crate::report::{map, text};
 use crate::terminal::{self, BOLD, DIM, GREEN, YELLOW, paint, plain};
 use anstyle::Style;
 use noderoles_engine::forecast::Forecast;
-use noderoles_engine::model::{Disruption, Severity};
+use noderoles_engine::model::{Disruption, Finding, Severity};
 
 pub fn text(report: &ForecastReport) -> String {
     let forecast = &report.forecast;
@@ -73,7 +73,7 @@ fn history(page: &mut Page, report: &ForecastReport) {
 
 fn steps(page: &mut Page, report: &ForecastReport) {
     if !report.steps.is_empty() {
-        table(page, &report.step_rows());
+        table(page, &report.step_rows(str::to_owned));
     }
     for (number, step) in (1..).zip(&report.steps) {
         if terminal::is_verbose() || !step.report.is_quiet() {
@@ -145,26 +145,30 @@ fn tally(forecast: &Forecast) -> String {
 }
 
 pub(in crate::report) fn consequences(page: &mut Page, forecast: &Forecast) {
-    let findings = || forecast.introduced.iter();
-    text::findings(
-        page,
-        findings().filter(|finding| finding.severity > Severity::Note),
-    );
+    let (notes, alarms): (Vec<_>, Vec<_>) = forecast
+        .introduced
+        .iter()
+        .partition(|finding| finding.severity == Severity::Note);
+    findings(page, "New findings", alarms);
     if !forecast.effects.is_empty() {
         page.heading("Effects");
         listing::effects(page, &forecast.effects);
     }
     listing::unexamined_without_object(page, forecast);
-    text::findings(
-        page,
-        findings().filter(|finding| finding.severity == Severity::Note),
-    );
+    findings(page, "New notes", notes);
     fact_changes(page, forecast);
     listing::follow_ons(page, &forecast.follow_ons);
     if terminal::is_verbose() {
         listing::harmless(page, &forecast.harmless);
     }
     resolved(page, forecast);
+}
+
+fn findings(page: &mut Page, heading: &str, findings: Vec<&Finding>) {
+    if !findings.is_empty() {
+        page.heading(heading);
+        text::findings(page, findings);
+    }
 }
 
 fn resolved(page: &mut Page, forecast: &Forecast) {

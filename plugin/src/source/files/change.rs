@@ -6,7 +6,7 @@ use super::dumps::Dumps;
 use super::input_file::{FileOutcome, InputFile};
 use super::kustomize::Kustomizations;
 use super::layout::NO_NEEDED_KIND;
-use super::{Digests, Inputs};
+use super::{Digests, Folders, Inputs};
 use crate::source::entry::{Delivery, Entry};
 use crate::source::parse::Found;
 use crate::source::paths;
@@ -16,65 +16,6 @@ use noderoles_engine::problem::{Problem, ProblemCode};
 use noderoles_engine::reading::Unexamined;
 use noderoles_engine::snapshot::Demand;
 use std::collections::BTreeMap;
-use std::path::Path;
-
-/// Which files of a folder are a part of the change.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Folders {
-    /// Those that `oc` takes: it goes by their extensions.
-    Flat,
-    /// Those that it takes with `-R`.
-    Deep,
-    /// The same, although nobody said `-R`.
-    DeepWithWarning,
-    /// Whatever holds objects, as for a source.
-    Whole,
-}
-
-impl Folders {
-    pub fn without_warning(self) -> Self {
-        match self {
-            Self::DeepWithWarning => Self::Deep,
-            other => other,
-        }
-    }
-
-    /// Drops the others from the files of one folder.
-    fn choose(self, folder: &str, files: &mut Vec<InputFile>) {
-        let is_nested = |file: &InputFile| {
-            let inside = Path::new(&file.name).strip_prefix(folder);
-            inside.is_ok_and(|inside| inside.components().count() > 1)
-        };
-        let has_objects = |file: &InputFile| {
-            file.found()
-                .is_some_and(|found| !found.documents.is_empty() || !found.entries.is_empty())
-        };
-        files.retain(|file| {
-            let is_named_so = [".json", ".yaml", ".yml"]
-                .iter()
-                .any(|end| file.name.ends_with(end));
-            // What could not be opened may be a folder.
-            let may_be_folder = Path::new(&file.name).extension().is_none()
-                && matches!(file.outcome, FileOutcome::Broken { .. });
-            if !is_named_so && has_objects(file) {
-                terminal::warn(format_args!(
-                    "{} is left out: from a folder, `oc` takes only .json, .yaml and .yml",
-                    file.name
-                ));
-            }
-            (is_named_so || may_be_folder) && !(self == Self::Flat && is_nested(file))
-        });
-        if self == Self::DeepWithWarning
-            && files
-                .iter()
-                .any(|file| is_nested(file) && has_objects(file))
-        {
-            terminal::warn(format_args!(
-                "the subfolders of {folder} are forecast too. `oc` reads them only with -R"
-            ));
-        }
-    }
-}
 
 #[derive(Default)]
 pub struct ChangeFiles {
@@ -89,9 +30,9 @@ pub struct ChangeFiles {
 }
 
 impl ChangeFiles {
-    pub fn read(inputs: &Inputs, folders: Folders, demand: &Demand) -> Result<Self> {
+    pub fn read(inputs: &Inputs, demand: &Demand) -> Result<Self> {
         let mut demand = demand.uncut();
-        demand.is_as_sent = folders != Folders::Whole;
+        demand.is_as_sent = inputs.folders != Folders::Whole;
         let mut files = inputs.read(&demand)?;
         let kustomizations = Kustomizations::resolve(&mut files.all);
         let mut copies = Copies {
@@ -100,14 +41,7 @@ impl ChangeFiles {
             conflicts: Vec::new(),
         };
         let mut change = Self::default();
-        let mut names = inputs.paths.iter().zip(inputs.names());
-        for mut of_one_input in files.by_input() {
-            if let Some((path, name)) = names.next()
-                && path.is_dir()
-                && folders != Folders::Whole
-            {
-                folders.choose(&name, &mut of_one_input);
-            }
+        for of_one_input in files.by_input() {
             let first = change.entries.len();
             for file in of_one_input {
                 change.add_file(file)?;

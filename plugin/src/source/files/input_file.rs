@@ -64,6 +64,11 @@ impl InputFile {
         }
     }
 
+    pub fn has_objects(&self) -> bool {
+        self.found()
+            .is_some_and(|found| !found.documents.is_empty() || !found.entries.is_empty())
+    }
+
     pub fn found_mut(&mut self) -> Option<&mut Found> {
         match &mut self.outcome {
             FileOutcome::Read(found) => Some(found),

@@ -78,6 +78,32 @@ fn with_plugins(folder: &str) -> String {
     )
 }
 
+/// The files with objects that lie in the folder of a kustomization, or below it, and that none takes in.
+pub fn unlisted(files: &[InputFile]) -> BTreeSet<String> {
+    let mut folders = BTreeSet::new();
+    let mut listed = BTreeSet::new();
+    for file in files {
+        if let Some(own) = file.found().and_then(|found| found.kustomization.as_ref()) {
+            let folder = normalised(paths::parent(&file.name));
+            listed.extend(from_folder(&folder, &own.resources));
+            listed.extend(from_folder(&folder, &own.patch_files));
+            folders.insert(folder);
+        }
+    }
+    let is_unlisted = |file: &&InputFile| {
+        let path = normalised(&file.name);
+        let is_kustomization = KUSTOMIZATION_NAMES.contains(&paths::file_name(&path));
+        !is_kustomization
+            && !listed.contains(&path)
+            && folders.iter().any(|folder| is_at_or_below(&path, folder))
+    };
+    let with_objects = files.iter().filter(|file| file.has_objects());
+    with_objects
+        .filter(is_unlisted)
+        .map(|file| file.name.clone())
+        .collect()
+}
+
 /// The kustomizations among some files. All paths in it are normalised.
 pub struct Kustomizations {
     /// What each takes in, by its folder.

@@ -7,6 +7,7 @@ mod copies;
 mod decode;
 mod digests;
 mod dumps;
+mod folders;
 mod input_file;
 mod kustomize;
 mod layout;
@@ -17,8 +18,9 @@ mod text;
 mod timestamp;
 mod walk;
 
-pub use change::{ChangeFiles, Folders};
+pub use change::ChangeFiles;
 pub use digests::{Digests, unread_changes};
+pub use folders::Folders;
 pub use layout::shortened;
 pub use revision::Versions;
 
@@ -38,6 +40,7 @@ use std::path::{Path, PathBuf};
 pub struct Inputs {
     pub paths: Vec<PathBuf>,
     pub kustomization: Option<PathBuf>,
+    pub folders: Folders,
     /// Those of the paths that are no files, with their content.
     pub texts: BTreeMap<PathBuf, StandIn>,
     /// A folder that means nothing to the user, and the name that it goes by.
@@ -101,14 +104,15 @@ impl Inputs {
                 continue;
             }
             let progress = Progress::start(format!("Reading {}", shown.display()), "files");
-            files.add(walk::read(
-                walk::Root {
-                    path,
-                    shown: &shown,
-                },
-                demand,
-                &progress,
-            )?);
+            let root = walk::Root {
+                path,
+                shown: &shown,
+            };
+            let mut found = walk::read(root, demand, &progress)?;
+            if path.is_dir() {
+                self.folders.choose(&paths::display(&shown), &mut found);
+            }
+            files.add(found);
         }
         if let Some(folder) = &self.kustomization {
             files.add(vec![kustomize::render(

@@ -1,26 +1,36 @@
 //! The two sides of `--base`. A git revision is read without touching the working tree or the index.
 
-use super::Inputs;
+use super::{Folders, Inputs, folders};
 use crate::source::parse::KUSTOMIZATION_NAMES;
+use crate::source::paths;
 use crate::terminal;
 use anyhow::{Context, Result, bail, ensure};
+use noderoles_engine::reading::Unexamined;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 pub struct Versions {
     pub base: Inputs,
     pub head: Inputs,
+    /// What keeps the two from showing all that is deleted.
+    pub doubt: Option<Unexamined>,
     /// Holds the files of a revision.
     _checkout: Option<TempDir>,
 }
 
 impl Versions {
-    pub fn new(base: Inputs, head: Inputs) -> Self {
+    pub fn new(mut base: Inputs, mut head: Inputs) -> Self {
+        if head.folders != Folders::Flat {
+            head.folders = Folders::Synced;
+        }
+        base.folders = head.folders;
         Self {
             base,
             head,
+            doubt: None,
             _checkout: None,
         }
     }
@@ -95,13 +105,21 @@ impl Versions {
         {
             base = read_like(&head, folder);
         }
+        let count = |inputs: &Inputs| inputs.names().len();
+        let may_be_moved = count(&base) < count(&head);
+        let doubt = may_be_moved.then(|| repository.vanished_manifest(&tree, &base)).flatten().map(|file| {
+            let reason = format!(
+                "it is gone since {name}, and a path that was named is new. If that was moved, name its old place too"
+            );
+            Unexamined::in_file(&file, None, reason)
+        });
         base.alias = Some((tree, format!("{name}:.").into()));
         head.paths.retain(|path| path.exists());
         head.kustomization.take_if(|folder| !folder.exists());
         Ok(Self {
-            base,
-            head,
+            doubt,
             _checkout: Some(checkout),
+            ..Self::new(base, head)
         })
     }
 }
@@ -152,6 +170,26 @@ impl Repository {
         let prefix = format!("--prefix={}/", tree.display());
         self.git(&["checkout-index", "--all", &prefix], Some(&index))?;
         Ok(())
+    }
+
+    /// One that a checkout has outside of `read`, and the working tree lacks.
+    fn vanished_manifest(&self, tree: &Path, read: &Inputs) -> Option<String> {
+        let is_read = |file: &Path| {
+            read.paths
+                .iter()
+                .chain(&read.kustomization)
+                .any(|path| file.starts_with(path))
+        };
+        for entry in WalkDir::new(tree).sort_by_file_name().into_iter().flatten() {
+            let inside = entry.path().strip_prefix(tree).ok()?;
+            if folders::is_named_as_a_manifest(inside)
+                && !is_read(entry.path())
+                && !self.root.join(inside).exists()
+            {
+                return Some(paths::display(inside));
+            }
+        }
+        None
     }
 
     fn path_inside(&self, path: &Path) -> Result<PathBuf> {
