@@ -10,6 +10,7 @@ mod inputs;
 mod interface;
 mod live;
 mod manual;
+mod maps;
 mod packaging;
 mod pages;
 mod plan;

@@ -143,6 +143,11 @@ fn shell_that_cannot_be_followed_is_refused_with_its_line() {
         ("oc get node a || oc delete node b", "`||`"),
         ("oc get node absent && exit 0", "this `exit`"),
         ("$oc delete node worker-0", "does not set $oc"),
+        ("\u{1b}[1moc delete node worker-0", "control character"),
+        (
+            "# old line ends\roc delete node worker-0",
+            "control character",
+        ),
         ("oc delete node worker-0 &", "background"),
         ("(oc delete node worker-0)", "subshell"),
         ("watch oc delete node worker-0", "`watch`"),

@@ -12,7 +12,7 @@ use clap::{Args, Subcommand};
 use noderoles_engine::policy::Purpose;
 use std::path::PathBuf;
 
-pub const EXAMPLES: &str = "\
+const EXAMPLES: &str = "\
 Examples:
   PLUGIN what-if label node worker-0 node-role.kubernetes.io/infra=
   PLUGIN what-if adm taint nodes -l node-role.kubernetes.io/infra node-role.kubernetes.io/infra:NoSchedule
@@ -30,6 +30,7 @@ After the verb, -f and -k are the change, as in `oc`; the source is then --from 
 #[command(mut_arg("from", |from| from.short(None)))]
 #[command(mut_arg("from_kustomize", |from| from.short(None).alias(None)))]
 #[command(mut_args(|flag| flag.global(true)), after_help = EXAMPLES)]
+#[command(mut_subcommands(|verb| verb.after_help(EXAMPLES)))]
 pub struct Arguments {
     #[command(subcommand)]
     verb: Verb,

@@ -206,7 +206,9 @@ fn require_served(id: &ObjectRef, run: &Run) -> Result<()> {
     let mut present = run.cluster.of_kind(&kind.resource);
     let is_in_use = present.any(|object| object.id.api_version == id.api_version);
     ensure!(
-        is_in_use || Api::of(id).may_serve(&id.api_version),
+        is_in_use
+            || id.api_version == kind.resource.api_version()
+            || Api::of(id).may_also_serve(&id.api_version),
         "{} is not served; a {} is of {}",
         id.api_version,
         id.kind,

@@ -351,7 +351,7 @@ impl<'a> Lexer<'a> {
         loop {
             ensure!(
                 !rest.is_empty(),
-                "the here-document never ends: no line is just `{delimiter}`"
+                "the here-document never ends: no line is just `{delimiter}`, without a space around it"
             );
             let (mut line, later) = rest.split_once('\n').unwrap_or((rest, ""));
             rest = later;

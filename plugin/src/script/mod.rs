@@ -10,7 +10,7 @@ use crate::oc::OcCommand;
 use crate::source::files::{self, StandIn};
 use crate::source::paths;
 use crate::terminal;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use noderoles_engine::snapshot::Demand;
 use shell::Shell;
 use std::path::Path;
@@ -51,6 +51,7 @@ impl Script {
             },
         };
         let content = content.replace("\r\n", "\n");
+        require_plain_text(&name, &content)?;
         let mut lexer = lexer::Lexer::new(&content);
         let mut shell = Shell::new(&name, demand);
         while !shell.has_exited {
@@ -70,4 +71,17 @@ impl Script {
         );
         Ok(Self { name, steps })
     }
+}
+
+/// A colour code, or a carriage return by itself, would become a part of a word.
+fn require_plain_text(name: &str, content: &str) -> Result<()> {
+    for (number, line) in (1..).zip(content.split('\n')) {
+        if let Some(c) = line.chars().find(|c| c.is_control() && *c != '\t') {
+            bail!(
+                "{name}:{number}: there is a control character, {}. Save the file without colour codes, and with ordinary line ends",
+                c.escape_default()
+            );
+        }
+    }
+    Ok(())
 }

@@ -1,19 +1,19 @@
 # What the API's schemas say of the kinds that the built-in policies read, as far as it changes the
 # outcome of a write. In `fields`, a key with a dot is a property of `Shape`, and any other is a field.
 
-# Where a group is listed, no other version of it is served.
-versions:
-  "": [v1]
-  apps: [v1]
-  certificates.k8s.io: [v1]
-  config.openshift.io: [v1, v1alpha1, v1alpha2]
-  imageregistry.operator.openshift.io: [v1]
-  machine.openshift.io: [v1, v1beta1]
-  machineconfiguration.openshift.io: [v1, v1alpha1]
-  operator.openshift.io: [v1, v1alpha1]
-  performance.openshift.io: [v1, v1alpha1, v2]
-  policy: [v1]
-  storage.k8s.io: [v1]
+# A kind of these groups has no scale, no selectable field and no second version, unless `kinds` says so.
+groups:
+  - ""
+  - apps
+  - certificates.k8s.io
+  - config.openshift.io
+  - imageregistry.operator.openshift.io
+  - machine.openshift.io
+  - machineconfiguration.openshift.io
+  - operator.openshift.io
+  - performance.openshift.io
+  - policy
+  - storage.k8s.io
 
 # Every kind has it.
 metadata: &metadata
@@ -134,6 +134,7 @@ kinds:
   KubeletConfig.machineconfiguration.openshift.io: *tuning
   MachineConfigPool.machineconfiguration.openshift.io:
     fields: { spec: { machineConfigSelector: *selector, nodeSelector: *selector, paused: { .boolean: true } } }
+  MachineOSConfig.machineconfiguration.openshift.io: { versions: [v1, v1alpha1] }
   MachineSet.machine.openshift.io: { scales: true, fields: { spec: { replicas: *one } } }
   Namespace:
     selectable: [status.phase]
@@ -142,6 +143,7 @@ kinds:
     selectable: [spec.unschedulable]
     fields:
       spec: { .default: {}, podCIDRs: { .set: true }, taints: { value: { .omitted: "" } }, unschedulable: { .boolean: true, .omitted: false } }
+  PerformanceProfile.performance.openshift.io: { versions: [v1, v1alpha1, v2] }
   Pod:
     selectable: [spec.hostNetwork, spec.nodeName, spec.restartPolicy, spec.schedulerName, spec.serviceAccountName,
                  status.nominatedNodeName, status.phase, status.podIP]

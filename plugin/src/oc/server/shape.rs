@@ -96,7 +96,7 @@ impl Shape {
 
 #[derive(Deserialize)]
 struct Table {
-    versions: BTreeMap<String, Vec<String>>,
+    groups: Vec<String>,
     metadata: Shape,
     kinds: BTreeMap<String, Kind>,
 }
@@ -106,6 +106,7 @@ struct Table {
 struct Kind {
     scales: bool,
     selectable: Vec<String>,
+    versions: Vec<String>,
     fields: Shape,
 }
 
@@ -121,8 +122,9 @@ pub struct Api {
     pub is_built_in: bool,
     scales: bool,
     selectable: Vec<String>,
-    /// None for a group that the table does not know.
-    versions: Option<&'static [String]>,
+    versions: Vec<String>,
+    /// Of a group that the table does not know, anything may be true.
+    is_known: bool,
 }
 
 impl Api {
@@ -138,7 +140,8 @@ impl Api {
             is_built_in: !group.contains('.') || group.ends_with(".k8s.io"),
             scales: kind.scales,
             selectable: kind.selectable,
-            versions: TABLE.versions.get(group).map(Vec::as_slice),
+            versions: kind.versions,
+            is_known: TABLE.groups.iter().any(|known| known == group),
         }
     }
 
@@ -151,20 +154,20 @@ impl Api {
         }
     }
 
-    pub fn may_serve(&self, api_version: &str) -> bool {
+    /// For another version than the one that the policies read.
+    pub fn may_also_serve(&self, api_version: &str) -> bool {
         let version = api_version.rsplit('/').next().unwrap_or_default();
-        self.versions
-            .is_none_or(|served| served.iter().any(|known| known == version))
+        !self.is_known || self.versions.iter().any(|known| known == version)
     }
 
     pub fn may_scale(&self) -> bool {
-        self.scales || self.versions.is_none()
+        self.scales || !self.is_known
     }
 
     pub fn may_select_by(&self, field: &str) -> bool {
         matches!(field, "metadata.name" | "metadata.namespace")
             || self.selectable.iter().any(|known| known == field)
-            || self.versions.is_none()
+            || !self.is_known
     }
 }
 
