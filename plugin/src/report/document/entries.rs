@@ -77,9 +77,21 @@ fn finding_entry(group: &[&Finding]) -> Entry {
     let mut lines = vec![first.message.clone()];
     lines.extend(text::likewise(group));
     lines.push(first.help.clone());
-    if let Some(fix) = first.fix.as_ref().filter(|fix| !fix.commands.is_empty()) {
-        lines.push(format!("Fix ({}): {}", fix.grade, fix.summary));
-        lines.extend(commands(group));
+    let fixable = group.iter().copied().filter(|finding| {
+        finding
+            .fix
+            .as_ref()
+            .is_some_and(|fix| !fix.commands.is_empty())
+    });
+    let heading = |finding: &&Finding| {
+        finding
+            .fix
+            .as_ref()
+            .map(|fix| format!("Fix ({}): {}", fix.grade, fix.summary))
+    };
+    for alike in group_by(fixable, heading).iter().take(COMMANDS_SHOWN) {
+        lines.extend(heading(&alike[0]));
+        lines.extend(commands(alike));
     }
     Entry {
         tone: first.severity.into(),
