@@ -3,15 +3,16 @@
 use super::Exit;
 use super::session::{Session, SessionFlags};
 use super::verdict::VerdictFlags;
-use crate::oc::annotation_against_pruning;
+use crate::oc::{annotation_against_pruning, is_api_object};
 use crate::policy::PolicyFlags;
 use crate::report::forecast::{ForecastReport, Topic};
 use crate::source::files::{self, Digests, Inputs, Versions, unread_changes};
 use anyhow::{Result, bail, ensure};
 use clap::Args;
+use noderoles_engine::forecast::Forecast;
 use noderoles_engine::policy::Purpose;
 use noderoles_engine::reading::{Reading, Unexamined};
-use noderoles_engine::scenario::Step;
+use noderoles_engine::scenario::{Scenario, Step};
 use noderoles_engine::snapshot::{Demand, FieldPath, Object, Query, Snapshot, supplied};
 use std::path::PathBuf;
 
@@ -91,7 +92,7 @@ impl Side {
 
     fn api_objects(&self) -> impl Iterator<Item = &Object> {
         let objects = self.reading.snapshot.objects();
-        objects.filter(|object| !supplied::is_supplied(object.id.group(), &object.id.kind))
+        objects.filter(|object| is_api_object(&object.id))
     }
 
     fn is_empty(&self) -> bool {
@@ -125,72 +126,86 @@ fn compare(
         are_dumps == new.is_dump(),
         "one is a dump of a cluster, and the other is not. To lay manifests over a dump, use `what-if --from DUMP apply`"
     );
-    let mut step = step_between(
-        &old.reading.snapshot,
-        &new.reading.snapshot,
-        &session.demand,
-        are_dumps,
-    );
-    let earlier = old.reading.snapshot;
-    let before = session.scenario(earlier.clone());
+    let before = session.scenario(old.reading.snapshot);
     let mut reading = new.reading;
     reading.problems.extend(old.reading.problems);
     reading.unexamined.extend(old.reading.unexamined);
     reading.source.files.splice(..0, old.reading.source.files);
 
-    let mut after = before.clone();
-    let (topic, forecast) = if are_dumps {
-        after = session.scenario(step.edited.clone());
-        leave_as_it_was(&mut step.edited, &earlier, |object| {
-            stands_for_a_file(object) || comes_and_goes(object)
-        });
-        let forecast = session.forecast(&reading, |forecaster| {
-            forecaster.look_back(&before, step, &after)
-        });
-        (Topic::Dumps, forecast)
+    let (topic, (forecast, after)) = if are_dumps {
+        (Topic::Dumps, compare_dumps(session, &before, &reading))
     } else {
-        let is_spared = |object: &Object| {
-            reading.snapshot.get(&object.id).is_none()
-                && annotation_against_pruning(&object.value()).is_some()
-        };
-        leave_as_it_was(&mut step.edited, &earlier, |object| {
-            stands_for_a_file(object) || is_spared(object)
-        });
-        step.unread.extend(doubt);
-        step.unread
-            .extend(unread_changes(&old.digests, &new.digests));
-        let mut forecast =
-            session.forecast(&reading, |forecaster| forecaster.play(&mut after, step));
-        forecast.excuse_idle_rules();
-        (Topic::Trees, forecast)
+        let mut unread = Vec::from_iter(doubt);
+        unread.extend(unread_changes(&old.digests, &new.digests));
+        (
+            Topic::Trees,
+            compare_trees(session, &before, &reading, unread),
+        )
     };
     let mut report = ForecastReport::new(topic, forecast, Vec::new(), Vec::new());
     report.nodes = session.node_grid(&[&before, &after]);
     Ok(report)
 }
 
-/// A kind that a tree lacks is deleted. One that a dump lacks was not collected, and cannot be compared.
-fn step_between(old: &Snapshot, new: &Snapshot, demand: &Demand, are_dumps: bool) -> Step {
-    let mut step = Step::to(new.clone());
-    for query in demand.queries() {
-        let is_in_old = old.coverage(query).was_read();
-        if is_in_old == new.coverage(query).was_read() {
-            continue;
-        }
-        if is_in_old || are_dumps {
+/// A kind that one dump lacks was not collected, and cannot be compared. Also returns the later scenario.
+fn compare_dumps<'a>(
+    session: &'a Session,
+    before: &Scenario<'a>,
+    new: &Reading,
+) -> (Forecast, Scenario<'a>) {
+    let old = before.now();
+    let mut step = Step::to(new.snapshot.clone());
+    for query in session.demand.queries() {
+        let lacking = match (
+            old.coverage(query).was_read(),
+            new.snapshot.coverage(query).was_read(),
+        ) {
+            (true, false) => "second",
+            (false, true) => "first",
+            _ => continue,
+        };
+        step.edited.set_coverage(query.clone(), old.coverage(query));
+        leave_as_it_was(&mut step.edited, old, |object| query.selects(object));
+        step.unread.push(Unexamined {
+            file: None,
+            object: None,
+            reason: format!("the {lacking} dump holds no {query}, so they were not compared"),
+        });
+    }
+    let after = session.scenario(step.edited.clone());
+    leave_as_it_was(&mut step.edited, old, |object| {
+        stands_for_a_file(object) || comes_and_goes(object)
+    });
+    let forecast = session.forecast(new, |forecaster| forecaster.look_back(before, step, &after));
+    (forecast, after)
+}
+
+/// A kind that the new tree lacks is deleted. Also returns the later scenario.
+fn compare_trees<'a>(
+    session: &Session,
+    before: &Scenario<'a>,
+    new: &Reading,
+    unread: Vec<Unexamined>,
+) -> (Forecast, Scenario<'a>) {
+    let old = before.now();
+    let mut step = Step::to(new.snapshot.clone());
+    step.unread = unread;
+    for query in session.demand.queries() {
+        if old.coverage(query).was_read() && !new.snapshot.coverage(query).was_read() {
             step.edited.set_coverage(query.clone(), old.coverage(query));
         }
-        if are_dumps {
-            leave_as_it_was(&mut step.edited, old, |object| query.selects(object));
-            let lacking = if is_in_old { "second" } else { "first" };
-            step.unread.push(Unexamined {
-                file: None,
-                object: None,
-                reason: format!("the {lacking} dump holds no {query}, so they were not compared"),
-            });
-        }
     }
-    step
+    let is_spared = |object: &Object| {
+        new.snapshot.get(&object.id).is_none()
+            && annotation_against_pruning(&object.value()).is_some()
+    };
+    leave_as_it_was(&mut step.edited, old, |object| {
+        stands_for_a_file(object) || is_spared(object)
+    });
+    let mut after = before.clone();
+    let mut forecast = session.forecast(new, |forecaster| forecaster.play(&mut after, step));
+    forecast.excuse_idle_rules();
+    (forecast, after)
 }
 
 fn leave_as_it_was(later: &mut Snapshot, old: &Snapshot, is_meant: impl Fn(&Object) -> bool) {

@@ -6,7 +6,7 @@ use super::manifests::{self, Manifests};
 use crate::source::entry::{Claim, Delivery, Entry, Form};
 use crate::source::files::{Inputs, Versions, unread_changes};
 use anyhow::{Result, ensure};
-use noderoles_engine::snapshot::{Coverage, Demand, ObjectRef};
+use noderoles_engine::snapshot::{Demand, ObjectRef};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -124,13 +124,7 @@ fn delete(id: &ObjectRef, was: &Value, run: &mut Run) -> Result<()> {
         ));
         return Ok(());
     }
-    let was_looked_for = |query| run.cluster.coverage(query) != Coverage::NotCollected;
-    let is_known = run
-        .demand
-        .queries()
-        .filter(|query| query.admits(id))
-        .any(was_looked_for);
-    if !run.cluster.remove(id) && !is_known {
+    if !run.cluster.remove(id) && !run.was_looked_for(id) {
         run.leave_unexamined(
             id,
             "it is to be deleted, and the source holds none of its kind",

@@ -31,7 +31,7 @@ pub fn apply(current: &mut Value, manifest: &Value, api: &Api) -> Result<()> {
     add_empty_map(&mut patch["metadata"], "annotations");
     remove_dropped(current, &last_applied, &patch, api.patch_shape());
     if api.is_built_in {
-        clear_alternatives(&mut patch, &api.shape);
+        clear_alternatives(&mut patch, api.shape);
     } else {
         leave_out_repeated(&mut patch, &last_applied, current);
     }

@@ -187,6 +187,6 @@ fn shows_kind(source: &Snapshot, demand: &Demand, id: &ObjectRef) -> bool {
     })
 }
 
-pub(super) fn is_api_object(id: &ObjectRef) -> bool {
+pub fn is_api_object(id: &ObjectRef) -> bool {
     !supplied::is_supplied(id.group(), &id.kind)
 }

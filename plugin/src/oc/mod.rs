@@ -21,7 +21,7 @@ pub use base::annotation_against_pruning;
 pub use command::OcCommand;
 pub use files::Workspace;
 pub use kinds::find_resource;
-pub use manifests::Manifests;
+pub use manifests::{Manifests, is_api_object};
 pub use namespaces::Namespaces;
 pub use run::{NoMatch, Outcome, Refusal, Run, Unforeseeable};
 pub use targets::{TargetFlags, Targets};

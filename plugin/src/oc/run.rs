@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use noderoles_engine::model::Operation;
 use noderoles_engine::reading::Unexamined;
 use noderoles_engine::scenario::Step;
-use noderoles_engine::snapshot::{Demand, Object, ObjectRef, Snapshot};
+use noderoles_engine::snapshot::{Coverage, Demand, Object, ObjectRef, Snapshot};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::fmt;
@@ -96,6 +96,12 @@ impl<'a> Run<'a> {
             .push(Unexamined::object(id.clone(), reason.into()));
     }
 
+    /// Whether the source would hold this object, if the cluster had it.
+    pub fn was_looked_for(&self, id: &ObjectRef) -> bool {
+        let mut queries = self.demand.queries().filter(|query| query.admits(id));
+        queries.any(|query| self.cluster.coverage(query) != Coverage::NotCollected)
+    }
+
     /// Notes how the work on one object has ended.
     pub fn note(&mut self, id: &ObjectRef, ending: Result<()>) {
         match ending {
@@ -122,7 +128,7 @@ impl<'a> Run<'a> {
             }
             server::validate(Some(&before), object, &api)?;
             keep_what_the_server_sets(&before, object);
-            *object = server::as_stored(Some(&before), object.take(), &api);
+            *object = server::as_updated(&before, object.take(), &api)?;
             note_owner(manager, &before, object, &api);
             Ok(())
         })?;
@@ -134,7 +140,7 @@ impl<'a> Run<'a> {
         let api = Api::of(&sent.id);
         let mut object = sent.value();
         server::validate(None, &object, &api)?;
-        object = server::as_stored(None, object, &api);
+        object = server::as_stored(object, &api);
         if manager.is_some() {
             object["metadata"]["managedFields"] = json!([]);
         }
@@ -217,7 +223,7 @@ fn note_owner(manager: Option<&str>, before: &Value, after: &mut Value, api: &Ap
     if let Some(manager) = manager.filter(|_| before != after)
         && let Some(mut owners) = Owners::of(after).or_else(|| Owners::of(before))
     {
-        let shape = owners.refine(&api.shape, before);
+        let shape = owners.refine(api.shape, before);
         owners.note_update(manager, before, after, &shape);
         owners.write_into(after);
     }

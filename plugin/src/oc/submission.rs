@@ -118,7 +118,7 @@ impl Submission {
         let mut manager = Some(self.manager.as_str());
         match &self.method {
             Method::ServerSide(server_side) => {
-                server_side.apply(&mut sent, &written, &Api::of(&object.id).shape)?;
+                server_side.apply(&mut sent, &written, Api::of(&object.id).shape)?;
                 manager = None;
             }
             Method::Apply { .. } => {
@@ -183,9 +183,9 @@ fn apply_on_server(
         // A source of manifests stands for what this manager applied before.
         if is_a_manifest {
             let earlier = object.clone();
-            server_side.apply(object, &earlier, &api.shape)?;
+            server_side.apply(object, &earlier, api.shape)?;
         }
-        server_side.apply(object, manifest, &api.shape)
+        server_side.apply(object, manifest, api.shape)
     })?;
     if !knows_owners {
         run.leave_unexamined(id, NO_OWNERS);
@@ -204,11 +204,10 @@ fn require_served(id: &ObjectRef, run: &Run) -> Result<()> {
         id.kind
     );
     let mut present = run.cluster.of_kind(&kind.resource);
-    let is_in_use = present.any(|object| object.id.api_version == id.api_version);
     ensure!(
-        is_in_use
-            || id.api_version == kind.resource.api_version()
-            || Api::of(id).may_also_serve(&id.api_version),
+        id.api_version == kind.resource.api_version()
+            || Api::of(id).may_also_serve(&id.api_version)
+            || present.any(|object| object.id.api_version == id.api_version),
         "{} is not served; a {} is of {}",
         id.api_version,
         id.kind,

@@ -314,9 +314,7 @@ pub(super) fn absence(id: &ObjectRef, run: &Run) -> Result<anyhow::Error> {
         true => ". Another namespace has one of that name: see -n".into(),
         false => suggest(&id.name, names),
     };
-    let was_looked_for =
-        |query: &Query| query.admits(id) && run.cluster.coverage(query) != Coverage::NotCollected;
-    if kind.queries.iter().any(was_looked_for) {
+    if run.was_looked_for(id) {
         return Ok(anyhow::anyhow!("it was not found{hint}"));
     }
     let plural = &kind.resource.plural;

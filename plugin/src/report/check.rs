@@ -1,6 +1,7 @@
 //! The outcome of `check` on one source. Every format is made from this.
 
 use super::grid::NodeGrid;
+use super::page::count;
 use crate::config::Waivers;
 use crate::terminal::{plain, plain_lines};
 use noderoles_engine::evaluate::Assessment;
@@ -60,6 +61,17 @@ impl Summary {
             }
         }
         summary
+    }
+
+    /// Each severity that occurs, the gravest first, with words such as `2 errors`.
+    pub(super) fn in_words(self) -> impl Iterator<Item = (Severity, String)> {
+        let counts = [
+            (Severity::Error, self.error),
+            (Severity::Warning, self.warning),
+            (Severity::Note, self.note),
+        ];
+        let occurring = counts.into_iter().filter(|&(_, number)| number > 0);
+        occurring.map(|(severity, number)| (severity, count(number, &severity.to_string())))
     }
 }
 
@@ -140,6 +152,15 @@ impl Report {
             .iter()
             .map(String::as_str)
             .filter(move |rule| !fired.contains(rule))
+    }
+
+    /// A sentence for each built-in policy that another has taken the place of.
+    pub(super) fn replacements(&self) -> impl Iterator<Item = String> {
+        let replacing = self
+            .policies
+            .iter()
+            .filter(|policy| policy.replaces_builtin);
+        replacing.map(|policy| format!("{} replaces the built-in {}.", policy.source, policy.name))
     }
 
     /// What tells this report from the others of a fleet.

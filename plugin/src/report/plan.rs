@@ -215,11 +215,7 @@ fn fixes(page: &mut Page, group: &[&PlannedFix]) {
         Status::Manual => text::help(page, &findings),
     }
     if matches!(first.status, Status::Held | Status::Manual) {
-        let commands = findings
-            .iter()
-            .filter_map(|finding| finding.fix.as_ref())
-            .flat_map(|fix| &fix.commands);
-        for command in text::distinct(commands) {
+        for command in text::commands_of(&findings) {
             page.command(4, command);
         }
     }

@@ -44,16 +44,17 @@ fn run(report: &Report, rules: &[Value]) -> Value {
         let text = format!("{} did not run: {}", skipped.rule, skipped.reason);
         notifications.push(notification("note", &text));
     }
+    let category = category(report);
     let results: Vec<Value> = report
         .findings
         .iter()
-        .map(|finding| result(finding, report))
+        .map(|finding| result(finding, &category))
         .collect();
     json!({
         "tool": {
             "driver": {"name": "oc-noderoles", "version": env!("CARGO_PKG_VERSION"), "rules": rules},
         },
-        "automationDetails": {"id": format!("noderoles/{}/", plain(category(report)).trim_matches('/'))},
+        "automationDetails": {"id": format!("noderoles/{}/", plain(&category).trim_matches('/'))},
         "invocations": [{
             "executionSuccessful": report.complete,
             "toolExecutionNotifications": notifications,
@@ -99,12 +100,12 @@ fn rule(rule: &Rule) -> Value {
     })
 }
 
-fn result(finding: &Finding, report: &Report) -> Value {
+fn result(finding: &Finding, category: &str) -> Value {
     // A result without a file is not shown, so an object of a live cluster gets a path that names it.
     let (file, line) = match &finding.location {
         Some(at) => (true_path(&at.file), at.line),
         None => {
-            let cluster = category(report).replace('/', "-");
+            let cluster = category.replace('/', "-");
             (format!("clusters/{cluster}/{}", finding.object), 1)
         }
     };
@@ -150,17 +151,15 @@ fn true_path(file: &str) -> String {
     };
     let root = std::env::current_dir().unwrap_or_default();
     let as_typed = PathBuf::from(paths::normalised(&paths::display(&root.join(&path))));
-    let without_links = path
-        .canonicalize()
-        .ok()
-        .filter(|_| path != stdin)
-        .unwrap_or(as_typed.clone());
-    match as_typed
-        .strip_prefix(&root)
-        .or(without_links.strip_prefix(&root))
-    {
+    let whole = if as_typed.starts_with(&root) || path == stdin {
+        as_typed
+    } else {
+        // A link may lead back inside.
+        path.canonicalize().unwrap_or(as_typed)
+    };
+    match whole.strip_prefix(&root) {
         Ok(inside) => paths::shown(&paths::display(inside)).into(),
-        Err(_) => paths::display(&without_links),
+        Err(_) => paths::display(&whole),
     }
 }
 

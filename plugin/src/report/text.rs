@@ -5,7 +5,7 @@ use super::{Report, Summary};
 use crate::source::files;
 use crate::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
 use anstyle::Style;
-use noderoles_engine::model::{Finding, Grade, NotRun, Severity};
+use noderoles_engine::model::{Finding, Fix, Grade, NotRun};
 use std::cmp::Reverse;
 
 const KINDS_SHOWN: usize = 3;
@@ -53,17 +53,9 @@ pub fn report(report: &Report, plan_command: &str) -> String {
 }
 
 pub(super) fn tally(summary: Summary) -> Option<String> {
-    let counts = [
-        (Severity::Error, summary.error),
-        (Severity::Warning, summary.warning),
-        (Severity::Note, summary.note),
-    ];
     let mut parts = Vec::new();
-    for (severity, number) in counts {
-        if number > 0 {
-            let text = count(number, &severity.to_string());
-            parts.push(paint(severity_style(severity), text));
-        }
+    for (severity, words) in summary.in_words() {
+        parts.push(paint(severity_style(severity), words));
     }
     if summary.waived > 0 {
         parts.push(format!("{} waived", summary.waived));
@@ -90,11 +82,8 @@ fn coverage(page: &mut Page, report: &Report) {
             format!("Of {objects} the input holds only a part, and the rest is unknown: {names}.");
         page.wrapped(0, YELLOW, line);
     }
-    for policy in &report.policies {
-        if policy.replaces_builtin {
-            let line = format!("{} replaces the built-in {}.", policy.source, policy.name);
-            page.wrapped(0, YELLOW, line);
-        }
+    for line in report.replacements() {
+        page.wrapped(0, YELLOW, line);
     }
     not_run(page, &report.not_run);
     // A file or an object that is unexamined is among the problems or the parts.
@@ -240,17 +229,40 @@ pub(super) fn likewise(group: &[&Finding]) -> Option<String> {
     differs.then(|| format!("For {}, and likewise for the others:", group[0].object))
 }
 
-fn fix(page: &mut Page, group: &[&Finding]) {
+/// Fixes of one grade and summary, with their commands.
+pub(super) struct AlikeFixes<'a> {
+    grade: Grade,
+    pub heading: String,
+    pub commands: Vec<&'a String>,
+}
+
+/// The first few sorts of fix among some findings. One without commands is left out.
+pub(super) fn alike_fixes<'a>(group: &[&'a Finding]) -> Vec<AlikeFixes<'a>> {
     let fixes = group
         .iter()
         .filter_map(|finding| finding.fix.as_ref())
         .filter(|fix| !fix.commands.is_empty());
     let by_summary = group_by(fixes, |fix| (fix.grade, fix.summary.as_str()));
-    for alike in by_summary.iter().take(COMMANDS_SHOWN) {
-        let first = alike[0];
-        let heading = format!("Fix ({}): {}", first.grade, first.summary);
-        page.wrapped(2, grade_style(first.grade), heading);
-        let commands = distinct(alike.iter().flat_map(|fix| &fix.commands));
+    let describe = |alike: Vec<&'a Fix>| AlikeFixes {
+        grade: alike[0].grade,
+        heading: format!("Fix ({}): {}", alike[0].grade, alike[0].summary),
+        commands: distinct(alike.iter().flat_map(|fix| &fix.commands)),
+    };
+    by_summary
+        .into_iter()
+        .take(COMMANDS_SHOWN)
+        .map(describe)
+        .collect()
+}
+
+fn fix(page: &mut Page, group: &[&Finding]) {
+    for AlikeFixes {
+        grade,
+        heading,
+        commands,
+    } in alike_fixes(group)
+    {
+        page.wrapped(2, grade_style(grade), heading);
         for command in commands.iter().take(COMMANDS_SHOWN) {
             page.command(4, command);
         }
@@ -259,12 +271,18 @@ fn fix(page: &mut Page, group: &[&Finding]) {
     }
 }
 
+/// Those of the findings' fixes, each once.
+pub(super) fn commands_of<'a>(findings: &[&'a Finding]) -> Vec<&'a String> {
+    let fixes = findings.iter().filter_map(|finding| finding.fix.as_ref());
+    distinct(fixes.flat_map(|fix| &fix.commands))
+}
+
 pub(super) fn grade_style(grade: Grade) -> Style {
     if grade == Grade::Safe { GREEN } else { YELLOW }
 }
 
 /// Each command once, in the order in which they first appear.
-pub(super) fn distinct<'a>(commands: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
+fn distinct<'a>(commands: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
     let groups = group_by(commands, |command| command.as_str());
     groups.iter().map(|same| same[0]).collect()
 }

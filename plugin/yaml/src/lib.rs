@@ -9,7 +9,7 @@ mod reader;
 mod scalar;
 
 pub use mapping::{JOINED_OBJECTS, joins_two_objects};
-pub use reader::{Document, Reader, RepeatedKey};
+pub use reader::{Document, LABEL_MAPS, Reader, RepeatedKey};
 pub use scalar::push_string;
 
 use std::fmt;

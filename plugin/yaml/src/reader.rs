@@ -15,7 +15,7 @@ const MAX_ALIAS_BYTES: usize = 16 << 20;
 const NO_ANCHOR: usize = 0;
 
 /// The values of these maps are text, so they keep their spelling.
-const LABEL_MAPS: [&str; 4] = ["labels", "annotations", "matchLabels", "nodeSelector"];
+pub const LABEL_MAPS: [&str; 4] = ["labels", "annotations", "matchLabels", "nodeSelector"];
 
 /// Takes the JSON of one item of a list, and the line on which it starts.
 type ItemSink<'s> = &'s mut dyn FnMut(&str, usize) -> Result<(), SyntaxError>;

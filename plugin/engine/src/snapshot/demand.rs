@@ -187,6 +187,8 @@ pub struct Demand {
     optional: BTreeSet<Query>,
     /// Whether the objects are to be sent to a server, which minds a label that is no string.
     pub is_as_sent: bool,
+    /// Whether two versions are compared, so that manifests which are not in demand need a digest.
+    pub is_compared: bool,
 }
 
 impl Demand {

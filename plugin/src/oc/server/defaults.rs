@@ -1,26 +1,25 @@
 //! An object as the server stores it: with its defaults, and without its nulls.
 
+use super::validate::require_unchanged;
 use super::{Api, Shape, quantity};
+use anyhow::Result;
+use noderoles_engine::snapshot::FieldPath;
 use serde_json::{Map, Value};
 
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 /// A source may be written by hand, or come from a release with other defaults. So whatever means
-/// the same before and after the write stays exactly as it was.
-pub fn as_stored(before: Option<&Value>, after: Value, api: &Api) -> Value {
-    let stored = normalised(after, api);
-    match before {
-        Some(before) => {
-            let stored_before = normalised(before.clone(), api);
-            with_changes(before, &stored_before, stored)
-        }
-        None => stored,
-    }
+/// the same before and after the write stays exactly as it was. Fails if an immutable field changes.
+pub fn as_updated(before: &Value, after: Value, api: &Api) -> Result<Value> {
+    let stored = as_stored(after, api);
+    let stored_before = as_stored(before.clone(), api);
+    require_unchanged(&stored_before, &stored, api.shape, &FieldPath::default())?;
+    Ok(with_changes(before, &stored_before, stored))
 }
 
-pub(super) fn normalised(mut object: Value, api: &Api) -> Value {
+pub fn as_stored(mut object: Value, api: &Api) -> Value {
     let status = object.as_object_mut().and_then(|map| map.remove("status"));
-    normalise(&mut object, &api.shape, api.is_built_in);
+    normalise(&mut object, api.shape, api.is_built_in);
     if let Some(status) = status {
         object["status"] = status;
     }

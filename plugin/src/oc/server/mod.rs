@@ -10,6 +10,6 @@ mod quantity;
 mod shape;
 mod validate;
 
-pub use defaults::as_stored;
+pub use defaults::{as_stored, as_updated};
 pub use shape::{Api, Shape};
 pub use validate::{Immutable, validate, validate_label_types};

@@ -99,9 +99,12 @@ struct Table {
     groups: Vec<String>,
     metadata: Shape,
     kinds: BTreeMap<String, Kind>,
+    /// For the kinds that are not listed.
+    #[serde(skip)]
+    other_kind: Kind,
 }
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Kind {
     scales: bool,
@@ -112,17 +115,20 @@ struct Kind {
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let table = yaml_as_sent(include_str!("api.yaml")).expect("api.yaml is YAML");
-    serde_json::from_value(table).expect("api.yaml is a table of kinds")
+    let mut table: Table = serde_json::from_value(table).expect("api.yaml is a table of kinds");
+    for kind in table.kinds.values_mut().chain([&mut table.other_kind]) {
+        let metadata = table.metadata.clone();
+        kind.fields.fields.insert("metadata".into(), metadata);
+    }
+    table
 });
 
 /// The API of one kind.
 pub struct Api {
-    pub shape: Shape,
+    pub shape: &'static Shape,
     /// A part of Kubernetes itself, and no custom resource.
     pub is_built_in: bool,
-    scales: bool,
-    selectable: Vec<String>,
-    versions: Vec<String>,
+    kind: &'static Kind,
     /// Of a group that the table does not know, anything may be true.
     is_known: bool,
 }
@@ -131,16 +137,12 @@ impl Api {
     pub fn of(id: &ObjectRef) -> Self {
         let group = id.group();
         let name = format!("{}.{group}", id.kind);
-        let kind = TABLE.kinds.get(name.trim_end_matches('.'));
-        let mut kind = kind.cloned().unwrap_or_default();
-        let metadata = TABLE.metadata.clone();
-        kind.fields.fields.insert("metadata".into(), metadata);
+        let listed = TABLE.kinds.get(name.trim_end_matches('.'));
+        let kind = listed.unwrap_or(&TABLE.other_kind);
         Self {
-            shape: kind.fields,
+            shape: &kind.fields,
             is_built_in: !group.contains('.') || group.ends_with(".k8s.io"),
-            scales: kind.scales,
-            selectable: kind.selectable,
-            versions: kind.versions,
+            kind,
             is_known: TABLE.groups.iter().any(|known| known == group),
         }
     }
@@ -148,7 +150,7 @@ impl Api {
     /// The shape that a patch goes by. A custom resource takes only plain merge patches.
     pub fn patch_shape(&self) -> &Shape {
         if self.is_built_in {
-            &self.shape
+            self.shape
         } else {
             Shape::plain()
         }
@@ -157,16 +159,16 @@ impl Api {
     /// For another version than the one that the policies read.
     pub fn may_also_serve(&self, api_version: &str) -> bool {
         let version = api_version.rsplit('/').next().unwrap_or_default();
-        !self.is_known || self.versions.iter().any(|known| known == version)
+        !self.is_known || self.kind.versions.iter().any(|known| known == version)
     }
 
     pub fn may_scale(&self) -> bool {
-        self.scales || !self.is_known
+        self.kind.scales || !self.is_known
     }
 
     pub fn may_select_by(&self, field: &str) -> bool {
         matches!(field, "metadata.name" | "metadata.namespace")
-            || self.selectable.iter().any(|known| known == field)
+            || self.kind.selectable.iter().any(|known| known == field)
             || !self.is_known
     }
 }

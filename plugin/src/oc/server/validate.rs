@@ -1,15 +1,14 @@
 //! The server's checks on the fields that matter most here. It makes many more.
 
-use super::defaults::normalised;
 use super::{Api, Shape};
 use crate::oc::taints;
 use anyhow::{Result, bail, ensure};
 use noderoles_engine::snapshot::{FieldPath, LabelSelector};
+use noderoles_yaml::LABEL_MAPS;
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::fmt;
 
-const STRING_MAPS: [&str; 4] = ["annotations", "labels", "matchLabels", "nodeSelector"];
 const OPAQUE: [&str; 3] = ["config", "kubeletConfig", "providerSpec"];
 
 /// The refusal that `--force` gets around, by deleting the object and making it again.
@@ -60,9 +59,7 @@ pub fn validate(before: Option<&Value>, after: &Value, api: &Api) -> Result<()> 
             "its kind and name cannot be changed"
         );
     }
-    let before = normalised(before.clone(), api);
-    let after = normalised(after.clone(), api);
-    require_unchanged(&before, &after, &api.shape, &FieldPath::default())
+    Ok(())
 }
 
 /// Only what differs from `before` is checked. A null stands for a removal, or for the empty string.
@@ -76,7 +73,7 @@ pub fn validate_label_types(before: &Value, after: &Value) -> Result<()> {
     for (name, field) in after.as_object().into_iter().flatten() {
         let entries = field
             .as_object()
-            .filter(|_| STRING_MAPS.contains(&name.as_str()));
+            .filter(|_| LABEL_MAPS.contains(&name.as_str()));
         for (key, value) in entries.into_iter().flatten() {
             ensure!(
                 !(value.is_boolean() || value.is_number()) || before[name][key] == *value,
@@ -138,7 +135,13 @@ fn validate_taints(taints: &Value) -> Result<()> {
     Ok(())
 }
 
-fn require_unchanged(before: &Value, after: &Value, shape: &Shape, path: &FieldPath) -> Result<()> {
+/// Takes both with their defaults, as a field that is left out may have stayed the same.
+pub(super) fn require_unchanged(
+    before: &Value,
+    after: &Value,
+    shape: &Shape,
+    path: &FieldPath,
+) -> Result<()> {
     if shape.is_immutable && !before.is_null() && before != after {
         bail!(Immutable(path.clone()));
     }

@@ -4,7 +4,6 @@ use super::nodes::Marks;
 use super::{Block, Document, Tone, entries, list, section};
 use crate::report::page::count;
 use crate::report::{Report, text};
-use noderoles_engine::model::Severity;
 
 pub fn of_check(reports: &[Report]) -> Document {
     let tones = reports.iter().map(tone);
@@ -55,16 +54,7 @@ fn tone(report: &Report) -> Tone {
 }
 
 fn verdict(report: &Report) -> String {
-    let mut parts = Vec::new();
-    for severity in [Severity::Error, Severity::Warning, Severity::Note] {
-        let of_severity = report
-            .findings
-            .iter()
-            .filter(|finding| finding.severity == severity);
-        if let number @ 1.. = of_severity.count() {
-            parts.push(count(number, &severity.to_string()));
-        }
-    }
+    let parts: Vec<_> = report.summary.in_words().map(|(_, words)| words).collect();
     let mut verdict = match tone(report) {
         _ if report.checked.is_empty() => "Nothing was checked.".into(),
         _ if !parts.is_empty() => format!("{}.", parts.join(", ")),
@@ -84,19 +74,13 @@ fn blocks(report: &Report) -> Vec<Block> {
             waived.finding.rule, waived.finding.object, waived.reason
         )
     });
-    let replaced = report
-        .policies
-        .iter()
-        .filter(|policy| policy.replaces_builtin);
-    let replaced =
-        replaced.map(|policy| format!("{} replaces the built-in {}.", policy.source, policy.name));
     let sections = [
         entries::problems(&report.problems),
         section("Findings", entries::findings(&report.findings)),
         Marks::of(&report.findings, &[]).grid(report.nodes.as_ref()),
         section("Not examined", list(&report.unexamined)),
         entries::not_run(&report.not_run),
-        section("Policies", list(replaced)),
+        section("Policies", list(report.replacements())),
         section(
             "Waivers",
             list(report.stale_waivers.iter().cloned().chain(waived)),

@@ -77,21 +77,9 @@ fn finding_entry(group: &[&Finding]) -> Entry {
     let mut lines = vec![first.message.clone()];
     lines.extend(text::likewise(group));
     lines.push(first.help.clone());
-    let fixable = group.iter().copied().filter(|finding| {
-        finding
-            .fix
-            .as_ref()
-            .is_some_and(|fix| !fix.commands.is_empty())
-    });
-    let heading = |finding: &&Finding| {
-        finding
-            .fix
-            .as_ref()
-            .map(|fix| format!("Fix ({}): {}", fix.grade, fix.summary))
-    };
-    for alike in group_by(fixable, heading).iter().take(COMMANDS_SHOWN) {
-        lines.extend(heading(&alike[0]));
-        lines.extend(commands(alike));
+    for fixes in text::alike_fixes(group) {
+        lines.push(fixes.heading);
+        lines.extend(command_lines(&fixes.commands));
     }
     Entry {
         tone: first.severity.into(),
@@ -105,10 +93,8 @@ fn finding_entry(group: &[&Finding]) -> Entry {
     }
 }
 
-/// Those of the findings' fixes, as lines of an entry's prose.
-pub fn commands(findings: &[&Finding]) -> Vec<String> {
-    let fixes = findings.iter().filter_map(|finding| finding.fix.as_ref());
-    let commands = text::distinct(fixes.flat_map(|fix| &fix.commands));
+/// The first few, as lines of an entry's prose.
+pub fn command_lines(commands: &[&String]) -> Vec<String> {
     let mut lines: Vec<_> = commands
         .iter()
         .take(COMMANDS_SHOWN)

@@ -3,6 +3,7 @@
 use super::nodes::Marks;
 use super::{Block, Document, Entry, Mention, Tone, entries, section};
 use crate::report::plan::{self, PlanReport};
+use crate::report::text;
 use noderoles_engine::model::{Finding, Grade, gravest};
 use noderoles_engine::repair::{PlannedFix, Status};
 
@@ -72,7 +73,7 @@ fn entry(group: &[&PlannedFix]) -> Entry {
         Status::Manual => lines.push(first.finding.help.clone()),
     }
     if matches!(first.status, Status::Held | Status::Manual) {
-        lines.extend(entries::commands(&findings));
+        lines.extend(entries::command_lines(&text::commands_of(&findings)));
     }
     Entry {
         tone: match first.grade {

@@ -34,11 +34,7 @@ pub fn of(report: &ForecastReport) -> String {
 
 /// As in `2 errors and 1 warning`.
 fn alarms(report: &ForecastReport) -> Option<String> {
-    let counted = [Severity::Error, Severity::Warning].map(|severity| {
-        let number = report.new_findings(severity).len();
-        (number > 0).then(|| count(number, &severity.to_string()))
-    });
-    let parts: Vec<_> = counted.into_iter().flatten().collect();
+    let parts = report.alarms();
     (!parts.is_empty()).then(|| parts.join(" and "))
 }
 
@@ -136,13 +132,8 @@ fn of_runbook(report: &ForecastReport) -> Vec<String> {
         let stop = if cause.ends_with('?') { "" } else { "." };
         sentences.push(format!("This runbook would not get through. {cause}{stop}"));
     }
-    let harmful = steps().find_map(|(number, step)| {
-        Some((
-            number,
-            step,
-            *step.report.new_findings(Severity::Error).first()?,
-        ))
-    });
+    let harmful =
+        steps().find_map(|(number, step)| Some((number, step, step.report.first_error()?)));
     if let Some((number, step, error)) = harmful {
         sentences.push(format!("Step {number}, at line {}, does harm.", step.line));
         sentences.extend(gravest_point(&step.report));
@@ -157,7 +148,7 @@ fn of_runbook(report: &ForecastReport) -> Vec<String> {
         if let Some((later, _)) = steps().skip(number).find(|(_, step)| mends(step)) {
             sentences.push(format!("Step {later} mends that, so change the order."));
         }
-    } else if !report.new_findings(Severity::Error).is_empty() {
+    } else if report.first_error().is_some() {
         sentences.push("This runbook leaves an error behind.".into());
         sentences.extend(gravest_point(report));
     } else if sentences.is_empty() {

@@ -7,6 +7,7 @@ mod text;
 pub(super) use text::consequences;
 pub use text::text;
 
+use super::Summary;
 use super::grid::NodeGrid;
 use super::page::count;
 use crate::oc::Refusal;
@@ -69,21 +70,23 @@ impl ForecastReport {
         report
     }
 
-    pub(super) fn new_findings(&self, severity: Severity) -> Vec<&Finding> {
-        let findings = self.forecast.introduced.iter();
-        findings
-            .filter(|finding| finding.severity == severity)
-            .collect()
+    fn first_error(&self) -> Option<&Finding> {
+        let mut findings = self.forecast.introduced.iter();
+        findings.find(|finding| finding.severity == Severity::Error)
+    }
+
+    /// The errors and the warnings that it brings, each as a number in words.
+    fn alarms(&self) -> Vec<String> {
+        let counts = Summary::of(&self.forecast.introduced).in_words();
+        let alarms = counts.filter(|(severity, _)| *severity > Severity::Note);
+        alarms.map(|(_, words)| words).collect()
     }
 
     /// Whether there is nothing to it that a person has to read.
     pub(super) fn is_quiet(&self) -> bool {
-        let has_alarms = self
-            .forecast
-            .introduced
-            .iter()
-            .any(|finding| finding.severity > Severity::Note);
-        self.forecast.disruptive == Disruption::No && !has_alarms && self.refused.is_empty()
+        self.forecast.disruptive == Disruption::No
+            && self.alarms().is_empty()
+            && self.refused.is_empty()
     }
 
     /// The findings of a runbook that no one step brings.
@@ -122,12 +125,7 @@ impl ForecastReport {
     }
 
     fn in_short(&self) -> String {
-        let mut parts = Vec::new();
-        for severity in [Severity::Error, Severity::Warning] {
-            if let number @ 1.. = self.new_findings(severity).len() {
-                parts.push(count(number, &severity.to_string()));
-            }
-        }
+        let mut parts = self.alarms();
         if !self.refused.is_empty() {
             parts.push("fails in part".into());
         }

@@ -32,6 +32,7 @@ pub struct ChangeFiles {
 impl ChangeFiles {
     pub fn read(inputs: &Inputs, demand: &Demand) -> Result<Self> {
         let mut demand = demand.uncut();
+        demand.is_compared = true;
         demand.is_as_sent = inputs.folders != Folders::Whole;
         let mut files = inputs.read(&demand)?;
         let kustomizations = Kustomizations::resolve(&mut files.all);

@@ -74,9 +74,14 @@ impl Inputs {
         self.texts.insert(path, text);
     }
 
+    fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        self.paths.iter().chain(&self.kustomization)
+    }
+
     pub fn names(&self) -> Vec<String> {
-        let all = self.paths.iter().chain(&self.kustomization);
-        all.map(|path| paths::display(&self.shown(path))).collect()
+        self.all()
+            .map(|path| paths::display(&self.shown(path)))
+            .collect()
     }
 
     fn shown(&self, path: &Path) -> PathBuf {
@@ -131,10 +136,12 @@ pub fn read(inputs: &Inputs, demand: &Demand) -> Result<Reading> {
 
 /// Also gives the digests of the manifests that are not in demand.
 pub fn read_to_compare(inputs: &Inputs, demand: &Demand) -> Result<(Reading, Digests)> {
-    let files = inputs.read(demand)?;
+    let mut demand = demand.clone();
+    demand.is_compared = true;
+    let files = inputs.read(&demand)?;
     let found = files.all.iter().filter_map(InputFile::found);
     let digests = found.flat_map(|found| found.digests.clone()).collect();
-    Ok((assemble(files, inputs.names(), demand), digests))
+    Ok((assemble(files, inputs.names(), &demand), digests))
 }
 
 /// Reads a policy's test case. Its objects are written short on purpose, so none is taken for a stub.

@@ -37,7 +37,7 @@ impl Versions {
 
     /// `base` is a path, or a revision of the repository in which the head lies.
     pub fn of(base: &str, head: Inputs) -> Result<Self> {
-        let first = head.paths.iter().chain(&head.kustomization).next();
+        let first = head.all().next();
         let repository = Repository::around(first.map_or(Path::new("."), PathBuf::as_path));
         let commit = repository
             .as_ref()
@@ -96,23 +96,19 @@ impl Versions {
         for path in &head.paths {
             base.paths.extend(earlier(path)?);
         }
-        if let Some(folder) = head
-            .kustomization
-            .as_ref()
-            .map(earlier)
-            .transpose()?
-            .flatten()
+        if let Some(folder) = &head.kustomization
+            && let Some(folder) = earlier(folder)?
         {
             base = read_like(&head, folder);
         }
-        let count = |inputs: &Inputs| inputs.names().len();
-        let may_be_moved = count(&base) < count(&head);
-        let doubt = may_be_moved.then(|| repository.vanished_manifest(&tree, &base)).flatten().map(|file| {
+        let mut doubt = None;
+        let may_be_moved = base.all().count() < head.all().count();
+        if may_be_moved && let Some(file) = repository.vanished_manifest(&tree, &base) {
             let reason = format!(
                 "it is gone since {name}, and a path that was named is new. If that was moved, name its old place too"
             );
-            Unexamined::in_file(&file, None, reason)
-        });
+            doubt = Some(Unexamined::in_file(&file, None, reason));
+        }
         base.alias = Some((tree, format!("{name}:.").into()));
         head.paths.retain(|path| path.exists());
         head.kustomization.take_if(|folder| !folder.exists());
@@ -174,12 +170,7 @@ impl Repository {
 
     /// One that a checkout has outside of `read`, and the working tree lacks.
     fn vanished_manifest(&self, tree: &Path, read: &Inputs) -> Option<String> {
-        let is_read = |file: &Path| {
-            read.paths
-                .iter()
-                .chain(&read.kustomization)
-                .any(|path| file.starts_with(path))
-        };
+        let is_read = |file: &Path| read.all().any(|path| file.starts_with(path));
         for entry in WalkDir::new(tree).sort_by_file_name().into_iter().flatten() {
             let inside = entry.path().strip_prefix(tree).ok()?;
             if folders::is_named_as_a_manifest(inside)

@@ -281,7 +281,7 @@ impl<'a> Collector<'a> {
     }
 
     fn note_digest(&mut self, id: &ObjectRef, candidate: &Candidate) {
-        if self.file.is_none() || candidate.metadata.json("uid").is_some() {
+        if !self.demand.is_compared || candidate.metadata.json("uid").is_some() {
             return;
         }
         // As a tree, so that layout and the order of keys make no difference.
