@@ -278,3 +278,17 @@ fn a_drain_leaves_its_node_cordoned_and_its_pods_elsewhere() {
         ["worker-1"]
     );
 }
+
+#[test]
+fn a_drain_that_oc_refuses_still_cordons_its_node() {
+    // A pod there has an emptyDir.
+    let script = "oc adm drain worker-1\noc adm uncordon worker-1";
+    let forecast = rehearse(SHOP, script, "-o json").json();
+    let drain = &forecast["steps"][0]["forecast"];
+    assert_eq!(
+        column(&drain["introduced"], "/rule"),
+        ["availability/drain-blocked"]
+    );
+    let uncordon = &forecast["steps"][1]["forecast"];
+    assert_eq!(column(&uncordon["targets"], "/name"), ["worker-1"]);
+}

@@ -5,7 +5,8 @@ use crate::cluster::pod::Pod;
 use crate::cluster::{full_name, is_down};
 use crate::rules::in_forecasts::DRAIN_BLOCKED;
 use noderoles_sdk::{
-    Cluster, Consequences, Coverage, Disruption, Effect, Finding, Json, Node, Selector, kinds, text,
+    Cluster, Consequences, Coverage, Disruption, Effect, Finding, Json, Node, Patch, Selector,
+    kinds, text,
 };
 use std::collections::BTreeMap;
 
@@ -18,10 +19,13 @@ pub fn add(plan: &mut Plan, consequences: &mut Consequences) {
     };
     consequences.examined_operation();
     let drain = Drain::new(plan.after, operation.options);
-    // All are cordoned before any is drained. That is no reaction, or every drain would be blamed for
-    // what a forgotten cordon does.
+    // All are cordoned before any is drained. That is a reaction only for the later steps of a runbook,
+    // or every drain would be blamed for what a forgotten cordon does.
     plan.closed.extend(&nodes);
     for node in nodes {
+        if operation.is_carried_out() {
+            consequences.then_patch(Patch::of(node).set("spec.unschedulable", true));
+        }
         drain.add_node(plan, node, consequences);
     }
 }

@@ -1,29 +1,14 @@
-//! The cluster as a drain leaves it, for the later steps of a runbook.
+//! Where a drain leaves its pods, for the later steps of a runbook.
 
 use crate::plan::{Event, Plan};
 use crate::rehearsal::Rehearsal;
 use noderoles_sdk::{Consequences, Operation, Patch};
 
-fn is_carried_out(plan: &Plan) -> bool {
-    plan.after
-        .operation()
-        .is_some_and(Operation::is_carried_out)
-}
-
-pub fn cordon(plan: &Plan, consequences: &mut Consequences) {
-    let drains = plan
-        .occasions
-        .iter()
-        .filter(|occasion| occasion.event == Event::Drain);
-    for drain in drains.filter(|_| is_carried_out(plan)) {
-        consequences.then_patch(Patch::of(drain.subject).set("spec.unschedulable", true));
-    }
-}
-
 /// A replacement goes by the name of the pod that it replaces. One that has no node yet is left where
 /// that pod was, which is where it starts once the node is uncordoned.
 pub fn move_pods(plan: &Plan, rehearsal: &Rehearsal, consequences: &mut Consequences) {
-    if !is_carried_out(plan) {
+    let operation = plan.after.operation();
+    if !operation.is_some_and(Operation::is_carried_out) {
         return;
     }
     let hosts = &rehearsal.scheduler.hosts;

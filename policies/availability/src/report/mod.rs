@@ -23,7 +23,6 @@ pub fn write(plan: &Plan, consequences: &mut Consequences) {
     {
         without_pods(occasion, consequences);
     }
-    aftermath::cordon(plan, consequences);
     if !plan.pods().are_known() {
         return;
     }
