@@ -100,6 +100,29 @@ fn a_budget_stops_its_pool_and_no_other() {
 }
 
 #[test]
+fn a_drain_that_finishes_tells_only_of_pods_that_it_moves() {
+    let cluster = run(
+        with_database_on("worker-1"),
+        json!({"name": "web", "nodes": ["worker-0"]}),
+    );
+    let forecast = upgrade(&cluster);
+    let drain_of = |node: &str| {
+        let mut effects = forecast.effects.iter();
+        let drain = effects
+            .find(|effect| effect.object.name == node && effect.message.starts_with("Its drain"));
+        drain.unwrap().message.as_str()
+    };
+    assert_eq!(
+        drain_of("worker-0"),
+        "Its drain finishes. 1 pod must leave it: 1 moves."
+    );
+    assert_eq!(
+        drain_of("master-0"),
+        "Its drain finishes. No running pod has to leave it."
+    );
+}
+
+#[test]
 fn a_wider_pool_goes_on_around_a_node_that_hangs() {
     let forecast = upgrade(&at_once(with_database_on("worker-0"), "worker", 2));
     assert_eq!(

@@ -5,6 +5,8 @@ use crate::rehearsal::Rehearsal;
 use crate::scheduler::Origin;
 use noderoles_sdk::{Consequences, Disruption, Effect, codes, text};
 
+pub const NO_POD_LEAVES: &str = "No running pod has to leave it.";
+
 /// Each code with its wording for one pod and for several, the gravest first.
 const FATES: [(Option<&str>, &str, &str); 6] = [
     (Some(codes::POD_BLOCKED), "is blocked", "are blocked"),
@@ -35,7 +37,7 @@ pub fn write(
         let (disruption, mut message) = match actors.is_empty() {
             // Beside the node's own end, this would read as an all clear.
             true if matches!(occasion.event, Event::Outage | Event::Removal) => continue,
-            true => (Disruption::No, "No running pod has to leave it.".into()),
+            true => (Disruption::No, NO_POD_LEAVES.into()),
             false => (Disruption::Yes, shared.clone()),
         };
         message += &remarks(occasion, is_behind_a_hang);
@@ -47,7 +49,7 @@ pub fn write(
     }
 }
 
-/// Sentences on the pods of some occasions.
+/// Sentences on the pods of some occasions. They fit only the nodes that those pods leave.
 pub fn tally(
     rehearsal: &Rehearsal,
     codes: &[Option<&str>],
@@ -75,7 +77,7 @@ fn count(codes: &[Option<&str>], nodes: usize) -> String {
     }
     let (pods, fates) = (text::count(codes.len(), "pod"), parts.join(", "));
     match nodes {
-        0 => "No running pod has to leave.".into(),
+        0 => NO_POD_LEAVES.into(),
         1 => format!("{pods} must leave it: {fates}."),
         _ => format!("In all, {pods} must leave {nodes} nodes: {fates}."),
     }

@@ -19,8 +19,8 @@ pub fn write(
         .filter_map(|(number, occasion)| Some((number, occasion, occasion.turn()?)))
         .collect();
     let numbers = || updates.iter().map(|&(number, ..)| number);
-    let started = numbers().filter(|&number| rehearsal.progress[number] != Progress::NotStarted);
-    let tally = summary::tally(rehearsal, codes, started);
+    let finished = numbers().filter(|&number| rehearsal.progress[number] == Progress::Finished);
+    let shared = summary::tally(rehearsal, codes, finished);
 
     let mut hangs_for_certain: Vec<_> = plan
         .occasions
@@ -41,6 +41,10 @@ pub fn write(
         .any(|number| rehearsal.progress[number] == Progress::Hangs && hangs_for_certain[number]);
 
     for &(number, occasion, turn) in &updates {
+        let tally = match rehearsal.cast.by_occasion[number].is_empty() {
+            true => summary::NO_POD_LEAVES,
+            false => &shared,
+        };
         let (code, message) = match rehearsal.progress[number] {
             _ if !plan.shows_pods_of(occasion)
                 && rehearsal.progress[number] == Progress::Finished =>
