@@ -19,8 +19,10 @@ impl Base {
     pub fn read(base: &str, head: Inputs, demand: &mut Demand) -> Result<(Self, Manifests)> {
         let names = head.names().join(", ");
         let versions = Versions::of(base, head)?;
-        let mut base = Manifests::read_all(&versions.base, demand)?;
-        let mut head = Manifests::read_all(&versions.head, demand)?;
+        let mut to_compare = demand.clone();
+        to_compare.is_compared = true;
+        let mut base = Manifests::read_all(&versions.base, &to_compare)?;
+        let mut head = Manifests::read_all(&versions.head, &to_compare)?;
         let is_empty = |files: &Manifests| files.entries.is_empty() && files.unread.is_empty();
         ensure!(
             !is_empty(&base) || !is_empty(&head),
@@ -32,14 +34,12 @@ impl Base {
 
         for files in [&mut base, &mut head] {
             set_aside_unread(files, demand);
+            let has_digest = |id: &ObjectRef| files.digests.contains_key(id);
+            files
+                .unread
+                .retain(|entry| !entry.object.as_ref().is_some_and(has_digest));
             files.keep_whole(demand);
         }
-        let is_compared = |id: &ObjectRef| head.digests.contains_key(id);
-        head.unread
-            .retain(|entry| !entry.object.as_ref().is_some_and(is_compared));
-        let was_compared = |id: &ObjectRef| base.digests.contains_key(id);
-        base.unread
-            .retain(|entry| !entry.object.as_ref().is_some_and(was_compared));
         head.unread.extend(base.unread);
         head.unread
             .extend(unread_changes(&base.digests, &head.digests));

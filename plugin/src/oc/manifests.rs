@@ -18,7 +18,7 @@ pub struct Manifests {
     pub(super) entries: Vec<Entry>,
     /// The objects whose kinds no policy reads, and packaging that was not opened.
     pub unread: Vec<Unexamined>,
-    /// Of those objects.
+    /// Of those objects, if the demand is to compare them.
     pub(super) digests: Digests,
     /// Why a run with them is incomplete.
     pub problems: Vec<Problem>,

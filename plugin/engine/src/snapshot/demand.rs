@@ -266,6 +266,7 @@ impl Demand {
         };
         Self {
             kinds: self.kinds.iter().map(uncut).collect(),
+            is_compared: self.is_compared,
             ..Self::default()
         }
     }

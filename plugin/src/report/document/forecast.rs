@@ -2,7 +2,7 @@
 
 use super::nodes::Marks;
 use super::{Block, Document, Tone, entries, list, section};
-use crate::report::forecast::{ForecastReport, Topic, describe_edit};
+use crate::report::forecast::{ForecastReport, Topic, alike_edits, describe_edit};
 use crate::report::page::{group_by, some_of};
 use crate::report::{listing, map};
 use noderoles_engine::forecast::Forecast;
@@ -14,12 +14,11 @@ const ROWS_SHOWN: usize = 50;
 
 pub fn of_forecast(report: &ForecastReport) -> Document {
     let forecast = &report.forecast;
-    let marks = Marks::of(&forecast.introduced, &forecast.effects);
     let mut blocks = entries::problems(&forecast.problems);
     if report.topic == Topic::Runbook {
         blocks.extend(steps(report));
     } else {
-        blocks.extend(consequences(report, marks.grid(report.nodes.as_ref())));
+        blocks.extend(consequences(report));
     }
     blocks.extend(section(
         "Findings that go away",
@@ -28,6 +27,7 @@ pub fn of_forecast(report: &ForecastReport) -> Document {
     blocks.extend(section("Facts that change", fact_changes(forecast)));
     blocks.extend(section("Objects that change", edits(forecast)));
     if report.topic == Topic::Runbook {
+        let marks = Marks::of(&forecast.introduced, &forecast.effects);
         blocks.extend(marks.grid(report.nodes.as_ref()));
     }
     match report.topic {
@@ -55,8 +55,9 @@ pub fn of_forecast(report: &ForecastReport) -> Document {
     }
 }
 
-fn consequences(report: &ForecastReport, grid: Vec<Block>) -> Vec<Block> {
+fn consequences(report: &ForecastReport) -> Vec<Block> {
     let forecast = &report.forecast;
+    let marks = Marks::of(&forecast.introduced, &forecast.effects);
     let tables = forecast
         .summaries
         .iter()
@@ -80,8 +81,8 @@ fn consequences(report: &ForecastReport, grid: Vec<Block>) -> Vec<Block> {
             .collect(),
         section("Where oc would fail", list(refused)),
         section("New findings", entries::findings(&forecast.introduced)),
-        Marks::of(&forecast.introduced, &forecast.effects).timeline(&forecast.effects),
-        grid,
+        marks.timeline(&forecast.effects),
+        marks.grid(report.nodes.as_ref()),
         section(heading, entries::effects(effects)),
         section("Not examined", list(unexamined)),
     ];
@@ -96,7 +97,7 @@ fn steps(report: &ForecastReport) -> Vec<Block> {
         if !step.report.is_quiet() {
             blocks.push(Block::Part(step.heading(number)));
             blocks.push(Block::Paragraph(step.report.answer.clone()));
-            blocks.extend(consequences(&step.report, Vec::new()));
+            blocks.extend(consequences(&step.report));
         }
     }
     blocks.push(Block::Part("At the end".into()));
@@ -138,9 +139,7 @@ fn fact_changes(forecast: &Forecast) -> Vec<Block> {
 }
 
 fn edits(forecast: &Forecast) -> Vec<Block> {
-    let groups = group_by(&forecast.edits, |edit| {
-        (&edit.object.kind, describe_edit(edit))
-    });
+    let groups = alike_edits(forecast);
     table(&["OBJECTS", "CHANGE"], &groups, |group| {
         vec![
             names(group.iter().map(|edit| &edit.object)),

@@ -9,7 +9,7 @@ pub use text::text;
 
 use super::Summary;
 use super::grid::NodeGrid;
-use super::page::count;
+use super::page::{count, group_by};
 use crate::oc::Refusal;
 use noderoles_engine::forecast::Forecast;
 use noderoles_engine::model::{Disruption, Effect, Finding, Severity};
@@ -172,6 +172,13 @@ impl StepReport {
     pub(super) fn heading(&self, number: usize) -> String {
         format!("Step {number}, line {}: {}", self.line, self.command)
     }
+}
+
+/// The same edit to objects of one kind makes a group.
+pub(super) fn alike_edits(forecast: &Forecast) -> Vec<Vec<&Change>> {
+    group_by(&forecast.edits, |edit| {
+        (&edit.object.kind, describe_edit(edit))
+    })
 }
 
 /// Names the fields, and never their values, which may be credentials.

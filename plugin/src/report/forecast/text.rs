@@ -1,6 +1,6 @@
 //! A forecast as text: the answer, and then what matters most.
 
-use super::{ForecastReport, Topic, brief, describe_edit};
+use super::{ForecastReport, Topic, alike_edits, brief, describe_edit};
 use crate::report::listing::{self, GROUPS_SHOWN, OBJECTS_SHOWN, first_groups, objects};
 use crate::report::page::{Page, count, disruption_label, group_by, some_of};
 use crate::report::{map, text};
@@ -120,9 +120,7 @@ fn targets(page: &mut Page, forecast: &Forecast) {
 }
 
 fn edits(page: &mut Page, forecast: &Forecast) {
-    let groups = group_by(&forecast.edits, |edit| {
-        (&edit.object.kind, describe_edit(edit))
-    });
+    let groups = alike_edits(forecast);
     if !groups.is_empty() {
         page.heading("What differs");
     }

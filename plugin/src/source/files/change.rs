@@ -23,7 +23,7 @@ pub struct ChangeFiles {
     pub entries: Vec<Entry>,
     /// The objects whose kinds no policy reads, and packaging that was not opened.
     pub unread: Vec<Unexamined>,
-    /// Of those objects.
+    /// Of those objects, if the demand is to compare them.
     pub digests: Digests,
     /// That packaging again, and files that disagree.
     pub problems: Vec<Problem>,
@@ -32,7 +32,6 @@ pub struct ChangeFiles {
 impl ChangeFiles {
     pub fn read(inputs: &Inputs, demand: &Demand) -> Result<Self> {
         let mut demand = demand.uncut();
-        demand.is_compared = true;
         demand.is_as_sent = inputs.folders != Folders::Whole;
         let mut files = inputs.read(&demand)?;
         let kustomizations = Kustomizations::resolve(&mut files.all);

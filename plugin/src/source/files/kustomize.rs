@@ -13,12 +13,16 @@ use noderoles_engine::snapshot::{Demand, Origin};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+/// The name of a folder's kustomization, if it has one.
+pub fn file_in(folder: &Path) -> Option<&'static str> {
+    let mut names = KUSTOMIZATION_NAMES.into_iter();
+    names.find(|name| folder.join(name).is_file())
+}
+
 /// The objects that `oc kustomize` makes of a folder. They count as standing in its kustomization.
 pub fn render(folder: &Path, shown_as: &Path, demand: &Demand) -> Result<InputFile> {
     let shown = paths::display(shown_as);
-    let file = KUSTOMIZATION_NAMES
-        .iter()
-        .find(|name| folder.join(name).is_file())
+    let file = file_in(folder)
         .with_context(|| format!("{shown} is no folder with a kustomization.yaml"))?;
     let arguments = ["kustomize".as_ref(), "--".as_ref(), folder.as_os_str()];
     let output = invocation::run_client(&arguments).context("cannot render -k")?;

@@ -49,6 +49,8 @@ const EXPORT_WORDS: [&str; 10] = [
     "rendered",
     "resources",
 ];
+/// A must-gather names a folder after each image, with its digest.
+const IMAGE_FOLDER_MARK: &str = "-sha256-";
 const TOOL_FOLDERS: [&str; 2] = [".git", "__MACOSX"];
 
 /// What `oc adm inspect` collects from the API groups whose names could as well be folders of a GitOps tree.
@@ -233,7 +235,7 @@ pub fn insights_kind(file: &str, demand: &Demand) -> Option<String> {
 
 /// Whether it lies below a folder in which a must-gather has what one image collected.
 pub fn is_in_image_folder(file: &str) -> bool {
-    paths::parent(file).contains("-sha256-")
+    paths::parent(file).contains(IMAGE_FOLDER_MARK)
 }
 
 /// The place of one kind in the tree of `oc adm inspect`, and so of a must-gather.
@@ -289,7 +291,7 @@ pub fn shortened(file: &str) -> String {
     let names: Vec<&str> = file.split('/').collect();
     let after_image = names
         .iter()
-        .rposition(|name| name.contains("-sha256-"))
+        .rposition(|name| name.contains(IMAGE_FOLDER_MARK))
         .map(|place| place + 1);
     let at_root = names
         .iter()

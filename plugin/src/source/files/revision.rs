@@ -1,7 +1,6 @@
 //! The two sides of `--base`. A git revision is read without touching the working tree or the index.
 
-use super::{Folders, Inputs, folders};
-use crate::source::parse::KUSTOMIZATION_NAMES;
+use super::{Folders, Inputs, folders, kustomize};
 use crate::source::paths;
 use crate::terminal;
 use anyhow::{Context, Result, bail, ensure};
@@ -122,10 +121,7 @@ impl Versions {
 
 /// It is rendered if the head is, unless it has no kustomization.
 fn read_like(head: &Inputs, path: PathBuf) -> Inputs {
-    let has_kustomization = KUSTOMIZATION_NAMES
-        .iter()
-        .any(|name| path.join(name).is_file());
-    if head.kustomization.is_some() && has_kustomization {
+    if head.kustomization.is_some() && kustomize::file_in(&path).is_some() {
         Inputs::of_kustomization(path)
     } else {
         Inputs::of_paths(&[path])
