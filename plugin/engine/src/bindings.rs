@@ -138,6 +138,7 @@ macro_rules! common_records {
                     fact_keys: each(manifest.fact_keys, fact_key)?,
                     has_effects: manifest.has_effects,
                     builds_on: Vec::new(),
+                    explained_keys: Vec::new(),
                     version: manifest.version,
                     summary: manifest.summary,
                     name,
@@ -256,8 +257,10 @@ macro_rules! records_1_1 {
 
             pub fn manifest(mut manifest: wit::Manifest) -> Result<Manifest> {
                 let builds_on = std::mem::take(&mut manifest.builds_on);
+                let explained_keys = each(std::mem::take(&mut manifest.explained_keys), fact_key)?;
                 Ok(Manifest {
                     builds_on,
+                    explained_keys,
                     ..plain_manifest(manifest, need)?
                 })
             }
@@ -290,8 +293,19 @@ macro_rules! records_1_1 {
                     findings: each(answer.findings, |found| finding(found, manifest))?,
                     examines_operation: answer.examines_operation,
                     summary: answer.summary.map(summary),
-                    wants: answer.wants.into_iter().map(|need| need as usize).collect(),
+                    wants: positions(answer.wants),
                 })
+            }
+
+            pub fn explanation(answer: wit::Explanation) -> $crate::model::Explanation {
+                $crate::model::Explanation {
+                    facts: facts(answer.facts),
+                    wants: positions(answer.wants),
+                }
+            }
+
+            fn positions(needs: Vec<u32>) -> Vec<usize> {
+                needs.into_iter().map(|need| need as usize).collect()
             }
 
             fn reaction(reaction: wit::Reaction) -> Result<Reaction> {

@@ -11,13 +11,15 @@ use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
-  PLUGIN check                      Check the cluster that you are logged in to
-  PLUGIN check -f must-gather.tgz   Check a must-gather, a dump or an installer's folder
-  PLUGIN map --by pool,zone         See the cluster at a glance
+  PLUGIN check
+  PLUGIN check -f must-gather.tgz
+  PLUGIN map --by pool,zone
   PLUGIN what-if label node worker-0 node-role.kubernetes.io/infra=
-  PLUGIN fix --dry-run --demo       See repairs planned for the demo cluster
+  PLUGIN fix --dry-run --demo
 
 Exit codes: 0 clean, 1 findings, 2 could not run or incomplete";
+
+const HELP_TEMPLATE: &str = "{about-with-newline}\n{usage-heading} {usage}\n\n{all-args}\n\n";
 
 /// Checks, forecasts and repairs the node roles of an OpenShift cluster
 #[derive(Parser)]
@@ -45,9 +47,9 @@ struct Cli {
 enum Command {
     /// Say what is wrong, what it will cause and what to do
     Check(check::Arguments),
-    /// Show each node's roles, pool, zone and machine
+    /// Show each node's roles, pool, zone, machine and status
     Map(map::Arguments),
-    /// Give a node's facts with their reasons, or a rule's documentation
+    /// Say what is known of an object and why, or give a rule's documentation
     Explain(explain::Arguments),
     /// Forecast an `oc` command, a pull request or a runbook without running it
     WhatIf(what_if::Arguments),
@@ -74,7 +76,9 @@ fn command() -> clap::Command {
 fn personalise(mut command: clap::Command) -> clap::Command {
     if let Some(examples) = command.get_after_help() {
         let examples = examples.to_string().replace("PLUGIN", &invocation::name());
-        command = command.after_help(examples);
+        // Text in the template is never wrapped, so each example stays one line that can be pasted.
+        let template = format!("{HELP_TEMPLATE}{examples}");
+        command = command.after_help(None).help_template(template);
     }
     command
         .args_override_self(true)

@@ -28,6 +28,8 @@ pub fn with_verbs_first(root: &clap::Command, arguments: Vec<OsString>) -> Vec<O
                 flags.extend(rest.next());
             }
         } else {
+            // An unknown verb goes first too, so that the error is about it and not about a flag.
+            verbs.extend(rest.next_if(|_| word != "--"));
             break;
         }
     }

@@ -14,11 +14,14 @@ use noderoles_engine::suggest;
 #[derive(Args)]
 #[command(after_help = "Examples:
   PLUGIN explain node/worker-0
+  PLUGIN explain pod/web-7d4b9-x2x8p -n shop
+  PLUGIN explain mc/99-worker-chrony
+  PLUGIN explain mcp/worker
   PLUGIN explain pool-exclusivity/master-in-custom-pool
   PLUGIN explain no-role")]
 pub struct Arguments {
-    /// `node/NAME`, a rule, or a policy
-    #[arg(required = true, value_name = "node/NAME|RULE")]
+    /// A node, pod, workload, MachineConfig, pool or MachineSet; or a rule, or a policy
+    #[arg(required = true, value_name = "KIND/NAME|RULE")]
     topic: Vec<String>,
     #[command(flatten)]
     output: Output,
@@ -32,6 +35,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut session = Session::start(&arguments.session, Purpose::Facts)?;
     session.demand.add(&Query::all(Resource::nodes()), []);
+    session.catalog.demand_for_explanations(&mut session.demand);
     let topic = arguments.topic[0].as_str();
     let format = arguments.output.format;
     let catalog = &session.catalog;
@@ -51,7 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     }
     let suggestion = suggest(topic, catalog.rules().map(|rule| &rule.id));
     if suggestion.is_empty() {
-        bail!("no rule is named `{topic}`; a node is written node/NAME");
+        bail!("no rule is named `{topic}`; an object is written KIND/NAME, such as node/NAME");
     }
     bail!("no rule is named `{topic}`{suggestion}")
 }
@@ -86,7 +90,8 @@ fn explain_objects(mut session: Session, arguments: &Arguments) -> Result<Exit> 
             session.namespaces(&source),
         );
         let objects = targets.resolve_all(&mut run)?;
-        Ok(map::survey(&session, subject, objects))
+        let explanations = subject.scenario.explain(&objects);
+        Ok(map::survey(&session, subject, objects, &explanations))
     })?;
     let format = arguments.output.format;
     format.print("Map", &map, || report::map::explanation(&map))?;

@@ -7,6 +7,7 @@ use crate::repair::journal::Journal;
 use crate::repair::{Writer, Written};
 use crate::report::plan::{self, Applied, PlanReport, ShownWrite};
 use crate::report::{Report, document};
+use crate::script::advised_patches;
 use crate::source::Source;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
@@ -112,6 +113,7 @@ impl Run<'_> {
             is_waived: &|finding, snapshot| session.is_waived(finding, snapshot),
             nodes: &arguments.node,
             allow_disruptive: arguments.consent.allow_disruptive,
+            advised_patches: &|finding| advised_patches(&finding.help, snapshot, &session.demand),
         };
         let Plan {
             mut fixes,

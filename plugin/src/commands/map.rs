@@ -6,7 +6,8 @@ use crate::report::map::{self, Distribution, Map, Row};
 use crate::terminal;
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
-use noderoles_engine::evaluate::FactTable;
+use noderoles_engine::evaluate::{Answers, FactTable};
+use noderoles_engine::model::Explanation;
 use noderoles_engine::policy::Purpose;
 use noderoles_engine::problem::ProblemCode;
 use noderoles_engine::snapshot::{LabelSelector, ObjectRef, Query, Resource};
@@ -47,7 +48,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     session.demand.add(&Query::all(Resource::nodes()), []);
     let map = session.examine(&session.source()?, |subject| {
         let nodes = choose_nodes(subject, arguments.selector.as_ref())?;
-        Ok(survey(&session, subject, nodes))
+        Ok(survey(&session, subject, nodes, &Answers::default()))
     })?;
     if map.items.is_empty() {
         terminal::warn("no node matches the selector");
@@ -98,16 +99,21 @@ fn require_facts(wanted: &[String], map: &Map) -> Result<()> {
 }
 
 /// The facts and findings of some objects.
-pub fn survey(session: &Session, subject: &Subject, objects: Vec<ObjectRef>) -> Map {
+pub fn survey(
+    session: &Session,
+    subject: &Subject,
+    objects: Vec<ObjectRef>,
+    explanations: &Answers<Explanation>,
+) -> Map {
     let report = session.report(subject, session.context());
     let answers = subject.scenario.facts();
     let mut problems = report.problems;
     // Facts are worth showing even where no rule has anything to run on.
     problems.retain(|problem| problem.code != ProblemCode::NothingChecked);
-    problems.extend(answers.problems());
+    problems.extend(answers.problems().chain(explanations.problems()));
     problems.sort();
     problems.dedup();
-    let mut table = FactTable::of(&answers);
+    let mut table = FactTable::explained(&answers, explanations);
     let mut findings = Distribution::new(report.findings, &objects);
     let row = |object| Row::of(object, &mut table, &mut findings);
     let items = objects.into_iter().map(row).collect();
@@ -115,6 +121,7 @@ pub fn survey(session: &Session, subject: &Subject, objects: Vec<ObjectRef>) -> 
         complete: problems.is_empty(),
         source: report.source,
         keys: table.keys,
+        explained_keys: table.explained_keys,
         items,
         shared_findings: findings.shared,
         problems,

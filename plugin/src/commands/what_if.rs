@@ -19,12 +19,13 @@ Examples:
   PLUGIN what-if adm drain worker-0 --ignore-daemonsets --delete-emptydir-data
   PLUGIN what-if adm upgrade --to 4.19.3 --allow-disruptive
   PLUGIN what-if outage nodes -l topology.kubernetes.io/zone=us-east-2a
-  PLUGIN what-if patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":true}}'
+  PLUGIN what-if patch scheduler cluster --type json -p '[{\"op\":\"add\",\"path\":\"/spec/mastersSchedulable\",\"value\":true}]'
   PLUGIN what-if --from must-gather.tgz apply -f pool.yaml
   PLUGIN what-if apply -k clusters/prod --base origin/main -o markdown
   PLUGIN what-if script runbook.sh --allow-disruptive
 
-After the verb, -f and -k are the change, as in `oc`; the source is then --from or --from-kustomize.";
+After the verb, -f and -k are the change, as in `oc`.
+The source is then --from or --from-kustomize.";
 
 #[derive(Args)]
 #[command(mut_arg("from", |from| from.short(None)))]

@@ -9,7 +9,7 @@ use crate::terminal::{self, Progress};
 use anyhow::{Context, Result};
 use clap::Args;
 use noderoles_engine::model::{Setting, SettingType};
-use noderoles_engine::policy::{Catalog, Selection, names};
+use noderoles_engine::policy::{Catalog, Policy, Selection, names};
 use rayon::prelude::*;
 use serde_json::Value;
 use std::path::PathBuf;
@@ -104,6 +104,16 @@ fn apply_choices(catalog: &mut Catalog, flags: &PolicyFlags, config: &Config) ->
         catalog
             .set(name, key, |setting| value_of(setting, text))
             .context("--set")?;
+    }
+    for policy in &mut catalog.policies {
+        follow_settings(policy).with_context(|| format!("the settings of {}", policy.name()))?;
+    }
+    Ok(())
+}
+
+fn follow_settings(policy: &mut Policy) -> Result<()> {
+    if policy.follow_settings()? {
+        load::require_grants(policy, "To allow that, put")?;
     }
     Ok(())
 }

@@ -62,35 +62,31 @@ pub fn candidates<'a>(given: impl Iterator<Item = &'a String>) -> Result<Vec<Can
     Ok(all)
 }
 
-/// A policy, and what it was granted when it was added.
-struct Opened {
-    policy: Policy,
-    granted: Vec<Grant>,
-}
-
 impl Candidate {
     /// Fails only if the user gave something that is no policy at all.
     pub fn load(&self, sandbox: &Sandbox, config: &Config) -> Result<Loaded> {
         let opened = match self {
             Self::Builtin { digest, bytes } => {
-                let policy = open(sandbox, &Code::embedded(digest, bytes), Provenance::Builtin)?;
-                policy.map(|policy| Opened {
-                    policy,
-                    granted: Vec::new(),
-                })
+                open(sandbox, &Code::embedded(digest, bytes), Provenance::Builtin)?
             }
             Self::Installed(path) => open_installed(sandbox, path),
             Self::Given(source) => {
                 let (code, granted) = fetch_pinned(source)?;
                 let policy = open(sandbox, &code, Provenance::Given(source.clone()))?;
-                policy.map(|policy| Opened { policy, granted })
+                policy.map(|policy| Policy { granted, ..policy })
             }
         };
-        let Opened { policy, granted } = match opened {
-            Ok(opened) => opened,
+        let mut policy = match opened {
+            Ok(policy) => policy,
             Err(error) => return Ok(Loaded::stopped(&self.label(), &error)),
         };
-        match require_grants(&policy, granted, config) {
+        if let Some(configured) = config.grants.get(policy.name()) {
+            policy.granted.extend_from_slice(configured);
+        }
+        match require_grants(
+            &policy,
+            "If you trust it, install it with `policy add`, or put",
+        ) {
             Ok(()) => Ok(Loaded::Ready(policy.into())),
             Err(error) => Ok(Loaded::stopped(policy.name(), &error)),
         }
@@ -123,7 +119,7 @@ pub fn open(sandbox: &Sandbox, code: &Code, provenance: Provenance) -> Result<Re
     Ok(described.and_then(|(manifest, program)| Policy::new(manifest, program, provenance)))
 }
 
-fn open_installed(sandbox: &Sandbox, path: &Path) -> Result<Opened> {
+fn open_installed(sandbox: &Sandbox, path: &Path) -> Result<Policy> {
     let record = Record::read(path)?;
     let provenance = Provenance::Installed(record.source.clone());
     let policy = open(sandbox, &record.module()?, provenance)??;
@@ -133,9 +129,9 @@ fn open_installed(sandbox: &Sandbox, path: &Path) -> Result<Opened> {
         record.name,
         policy.name()
     );
-    Ok(Opened {
-        policy,
+    Ok(Policy {
         granted: record.grants,
+        ..policy
     })
 }
 
@@ -157,19 +153,16 @@ fn fetch_pinned(source: &str) -> Result<(Code, Vec<Grant>)> {
     ))
 }
 
-fn require_grants(policy: &Policy, mut granted: Vec<Grant>, config: &Config) -> Result<()> {
-    if let Some(configured) = config.grants.get(policy.name()) {
-        granted.extend_from_slice(configured);
-    }
-    let missing = grants::missing(&policy.manifest, &granted);
+/// `advice` is the start of the sentence that shows what to grant.
+pub(super) fn require_grants(policy: &Policy, advice: &str) -> Result<()> {
+    let missing = grants::missing(&policy.manifest, &policy.granted);
     let lines: String = missing
         .iter()
         .map(|grant| format!("\n    - {grant}"))
         .collect();
     ensure!(
         missing.is_empty(),
-        "it asks for more than is granted. If you trust it, install it with `policy add`, or put \
-         this in your configuration:\ngrants:\n  {}:{lines}",
+        "it asks for more than is granted. {advice} this in your configuration:\ngrants:\n  {}:{lines}",
         policy.name()
     );
     Ok(())

@@ -46,7 +46,7 @@ fn suite(report: &Report, fail_on: Option<Severity>) -> TestSuite {
 
 /// One rule may report one object twice, and readers of JUnit merge cases of one name.
 fn unique_name(finding: &Finding, taken: &mut HashSet<String>) -> String {
-    let name = plain(format_args!("{} {}", finding.rule, finding.object));
+    let name = plain(format_args!("{} {}", finding.rule, finding.object.path()));
     if taken.contains(&name) {
         return format!("{name} {}", &finding.fingerprint[..8]);
     }

@@ -1,4 +1,4 @@
-//! `map` and `explain node/NAME`: what the policies know of each object.
+//! `map` and `explain KIND/NAME`: what the policies know of each object.
 
 use super::page::{Page, count};
 use super::{Summary, text};
@@ -22,6 +22,8 @@ pub struct Map {
     pub complete: bool,
     pub source: SourceInfo,
     pub keys: Vec<FactKey>,
+    #[serde(rename = "explainedKeys", skip_serializing_if = "Vec::is_empty")]
+    pub explained_keys: Vec<FactKey>,
     pub items: Vec<Row>,
     /// The whole of each finding that the rows hold only an excerpt of.
     #[serde(rename = "sharedFindings")]
@@ -131,7 +133,7 @@ pub fn table(map: &Map, wide: bool) -> String {
         lines.push(cells);
     }
     let mut page = Page::new();
-    page.table(0, lines);
+    page.records(lines);
     page.problems(&map.problems);
     page.finish()
 }
@@ -169,7 +171,7 @@ pub fn grid(map: &Map, by: &[String]) -> String {
     lines.push(grid_line(total_labels, &columns, &all_rows));
 
     let mut page = Page::new();
-    page.table(0, lines);
+    page.records(lines);
     page.problems(&map.problems);
     page.finish()
 }
@@ -209,14 +211,23 @@ pub fn explanation(map: &Map) -> String {
     let mut page = Page::new();
     for row in &map.items {
         page.heading(&row.object);
-        for key in map.keys.iter().map(|key| &key.key) {
+        for FactKey { key, .. } in map.keys.iter().chain(&map.explained_keys) {
             if let Some(reason) = row.reasons.get(key) {
                 page.painted(
                     2,
                     format_args!("{}: {}", plain(key), paint(BOLD, row.shown(key))),
                 );
-                page.wrapped(4, Style::new(), reason);
+                for line in reason.lines() {
+                    page.wrapped(4, Style::new(), line);
+                }
             }
+        }
+        if !row.object.is_node() && row.facts.is_empty() {
+            page.wrapped(
+                2,
+                DIM,
+                "No policy states any fact about it from this source.",
+            );
         }
         let unknown: Vec<&str> = map
             .keys

@@ -7,26 +7,32 @@ use noderoles_engine::problem::Problem;
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::Write;
+use textwrap::core::display_width;
 
 const WIDEST: usize = 110;
 const NARROWEST: usize = 40;
+const PADDING: usize = 3;
 const PROBLEMS_SHOWN: usize = 30;
 
 pub struct Page {
     text: String,
     /// Output that goes to a file or a pipe is not wrapped, so that it can be searched.
     width: usize,
+    /// A table may use all of the terminal, however wide.
+    table_width: usize,
 }
 
 impl Page {
     pub fn new() -> Self {
-        let width = match terminal_columns() {
+        let columns = terminal_columns();
+        let width = match columns {
             Some(columns) => columns.clamp(NARROWEST, WIDEST),
             None => usize::MAX,
         };
         Self {
             text: String::new(),
             width,
+            table_width: columns.unwrap_or(usize::MAX),
         }
     }
 
@@ -83,17 +89,46 @@ impl Page {
 
     /// The cells must have been through `paint` or `plain`.
     pub fn table(&mut self, indent: usize, rows: impl IntoIterator<Item = Vec<String>>) {
-        let mut table = tabwriter::TabWriter::new(Vec::new())
-            .padding(3)
-            .minwidth(0)
-            .ansi(true);
-        for row in rows {
-            // Writing to memory cannot fail.
-            let _ = writeln!(table, "{}", row.join("\t"));
-        }
-        let aligned = table.into_inner().unwrap_or_default();
-        for line in String::from_utf8_lossy(&aligned).lines() {
+        for line in aligned(rows).lines() {
             self.painted(indent, line.trim_end());
+        }
+    }
+
+    /// A table whose first row has the titles. If the terminal is too narrow for it, each row
+    /// becomes a paragraph under its first cell.
+    pub fn records(&mut self, rows: Vec<Vec<String>>) {
+        let fits = |line: &str| display_width(line.trim_end()) <= self.table_width;
+        if self.table_width == usize::MAX || aligned(rows.clone()).lines().all(fits) {
+            return self.table(0, rows);
+        }
+        let titles = &rows[0];
+        for row in &rows[1..] {
+            self.gap();
+            self.painted(0, &row[0]);
+            let fields = titles.iter().zip(row).skip(1);
+            let stated = fields.filter(|(_, cell)| !cell.is_empty());
+            self.flow(stated.map(|(title, cell)| format!("{title} {cell}")));
+        }
+    }
+
+    /// Puts as many fields on each line as fit, and breaks only one that fits on no line.
+    fn flow(&mut self, fields: impl Iterator<Item = String>) {
+        const INDENT: usize = 2;
+        let room = self.width - INDENT;
+        let mut lines: Vec<String> = Vec::new();
+        for field in fields {
+            match lines.last_mut() {
+                Some(line) if display_width(line) + PADDING + display_width(&field) <= room => {
+                    *line += &format!("{:PADDING$}{field}", "");
+                }
+                _ => lines.push(field),
+            }
+        }
+        let options = textwrap::Options::new(room)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .subsequent_indent("  ");
+        for line in lines.iter().flat_map(|line| textwrap::wrap(line, &options)) {
+            self.painted(INDENT, line);
         }
     }
 
@@ -117,6 +152,19 @@ impl Page {
             self.wrapped(2, Style::new(), line);
         }
     }
+}
+
+fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = tabwriter::TabWriter::new(Vec::new())
+        .padding(PADDING)
+        .minwidth(0)
+        .ansi(true);
+    for row in rows {
+        // Writing to memory cannot fail.
+        let _ = writeln!(table, "{}", row.join("\t"));
+    }
+    let aligned = table.into_inner().unwrap_or_default();
+    String::from_utf8_lossy(&aligned).into_owned()
 }
 
 fn terminal_columns() -> Option<usize> {

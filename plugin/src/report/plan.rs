@@ -203,22 +203,30 @@ fn fixes(page: &mut Page, group: &[&PlannedFix]) {
         page.prose(2, &fix.summary);
     }
     match first.status {
-        Status::Planned => {}
-        Status::Dropped => {
-            let reason = first.reason.as_deref().unwrap_or_default();
-            page.wrapped(2, RED, format_args!("Dropped because {reason}"));
-        }
+        Status::Planned | Status::Dropped => {}
         Status::Held => {
             let effects: BTreeSet<_> = group.iter().flat_map(|fix| &fix.effects).collect();
             listing::effects(page, effects);
         }
         Status::Manual => text::help(page, &findings),
     }
+    if let Some(objection) = objection(first) {
+        page.wrapped(2, RED, objection);
+    }
     if matches!(first.status, Status::Held | Status::Manual) {
         for command in text::commands_of(&findings) {
             page.command(4, command);
         }
     }
+}
+
+/// Why a fix, or the command that its help suggests, failed the proof.
+pub(super) fn objection(fix: &PlannedFix) -> Option<String> {
+    let reason = fix.reason.as_ref()?;
+    Some(match fix.status {
+        Status::Manual => format!("Its command is left out because {reason}"),
+        _ => format!("Dropped because {reason}"),
+    })
 }
 
 fn writes(page: &mut Page, writes: &[ShownWrite]) {
@@ -360,7 +368,7 @@ pub fn journals(histories: &[History]) -> String {
     let mut rows = vec![header];
     rows.extend(histories.iter().map(journal_row));
     let mut page = Page::new();
-    page.table(0, rows);
+    page.records(rows);
     page.finish()
 }
 

@@ -73,6 +73,7 @@ pub fn inspection(policy: &Inspection) -> String {
     section(&mut page, "Rules", &manifest.rules, rule_row);
     section(&mut page, "Settings", &manifest.settings, setting_row);
     section(&mut page, "Facts", &manifest.fact_keys, fact_row);
+    section(&mut page, "Explains", &manifest.explained_keys, fact_row);
     reads(&mut page, manifest);
     patches(&mut page, manifest);
     page.gap();

@@ -106,7 +106,7 @@ fn result(finding: &Finding, category: &str) -> Value {
         Some(at) => (true_path(&at.file), at.line),
         None => {
             let cluster = category.replace('/', "-");
-            (format!("clusters/{cluster}/{}", finding.object), 1)
+            (format!("clusters/{cluster}/{}", finding.object.path()), 1)
         }
     };
     const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
@@ -131,7 +131,7 @@ fn result(finding: &Finding, category: &str) -> Value {
                 "artifactLocation": {"uri": uri},
                 "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
             },
-            "logicalLocations": [{"fullyQualifiedName": plain(&finding.object), "kind": "resource"}],
+            "logicalLocations": [{"fullyQualifiedName": plain(finding.object.path()), "kind": "resource"}],
         }],
         "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
     })

@@ -129,27 +129,27 @@ impl Sandbox {
             let linked = self.linker.instantiate_pre(&compiled.component);
             linked.map_err(|error| anyhow!("the sandbox lacks what it imports: {error}"))
         };
-        let (interface, (manifest, start)) = match compiled.version.as_str() {
+        let digest = compiled.digest.clone();
+        match compiled.version.as_str() {
             v1_0::VERSION => {
                 ensure!(
                     definition.is_none(),
                     "a module of interface 1.0 takes no definition"
                 );
-                (v1_0::VERSION, v1_0::open(link()?, runner)?)
+                let (manifest, start) = v1_0::open(link()?, runner)?;
+                let program = Program {
+                    interface: v1_0::VERSION,
+                    digest,
+                    start,
+                    describe_with: None,
+                };
+                Ok((manifest, program))
             }
-            v1_1::VERSION => (v1_1::VERSION, v1_1::open(link()?, runner, definition)?),
+            v1_1::VERSION => v1_1::open(link()?, runner, definition, digest),
             other => bail!(
                 "it is built for interface {other}, and this plugin speaks {INTERFACE}. Upgrade the plugin"
             ),
-        };
-        Ok((
-            manifest,
-            Program {
-                interface,
-                digest: compiled.digest,
-                start,
-            },
-        ))
+        }
     }
 }
 

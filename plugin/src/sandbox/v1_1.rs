@@ -4,8 +4,11 @@ use super::call::{Call, Runner, Size};
 use super::guest::Guest;
 use anyhow::Result;
 use noderoles::policy::types as wit;
-use noderoles_engine::model::{Consequences, Fact, Input, Manifest, Outcome, State, StepView};
-use noderoles_engine::policy::{Instance, StartInstance};
+use noderoles_engine::model::{
+    Consequences, Explanation, Fact, Input, Manifest, Outcome, State, StepView,
+};
+use noderoles_engine::policy::{Instance, Program};
+use std::sync::Arc;
 use wasmtime::Store;
 use wasmtime::component::{HasSelf, InstancePre, Linker};
 
@@ -33,17 +36,22 @@ pub fn open(
     linked: InstancePre<Guest>,
     runner: Runner,
     definition: Option<String>,
-) -> Result<(Manifest, Box<StartInstance>)> {
-    let module = Module {
+    digest: String,
+) -> Result<(Manifest, Program)> {
+    let module = Arc::new(Module {
         exports: PolicyPre::new(linked)?,
         runner,
         definition,
+    });
+    let manifest = module.describe(None)?;
+    let described = module.clone();
+    let program = Program {
+        interface: VERSION,
+        digest,
+        start: Box::new(move |manifest, input| module.load(manifest, input)),
+        describe_with: Some(Box::new(move |settings| described.describe(Some(settings)))),
     };
-    let manifest = module.describe()?;
-    Ok((
-        manifest,
-        Box::new(move |manifest, input| module.load(manifest, input)),
-    ))
+    Ok((manifest, program))
 }
 
 struct Module {
@@ -53,13 +61,14 @@ struct Module {
 }
 
 impl Module {
-    fn describe(&self) -> Result<Manifest> {
+    fn describe(&self, settings: Option<&str>) -> Result<Manifest> {
+        let settings = settings.map(String::from);
         let mut store = self.runner.store(0);
         self.runner.run(&mut store, &Call::DESCRIBE, async |store| {
             let policy = self.exports.instantiate_async(&mut *store).await?;
             let guest = policy.noderoles_policy_guest();
             let manifest = guest
-                .call_describe(store, self.definition.as_deref())
+                .call_describe(store, self.definition.as_deref(), settings.as_ref())
                 .await?;
             records_1_1::manifest(manifest.map_err(records::refusal)?)
         })
@@ -135,6 +144,28 @@ impl Instance for Loaded {
         })?;
         size.admit(facts.len(), "facts")?;
         Ok(facts)
+    }
+
+    fn explain(
+        &mut self,
+        manifest: &Manifest,
+        state: &State,
+        subjects: &str,
+    ) -> Result<Explanation> {
+        let size = self.size + Size::of_state(state);
+        let call = Call {
+            policy: &manifest.name,
+            function: "explain",
+            size,
+        };
+        let guest = self.policy.noderoles_policy_guest();
+        let explanation = self.runner.run(&mut self.store, &call, async |store| {
+            let state = records_1_1::to_state(state);
+            let answer = guest.call_explain(store, &state, &subjects.into()).await?;
+            Ok(records_1_1::explanation(answer.map_err(records::refusal)?))
+        })?;
+        size.admit(explanation.facts.len(), "facts")?;
+        Ok(explanation)
     }
 
     fn effects(&mut self, manifest: &Manifest, step: &StepView) -> Result<Consequences> {

@@ -1,10 +1,13 @@
 //! Reads a runbook: a file of `oc` commands, as a shell would take them. Nothing here runs anything.
 
+mod advice;
 mod lexer;
 mod oc_line;
 mod pasted;
 mod shell;
 mod syntax;
+
+pub use advice::advised_patches;
 
 use crate::oc::OcCommand;
 use crate::source::files::{self, StandIn};

@@ -6,10 +6,12 @@
 
 mod cluster;
 mod effects;
+mod facts;
 mod plan;
 mod quorum;
 mod rehearsal;
 mod report;
+mod room;
 mod rules;
 mod scheduler;
 mod stranding;
@@ -26,7 +28,10 @@ pub fn policy() -> Policy {
         "Drains can finish, and pods and etcd outlive the loss of a node",
     )
     .rules_with_needs(rules::ALL)
+    .needs_beyond_rules(facts::needs())
+    .facts(facts::keys(), facts::facts)
     .needs_beyond_rules(effects::needs())
+    .explains(room::keys(), room::facts)
     .effects(effects::effects)
     .builds_on(&plan::rollout::BUILT_ON)
     // The first release lacked this policy, so a role that it printed may allow none of this.

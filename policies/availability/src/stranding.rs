@@ -1,13 +1,12 @@
 //! Pods that keep running, but that a taint or a label cuts off from every node with their volume.
 
 use crate::cluster::pod::Pod;
-use crate::cluster::volumes::Reach;
 use crate::plan::Plan;
 use crate::rules::in_forecasts::POD_HAS_NO_NODE;
 use crate::scheduler::Newcomer;
 use noderoles_sdk::{
     Cluster, Consequences, Coverage, Disruption, Edit, Effect, Finding, Node, NodeIndex, NodeSet,
-    Severity, kinds, text,
+    Reach, Severity, kinds, text,
 };
 use std::collections::HashSet;
 

@@ -1,18 +1,25 @@
-//! Each node's roles, and whether ordinary pods can land on it.
+//! Each node's roles, taints and version, and whether ordinary pods can land on it.
 
 use crate::selectors;
 use noderoles_sdk::{Cluster, Fact, FactKey, Need, Node, ProjectSelector, Selector, keys, text};
 
 const ROLES: &str = "roles";
 const SCHEDULABLE: &str = "schedulable";
+const TAINTS: &str = "taints";
+const VERSION: &str = "version";
+const KUBELET_VERSION: &str = "status.nodeInfo.kubeletVersion";
 
 pub fn needs() -> Vec<Need> {
     let mut needs = ProjectSelector::needs();
-    needs.push(Node::need().fields(Node::SCHEDULING));
+    needs.push(
+        Node::need()
+            .fields(Node::SCHEDULING)
+            .fields(&[KUBELET_VERSION]),
+    );
     needs
 }
 
-pub fn keys() -> [FactKey; 2] {
+pub fn keys() -> [FactKey; 4] {
     [
         FactKey::new(ROLES, "The node's roles, as `oc get nodes` shows them"),
         FactKey::new(
@@ -20,6 +27,8 @@ pub fn keys() -> [FactKey; 2] {
             "Whether a pod with no tolerations or selector of its own can land",
         )
         .wide(),
+        FactKey::new(TAINTS, "The node's taints").wide(),
+        FactKey::new(VERSION, "The version of the node's kubelet").wide(),
     ]
 }
 
@@ -29,6 +38,16 @@ pub fn facts(cluster: &Cluster) -> Vec<Fact> {
     for node in Node::seen(cluster) {
         facts.push(roles(node));
         facts.push(schedulable(node, &default));
+        facts.push(Fact::listing(
+            node,
+            TAINTS,
+            node.taints(),
+            "from spec.taints",
+        ));
+        let version = node.known(KUBELET_VERSION);
+        facts.extend(
+            version.map(|version| Fact::new(node, VERSION, version, "as its kubelet reports it")),
+        );
     }
     for part in Node::parts(cluster) {
         let stated = part.labels().roles();

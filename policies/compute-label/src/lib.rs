@@ -1,6 +1,7 @@
 //! Every node has a role, and ordinary pods have somewhere to run.
 
 mod effects;
+mod explain;
 mod facts;
 mod nodes;
 mod rules;
@@ -21,6 +22,8 @@ pub fn policy() -> Policy {
     .rules_with_needs(rules::ALL)
     .needs_beyond_rules(facts::needs())
     .facts(facts::keys(), facts::facts)
+    .needs_beyond_rules(explain::needs())
+    .explains(explain::keys(), explain::facts)
     .needs_beyond_rules(effects::needs())
     .effects(effects::effects)
 }

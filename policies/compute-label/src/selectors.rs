@@ -29,13 +29,17 @@ pub fn default_or_empty(cluster: &Cluster) -> Selector {
     }
 }
 
-/// Advice, followed by how to give the selector another value.
-pub fn help(advice: &str, selector: &ProjectSelector, example: &str) -> String {
-    match selector.command_to_set(example) {
-        Some(command) => format!("{advice}\n$ {command}"),
-        None => format!(
+/// Advice, followed by how to give the selector another value, if there is one that would work.
+pub fn help(advice: &str, selector: &ProjectSelector, value: Option<&str>) -> String {
+    let Some(command) = selector.command_to_set(value.unwrap_or_default()) else {
+        return format!(
             "{advice} It is {} in master-config.yaml on every master.",
             selector.field
-        ),
+        );
+    };
+    match value {
+        None => advice.into(),
+        Some("") => format!("{advice} To lift it altogether:\n$ {command}"),
+        Some(_) => format!("{advice}\n$ {command}"),
     }
 }

@@ -1,6 +1,7 @@
 //! Every Machine stands for a real host.
 
 mod effects;
+mod explain;
 mod facts;
 mod installer_folder;
 mod nodeless;
@@ -20,6 +21,8 @@ pub fn policy() -> Policy {
     .rules_with_needs(rules::ALL)
     .needs_beyond_rules(facts::needs())
     .facts(facts::keys(), facts::facts)
+    .needs_beyond_rules(explain::needs())
+    .explains(explain::keys(), explain::facts)
     .needs_beyond_rules(effects::needs())
     .effects(effects::effects)
 }

@@ -1,8 +1,9 @@
 //! Everything that narrows down where some pods can run, and which part is to blame when nothing is left.
 
+use crate::volumes::Volume;
 use noderoles_sdk::{
-    Node, NodeIndex, NodeSet, Object, Placement, ProjectSelector, Requirement, Taint, Term,
-    Toleration, text,
+    Json, Node, NodeIndex, NodeSet, Object, Operator, Placement, ProjectSelector, Requirement,
+    RuntimeClass, Taint, Term, Toleration, text,
 };
 use std::fmt::Display;
 
@@ -24,6 +25,15 @@ pub fn unknown_tolerations(object: Object, path: &str) -> Option<Toleration> {
     are_unknown.then(|| Toleration::exists("", ""))
 }
 
+/// The keys of the `topologySpreadConstraints` that are binding. A node that lacks one is refused.
+pub fn spread_keys(object: Object, constraints: Json) -> Vec<&'static str> {
+    let is_binding = |item: &&Json| item.key("whenUnsatisfiable").text() == Some("DoNotSchedule");
+    let binding = constraints.items().iter().filter(is_binding);
+    binding
+        .filter_map(|item| object.trusted(item.key("topologyKey")))
+        .collect()
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Constraints {
     pub own: Placement,
@@ -31,6 +41,9 @@ pub struct Constraints {
     pub own_source: &'static str,
     /// The selector that admission adds.
     pub project: Option<&'static ProjectSelector>,
+    pub runtime_class: Option<RuntimeClass>,
+    pub spread_keys: Vec<&'static str>,
+    pub volumes: Vec<Volume>,
 }
 
 impl From<Placement> for Constraints {
@@ -39,6 +52,9 @@ impl From<Placement> for Constraints {
             own,
             own_source: "its node selector",
             project: None,
+            runtime_class: None,
+            spread_keys: Vec::new(),
+            volumes: Vec::new(),
         }
     }
 }
@@ -59,69 +75,146 @@ impl Constraints {
         }
     }
 
-    /// An own and an inherited requirement that give one key two values, for which admission refuses the pod.
-    pub fn conflict(&self) -> Option<(&Requirement, &Requirement)> {
-        for own in &self.own.selector.requirements {
-            for inherited in self.inherited() {
-                if own.key == inherited.key && own.values != inherited.values {
-                    return Some((own, inherited));
+    /// Each requirement of the admitted pod's node selector, with where it came from.
+    fn selector_terms(&self) -> Vec<(&Requirement, Source)> {
+        let own = self.own.selector.requirements.iter();
+        let mut terms: Vec<_> = own.map(|term| (term, Source::Own)).collect();
+        terms.extend(self.inherited().iter().map(|term| (term, Source::Project)));
+        if let Some(class) = &self.runtime_class {
+            let of_class = class.placement.selector.requirements.iter();
+            terms.extend(of_class.map(|term| (term, Source::RuntimeClass(class.name))));
+        }
+        terms
+    }
+
+    fn source_in_words(&self, source: Source) -> String {
+        match source {
+            Source::Own => self.own_source.into(),
+            Source::Project => self.project_source().into(),
+            Source::RuntimeClass(name) => format!("its RuntimeClass {name}"),
+        }
+    }
+
+    /// Two requirements that give one key two values, for which admission refuses the pod. In words.
+    pub fn conflict(&self) -> Option<String> {
+        if self.inherited().is_empty() && self.runtime_class.is_none() {
+            return None;
+        }
+        let terms = self.selector_terms();
+        for (position, &(first, first_source)) in terms.iter().enumerate() {
+            for &(second, source) in &terms[position + 1..] {
+                if first.key == second.key && first.values != second.values {
+                    let selects = match first_source {
+                        Source::Own => format!("It selects {first}"),
+                        _ => format!(
+                            "It gets {first} from {}",
+                            self.source_in_words(first_source)
+                        ),
+                    };
+                    return Some(format!(
+                        "{selects}, but {} has {second}",
+                        self.source_in_words(source)
+                    ));
                 }
             }
         }
         None
     }
 
-    /// Whether selectors and affinity allow one node. Taints are not looked at.
-    pub fn selects(&self, node: Node) -> bool {
-        self.own.selects(node)
-            && self
-                .inherited()
-                .iter()
-                .all(|requirement| requirement.matches(node.labels()))
-    }
-
-    /// The placement of the pods once they are admitted.
+    /// The placement of the pods once they are admitted, with the keys that they spread over.
     pub fn admitted(&self) -> Placement {
         let mut placement = self.own.clone();
+        let requirements = &mut placement.selector.requirements;
+        requirements.extend_from_slice(self.inherited());
+        requirements.extend(self.spread_keys.iter().copied().map(having));
+        if let Some(class) = &self.runtime_class {
+            class.admit(&mut placement);
+        }
         placement
-            .selector
-            .requirements
-            .extend_from_slice(self.inherited());
+    }
+
+    /// The same, narrowed to where the volumes say that they are. For nodes that are yet to come.
+    pub fn on_new_nodes(&self) -> Placement {
+        let mut placement = self.admitted();
+        let reaches = self.volumes.iter().flat_map(|volume| &volume.reaches);
+        for stated in reaches.filter_map(|reach| reach.stated()) {
+            for term in placement
+                .affinity
+                .get_or_insert_with(|| vec![Term::default()])
+            {
+                term.labels
+                    .requirements
+                    .extend_from_slice(&stated.labels.requirements);
+                term.names.extend_from_slice(&stated.names);
+            }
+        }
         placement
+    }
+
+    pub fn fitting(&self, index: &NodeIndex) -> NodeSet {
+        let mut fitting = index.fitting(&self.admitted());
+        for reach in self.volumes.iter().flat_map(|volume| &volume.reaches) {
+            fitting.keep(&reach.nodes(index));
+        }
+        fitting
+    }
+
+    pub fn can_place(&self, index: &NodeIndex) -> bool {
+        if self.volumes.iter().all(|volume| volume.reaches.is_empty()) {
+            return index.can_place(&self.admitted());
+        }
+        !self.fitting(index).is_empty()
     }
 
     /// A sentence on how many nodes each term shuts out, of those that the terms before it left.
     pub fn explain(&self, index: &NodeIndex) -> String {
+        let steps = self.eliminations(index);
+        let all = text::count(index.all().len(), "node");
+        if steps.is_empty() {
+            return format!("The cluster has only {all}.");
+        }
+        format!("Of {all}, {}.", text::list(steps))
+    }
+
+    /// For each term that shuts some nodes out, a clause that says how many.
+    pub fn eliminations(&self, index: &NodeIndex) -> Vec<String> {
         let mut elimination = Elimination {
             remaining: index.all().clone(),
             steps: Vec::new(),
         };
-        for requirement in &self.own.selector.requirements {
-            let term = format_args!("{requirement} from {}", self.own_source);
-            elimination.keep(&index.meeting(requirement), term);
-        }
-        for requirement in self.inherited() {
-            let term = format_args!("{requirement} from {}", self.project_source());
+        for (requirement, source) in self.selector_terms() {
+            let term = format_args!("{requirement} from {}", self.source_in_words(source));
             elimination.keep(&index.meeting(requirement), term);
         }
         if let Some(terms) = &self.own.affinity {
             elimination.keep(&index.matching_any(terms), describe_affinity(terms));
         }
         self.eliminate_by_barriers(index, &mut elimination);
-        let all = text::count(index.all().len(), "node");
-        if elimination.steps.is_empty() {
-            return format!("The cluster has only {all}.");
+        for &key in &self.spread_keys {
+            let term =
+                format_args!("the lack of the label {key}, over which its pods must spread,");
+            elimination.keep(&index.meeting(&having(key)), term);
         }
-        format!("Of {all}, {}.", text::list(elimination.steps))
+        for Volume { claim, reaches, .. } in &self.volumes {
+            for reach in reaches {
+                let term = format_args!(
+                    "the volume of its claim {claim}, which needs {},",
+                    reach.in_words()
+                );
+                elimination.keep(&reach.nodes(index), term);
+            }
+        }
+        elimination.steps
     }
 
     fn eliminate_by_barriers(&self, index: &NodeIndex, elimination: &mut Elimination) {
-        let fitting = index.fitting(&self.admitted());
+        let admitted = self.admitted();
+        let fitting = index.tolerated(elimination.remaining.clone(), &admitted);
         for _ in 0..MAX_NAMED_BARRIERS {
             let mut closed = elimination.remaining.clone();
             closed.remove(&fitting);
             let mut barriers = index.nodes(&closed).flat_map(Node::barriers);
-            let Some(barrier) = barriers.find(|&taint| !self.own.tolerates(taint)) else {
+            let Some(barrier) = barriers.find(|&taint| !admitted.tolerates(taint)) else {
                 return;
             };
             let nodes = index.closed_by(barrier);
@@ -132,6 +225,22 @@ impl Constraints {
             }
         }
         elimination.keep(&fitting, "some other taint");
+    }
+}
+
+/// Where a requirement of a pod's node selector came from.
+#[derive(Clone, Copy)]
+enum Source {
+    Own,
+    Project,
+    RuntimeClass(&'static str),
+}
+
+fn having(key: &'static str) -> Requirement {
+    Requirement {
+        key,
+        operator: Operator::Exists,
+        values: Vec::new(),
     }
 }
 

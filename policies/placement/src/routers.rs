@@ -3,8 +3,8 @@
 use crate::constraints::{Constraints, placement_of};
 use crate::service::Service;
 use noderoles_sdk::{
-    Cluster, Json, Need, NotRun, Object, Operator, Profile, Requirement, Selector, Term, Topology,
-    keys, kinds,
+    Cluster, Json, Need, NotRun, Object, Operator, Platform, Profile, Requirement, Selector, Term,
+    Topology, Version, keys, kinds,
 };
 
 pub const NODE_PLACEMENT: &str = "spec.nodePlacement";
@@ -14,6 +14,8 @@ const STRATEGY_FIELDS: [&str; 2] = [
     "status.endpointPublishingStrategy.type",
     "spec.endpointPublishingStrategy.type",
 ];
+const HOST_NETWORK: &str = "spec.endpointPublishingStrategy.hostNetwork";
+const DEFAULT_PORTS: [(&str, i64); 3] = [("httpPort", 80), ("httpsPort", 443), ("statsPort", 1936)];
 
 pub fn needs() -> Vec<Need> {
     let controllers = Need::of(kinds::INGRESS_CONTROLLER)
@@ -21,7 +23,9 @@ pub fn needs() -> Vec<Need> {
         .fields(&[
             NODE_PLACEMENT,
             "spec.replicas",
+            "metadata.creationTimestamp",
             "metadata.deletionTimestamp",
+            HOST_NETWORK,
         ])
         .fields(&STRATEGY_FIELDS);
     let mut needs = Profile::needs();
@@ -30,7 +34,7 @@ pub fn needs() -> Vec<Need> {
     needs
 }
 
-/// The IngressControllers that want routers.
+/// The IngressControllers that want routers, in the order in which they got them.
 pub fn controllers(cluster: &Cluster) -> Result<Vec<Object>, NotRun> {
     let mut controllers = cluster.objects(kinds::INGRESS_CONTROLLER)?.to_vec();
     controllers.retain(|controller| {
@@ -38,6 +42,12 @@ pub fn controllers(cluster: &Cluster) -> Result<Vec<Object>, NotRun> {
             && controller.get("spec.replicas").int() != Some(0)
             && !controller.is_templated(NODE_PLACEMENT)
             && !controller.leaves_open(NODE_SELECTOR)
+    });
+    controllers.sort_by_key(|controller| {
+        (
+            controller.name() != "default",
+            controller.created().unwrap_or(i64::MAX),
+        )
     });
     Ok(controllers)
 }
@@ -65,13 +75,47 @@ pub fn service(cluster: &Cluster, controller: Object) -> Result<Service, String>
         placement_fields: &[NODE_PLACEMENT],
         namespace: "openshift-ingress",
         workload: (kinds::DEPLOYMENT, format!("router-{}", controller.name())),
-        constraints: constraints(controller, on_control_plane)?,
+        constraints: constraints(cluster, controller, on_control_plane)?,
         nodes_needed: nodes_needed(cluster, controller, on_control_plane),
         outage: "its routes are down",
+        stops_first: false,
+        host_ports: host_ports(Profile::of(cluster), controller),
+        replica_volumes: Vec::new(),
     })
 }
 
-fn constraints(controller: Object, on_control_plane: bool) -> Result<Constraints, String> {
+/// Off the clouds, routers are on the host's network by default.
+fn is_on_host_network(profile: &Profile, controller: Object) -> bool {
+    use Platform::{BareMetal, Nutanix, OpenStack, VSphere};
+    if let Some(strategy) = STRATEGY_FIELDS
+        .iter()
+        .find_map(|field| controller.known(field))
+    {
+        return strategy == "HostNetwork";
+    }
+    let is_off_the_clouds = matches!(
+        profile.platform,
+        Platform::None | BareMetal | Nutanix | OpenStack | VSphere
+    );
+    is_off_the_clouds && !controller.is_part() && !controller.is_templated(STRATEGY_FIELDS[1])
+}
+
+fn host_ports(profile: &Profile, controller: Object) -> Vec<i64> {
+    if !is_on_host_network(profile, controller) || controller.leaves_open(HOST_NETWORK) {
+        return Vec::new();
+    }
+    let port = |(field, default)| {
+        let stated = controller.get(HOST_NETWORK).key(field).int();
+        stated.filter(|&port| port > 0).unwrap_or(default)
+    };
+    DEFAULT_PORTS.map(port).into()
+}
+
+fn constraints(
+    cluster: &Cluster,
+    controller: Object,
+    on_control_plane: bool,
+) -> Result<Constraints, String> {
     let mut constraints = Constraints::from(placement_of(controller, NODE_PLACEMENT));
     let selector = controller.get(NODE_SELECTOR);
     if selector.is_null() {
@@ -80,7 +124,7 @@ fn constraints(controller: Object, on_control_plane: bool) -> Result<Constraints
     } else {
         constraints.own.selector = parse_selector(selector)?;
     }
-    if !on_control_plane {
+    if !on_control_plane && !Profile::of(cluster).is_before(Version(4, 13)) {
         constraints.own.affinity = Some(vec![not_on_remote_workers()]);
     }
     Ok(constraints)
@@ -130,10 +174,7 @@ fn nodes_needed(cluster: &Cluster, controller: Object, on_control_plane: bool) -
         profile.infrastructure
     };
     let is_single_node = topology == Topology::SingleReplica;
-    let strategy = STRATEGY_FIELDS
-        .iter()
-        .find_map(|field| controller.known(field));
-    if is_single_node && strategy != Some("HostNetwork") {
+    if is_single_node && !is_on_host_network(profile, controller) {
         return 1;
     }
     let may_be_single_node = is_single_node || cluster.seen(kinds::INFRASTRUCTURE).is_empty();

@@ -1,30 +1,45 @@
 //! Workloads, and what their pods will ask for once they are admitted.
 
-use crate::constraints::{Constraints, unknown_tolerations};
-use noderoles_sdk::{Admission, Cluster, Kind, Need, NotRun, Toleration, Workload, kinds};
+use crate::constraints::{Constraints, spread_keys, unknown_tolerations};
+use crate::volumes::{self, Volume};
+use noderoles_sdk::{Admission, Cluster, Kind, Need, NotRun, RuntimeClass, Workload, kinds};
 
-/// For workloads of these kinds, and for what their namespaces add to them.
+/// The kinds that make pods from a template.
+pub const CONTROLLERS: [Kind; 3] = [kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET];
+
+/// For workloads of these kinds, and for what admission and their volumes add to them.
 pub fn needs(of_kinds: &[Kind]) -> Vec<Need> {
     let mut needs = Admission::needs();
+    needs.push(RuntimeClass::need());
+    needs.extend(volumes::needs());
     needs.extend(of_kinds.iter().copied().map(need));
     needs
 }
 
-fn need(kind: Kind) -> Need {
-    let need = Workload::need(kind).fields(&["metadata.deletionTimestamp"]);
+pub fn need(kind: Kind) -> Need {
+    let mut need = Workload::need(kind).fields(&["metadata.deletionTimestamp"]);
+    let spec = if kind == kinds::POD {
+        "spec"
+    } else {
+        "spec.template.spec"
+    };
+    for field in [
+        "runtimeClassName",
+        "schedulerName",
+        "topologySpreadConstraints[*].topologyKey",
+        "topologySpreadConstraints[*].whenUnsatisfiable",
+        volumes::CLAIM_NAMES,
+    ] {
+        need = need.fields(&[&format!("{spec}.{field}")]);
+    }
     match kind {
         kinds::POD => need.matching("status.phase=Pending").fields(&[
             "metadata.ownerReferences[*].kind",
             "metadata.ownerReferences[*].name",
-            "spec.schedulerName",
             "spec.schedulingGates",
         ]),
-        kinds::DAEMON_SET => need.fields(&["spec.template.spec.runtimeClassName"]),
-        _ => need.fields(&[
-            "spec.template.spec.runtimeClassName",
-            "spec.replicas",
-            "spec.template.spec.schedulerName",
-        ]),
+        kinds::DAEMON_SET => need,
+        _ => need.fields(&["spec.replicas"]),
     }
 }
 
@@ -51,6 +66,9 @@ pub fn constraints(cluster: &Cluster, workload: Workload) -> Constraints {
     let mut constraints = Constraints::from(workload.placement());
     let unknown = unknown_tolerations(*workload, workload.spec_path());
     constraints.own.tolerations.extend(unknown);
+    let spec = workload.pod_spec();
+    constraints.spread_keys = spread_keys(*workload, spec.key("topologySpreadConstraints"));
+    constraints.volumes = Volume::of_pod(cluster, workload.namespace().unwrap_or_default(), spec);
     // A pod has been through admission, and shows the result.
     if workload.kind() == kinds::POD.name {
         return constraints;
@@ -64,11 +82,7 @@ pub fn constraints(cluster: &Cluster, workload: Workload) -> Constraints {
             .tolerations
             .extend_from_slice(&admission.tolerations);
     }
-    // A RuntimeClass can bring any toleration.
-    let runtime_class = workload.pod_spec().key("runtimeClassName").text();
-    if runtime_class.is_some_and(|name| !name.is_empty()) {
-        constraints.own.tolerations.push(Toleration::exists("", ""));
-    }
+    constraints.runtime_class = RuntimeClass::of(cluster, spec);
     constraints
 }
 
@@ -95,6 +109,12 @@ pub fn require_known_selectors(cluster: &Cluster, workloads: &[Workload]) -> Res
 
 pub fn node_name(workload: Workload) -> Option<&'static str> {
     workload.trusted(workload.pod_spec().key("nodeName"))
+}
+
+/// Another scheduler than the default one, whose filters are unknown.
+pub fn other_scheduler(workload: Workload) -> Option<&'static str> {
+    let name = workload.pod_spec().key("schedulerName").text();
+    name.filter(|name| !matches!(*name, "" | "default-scheduler"))
 }
 
 fn admission(cluster: &Cluster, workload: Workload) -> Option<&'static Admission> {

@@ -4,6 +4,9 @@ use crate::members::{self, Member};
 use crate::standing::{self, Standing};
 use noderoles_sdk::{Cluster, Json, Need, Node, Pool, text};
 
+/// Commands for only some of the nodes might not free the pool, so for more there are none.
+const MOST_NAMED: usize = 10;
+
 pub fn needs() -> Vec<Need> {
     let mut needs = members::needs();
     needs.push(standing::need());
@@ -71,6 +74,18 @@ impl Budget {
         self.places.saturating_sub(self.held)
     }
 
+    /// A command is suggested only if it leaves room.
+    pub fn how_to_free(&self) -> String {
+        let holders = self.holders.iter().map(|&(node, _)| node);
+        let cordoned: Vec<_> = holders
+            .filter(|&node| standing::is_only_cordoned(node))
+            .collect();
+        match self.held - cordoned.len() < self.places {
+            true => how_to_free(&cordoned),
+            false => how_to_free(&[]),
+        }
+    }
+
     /// Such as `w-0 is cordoned and w-1 is NotReady`.
     pub fn holders_in_words(&self) -> String {
         let holders = self.holders.iter();
@@ -100,12 +115,20 @@ pub fn places(max_unavailable: Json, pool_size: usize) -> Option<usize> {
 /// What to do about nodes that hold up a rollout.
 pub fn how_to_free(nodes: &[Node]) -> String {
     let mut help = String::from("Bring the nodes back into service, or remove them.");
-    let is_only_cordoned =
-        |node: &&Node| Standing::of(**node).trouble() == Some(Standing::CORDONED);
-    for node in nodes.iter().filter(is_only_cordoned).take(5) {
-        let words = text::object_words("node", node.name());
-        // `uncordon` takes a name without its kind.
-        help += &format!("\n$ oc adm uncordon {}", words.trim_start_matches("node "));
+    let cordoned = nodes
+        .iter()
+        .filter(|&&node| standing::is_only_cordoned(node));
+    // `uncordon` takes a name without its kind.
+    let word = |node: &Node| {
+        text::object_words("node", node.name())
+            .trim_start_matches("node ")
+            .to_owned()
+    };
+    let names: Vec<_> = cordoned.map(word).collect();
+    if (1..=MOST_NAMED).contains(&names.len()) {
+        for name in names {
+            help += &format!("\n$ oc adm uncordon {name}");
+        }
     }
     help
 }

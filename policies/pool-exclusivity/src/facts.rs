@@ -1,27 +1,38 @@
-//! Each node's pool, and the config that it will run.
+//! Each node's pool, the config that it runs, and the one that it will run.
 
 use crate::members::{self, Member};
-use noderoles_sdk::{Cluster, Fact, FactKey, Membership, Need, Node, Pools};
+use noderoles_sdk::{Cluster, Fact, FactKey, Labels, Membership, Need, Node, Pools};
 
 const POOL: &str = "pool";
+const RUNNING_CONFIG: &str = "running-config";
 const CONFIG: &str = "config";
 
 pub fn needs() -> Vec<Need> {
-    members::needs()
+    let mut needs = members::needs();
+    needs.push(Node::need().fields(Node::CONFIG));
+    needs
 }
 
-pub fn keys() -> [FactKey; 2] {
+pub fn keys() -> [FactKey; 3] {
     [
         FactKey::new(POOL, "The MachineConfigPool that configures the node"),
-        FactKey::new(CONFIG, "The rendered config that the node will run").wide(),
+        FactKey::new(RUNNING_CONFIG, "The rendered config that the node runs now").wide(),
+        FactKey::new(
+            CONFIG,
+            "The rendered config that the node will run: its target",
+        )
+        .wide(),
     ]
 }
 
 pub fn facts(cluster: &Cluster) -> Vec<Fact> {
+    let mut facts: Vec<_> = Node::seen(cluster)
+        .into_iter()
+        .filter_map(running_config)
+        .collect();
     let (Ok(pools), Ok(members)) = (Pools::whole(cluster), Member::all(cluster)) else {
-        return Vec::new();
+        return facts;
     };
-    let mut facts = Vec::new();
     for member in members {
         facts.push(pool(pools, member));
         facts.extend(config(member));
@@ -39,9 +50,14 @@ fn pool(pools: &Pools, member: &Member) -> Fact {
 
 /// Why the node is in its pool, or in none.
 pub fn reason(pools: &Pools, member: &Member) -> String {
-    let matched: Vec<_> = pools.matching(member.node.labels()).collect();
+    reason_for(pools, member.node.labels(), &member.membership)
+}
+
+/// The same for a node that will have these labels.
+pub fn reason_for(pools: &Pools, labels: Labels, membership: &Membership) -> String {
+    let matched: Vec<_> = pools.matching(labels).collect();
     let names = members::names(&matched);
-    match &member.membership {
+    match membership {
         Membership::In(pool) if matched.len() == 1 => {
             let selector = pools
                 .named(pool.name())
@@ -69,6 +85,22 @@ pub fn reason(pools: &Pools, member: &Member) -> String {
         Membership::Windows => "pools do not manage Windows nodes".into(),
         _ => "no pool selects it".into(),
     }
+}
+
+fn running_config(node: Node) -> Option<Fact> {
+    if node.is_windows() {
+        return Some(Fact::none(
+            node,
+            RUNNING_CONFIG,
+            "pools do not manage Windows nodes",
+        ));
+    }
+    let current = node.current_config()?;
+    let reason = match node.desired_config().filter(|&desired| desired != current) {
+        Some(desired) => format!("as its daemon reports it; it has been handed {desired}"),
+        None => "as its daemon reports it".into(),
+    };
+    Some(Fact::new(node, RUNNING_CONFIG, current.name(), reason))
 }
 
 fn config(member: &Member) -> Option<Fact> {

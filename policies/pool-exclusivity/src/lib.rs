@@ -3,11 +3,13 @@
 mod blockage;
 mod configs;
 mod effects;
+mod explain;
 mod facts;
 mod members;
 mod near_miss;
 mod operator;
 mod rules;
+mod skew;
 mod standing;
 
 use noderoles_sdk::{Policy, export_policy};
@@ -23,6 +25,8 @@ pub fn policy() -> Policy {
     .rules_with_needs(rules::ALL)
     .needs_beyond_rules(facts::needs())
     .facts(facts::keys(), facts::facts)
+    .needs_beyond_rules(explain::needs())
+    .explains(explain::keys(), explain::facts)
     .needs_beyond_rules(effects::needs())
     .effects(effects::effects)
     .builds_on(&effects::BUILT_ON)

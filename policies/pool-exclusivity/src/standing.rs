@@ -57,15 +57,25 @@ impl Standing {
     }
 }
 
+/// Whether lifting its cordon is all that it takes to make it fit.
+pub fn is_only_cordoned(node: Node) -> bool {
+    Standing::of(node).trouble() == Some(Standing::CORDONED) && ailment(node).is_none()
+}
+
 fn out_of_service(node: Node) -> Option<&'static str> {
+    match node.is_cordoned() {
+        true => Some(Standing::CORDONED),
+        false => ailment(node),
+    }
+}
+
+fn ailment(node: Node) -> Option<&'static str> {
     // Anything but False counts, Unknown too.
     let may_have = |of_type| {
         let condition = node.condition(of_type);
         condition.is_some_and(|condition| condition.key("status").bool() != Some(false))
     };
-    if node.is_cordoned() {
-        Some(Standing::CORDONED)
-    } else if node.is_ready() == Some(false) {
+    if node.is_ready() == Some(false) {
         Some("NotReady")
     } else if may_have("DiskPressure") {
         Some("short of disk")

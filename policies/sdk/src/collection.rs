@@ -119,14 +119,18 @@ fn new_object(splice: &Splice) -> Option<&str> {
 
 /// The objects of several needs of one kind, in order. One that is in several gets the fields of all.
 pub(crate) fn join<'a>(collections: impl Iterator<Item = &'a Collection>) -> &'static [Object] {
-    let mut objects: Vec<Object> = collections.flat_map(Collection::seen).copied().collect();
-    objects.sort_by_key(|object| object.identity());
-    let namesakes = objects.chunk_by(|a, b| a.identity() == b.identity());
-    let joined = namesakes.map(|copies| {
+    merge_copies(collections.flat_map(Collection::seen).copied().collect()).leak()
+}
+
+pub(crate) fn merge_copies(mut objects: Vec<Object>) -> Vec<Object> {
+    let key = |object: &Object| (object.kind(), object.identity());
+    objects.sort_by_key(key);
+    let namesakes = objects.chunk_by(|a, b| key(a) == key(b));
+    let merged = namesakes.map(|copies| {
         let values = copies.iter().map(|copy| copy.get(""));
         Object::new(values.fold(Json::Null, with_fields_of))
     });
-    joined.collect::<Vec<_>>().leak()
+    merged.collect()
 }
 
 /// Both are cuts of one value, so wherever both have something they agree.

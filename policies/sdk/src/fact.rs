@@ -19,6 +19,20 @@ impl Fact {
         })
     }
 
+    /// The items joined by commas, or none if there are no items.
+    pub fn listing(
+        object: impl Into<ObjectRef>,
+        key: &str,
+        items: impl IntoIterator<Item = impl ToString>,
+        reason: impl Into<String>,
+    ) -> Self {
+        let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+        match items.is_empty() {
+            true => Self::none(object, key, reason),
+            false => Self::new(object, key, items.join(","), reason),
+        }
+    }
+
     /// It is known that there is none, as for a node in no pool.
     pub fn none(object: impl Into<ObjectRef>, key: &str, reason: impl Into<String>) -> Self {
         Self(interface::Fact {

@@ -1,7 +1,7 @@
 //! Binds a [`Policy`] to the component's exports.
 
 use crate::loaded::Loaded;
-use crate::{Policy, interface};
+use crate::{Json, Policy, interface};
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
@@ -82,8 +82,12 @@ impl<P: Provider> Exported<P> {
 }
 
 impl<P: Provider> bindings::exports::noderoles::policy::guest::Guest for Exported<P> {
-    fn describe(definition: Option<String>) -> Result<interface::Manifest, String> {
-        Ok(Self::start(definition)?.describe())
+    fn describe(
+        definition: Option<String>,
+        settings: Option<String>,
+    ) -> Result<interface::Manifest, String> {
+        let settings = settings.map_or(Ok(Json::Null), Json::parse)?;
+        Ok(Self::start(definition)?.following(settings)?.describe())
     }
 
     fn load(definition: Option<String>, input: interface::Input) -> Result<(), String> {
@@ -99,6 +103,13 @@ impl<P: Provider> bindings::exports::noderoles::policy::guest::Guest for Exporte
 
     fn facts(state: interface::State) -> Result<Vec<interface::Fact>, String> {
         Ok(loaded()?.facts(state))
+    }
+
+    fn explain(
+        state: interface::State,
+        subjects: String,
+    ) -> Result<interface::Explanation, String> {
+        loaded()?.explain(state, subjects)
     }
 
     fn effects(step: interface::Step) -> Result<interface::Consequences, String> {

@@ -8,6 +8,7 @@ pub const WORKER: &str = "node-role.kubernetes.io/worker";
 /// Its value shows in the ROLES column, but no built-in pool selects it.
 pub const LEGACY_ROLE: &str = "kubernetes.io/role";
 
+pub const ARCH: &str = "kubernetes.io/arch";
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
 pub const OS: &str = "kubernetes.io/os";
 pub const REGION: &str = "topology.kubernetes.io/region";
@@ -34,7 +35,7 @@ pub fn is_administrators(key: &str) -> bool {
 /// Whether a new node gets this label from its hardware, so that a MachineSet does not spell it out.
 pub fn is_from_hardware(key: &str) -> bool {
     const PARTS: [&str; 8] = [
-        "kubernetes.io/arch",
+        ARCH,
         "instance-type",
         "/zone",
         "/region",

@@ -1,4 +1,4 @@
-//! The kinds that the default grants cover.
+//! The kinds that several policies are likely to read. The default grants cover them.
 
 use crate::Kind;
 
@@ -13,6 +13,9 @@ pub const CONFIG_MAP: Kind = Kind::namespaced("", "v1", "ConfigMap", "configmaps
 pub const NAMESPACE: Kind = Kind::cluster("", "v1", "Namespace", "namespaces");
 pub const NODE: Kind = Kind::cluster("", "v1", "Node", "nodes");
 pub const POD: Kind = Kind::namespaced("", "v1", "Pod", "pods");
+pub const RUNTIME_CLASS: Kind =
+    Kind::cluster("node.k8s.io", "v1", "RuntimeClass", "runtimeclasses");
+pub const SERVICE: Kind = Kind::namespaced("", "v1", "Service", "services");
 pub const POD_DISRUPTION_BUDGET: Kind = Kind::namespaced(
     "policy",
     "v1",
@@ -80,6 +83,12 @@ pub const CONTROL_PLANE_MACHINE_SET: Kind = Kind::namespaced(
     "controlplanemachinesets",
 );
 pub const MACHINE: Kind = Kind::namespaced(MACHINE_API, "v1beta1", "Machine", "machines");
+pub const MACHINE_HEALTH_CHECK: Kind = Kind::namespaced(
+    MACHINE_API,
+    "v1beta1",
+    "MachineHealthCheck",
+    "machinehealthchecks",
+);
 pub const MACHINE_SET: Kind = Kind::namespaced(MACHINE_API, "v1beta1", "MachineSet", "machinesets");
 
 pub const IMAGE_REGISTRY_CONFIG: Kind = Kind::cluster(

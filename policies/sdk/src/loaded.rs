@@ -1,8 +1,8 @@
 //! A policy that has been given a cluster, and answers questions about states of it.
 
-use crate::collection::{Collection, LoadedCollection};
+use crate::collection::{self, Collection, LoadedCollection};
 use crate::step::Step;
-use crate::{Cluster, Consequences, Json, Policy, interface};
+use crate::{Cluster, Consequences, Json, Object, Policy, interface};
 
 /// It lives as long as the instance, so what it holds is never freed.
 pub(crate) struct Loaded {
@@ -15,6 +15,8 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     pub fn new(policy: Policy, input: interface::Input) -> Result<Self, String> {
+        let settings = Json::parse(input.settings)?;
+        let policy = policy.following(settings)?;
         let needs = policy.needs.iter().cloned();
         let collections = needs
             .zip(input.collections)
@@ -22,7 +24,7 @@ impl Loaded {
         Ok(Self {
             collections: collections.collect::<Vec<_>>().leak(),
             rules: input.rules.leak(),
-            settings: Json::parse(input.settings)?,
+            settings,
             time: input.time,
             policy,
         })
@@ -55,6 +57,25 @@ impl Loaded {
         };
         let facts = state_facts(&self.cluster(state, Step::default()));
         facts.into_iter().map(|fact| fact.0).collect()
+    }
+
+    pub fn explain(
+        &self,
+        state: interface::State,
+        subjects: String,
+    ) -> Result<interface::Explanation, String> {
+        let cluster = self.cluster(state, Step::default());
+        let copies = Json::parse(subjects)?.items().iter().copied();
+        let mut facts = Vec::new();
+        if let Some(explain) = self.policy.explain {
+            for subject in collection::merge_copies(copies.map(Object::new).collect()) {
+                facts.extend(explain(&cluster, subject).into_iter().map(|fact| fact.0));
+            }
+        }
+        Ok(interface::Explanation {
+            facts,
+            wants: cluster.wanted().collect(),
+        })
     }
 
     pub fn effects(&self, step: interface::Step) -> Result<interface::Consequences, String> {

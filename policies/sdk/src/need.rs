@@ -148,8 +148,8 @@ impl Need {
         self
     }
 
-    /// For objects that are costly to list: they are read only once the policy's effects have
-    /// looked for them. Until then they count as not collected. Rules and facts never get them.
+    /// For objects that are costly to list: they are read only once the policy's effects or
+    /// explanations have looked for them. Until then they count as not collected. Rules and facts never get them.
     pub fn on_demand(mut self) -> Self {
         self.record.on_demand = true;
         self

@@ -1,7 +1,9 @@
 //! What a policy is made of.
 
 use crate::finding::to_json;
-use crate::{Cluster, Consequences, Fact, Need, Rule, RuleWithNeeds, interface, wire};
+use crate::{
+    Cluster, Consequences, Fact, Json, Need, Object, Rule, RuleWithNeeds, interface, wire,
+};
 use serde::Serialize;
 
 /// A value that users give with `--set POLICY.KEY=VALUE` or in their configuration.
@@ -77,7 +79,12 @@ pub struct Policy {
     pub(crate) facts: Option<fn(&Cluster) -> Vec<Fact>>,
     pub(crate) effects: Option<fn(&Cluster, &Cluster) -> Consequences>,
     builds_on: Vec<String>,
+    explained_keys: Vec<FactKey>,
+    pub(crate) explain: Option<fn(&Cluster, Object) -> Vec<Fact>>,
+    needs_of_settings: Vec<(&'static str, NeedsOfSetting)>,
 }
+
+type NeedsOfSetting = fn(Json) -> Result<Vec<Need>, String>;
 
 impl Policy {
     pub fn new(name: &'static str, version: &'static str, summary: &'static str) -> Self {
@@ -128,6 +135,22 @@ impl Policy {
         self.needs(needs.into_iter().map(|need| need.for_rules(&[])))
     }
 
+    /// Adds needs that depend on the value of a setting with no default. The function is given null
+    /// until the user sets it, and its error is shown to the user. The needs have to be granted
+    /// like any others.
+    pub fn needs_of_setting(mut self, key: &'static str, needs: NeedsOfSetting) -> Self {
+        self.needs_of_settings.push((key, needs));
+        self
+    }
+
+    /// With the needs that these settings add.
+    pub(crate) fn following(mut self, settings: Json) -> Result<Self, String> {
+        for (key, needs) in std::mem::take(&mut self.needs_of_settings) {
+            self = self.needs(needs(settings.key(key))?);
+        }
+        Ok(self)
+    }
+
     /// Makes every need so far [optional](Need::optional).
     pub fn with_optional_needs(mut self) -> Self {
         self.needs = self.needs.into_iter().map(Need::optional).collect();
@@ -141,7 +164,9 @@ impl Policy {
             .rules_with_needs
             .iter()
             .find(|known| known.id == rule)?;
-        let bare = Self::new(self.name, self.version, self.summary).settings(self.settings.clone());
+        let mut bare =
+            Self::new(self.name, self.version, self.summary).settings(self.settings.clone());
+        bare.needs_of_settings.clone_from(&self.needs_of_settings);
         Some(bare.rules_with_needs(&[*rule]))
     }
 
@@ -152,6 +177,19 @@ impl Policy {
     ) -> Self {
         self.fact_keys = keys.into_iter().collect();
         self.facts = Some(facts);
+        self
+    }
+
+    /// Facts that are worked out only when a user asks `explain` about an object. The function is
+    /// given each such object of a kind that the policy needs, even one that a need's field
+    /// selector leaves out. It may look for objects that are read [on demand](Need::on_demand).
+    pub fn explains(
+        mut self,
+        keys: impl IntoIterator<Item = FactKey>,
+        explain: fn(&Cluster, Object) -> Vec<Fact>,
+    ) -> Self {
+        self.explained_keys = keys.into_iter().collect();
+        self.explain = Some(explain);
         self
     }
 
@@ -193,6 +231,11 @@ impl Policy {
                 .collect(),
             needs: self.needs.iter().map(|need| need.record.clone()).collect(),
             fact_keys: self.fact_keys.iter().map(|key| key.0.clone()).collect(),
+            explained_keys: self
+                .explained_keys
+                .iter()
+                .map(|key| key.0.clone())
+                .collect(),
             has_effects: self.effects.is_some(),
             builds_on: self.builds_on.clone(),
         }

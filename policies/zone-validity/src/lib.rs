@@ -1,5 +1,6 @@
 //! Zones lie in their region, are honoured, and keep the control plane safe.
 
+mod explain;
 mod facts;
 mod grammar;
 mod mentions;
@@ -20,4 +21,6 @@ pub fn policy() -> Policy {
     .rules_with_needs(rules::ALL)
     .needs_beyond_rules(facts::needs())
     .facts(facts::keys(), facts::facts)
+    .needs_beyond_rules(explain::needs())
+    .explains(explain::keys(), explain::facts)
 }

@@ -3,9 +3,11 @@
 use super::memo::Memo;
 use super::view::{self, NeedView};
 use super::{Compared, StepQuestion, vet};
-use crate::model::{Consequences, Delta, Fact, Foreseen, Need, Outcome, State, StepView};
+use crate::model::{
+    Consequences, Delta, Explanation, Fact, Foreseen, Need, Outcome, State, StepView,
+};
 use crate::policy::{Instance, Policy, Purpose};
-use crate::snapshot::{Change, Coverage, Demand, Snapshot};
+use crate::snapshot::{Change, Coverage, Demand, ObjectRef, Snapshot};
 use anyhow::Result;
 use std::sync::Arc;
 
@@ -96,9 +98,20 @@ impl<'a> Caller<'a> {
         let state = loader.state(now, |need| !need.on_demand)?;
         self.facts.answer(state, |state| {
             let mut facts = loader.call(|instance| instance.facts(&policy.manifest, state))?;
-            vet::facts(&mut facts, policy)?;
+            vet::facts(&mut facts, &policy.manifest.fact_keys)?;
             Ok(facts)
         })
+    }
+
+    pub fn explain(&mut self, now: &Compared, subjects: &[ObjectRef]) -> Result<Arc<Explanation>> {
+        let loader = &mut self.loader;
+        let policy = loader.policy;
+        let subjects = view::subjects(policy, loader.demand, now.snapshot, subjects)?;
+        let state = loader.state(now, |_| true)?;
+        let mut answer =
+            loader.call(|instance| instance.explain(&policy.manifest, &state, &subjects))?;
+        vet::explanation(&mut answer, policy)?;
+        Ok(answer.into())
     }
 
     pub fn effects(&mut self, step: &StepQuestion) -> Result<Arc<Consequences>> {

@@ -1,7 +1,7 @@
 //! The policies' answers to `facts`, put together.
 
 use super::Answers;
-use crate::model::{Fact, FactKey};
+use crate::model::{Explanation, Fact, FactKey};
 use crate::snapshot::ObjectRef;
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap};
@@ -9,16 +9,47 @@ use std::collections::{BTreeMap, HashMap};
 /// Every policy's facts, by object and key.
 pub struct FactTable {
     pub keys: Vec<FactKey>,
+    /// Those of explanations, as far as any object has them.
+    pub explained_keys: Vec<FactKey>,
     pub facts: BTreeMap<ObjectRef, BTreeMap<String, Fact>>,
 }
 
 impl FactTable {
     pub fn of(answers: &Answers<Vec<Fact>>) -> Self {
+        Self::of_columns(columns(answers))
+    }
+
+    pub fn explained(answers: &Answers<Vec<Fact>>, explanations: &Answers<Explanation>) -> Self {
+        let mut all = columns(answers);
+        let plain_keys: usize = all.iter().map(|columns| columns.keys.len()).sum();
+        for (policy, explanation) in &explanations.given {
+            let keys = &policy.manifest.explained_keys;
+            all.push(Columns::after(
+                &all,
+                policy.name(),
+                keys,
+                &explanation.facts,
+            ));
+        }
+        let mut table = Self::of_columns(all);
+        let is_stated = |key: &FactKey| {
+            table
+                .facts
+                .values()
+                .any(|facts| facts.contains_key(&key.key))
+        };
+        let explained = table.keys.drain(plain_keys..);
+        table.explained_keys = explained.filter(is_stated).collect();
+        table
+    }
+
+    fn of_columns(all: Vec<Columns>) -> Self {
         let mut table = Self {
             keys: Vec::new(),
+            explained_keys: Vec::new(),
             facts: BTreeMap::new(),
         };
-        for columns in columns(answers) {
+        for columns in all {
             for declared in columns.keys {
                 let key = columns.shown_keys[declared.key.as_str()].clone();
                 table.keys.push(FactKey {
@@ -42,35 +73,39 @@ struct Columns<'a> {
     facts: &'a [Fact],
 }
 
-impl Columns<'_> {
-    fn shown_key(&self, fact: &Fact) -> &str {
-        &self.shown_keys[fact.key.as_str()]
-    }
-}
-
-/// A key that an earlier policy has taken is shown as `POLICY/KEY`, so that no policy speaks for
-/// another.
-fn columns<'a>(answers: &'a Answers<Vec<Fact>>) -> Vec<Columns<'a>> {
-    let mut all: Vec<Columns> = Vec::new();
-    for (policy, facts) in &answers.given {
-        let keys = &policy.manifest.fact_keys;
+impl<'a> Columns<'a> {
+    /// A key that an earlier policy has taken is shown as `POLICY/KEY`, so that no policy speaks for
+    /// another.
+    fn after(earlier: &[Self], policy: &str, keys: &'a [FactKey], facts: &'a [Fact]) -> Self {
         let mut shown_keys = HashMap::new();
         for key in keys.iter().map(|declared| declared.key.as_str()) {
-            let is_taken = all
+            let is_taken = earlier
                 .iter()
-                .any(|earlier| earlier.shown_keys.contains_key(key));
+                .any(|other| other.shown_keys.contains_key(key));
             let shown = if is_taken {
-                format!("{}/{key}", policy.name())
+                format!("{policy}/{key}")
             } else {
                 key.to_owned()
             };
             shown_keys.insert(key, shown);
         }
-        all.push(Columns {
+        Self {
             keys,
             shown_keys,
             facts,
-        });
+        }
+    }
+
+    fn shown_key(&self, fact: &Fact) -> &str {
+        &self.shown_keys[fact.key.as_str()]
+    }
+}
+
+fn columns<'a>(answers: &'a Answers<Vec<Fact>>) -> Vec<Columns<'a>> {
+    let mut all = Vec::new();
+    for (policy, facts) in &answers.given {
+        let keys = &policy.manifest.fact_keys;
+        all.push(Columns::after(&all, policy.name(), keys, facts));
     }
     all
 }

@@ -11,7 +11,7 @@ mod view;
 pub use assessment::Assessment;
 pub use fact_table::{FactChange, FactTable};
 
-use crate::model::{Consequences, Fact, Foreseen, Operation, Outcome};
+use crate::model::{Consequences, Explanation, Fact, Foreseen, Operation, Outcome};
 use crate::policy::{Catalog, Policy, Purpose};
 use crate::problem::Problem;
 use crate::snapshot::{Change, Demand, ObjectRef, Snapshot};
@@ -24,6 +24,15 @@ use std::sync::{Arc, Mutex};
 pub struct Answers<'a, T> {
     pub given: Vec<(&'a Policy, Arc<T>)>,
     pub failed: Vec<(&'a Policy, Problem)>,
+}
+
+impl<T> Default for Answers<'_, T> {
+    fn default() -> Self {
+        Self {
+            given: Vec::new(),
+            failed: Vec::new(),
+        }
+    }
 }
 
 impl<T> Answers<'_, T> {
@@ -107,6 +116,14 @@ impl<'a> Evaluator<'a> {
         )
     }
 
+    pub fn explain(&self, snapshot: &Snapshot, subjects: &[ObjectRef]) -> Answers<'a, Explanation> {
+        let now = self.compare(snapshot);
+        let is_asked = |policy: &Policy| {
+            policy.explains() && subjects.iter().any(|id| policy.manifest.admits(id))
+        };
+        self.ask(is_asked, |caller| caller.explain(&now, subjects))
+    }
+
     pub fn effects(&self, step: &StepQuestion) -> Answers<'a, Consequences> {
         self.ask(
             |policy| policy.foresees_effects(self.purpose),
@@ -127,10 +144,7 @@ impl<'a> Evaluator<'a> {
             .with_max_len(1)
             .map(|caller| call(&mut caller.lock().expect("no earlier call has panicked")))
             .collect();
-        let mut answers = Answers {
-            given: Vec::new(),
-            failed: Vec::new(),
-        };
+        let mut answers = Answers::default();
         for (policy, result) in policies.into_iter().zip(results) {
             match result {
                 Ok(answer) => answers.given.push((policy, answer)),

@@ -1,6 +1,9 @@
 //! Checks that a policy's answers stay within what its manifest declared.
 
-use crate::model::{Consequences, Fact, Finding, Fix, Grade, Location, Need, Outcome, Reaction};
+use crate::model::{
+    Consequences, Explanation, Fact, FactKey, Finding, Fix, Grade, Location, Need, Outcome,
+    Reaction,
+};
 use crate::policy::{Policy, grants, is_name};
 use crate::snapshot::{FieldPath, Object, ObjectRef, Query, Snapshot};
 use anyhow::{Context, Result, ensure};
@@ -123,13 +126,25 @@ fn need_that_patches<'a>(
     })
 }
 
-pub(super) fn facts(facts: &mut [Fact], policy: &Policy) -> Result<()> {
+pub(super) fn explanation(answer: &mut Explanation, policy: &Policy) -> Result<()> {
+    facts(&mut answer.facts, &policy.manifest.explained_keys)?;
+    wants(&answer.wants, policy)
+}
+
+fn wants(positions: &[usize], policy: &Policy) -> Result<()> {
+    for &position in positions {
+        let need = policy.manifest.needs.get(position);
+        ensure!(
+            need.is_some_and(|need| need.on_demand),
+            "it wants need {position}, which is not read on demand"
+        );
+    }
+    Ok(())
+}
+
+pub(super) fn facts(facts: &mut [Fact], keys: &[FactKey]) -> Result<()> {
     for fact in facts {
-        let is_declared = policy
-            .manifest
-            .fact_keys
-            .iter()
-            .any(|declared| declared.key == fact.key);
+        let is_declared = keys.iter().any(|declared| declared.key == fact.key);
         ensure!(
             is_declared,
             "it stated the fact `{:.100}`, which its manifest lacks",
@@ -166,13 +181,7 @@ pub(super) fn consequences(
     for harmless in &mut answer.harmless {
         shorten(&mut harmless.reason);
     }
-    for &position in &answer.wants {
-        let need = policy.manifest.needs.get(position);
-        ensure!(
-            need.is_some_and(|need| need.on_demand),
-            "it wants need {position}, which is not read on demand"
-        );
-    }
+    wants(&answer.wants, policy)?;
     for foreseen in &answer.reactions {
         reaction(foreseen, policy)?;
     }

@@ -34,6 +34,23 @@ pub(super) fn input(
     })
 }
 
+/// An array with each of these objects, as each need of its kind would show it.
+pub(super) fn subjects(
+    policy: &Policy,
+    demand: &Demand,
+    snapshot: &Snapshot,
+    ids: &[ObjectRef],
+) -> Result<String> {
+    let mut copies = Vec::new();
+    for object in ids.iter().filter_map(|id| snapshot.get(id)) {
+        let needs = policy.manifest.needs.iter();
+        for need in needs.filter(|need| need.query.admits(&object.id)) {
+            copies.push(NeedView::new(need, demand).text_of(object)?);
+        }
+    }
+    Ok(format!("[{}]", copies.join(",")))
+}
+
 /// What one need shows of objects.
 pub(super) struct NeedView<'a> {
     need: &'a Need,

@@ -88,6 +88,14 @@ pub struct Fact {
     pub reason: String,
 }
 
+/// What a policy says of the objects that a user asks about.
+#[derive(Default)]
+pub struct Explanation {
+    pub facts: Vec<Fact>,
+    /// The positions of the on-demand needs that it has missed.
+    pub wants: Vec<usize>,
+}
+
 /// Stable from run to run and release to release: baselines store it.
 pub fn fingerprint(rule: &str, object: &ObjectRef, discriminator: &str) -> String {
     let namespace = object.namespace.as_deref().unwrap_or_default();

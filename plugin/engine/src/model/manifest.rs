@@ -15,6 +15,8 @@ pub struct Manifest {
     pub settings: Vec<Setting>,
     pub needs: Vec<Need>,
     pub fact_keys: Vec<FactKey>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub explained_keys: Vec<FactKey>,
     pub has_effects: bool,
     #[serde(skip)]
     pub builds_on: Vec<String>,
@@ -28,6 +30,12 @@ impl Manifest {
     /// Whether any need covers objects of this kind, namespace and name.
     pub fn admits(&self, id: &ObjectRef) -> bool {
         self.needs.iter().any(|need| need.query.admits(id))
+    }
+
+    /// The queries of the needs at these positions.
+    pub fn queries_at<'a>(&'a self, positions: &'a [usize]) -> impl Iterator<Item = Query> + 'a {
+        let needs = positions.iter().map(|&position| &self.needs[position]);
+        needs.map(|need| need.query.clone())
     }
 
     pub fn reads(&self, id: &ObjectRef, field: &FieldPath) -> bool {

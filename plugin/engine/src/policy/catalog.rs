@@ -145,11 +145,16 @@ impl Catalog {
 
     /// Adds what the policies need in order to foresee the effects of a step.
     pub fn demand_for_steps(&self, demand: &mut Demand, purpose: Purpose) {
-        for policy in self
-            .policies
-            .iter()
-            .filter(|policy| policy.foresees_effects(purpose))
-        {
+        self.add_every_need(demand, |policy| policy.foresees_effects(purpose));
+    }
+
+    /// Adds what the policies need in order to explain an object.
+    pub fn demand_for_explanations(&self, demand: &mut Demand) {
+        self.add_every_need(demand, Policy::explains);
+    }
+
+    fn add_every_need(&self, demand: &mut Demand, is_asked: impl Fn(&Policy) -> bool) {
+        for policy in self.policies.iter().filter(|policy| is_asked(policy)) {
             for need in &policy.manifest.needs {
                 demand.add_on_terms(&need.query, need.every_field(), need.terms());
             }

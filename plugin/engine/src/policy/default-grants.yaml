@@ -186,6 +186,14 @@
   digest: [spec.template]
   patch: [spec.template.spec.metadata.labels, spec.template.spec.taints]
 
+- resource: machinehealthchecks.machine.openshift.io
+  read:
+    - metadata.annotations[cluster.x-k8s.io/paused]
+    - metadata.annotations[machine.openshift.io/remediation-strategy]
+    - spec.maxUnhealthy
+    - spec.remediationTemplate.kind
+    - spec.selector
+
 - resource: controlplanemachinesets.machine.openshift.io
   read:
     - metadata.generation
@@ -204,10 +212,25 @@
   digest: [spec.template]
 
 - resource: ingresscontrollers.operator.openshift.io
-  read: [metadata.deletionTimestamp, spec.nodePlacement, spec.replicas, spec.endpointPublishingStrategy.type, status.endpointPublishingStrategy.type]
+  read:
+    - metadata.creationTimestamp
+    - metadata.deletionTimestamp
+    - spec.endpointPublishingStrategy.hostNetwork
+    - spec.endpointPublishingStrategy.type
+    - spec.nodePlacement
+    - spec.replicas
+    - status.endpointPublishingStrategy.type
 
 - resource: configs.imageregistry.operator.openshift.io
-  read: [spec.affinity, spec.managementState, spec.nodeSelector, spec.replicas, spec.tolerations]
+  read:
+    - spec.affinity
+    - spec.managementState
+    - spec.nodeSelector
+    - spec.replicas
+    - spec.rolloutStrategy
+    - spec.storage.pvc.claim
+    - spec.tolerations
+    - spec.topologySpreadConstraints
 
 - resource: deployments.apps
   read: &workload
@@ -261,10 +284,12 @@
     - spec.initContainers[*].restartPolicy
     - spec.nodeName
     - spec.nodeSelector
+    - spec.os.name
     - spec.overhead
     - spec.preemptionPolicy
     - spec.priority
     - spec.resources
+    - spec.runtimeClassName
     - spec.schedulerName
     - spec.schedulingGates
     - spec.terminationGracePeriodSeconds
@@ -274,6 +299,8 @@
     - spec.volumes[*].ephemeral.volumeClaimTemplate.spec.storageClassName
     - spec.volumes[*].name
     - spec.volumes[*].persistentVolumeClaim.claimName
+    - status.conditions[*].message
+    - status.conditions[*].reason
     - status.conditions[*].status
     - status.conditions[*].type
     - status.phase
@@ -295,3 +322,31 @@
 
 - resource: certificatesigningrequests.certificates.k8s.io
   read: [spec.signerName, "status.conditions[*].type"]
+
+- resource: runtimeclasses.node.k8s.io
+  read: [scheduling]
+
+- resource: services
+  read: [spec.type]
+
+# Where add-on operators select nodes.
+- { resource: nodenetworkconfigurationpolicies.nmstate.io, read: &selector [metadata.deletionTimestamp, spec.nodeSelector] }
+- { resource: nmstates.nmstate.io, read: [metadata.deletionTimestamp, spec.infraNodeSelector, spec.nodeSelector] }
+- { resource: sriovnetworknodepolicies.sriovnetwork.openshift.io, read: *selector }
+- { resource: metallbs.metallb.io, read: *selector }
+- { resource: l2advertisements.metallb.io, read: &selectors [metadata.deletionTimestamp, spec.nodeSelectors] }
+- { resource: bgpadvertisements.metallb.io, read: *selectors }
+- { resource: bgppeers.metallb.io, read: *selectors }
+- resource: lokistacks.loki.grafana.com
+  read:
+    - metadata.deletionTimestamp
+    - spec.template.compactor.nodeSelector
+    - spec.template.distributor.nodeSelector
+    - spec.template.gateway.nodeSelector
+    - spec.template.indexGateway.nodeSelector
+    - spec.template.ingester.nodeSelector
+    - spec.template.querier.nodeSelector
+    - spec.template.queryFrontend.nodeSelector
+    - spec.template.ruler.nodeSelector
+- resource: storageclusters.ocs.openshift.io
+  read: [metadata.deletionTimestamp, spec.externalStorage.enable, spec.labelSelector, spec.multiCloudGateway.reconcileStrategy]

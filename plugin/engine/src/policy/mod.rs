@@ -10,7 +10,9 @@ pub use catalog::{Catalog, Selection, names};
 pub use grants::Grant;
 pub use validate::is_name;
 
-use crate::model::{Consequences, Fact, Input, Manifest, Outcome, Setting, State, StepView};
+use crate::model::{
+    Consequences, Explanation, Fact, Input, Manifest, Outcome, Setting, State, StepView,
+};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -22,6 +24,11 @@ pub trait Instance: Send {
     fn check(&mut self, manifest: &Manifest, state: &State) -> Result<Outcome>;
 
     fn facts(&mut self, manifest: &Manifest, state: &State) -> Result<Vec<Fact>>;
+
+    /// `subjects` is an array of objects. A policy of an interface that lacks this is never asked.
+    fn explain(&mut self, _: &Manifest, _: &State, _subjects: &str) -> Result<Explanation> {
+        Ok(Explanation::default())
+    }
 
     fn effects(&mut self, manifest: &Manifest, step: &StepView) -> Result<Consequences>;
 
@@ -38,7 +45,11 @@ pub struct Program {
     /// Tells it from other policies of the same name.
     pub digest: String,
     pub start: Box<StartInstance>,
+    /// None in an interface whose needs cannot depend on settings.
+    pub describe_with: Option<Box<DescribeWithSettings>>,
 }
+
+pub type DescribeWithSettings = dyn Fn(&str) -> Result<Manifest> + Send + Sync;
 
 pub type StartInstance = dyn Fn(&Manifest, Input) -> Result<Box<dyn Instance>> + Send + Sync;
 
@@ -63,6 +74,8 @@ pub struct Policy {
     pub settings: Map<String, Value>,
     /// The ids of the rules that are on.
     pub selected: Vec<String>,
+    /// What the user has allowed it beyond the default grants.
+    pub granted: Vec<Grant>,
 }
 
 pub enum Provenance {
@@ -105,6 +118,7 @@ impl Policy {
             provenance,
             replaces_builtin: false,
             is_proof_only: false,
+            granted: Vec::new(),
         })
     }
 
@@ -134,6 +148,19 @@ impl Policy {
         Ok(())
     }
 
+    /// Asks again what it reads, once all its settings are given. Returns whether that may have
+    /// changed, in which case the caller checks the grants again.
+    pub fn follow_settings(&mut self) -> Result<bool> {
+        let are_changed = self.settings != settings::defaults(&self.manifest);
+        let Some(describe_with) = self.program.describe_with.as_ref().filter(|_| are_changed)
+        else {
+            return Ok(false);
+        };
+        self.manifest.needs = describe_with(&serde_json::to_string(&self.settings)?)?.needs;
+        validate::validate(&self.manifest)?;
+        Ok(true)
+    }
+
     pub fn rules_for(&self, purpose: Purpose) -> Vec<String> {
         match purpose {
             Purpose::Proof => self.manifest.rule_ids(),
@@ -149,6 +176,11 @@ impl Policy {
             Purpose::Forecast | Purpose::Proof => true,
         };
         is_wanted && !self.is_proof_only && !self.manifest.fact_keys.is_empty()
+    }
+
+    /// Whether it is asked about the objects that a user wants explained.
+    pub fn explains(&self) -> bool {
+        !self.is_deselected() && !self.is_proof_only && !self.manifest.explained_keys.is_empty()
     }
 
     /// Whether it is asked what follows from a step.

@@ -39,10 +39,8 @@ pub fn validate(manifest: &Manifest) -> Result<()> {
         "setting",
         manifest.settings.iter().map(|setting| setting.key.as_str()),
     )?;
-    unique_names(
-        "fact key",
-        manifest.fact_keys.iter().map(|fact| fact.key.as_str()),
-    )?;
+    let fact_keys = manifest.fact_keys.iter().chain(&manifest.explained_keys);
+    unique_names("fact key", fact_keys.map(|fact| fact.key.as_str()))?;
     ensure!(
         manifest.needs.len() <= MAX_NEEDS,
         "it has more than {MAX_NEEDS} needs"

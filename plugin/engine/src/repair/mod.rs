@@ -1,5 +1,6 @@
 //! Chooses fixes, proves them on a copy of the cluster, and puts their writes in order.
 
+mod advice;
 mod blame;
 mod contradictions;
 mod plan;

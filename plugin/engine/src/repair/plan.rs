@@ -1,20 +1,20 @@
 //! Chooses fixes, has them proved, and says what becomes of each.
 
-use super::Candidate;
 use super::blame::Objection;
 use super::contradictions::ProposedEdits;
 use super::proof::Prover;
 use super::writes::Writes;
+use super::{Candidate, advice};
 use crate::evaluate::Assessment;
 use crate::forecast::IsWaived;
 use crate::model::{Disruption, Effect, Finding, Grade};
 use crate::policy::Catalog;
 use crate::problem::Problem;
 use crate::scenario::Scenario;
-use crate::snapshot::{ObjectRef, Snapshot};
+use crate::snapshot::{ObjectRef, Patch, Snapshot};
 use anyhow::Result;
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -61,6 +61,8 @@ pub struct Choice<'a> {
     /// If there are any, only fixes that concern these nodes and no others.
     pub nodes: &'a [String],
     pub allow_disruptive: bool,
+    /// What the commands in a finding's help would write.
+    pub advised_patches: &'a dyn Fn(&Finding) -> Vec<Patch>,
 }
 
 impl Choice<'_> {
@@ -69,6 +71,7 @@ impl Choice<'_> {
         is_waived: &|_, _| false,
         nodes: &[],
         allow_disruptive: true,
+        advised_patches: &|_| Vec::new(),
     };
 
     fn wants(&self, finding: &Finding, snapshot: &Snapshot) -> bool {
@@ -109,7 +112,9 @@ impl Plan {
         let chosen = candidates(catalog, wanted);
 
         let mut decisions = Decisions::default();
-        let automatic = decisions.set_aside_manual(chosen.clone());
+        let (manual, automatic): (Vec<_>, Vec<_>) = chosen
+            .iter()
+            .partition(|fix| fix.claimed_grade() == Grade::Manual);
         let compatible = decisions.drop_contradictions(automatic);
         let (claimed_safe, mut disruptive): (Vec<_>, Vec<_>) = compatible
             .into_iter()
@@ -147,6 +152,13 @@ impl Plan {
             .collect();
         let writes = Writes::of_fixes(scenario, &planned)?;
 
+        let manual = left_by(&writes, scenario, manual);
+        let mut objections =
+            advice::objections(scenario, &answers, &manual, choice.advised_patches);
+        for fix in &manual {
+            decisions.leave_to_user(fix, objections.remove(&fix.finding.fingerprint));
+        }
+
         let mut fixes: Vec<_> = chosen
             .iter()
             .filter_map(|fix| decisions.take(fix))
@@ -165,6 +177,27 @@ impl Plan {
             assessment,
         })
     }
+}
+
+/// Those of the manual fixes whose findings the writes do not resolve along the way.
+fn left_by<'a>(
+    writes: &Writes,
+    scenario: &Scenario,
+    mut manual: Vec<Candidate<'a>>,
+) -> Vec<Candidate<'a>> {
+    if writes.in_order.is_empty() || manual.is_empty() {
+        return manual;
+    }
+    let after = scenario.at(writes.settled.clone()).assess();
+    let remaining: HashSet<_> = after
+        .findings
+        .iter()
+        .map(|left| &left.fingerprint)
+        .collect();
+    manual.retain(|fix| {
+        !after.checked.contains(&fix.finding.rule) || remaining.contains(&fix.finding.fingerprint)
+    });
+    manual
 }
 
 fn candidates<'a>(
@@ -231,15 +264,14 @@ impl Decisions {
         }
     }
 
-    /// Returns the other fixes.
-    fn set_aside_manual<'a>(&mut self, fixes: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
-        let (manual, automatic): (Vec<_>, Vec<_>) = fixes
-            .into_iter()
-            .partition(|fix| fix.claimed_grade() == Grade::Manual);
-        for fix in manual {
-            self.record(PlannedFix::new(&fix, Status::Manual, Grade::Manual));
+    /// `objection` is why the commands in its help would not do.
+    fn leave_to_user(&mut self, fix: &Candidate, objection: Option<String>) {
+        let mut manual = PlannedFix::new(fix, Status::Manual, Grade::Manual);
+        if objection.is_some() {
+            manual.finding.help = advice::without_commands(&manual.finding.help);
         }
-        automatic
+        manual.reason = objection;
+        self.record(manual);
     }
 
     /// Returns the fixes that contradict no other.

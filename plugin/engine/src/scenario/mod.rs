@@ -10,12 +10,12 @@ pub use settle::FollowOn;
 
 use crate::evaluate::{Answers, Assessment, Evaluator};
 use crate::model::{
-    Disruption, Effect, Fact, Finding, Harmless, Operation, Outcome, Summary, gravest,
+    Disruption, Effect, Explanation, Fact, Finding, Harmless, Operation, Outcome, Summary, gravest,
 };
 use crate::policy::{Catalog, Policy, Purpose};
 use crate::problem::Problem;
 use crate::reading::Unexamined;
-use crate::snapshot::{Change, Demand, Query, Snapshot};
+use crate::snapshot::{Change, Demand, ObjectRef, Query, Snapshot};
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
@@ -106,18 +106,28 @@ impl<'a> Scenario<'a> {
         &self.now
     }
 
+    /// The same policies, on another state of the cluster.
+    pub fn at(&self, now: Snapshot) -> Self {
+        Self {
+            now,
+            ..self.clone()
+        }
+    }
+
     /// Moves on to the cluster after the step and the controllers' reactions.
     pub fn play(&mut self, step: Step) -> Aftermath<'a> {
         let (aftermath, wanted) = settle::settle(&self.evaluator, &self.now, step);
-        let unread = wanted
-            .into_iter()
-            .filter(|query| !self.now.was_asked(query));
-        self.wanted
-            .lock()
-            .expect("no step has panicked")
-            .extend(unread);
+        self.note_wanted(wanted);
         self.now = aftermath.snapshot.clone();
         aftermath
+    }
+
+    fn note_wanted(&self, queries: impl IntoIterator<Item = Query>) {
+        let unread = queries
+            .into_iter()
+            .filter(|query| !self.now.was_asked(query));
+        let mut wanted = self.wanted.lock().expect("no step has panicked");
+        wanted.extend(unread);
     }
 
     /// What policies asked for in the steps of this scenario and its clones, and was not read.
@@ -136,5 +146,14 @@ impl<'a> Scenario<'a> {
 
     pub fn facts(&self) -> Answers<'a, Vec<Fact>> {
         self.evaluator.facts(&self.now)
+    }
+
+    /// Like a step, it may leave something [wanted](Self::wanted).
+    pub fn explain(&self, subjects: &[ObjectRef]) -> Answers<'a, Explanation> {
+        let answers = self.evaluator.explain(&self.now, subjects);
+        for (policy, explanation) in &answers.given {
+            self.note_wanted(policy.manifest.queries_at(&explanation.wants));
+        }
+        answers
     }
 }

@@ -184,11 +184,8 @@ impl<'a> Rounds<'a> {
             );
             self.summaries.extend(answer.summary.clone());
             self.examines_operation |= answer.examines_operation;
-            let wanted = answer
-                .wants
-                .iter()
-                .map(|&position| &policy.manifest.needs[position]);
-            self.wanted.extend(wanted.map(|need| need.query.clone()));
+            self.wanted
+                .extend(policy.manifest.queries_at(&answer.wants));
             for reaction in &answer.reactions {
                 self.follow(reaction);
             }

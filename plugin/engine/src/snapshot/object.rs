@@ -52,6 +52,15 @@ impl ObjectRef {
     pub fn is_node(&self) -> bool {
         self.kind == "Node" && self.group().is_empty()
     }
+
+    /// `KIND/NAME` or `KIND/NAMESPACE/NAME`, for programs. People are shown the same, as a rule.
+    pub fn path(&self) -> String {
+        let kind = self.kind.to_lowercase();
+        match &self.namespace {
+            Some(namespace) => format!("{kind}/{namespace}/{}", self.name),
+            None => format!("{kind}/{}", self.name),
+        }
+    }
 }
 
 impl Ord for ObjectRef {
@@ -96,11 +105,14 @@ impl Hash for ObjectRef {
 
 impl fmt::Display for ObjectRef {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let kind = self.kind.to_lowercase();
-        match &self.namespace {
-            Some(namespace) => write!(f, "{kind}/{namespace}/{}", self.name),
-            None => write!(f, "{kind}/{}", self.name),
+        // Many operators have a `config/cluster`, so that would tell nobody which one is meant.
+        let is_image_registry = self.kind == "Config"
+            && self.name == "cluster"
+            && self.group() == "imageregistry.operator.openshift.io";
+        if is_image_registry {
+            return f.write_str("the image registry");
         }
+        f.write_str(&self.path())
     }
 }
 

@@ -57,13 +57,7 @@ fn entry(group: &[&PlannedFix]) -> Entry {
             .map(|fix| format!("Fix: {}", fix.summary)),
     );
     match first.status {
-        Status::Planned => {}
-        Status::Dropped => lines.extend(
-            first
-                .reason
-                .iter()
-                .map(|reason| format!("Dropped because {reason}")),
-        ),
+        Status::Planned | Status::Dropped => {}
         Status::Held => lines.extend(
             first
                 .effects
@@ -72,6 +66,7 @@ fn entry(group: &[&PlannedFix]) -> Entry {
         ),
         Status::Manual => lines.push(first.finding.help.clone()),
     }
+    lines.extend(plan::objection(first));
     if matches!(first.status, Status::Held | Status::Manual) {
         lines.extend(entries::command_lines(&text::commands_of(&findings)));
     }

@@ -2,8 +2,10 @@
 
 use super::api::Api;
 use super::paths;
+use futures_util::future::{Either, select};
 use noderoles_engine::snapshot::Resource;
 use serde_json::Value;
+use std::pin::pin;
 use tokio::sync::OnceCell;
 
 pub struct Discovery<'a> {
@@ -20,10 +22,22 @@ impl<'a> Discovery<'a> {
         }
     }
 
+    /// Asks for the groups while `work` is under way. Most clusters lack some operator's kinds, and
+    /// finding that out then takes no second round trip.
+    pub async fn alongside<T>(&self, work: impl Future<Output = T>) -> T {
+        match select(pin!(work), pin!(self.groups())).await {
+            Either::Left((outcome, _)) => outcome,
+            Either::Right((_, work)) => work.await,
+        }
+    }
+
+    async fn groups(&self) -> &Value {
+        self.groups.get_or_init(|| self.get("/apis")).await
+    }
+
     /// False also if the server does not say.
     pub async fn lacks(&self, resource: &Resource) -> bool {
-        let groups = self.groups.get_or_init(|| self.get("/apis")).await;
-        let Some(groups) = groups["groups"].as_array() else {
+        let Some(groups) = self.groups().await["groups"].as_array() else {
             return false;
         };
         let mut versions = groups

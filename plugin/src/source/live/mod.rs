@@ -86,7 +86,7 @@ impl Connection {
         let progress = Progress::start(format!("Reading {}", self.api.server()), "objects");
         let lister = self.lister(demand, Some(&progress));
         let lists = demand.queries().map(|query| lister.answer(query));
-        let answers = runtime::get().block_on(join_all(lists));
+        let answers = runtime::get().block_on(lister.discovery.alongside(join_all(lists)));
         self.require_a_working_server(&answers)?;
 
         let source = self.info();

@@ -137,6 +137,7 @@ impl<'a> Plan<'a> {
         self.pods.get_or_init(|| {
             Owners::ask_for_revisions(self.after);
             volumes::ask_for_all(self.after);
+            self.after.coverage(kinds::RUNTIME_CLASS);
             Pods::of(self.before)
         })
     }

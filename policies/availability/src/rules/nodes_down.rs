@@ -10,7 +10,7 @@ pub const RULE: RuleWithNeeds = Rule {
     documentation: "\
 ## What it finds
 A cluster in which more than half of the nodes, and more than one, are unreachable. A node that reboots for an update
-does not count. It is said once, in place of the findings about placement and masters that would follow from it.
+does not count. It is said once, in place of the findings about placement, masters and rollouts that would follow from it.
 
 ## Why it matters
 Nothing can be scheduled on those nodes. So many at once point to one cause, most often kubelet certificates that

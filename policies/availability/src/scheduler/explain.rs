@@ -16,6 +16,12 @@ struct Elimination {
 }
 
 impl Elimination {
+    fn clauses(&self) -> impl DoubleEndedIterator<Item = String> {
+        self.causes
+            .iter()
+            .map(|(cause, count)| format!("{cause} shuts out {count}"))
+    }
+
     fn keep(&mut self, nodes: &NodeSet, cause: impl FnOnce() -> String) {
         let before = self.remaining.len();
         self.remaining.keep(nodes);
@@ -79,9 +85,21 @@ impl<'a, 'scheduler> Explainer<'a, 'scheduler> {
         self.by_neighbours(number, &mut elimination);
         self.by_room(number, &mut elimination);
         // The last causes are the nearest misses, and a long list is cut short.
-        let causes = elimination.causes.iter().rev();
-        let causes = causes.map(|(cause, count)| format!("{cause} shuts out {count}"));
-        format!("Of the {nodes} left, {}.", text::list(causes))
+        format!(
+            "Of the {nodes} left, {}.",
+            text::list(elimination.clauses().rev())
+        )
+    }
+
+    /// Why some of the nodes that its placement allows do not take it, as a clause for each cause.
+    pub fn among(&mut self, newcomer: usize, allowed: NodeSet) -> Vec<String> {
+        let mut elimination = Elimination {
+            remaining: allowed,
+            causes: Vec::new(),
+        };
+        self.by_neighbours(newcomer, &mut elimination);
+        self.by_room(newcomer, &mut elimination);
+        elimination.clauses().collect()
     }
 
     fn by_placement(&self, newcomer: &Newcomer, elimination: &mut Elimination) {

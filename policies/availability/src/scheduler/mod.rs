@@ -23,7 +23,7 @@ pub use spares::Origin;
 
 use footprint::Footprint;
 use neighbours::Neighbours;
-use noderoles_sdk::{Admission, Need, Node, NodeSet};
+use noderoles_sdk::{Admission, Need, Node, NodeSet, RuntimeClass};
 use std::cell::RefCell;
 use std::collections::HashMap;
 
@@ -33,6 +33,7 @@ pub fn needs() -> Vec<Need> {
         .fields(Node::CONDITIONS);
     let mut needs = vec![node.fields(&[footprint::ALLOCATABLE])];
     needs.extend(Admission::needs());
+    needs.push(RuntimeClass::need().on_demand());
     needs.extend(spares::needs());
     needs
 }

@@ -5,7 +5,9 @@ use super::terms::{Holder, PodTerm, Spread};
 use crate::cluster::owners::{TEMPLATE_SPEC, template_labels};
 use crate::cluster::pod::{AFFINITY, ANTI_AFFINITY, Pod, SPREAD};
 use crate::cluster::volumes::Volumes;
-use noderoles_sdk::{Admission, Cluster, Json, Object, Placement, Selector, Toleration, Workload};
+use noderoles_sdk::{
+    Admission, Cluster, Json, Object, Placement, RuntimeClass, Selector, Workload,
+};
 
 pub struct Newcomer {
     pub holder: Holder,
@@ -70,9 +72,8 @@ impl Newcomer {
             }
         }
         let mut placement = Workload(workload).placement();
-        // A RuntimeClass can bring any toleration.
-        if !template.key("runtimeClassName").is_null() {
-            placement.tolerations.push(Toleration::exists("", ""));
+        if let Some(class) = RuntimeClass::of(cluster, template) {
+            class.admit(&mut placement);
         }
         let sources = Sources {
             template,

@@ -10,13 +10,12 @@ use std::collections::{HashMap, HashSet};
 const CPUS: &str = "metadata.annotations[machine.openshift.io/vCPU]";
 const MEBIBYTES: &str = "metadata.annotations[machine.openshift.io/memoryMb]";
 const GPUS: &str = "metadata.annotations[machine.openshift.io/GPU]";
-const EXTRA_LABELS: &str = "metadata.annotations[capacity.cluster-autoscaler.kubernetes.io/labels]";
 /// The kubelet's limit on OpenShift.
 const POD_SLOTS: &str = "250";
 
 pub fn needs() -> Vec<Need> {
     let mut needs = Prospect::needs();
-    needs.push(MachineSet::need().fields(&[CPUS, MEBIBYTES, GPUS, EXTRA_LABELS]));
+    needs.push(MachineSet::need().fields(&[CPUS, MEBIBYTES, GPUS]));
     needs
 }
 
@@ -65,10 +64,26 @@ pub fn all(plan: &Plan, most: usize) -> Vec<Spares> {
         if set.is_deleting() || zone.is_some_and(|zone| dark_zones.contains(zone)) {
             continue;
         }
-        let origins = [Origin::Coming(set.name()), Origin::Autoscaled(set.name())];
-        for (origin, count) in origins.into_iter().zip([coming, autoscaled]) {
-            all.push(blueprint.spares(origin, members.sibling, count.min(most)));
-        }
+        all.push(blueprint.spares(
+            Origin::Coming(set.name()),
+            members.sibling,
+            coming.min(most),
+        ));
+        // An autoscaler adds a node only for a pod that fits what it knows of the set.
+        let is_empty = members.sibling.is_none() && members.staying + coming == 0;
+        let labels = match is_empty {
+            true => set.labels_seen_from_zero(),
+            false => blueprint.labels,
+        };
+        let known = Blueprint {
+            labels,
+            ..blueprint
+        };
+        all.push(known.spares(
+            Origin::Autoscaled(set.name()),
+            members.sibling,
+            autoscaled.min(most),
+        ));
     }
     all.retain(|spares| !spares.nodes.is_empty());
     all.sort_by_key(|spares| matches!(spares.origin, Origin::Autoscaled(_)));
@@ -135,11 +150,7 @@ impl Blueprint {
                 add(key, value);
             }
         }
-        let extra = set.get(EXTRA_LABELS).text().unwrap_or_default();
-        for (key, value) in extra.split(',').filter_map(|pair| pair.split_once('=')) {
-            add(key, value);
-        }
-        add("kubernetes.io/arch", "amd64");
+        add(keys::ARCH, "amd64");
 
         let mut taints: Vec<_> = set.node_taints().collect();
         taints.extend(set.is_windows().then_some(Node::WINDOWS_TAINT));

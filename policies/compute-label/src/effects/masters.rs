@@ -1,12 +1,11 @@
 //! How the machine-config operator keeps the labels and taints of masters in line with the Scheduler.
 
-use crate::scheduler::MASTERS_SCHEDULABLE;
+use crate::scheduler::{self, MASTER_TAINT, MASTERS_SCHEDULABLE};
 use noderoles_sdk::{
-    Change, Cluster, Consequences, Coverage, Disruption, Distribution, Effect, Node, Patch,
-    Profile, Taint, Version, keys, kinds, text,
+    Change, Cluster, Consequences, Coverage, Disruption, Effect, Node, Patch, Profile, Taint,
+    Version, keys, kinds, text,
 };
 
-const MASTER_TAINT: Taint = Taint::no_schedule(keys::MASTER, "");
 const CONTROL_PLANE_TAINT: Taint = Taint::no_schedule(keys::CONTROL_PLANE, "");
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
@@ -16,7 +15,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
         .find(|change| change.object().name() == "cluster");
     let cause = scheduler_change.map(|change| change.cause(MASTERS_SCHEDULABLE));
     let profile = Profile::of(after);
-    if !has_operator(profile) {
+    if !scheduler::governs_masters(profile) {
         return consequences.harmless(
             cause,
             "On this kind of cluster the Scheduler does not change the masters.",
@@ -68,12 +67,6 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             consequences.add(Effect::new(master, Disruption::Unknown, message));
         }
     }
-}
-
-fn has_operator(profile: &Profile) -> bool {
-    profile.distribution == Distribution::OpenShift4
-        && !profile.is_hosted()
-        && !profile.is_before(Version(4, 2))
 }
 
 fn is_unchanged(was: Node, master: Node) -> bool {

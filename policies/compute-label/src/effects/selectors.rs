@@ -1,11 +1,11 @@
 //! A default or namespace selector is applied when a pod is created, and never afterwards.
 
 use noderoles_sdk::{
-    Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, ProjectSelector, kinds,
+    Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, Profile, ProjectSelector, kinds,
 };
 
-const MESSAGE: &str = "Only pods created from now on get the changed node selector. It moves no \
-    running pod, other than a DaemonSet's.";
+const MESSAGE: &str =
+    "Only pods created from now on get the changed node selector. It moves no running pod";
 const NAMESPACE_FIELDS: [&str; 2] = [
     "metadata.annotations[openshift.io/node-selector]",
     "metadata.annotations[scheduler.alpha.kubernetes.io/node-selector]",
@@ -16,8 +16,9 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
         let cause = Cause::field(default.holder.clone(), default.field);
         match ProjectSelector::cluster_default(before) {
             Ok(was) if was.text != default.text => {
+                let message = message(after, [&default]);
                 consequences
-                    .add(Effect::new(default.holder, Disruption::No, MESSAGE).caused_by([cause]));
+                    .add(Effect::new(default.holder, Disruption::No, message).caused_by([cause]));
             }
             _ => consequences.harmless([cause], "Pods get the same node selector as before."),
         }
@@ -31,10 +32,23 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
     for edit in Edit::all(before, after, kinds::NAMESPACE) {
         let causes = Cause::fields(edit.after, &NAMESPACE_FIELDS);
         let was = ProjectSelector::of_namespace(before, edit.before);
-        if was == ProjectSelector::of_namespace(after, edit.after) {
+        let selector = ProjectSelector::of_namespace(after, edit.after);
+        if was == selector {
             consequences.harmless(causes, "Pods get the same node selector as before.");
         } else {
-            consequences.add(Effect::new(edit.after, Disruption::No, MESSAGE).caused_by(causes));
+            let message = message(after, was.iter().chain(&selector));
+            consequences.add(Effect::new(edit.after, Disruption::No, message).caused_by(causes));
         }
+    }
+}
+
+fn message<'a>(
+    cluster: &Cluster,
+    selectors: impl IntoIterator<Item = &'a ProjectSelector>,
+) -> String {
+    let mut selectors = selectors.into_iter();
+    match selectors.any(|selector| selector.is_known_to_daemon_sets(Profile::of(cluster))) {
+        true => format!("{MESSAGE}, other than a DaemonSet's."),
+        false => format!("{MESSAGE}."),
     }
 }

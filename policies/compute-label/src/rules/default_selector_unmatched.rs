@@ -2,9 +2,9 @@ use super::no_compute_node;
 use crate::nodes::{self, COMPUTE};
 use crate::selectors;
 use noderoles_sdk::{
-    Cluster, Distribution, Finding, Fix, Grade, Need, Node, NodeIndex, NotRun, Patch, Placement,
-    Profile, ProjectSelector, Prospect, Relabel, Requirement, Rule, RuleWithNeeds, Selector,
-    SelectorOrigin, Severity, Verdict, keys, kinds, text,
+    Cluster, Distribution, Finding, Fix, Need, Node, NodeIndex, NotRun, Patch, Placement, Profile,
+    ProjectSelector, Prospect, Relabel, Requirement, Rule, RuleWithNeeds, Selector, SelectorOrigin,
+    Severity, Verdict, keys, kinds, text,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -56,13 +56,7 @@ fn check(cluster: &Cluster) -> Verdict {
         return Ok(Vec::new());
     }
 
-    // A DaemonSet that tolerates a matching node's taints runs there, and would have to leave.
-    let grade = if matching.is_empty() {
-        Grade::Safe
-    } else {
-        Grade::Disruptive
-    };
-    let fix = empty_role_values(&default, selector, &open, grade)
+    let fix = empty_role_values(&default, selector, &open)
         .or_else(|| label_nodes(cluster, index, selector, &open));
     let (detail, related) = if matching.is_empty() {
         closest_nodes(selector, &open)
@@ -72,20 +66,24 @@ fn check(cluster: &Cluster) -> Verdict {
     let message = format!(
         "No schedulable node satisfies the default node selector {selector}, so new pods stay Pending.{detail}"
     );
-    let finding = finding(&default, message, fix).related(related);
+    let finding = finding(&default, message, fix, &open).related(related);
     let placement = Placement::from(selector.clone());
     let finding = Prospect::allow_for_new_nodes(cluster, &placement, 1, finding);
     Ok(finding.into_iter().collect())
 }
 
-fn finding(default: &ProjectSelector, message: String, fix: Option<Fix>) -> Finding {
+fn finding(default: &ProjectSelector, message: String, fix: Option<Fix>, open: &[Node]) -> Finding {
     let advice = "Label the nodes that should run ordinary pods, or correct the selector.";
     let finding = Finding::new(default.holder.clone(), message).field(default.field);
     if let Some(fix) = fix {
         return finding.help(advice).fix(fix);
     }
-    let example = format!("{}=", keys::WORKER);
-    let help = selectors::help(advice, default, &example);
+    let workers = format!("{}=", keys::WORKER);
+    let value = match open.iter().any(|node| node.label(keys::WORKER) == Some("")) {
+        true => Some(workers.as_str()),
+        false => open.first().map(|_| ""),
+    };
+    let help = selectors::help(advice, default, value);
     let fix = Fix::manual("Label the intended nodes, or change the default node selector");
     finding.help(help).fix(fix)
 }
@@ -127,12 +125,7 @@ fn describe_barriers(matching: &[Node]) -> String {
 
 /// On OpenShift 4 a role with a value is a mistake in the selector. Changing the nodes would take them out of their
 /// pool.
-fn empty_role_values(
-    default: &ProjectSelector,
-    selector: &Selector,
-    open: &[Node],
-    grade: Grade,
-) -> Option<Fix> {
+fn empty_role_values(default: &ProjectSelector, selector: &Selector, open: &[Node]) -> Option<Fix> {
     if default.origin != SelectorOrigin::Scheduler {
         return None;
     }
@@ -145,7 +138,7 @@ fn empty_role_values(
     let matching_node = *open.iter().find(|node| corrected.matches(node.labels()))?;
     let patch = Patch::of(default.holder.clone()).set(default.field, corrected.to_string());
     let summary = format!("Set the default node selector to {corrected}");
-    let mut fix = Fix::new(grade, summary).patch(patch);
+    let mut fix = Fix::safe(summary).patch(patch);
     for requirement in &corrected.requirements {
         let label = format!("metadata.labels[{}]", requirement.key);
         fix = fix.relies_on(matching_node, label);

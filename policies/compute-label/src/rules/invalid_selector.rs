@@ -1,6 +1,7 @@
 use crate::selectors;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Need, ProjectSelector, Rule, RuleWithNeeds, Severity, Verdict,
+    Cluster, Finding, Fix, Need, Node, ProjectSelector, Rule, RuleWithNeeds, Selector, Severity,
+    Verdict,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -22,7 +23,9 @@ Rewrite it as pairs. A role needs its equals sign: `node-role.kubernetes.io/work
 }.needing(needs);
 
 fn needs() -> Vec<Need> {
-    selectors::needs()
+    let mut needs = selectors::needs();
+    needs.push(Node::need().fields(Node::SCHEDULING));
+    needs
 }
 
 fn check(cluster: &Cluster) -> Verdict {
@@ -33,14 +36,14 @@ fn check(cluster: &Cluster) -> Verdict {
         Err(why) => return Err(why),
     };
     let mut findings = Vec::new();
-    findings.extend(default.and_then(finding));
+    findings.extend(default.and_then(|default| finding(cluster, default)));
     for (_, selector) in of_namespaces {
-        findings.extend(finding(selector));
+        findings.extend(finding(cluster, selector));
     }
     Ok(findings)
 }
 
-fn finding(selector: ProjectSelector) -> Option<Finding> {
+fn finding(cluster: &Cluster, selector: ProjectSelector) -> Option<Finding> {
     let reason = selector.parsed.as_ref().err()?;
     let (subject, scope) = if selector.is_default() {
         (
@@ -57,10 +60,33 @@ fn finding(selector: ProjectSelector) -> Option<Finding> {
     let help = selectors::help(
         "Write it as key=value pairs joined by commas.",
         &selector,
-        "KEY=VALUE",
+        mended(cluster, selector.text),
     );
     let finding = Finding::new(selector.holder, message)
         .field(selector.field)
         .help(help);
     Some(finding.fix(Fix::manual("Rewrite the selector")))
+}
+
+/// Without quotes, stray commas or `==`, and with an equals sign after a bare key. None unless an
+/// open node then satisfies it.
+fn mended(cluster: &Cluster, text: &str) -> Option<&'static str> {
+    let text = text.replace(['"', '\''], "").replace("==", "=");
+    let terms = text
+        .split(',')
+        .map(str::trim)
+        .filter(|term| !term.is_empty());
+    let pair = |term: &str| {
+        if term.contains('=') {
+            term.into()
+        } else {
+            format!("{term}=")
+        }
+    };
+    let mended: &'static str = terms.map(pair).collect::<Vec<_>>().join(",").leak();
+    let selector = Selector::from_pairs(mended).ok()?;
+    let mut nodes = Node::seen(cluster).into_iter();
+    nodes
+        .any(|node| node.is_open() && selector.matches(node.labels()))
+        .then_some(mended)
 }

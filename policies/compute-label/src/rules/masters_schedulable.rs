@@ -24,9 +24,6 @@ Running pods stay where they are.",
     check,
 }.needing(needs);
 
-const HELP: &str = "If the masters should run only the control plane:\n\
-$ oc patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":false}}'";
-
 fn needs() -> Vec<Need> {
     let mut needs = Profile::needs();
     needs.extend(scheduler::needs());
@@ -70,7 +67,16 @@ fn check(cluster: &Cluster) -> Verdict {
         _ => Finding::new(masters[0], message).field("spec.taints"),
     };
     let fix = Fix::manual("Make the masters unschedulable, unless this is intended");
-    Ok(vec![finding.help(HELP).related(masters).fix(fix)])
+    let help = match scheduler {
+        Some(scheduler) if scheduler.get(MASTERS_SCHEDULABLE).bool() != Some(true) => String::from(
+            "The Scheduler does not ask for this, so the machine-config operator should close them again.",
+        ),
+        _ => format!(
+            "If the masters should run only the control plane:\n$ {}",
+            scheduler::command_to_set(false)
+        ),
+    };
+    Ok(vec![finding.help(help).related(masters).fix(fix)])
 }
 
 fn without_workers(config: InstallConfig) -> Option<Finding> {

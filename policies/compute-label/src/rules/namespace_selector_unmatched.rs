@@ -77,6 +77,6 @@ fn finding(namespace: Object, project: &ProjectSelector, message: String) -> Fin
     let fix = Fix::manual("Label the intended nodes, or change the namespace's selector");
     Finding::new(namespace, message)
         .field(project.field)
-        .help(selectors::help(advice, project, "KEY=VALUE"))
+        .help(selectors::help(advice, project, Some("")))
         .fix(fix)
 }

@@ -1,7 +1,8 @@
 use crate::nodes::is_compute;
+use crate::scheduler::{self, MASTER_TAINT};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Need, NodeIndex, Placement, Prospect, Rule, RuleWithNeeds, Severity,
-    Verdict, text,
+    Cluster, Finding, Fix, Need, Node, NodeIndex, Placement, Profile, Prospect, Rule,
+    RuleWithNeeds, Severity, Verdict, keys, text,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -18,17 +19,17 @@ A pod without tolerations has nowhere to run. That includes the routers, the con
 this state never finishes.
 
 ## What to do
-Add workers, or lift a taint or a cordon. A cluster that is meant to have no workers needs `mastersSchedulable: true`
-in the Scheduler `cluster`.",
+Add workers, or lift a taint or a cordon. An OpenShift cluster that is meant to have no workers needs
+`mastersSchedulable: true` in the Scheduler `cluster`.",
     check,
 }.needing(needs);
 
-const HELP: &str = "Add workers, or lift a taint or a cordon. If the masters of an OpenShift 4 cluster are meant to \
-run workloads:\n$ oc patch scheduler cluster --type merge -p '{\"spec\":{\"mastersSchedulable\":true}}'";
+const ADVICE: &str = "Add workers, or lift a taint or a cordon.";
 
 fn needs() -> Vec<Need> {
     let mut needs = NodeIndex::needs();
     needs.extend(Prospect::needs());
+    needs.extend(Profile::needs());
     needs
 }
 
@@ -45,13 +46,26 @@ fn check(cluster: &Cluster) -> Verdict {
         "No node of the cluster accepts an ordinary pod, so new pods stay Pending: {}.",
         why_closed(index)
     );
-    let fix = Fix::manual("Add a worker, open a node, or make the masters schedulable");
+    let mut help = String::from(ADVICE);
+    if scheduler::governs_masters(Profile::of(cluster)) && index.nodes(index.all()).any(would_open)
+    {
+        let command = scheduler::command_to_set(true);
+        help += &format!(" If the masters are meant to run workloads:\n$ {command}");
+    }
     let finding = Finding::new(first_node, message)
         .field("spec.taints")
-        .help(HELP)
-        .fix(fix);
+        .help(help)
+        .fix(Fix::manual("Add a worker, or open a node"));
     let finding = Prospect::allow_for_new_nodes(cluster, &Placement::default(), 1, finding);
     Ok(finding.into_iter().collect())
+}
+
+/// Whether it is a master that nothing but its role's taint closes.
+fn would_open(node: Node) -> bool {
+    node.labels().has(keys::MASTER)
+        && node
+            .barriers()
+            .all(|taint| taint.takes_place_of(MASTER_TAINT))
 }
 
 fn why_closed(index: &NodeIndex) -> String {

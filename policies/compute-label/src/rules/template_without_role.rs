@@ -30,18 +30,19 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let lacks_role = |set: &MachineSet| {
-        set.is_windows()
-            && !set.node_labels().has_role()
-            && !set.is_templated(MachineSet::NODE_LABELS)
-            && !set.is_part()
-            && !set.is_deleting()
-    };
     Ok(MachineSet::all(cluster)?
         .into_iter()
-        .filter(lacks_role)
+        .filter(|&set| lacks_role(set))
         .map(finding)
         .collect())
+}
+
+pub fn lacks_role(set: MachineSet) -> bool {
+    set.is_windows()
+        && !set.node_labels().has_role()
+        && !set.is_templated(MachineSet::NODE_LABELS)
+        && !set.is_part()
+        && !set.is_deleting()
 }
 
 fn finding(set: MachineSet) -> Finding {

@@ -1,11 +1,14 @@
 //! Deleting a Machine or a Node.
 
 use super::REPLICAS;
+use super::health_check::Remedy;
 use noderoles_sdk::{
     Cause, Change, Cluster, Consequences, ControlPlaneMachineSet, Disruption, Effect, Machine,
-    MachineSet, Node, Patch, Shrinkage, codes, kinds,
+    MachineSet, Node, Patch, Shrinkage, codes, kinds, text,
 };
 use std::collections::{HashMap, HashSet};
+
+pub const HOOKS: &str = "spec.lifecycleHooks";
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
     let machines: Vec<_> = Change::deleted(before, after, kinds::MACHINE)
@@ -35,6 +38,7 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
     }
     await_replacements(before, &lost_by_set, consequences);
 
+    let mut alone = Vec::new();
     for node in Change::deleted(before, after, kinds::NODE)
         .into_iter()
         .map(Node)
@@ -49,14 +53,99 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             consequences.add(effect.code(codes::NODE_DOWN).caused_by(causes));
             continue;
         }
-        let message = "Its pods are deleted without a drain. The host keeps running and, when its \
-            kubelet restarts, registers again without the labels and taints that were added by hand.";
+        alone.push(node);
+    }
+    deleted_alone(before, after, &alone, consequences);
+}
+
+/// Nodes that are deleted without their Machines.
+fn deleted_alone(
+    before: &Cluster,
+    after: &Cluster,
+    nodes: &[Node],
+    consequences: &mut Consequences,
+) {
+    const SURVIVES: &str = "host keeps running and, when its kubelet restarts, registers again \
+        without the labels and taints that were added by hand.";
+    let orphans: Vec<_> = nodes
+        .iter()
+        .filter_map(|&node| Machine::of_node(before, node))
+        .collect();
+    for &node in nodes {
+        let machine = Machine::of_node(before, node);
+        let remedy = machine.map_or(Remedy::Nothing, |machine| {
+            Remedy::of(before, machine, &orphans)
+        });
+        let sequel = match remedy {
+            Remedy::Nothing => format!("The {SURVIVES}"),
+            Remedy::Unknown => format!(
+                "A health check may then destroy its host, and none was read. Otherwise the {SURVIVES}"
+            ),
+            Remedy::Other(check) => {
+                format!("MachineHealthCheck {check} then has its host remediated.")
+            }
+            Remedy::Deletion(check) => {
+                let destruction =
+                    machine.map(|machine| on_remediation(after, machine, node, check));
+                destruction
+                    .into_iter()
+                    .for_each(|effect| consequences.add(effect));
+                format!(
+                    "MachineHealthCheck {check} then deletes its Machine, and the host with it."
+                )
+            }
+        };
+        let message = format!("Its pods are deleted without a drain. {sequel}");
         consequences
             .add(Effect::new(node, Disruption::Yes, message).caused_by([Cause::existence(node)]));
         // A link to a node that is gone would suggest that the input lacks nodes.
         if let Some(machine) = Machine::of_node(after, node) {
             consequences.then_patch(Patch::of(machine).remove("status.nodeRef.name"));
         }
+    }
+}
+
+fn on_remediation(after: &Cluster, machine: Machine, node: Node, check: &str) -> Effect {
+    let mut message = format!(
+        "MachineHealthCheck {check} deletes it for want of a node, and its host is destroyed."
+    );
+    message += &holding_hooks(machine);
+    if let Some(set) = MachineSet::of_machine(after, machine) {
+        message += &replacement(set, Some(node));
+    }
+    let effect = Effect::new(machine, Disruption::Yes, message);
+    effect
+        .code(codes::HOST_DESTROYED)
+        .caused_by([Cause::existence(node)])
+}
+
+/// A sentence, after a space. It is empty if the Machine has no hooks.
+fn holding_hooks(machine: Machine) -> String {
+    let mut waits = Vec::new();
+    for (list, held) in [("preDrain", "drain"), ("preTerminate", "host's end")] {
+        let hooks = machine.get(HOOKS).key(list).items().iter();
+        let names: Vec<_> = hooks.filter_map(|hook| hook.key("name").text()).collect();
+        if !names.is_empty() {
+            waits.push(format!(
+                "the {held} waits for the hook {}",
+                text::list(names)
+            ));
+        }
+    }
+    if waits.is_empty() {
+        return String::new();
+    }
+    format!(" It stays Deleting while {}.", waits.join(", and "))
+}
+
+/// A sentence, after a space.
+fn replacement(set: MachineSet, node: Option<Node>) -> String {
+    match node.and_then(|node| set.set_by_hand(node)) {
+        Some(lost) => format!(
+            " MachineSet {} makes a replacement, which lacks what was set by hand: {lost}.",
+            set.name()
+        ),
+        None => format!(" MachineSet {} makes a replacement.", set.name()),
     }
 }
 
@@ -83,6 +172,7 @@ fn on_deleted_machine(
         None => "It has no node, but any host that the provider finds under its name is destroyed."
             .into(),
     };
+    message += &holding_hooks(machine);
     if machine.is_control_plane() {
         message += " Losing a master can cost etcd its quorum.";
         if ControlPlaneMachineSet::seen(after)
@@ -93,7 +183,10 @@ fn on_deleted_machine(
         }
     }
     if let Some(set) = replacing_set {
-        message += &format!(" MachineSet {} makes a replacement.", set.name());
+        let node = machine
+            .node_name()
+            .and_then(|name| before.named(kinds::NODE, name).ok()?);
+        message += &replacement(set, node.map(Node));
     } else if let Some(shrunk_set) = MachineSet::of_machine(before, machine) {
         causes.push(Cause::field(shrunk_set, REPLICAS));
     }

@@ -17,6 +17,9 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
     for change in Change::all(before, after, kinds::MACHINE_SET) {
         let set = MachineSet(change.object());
         let cause = change.cause(REPLICAS);
+        let shrinkage = shrinkages
+            .iter()
+            .find(|shrinkage| shrinkage.machine_set.name() == set.name());
         let from = match change {
             Change::Created(_) => 0,
             Change::Edited { before, .. } => MachineSet(before).replicas(),
@@ -26,15 +29,17 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
                 consequences.add(Effect::new(set, Disruption::No, message).caused_by([cause]));
                 continue;
             }
+            Change::Deleted(_) if is_empty(set, shrinkage) => {
+                let message = "It has no Machines, so nothing else is deleted.";
+                consequences.add(Effect::new(set, Disruption::No, message).caused_by([cause]));
+                continue;
+            }
             Change::Deleted(_) => {
                 let message = "Its Machines are deleted with it: their nodes are drained and their hosts destroyed.";
                 consequences.add(Effect::new(set, Disruption::Yes, message).caused_by([cause]));
                 continue;
             }
         };
-        let shrinkage = shrinkages
-            .iter()
-            .find(|shrinkage| shrinkage.machine_set.name() == set.name());
         match on_scaling(set, from, shrinkage) {
             Some(effect) => consequences.add(effect.caused_by([cause])),
             None => consequences.harmless([cause], "It makes and deletes no Machine."),
@@ -57,6 +62,11 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
     for edit in Edit::all(before, after, kinds::MACHINE) {
         consequences.harmless([Cause::field(edit.after, Shrinkage::MARK)], only_later);
     }
+}
+
+fn is_empty(set: MachineSet, shrinkage: Option<&Shrinkage>) -> bool {
+    let has_machines = shrinkage.is_some_and(|shrinkage| !shrinkage.certain.is_empty());
+    set.replicas() == 0 && set.ready_replicas() == 0 && !has_machines
 }
 
 fn on_scaling(set: MachineSet, from: usize, shrinkage: Option<&Shrinkage>) -> Option<Effect> {

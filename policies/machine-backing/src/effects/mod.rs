@@ -2,6 +2,7 @@
 
 mod control_plane_set;
 mod deletion;
+mod health_check;
 mod machine_set;
 mod needs;
 mod node_link;

@@ -1,5 +1,6 @@
 //! What the effects read, and the fields whose change they react to.
 
+use super::{deletion, health_check};
 use noderoles_sdk::{
     ControlPlaneMachineSet, Machine, MachineSet, Need, Node, ProviderSpec, Shrinkage,
 };
@@ -11,7 +12,9 @@ pub fn needs() -> Vec<Need> {
             Machine::NODE_LABELS,
             Machine::NODE_TAINTS,
             Machine::SKIPS_DRAIN,
+            deletion::HOOKS,
         ]),
+        health_check::need(),
         ProviderSpec::add_to(MachineSet::need(), MachineSet::PROVIDER_SPEC)
             .fields(MachineSet::NODE_TEMPLATE)
             .fields(MachineSet::SCALE),

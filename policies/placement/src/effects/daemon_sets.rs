@@ -1,10 +1,10 @@
 //! Pods that are evicted because their DaemonSet no longer selects their node.
 
 use super::LABELS;
-use crate::constraints::Constraints;
+use crate::daemon::Daemon;
 use crate::workloads;
 use noderoles_sdk::{
-    Cause, Cluster, Consequences, Coverage, Disruption, Edit, Effect, Node, NotRunCode,
+    Cause, Cluster, Consequences, Coverage, Disruption, Edit, Effect, Node, NotRunCode, Profile,
     ProjectSelector, Workload, kinds, text,
 };
 use std::collections::HashMap;
@@ -36,16 +36,16 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
     let may_narrow = default_selector(before) != default_selector(after)
         || edited.iter().any(|edit| edit.has_lost_label());
 
-    let earlier: HashMap<_, _> = active(before).map(|set| (full_name(set), set)).collect();
-    for set in active(after) {
-        let name = full_name(set);
-        let Some(&was) = earlier.get(&name) else {
+    let earlier: HashMap<_, _> = active(before)
+        .map(|daemon| (daemon.full_name(), daemon))
+        .collect();
+    for new in active(after) {
+        let name = new.full_name();
+        let Some(old) = earlier.get(&name) else {
             continue;
         };
-        let old = workloads::constraints(before, was);
-        let new = workloads::constraints(after, set);
         for &EditedNode { was, node } in &edited {
-            if old.selects(was) && !old.selects(node) && !new.selects(node) {
+            if old.wanted.selects(was) && !old.wanted.selects(node) && !new.wanted.selects(node) {
                 let message =
                     format!("DaemonSet {name} no longer selects it, so that pod is evicted.");
                 consequences.add(
@@ -55,26 +55,24 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             }
         }
         if may_narrow {
-            without_namespace(after, set, consequences);
+            without_namespace(after, new.set, consequences);
         }
-        if old != new {
-            reselected(after, set, &old, &new, consequences);
+        if old.wanted != new.wanted {
+            reselected(after, old, &new, consequences);
         }
     }
 }
 
-fn active(cluster: &Cluster) -> impl Iterator<Item = Workload> {
-    let sets = workloads::active(cluster, &[kinds::DAEMON_SET]);
-    sets.unwrap_or_default().into_iter()
+fn active(cluster: &Cluster) -> impl Iterator<Item = Daemon> {
+    Daemon::all(cluster).unwrap_or_default().into_iter()
 }
 
-fn full_name(set: Workload) -> String {
-    format!("{}/{}", set.namespace().unwrap_or_default(), set.name())
-}
-
+/// None unless the DaemonSet controller goes by it.
 fn default_selector(cluster: &Cluster) -> Option<&'static str> {
     let default = ProjectSelector::cluster_default(cluster).ok()?;
-    Some(default.text)
+    default
+        .is_known_to_daemon_sets(Profile::of(cluster))
+        .then_some(default.text)
 }
 
 fn without_daemon_sets(after: &Cluster, node: Node, consequences: &mut Consequences) {
@@ -110,32 +108,24 @@ fn without_namespace(after: &Cluster, set: Workload, consequences: &mut Conseque
     consequences.add(Effect::new(set, disruption, message));
 }
 
-/// For a DaemonSet whose own selector, or its namespace's, has changed.
-fn reselected(
-    after: &Cluster,
-    set: Workload,
-    old: &Constraints,
-    new: &Constraints,
-    consequences: &mut Consequences,
-) {
-    let had_pod = |node: Node| {
-        old.selects(node)
-            && node
-                .barriers()
-                .all(|taint| taint.is_automatic() || old.own.tolerates(taint))
+/// For a DaemonSet whose own placement, or its namespace's selector, has changed.
+fn reselected(after: &Cluster, old: &Daemon, new: &Daemon, consequences: &mut Consequences) {
+    let keeps_pod = |node: Node| {
+        new.wanted.selects(node) && !new.lasting_barriers(node).any(|taint| taint.evicts())
     };
     let mut dropped = Node::seen(after);
-    dropped.retain(|&node| had_pod(node) && !new.selects(node));
+    dropped.retain(|&node| old.is_meant_for(node) && !keeps_pod(node));
     if dropped.is_empty() {
         return;
     }
     let mut causes = Vec::new();
-    if old.project != new.project {
-        for project in [old.project, new.project].into_iter().flatten() {
+    let projects = [old.constraints.project, new.constraints.project];
+    if projects[0] != projects[1] {
+        for project in projects.into_iter().flatten() {
             causes.push(Cause::field(project.holder.clone(), project.field));
         }
     }
     let names = text::list(dropped.iter().map(|node| node.name()));
     let message = format!("It no longer selects {names}, so its pods there are evicted.");
-    consequences.add(Effect::new(set, Disruption::Yes, message).caused_by(causes));
+    consequences.add(Effect::new(new.set, Disruption::Yes, message).caused_by(causes));
 }

@@ -29,7 +29,13 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             }
             // A monitoring component runs even before it has a selector of its own.
             _ => {
-                let change = format!("This replaces {} in a rolling update.", service.pods);
+                let change = match service.stops_first {
+                    true => format!(
+                        "This stops {} before new ones start, so {}.",
+                        service.pods, service.outage
+                    ),
+                    false => format!("This replaces {} in a rolling update.", service.pods),
+                };
                 let mut causes = Cause::fields(service.object, service.placement_fields);
                 causes.push(Cause::existence(service.object));
                 consequences.add(effect(after, service, Disruption::Yes, change).caused_by(causes));
@@ -128,11 +134,11 @@ fn no_longer_placed(after: &Cluster, was: &Service, consequences: &mut Consequen
     }
 }
 
-/// Says what changes, and which nodes are open to new pods. Room and volumes are for `availability`.
+/// Says what changes, and which nodes are open to new pods. Room is for `availability`.
 fn effect(after: &Cluster, service: &Service, disruption: Disruption, change: String) -> Effect {
     let destination = match fitting(after, service).as_deref() {
         None => "Where new ones land cannot be known: not all nodes were read.".into(),
-        Some([]) => match &Prospect::suppliers(after, &service.constraints.own, 1)[..] {
+        Some([]) => match &Prospect::suppliers(after, &service.constraints.on_new_nodes(), 1)[..] {
             [] => "No node can take new ones.".into(),
             sets => format!(
                 "New ones wait for the nodes of MachineSet {}.",
@@ -154,6 +160,6 @@ fn effect(after: &Cluster, service: &Service, disruption: Disruption, change: St
 /// The names of the nodes that can take the service's pods. None if not all nodes were read.
 fn fitting(cluster: &Cluster, service: &Service) -> Option<Vec<&'static str>> {
     let index = NodeIndex::of(cluster).ok()?;
-    let fitting = index.fitting(&service.constraints.own);
+    let fitting = service.constraints.fitting(index);
     Some(index.nodes(&fitting).map(|node| node.name()).collect())
 }

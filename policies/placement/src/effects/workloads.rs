@@ -1,14 +1,18 @@
 //! Workloads and namespaces that are made, scaled, placed elsewhere or deleted.
 
 use super::{LABELS, REPLICAS};
+use crate::workloads::CONTROLLERS;
 use noderoles_sdk::{
-    Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, Kind, Object, Workload, codes,
-    kinds, text,
+    Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, Kind, Object, Placement,
+    Workload, codes, kinds, text,
 };
 
-const WORKLOAD_KINDS: [Kind; 3] = [kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET];
+pub const PAUSED: &str = "spec.paused";
+pub const UPDATE_STRATEGY: &str = "spec.updateStrategy.type";
+
 const OPERATOR_KINDS: [Kind; 2] = [kinds::INGRESS_CONTROLLER, kinds::IMAGE_REGISTRY_CONFIG];
 
+const TEMPLATE: &str = "spec.template";
 const PLACEMENT_FIELDS: [&str; 4] = [
     "spec.template.spec.affinity",
     "spec.template.spec.nodeName",
@@ -23,19 +27,20 @@ const INERT_IN_WORKLOADS: [&str; 4] = [
     "spec.revisionHistoryLimit",
 ];
 /// These bear on pods only when they are admitted.
-const INERT_IN_NAMESPACES: [&str; 2] = [
+const INERT_IN_NAMESPACES: [&str; 3] = [
     LABELS,
     "metadata.annotations[scheduler.alpha.kubernetes.io/defaultTolerations]",
+    "metadata.annotations[scheduler.alpha.kubernetes.io/tolerationsWhitelist]",
 ];
 const NO_POD_STOPS: &str = "No running pod stops for it.";
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
-    for kind in WORKLOAD_KINDS.into_iter().chain([kinds::NAMESPACE]) {
+    for kind in CONTROLLERS.into_iter().chain([kinds::NAMESPACE]) {
         for change in Change::all(before, after, kind) {
             created_or_deleted(after, change, consequences);
         }
     }
-    if after.orphans_only(&WORKLOAD_KINDS) {
+    if after.orphans_only(&CONTROLLERS) {
         consequences.examined_operation();
     }
     for edit in Edit::all(before, after, kinds::NAMESPACE) {
@@ -44,19 +49,12 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             NO_POD_STOPS,
         );
     }
-    for edit in WORKLOAD_KINDS
+    for edit in CONTROLLERS
         .into_iter()
         .flat_map(|kind| Edit::all(before, after, kind))
     {
         consequences.harmless(Cause::fields(edit.after, &INERT_IN_WORKLOADS), NO_POD_STOPS);
-        if Workload(edit.before).placement() != Workload(edit.after).placement() {
-            let effect = Effect::new(
-                edit.after,
-                Disruption::Yes,
-                "Its placement changes, so its pods are replaced.",
-            );
-            consequences.add(effect.caused_by(Cause::fields(edit.after, &PLACEMENT_FIELDS)));
-        }
+        edited_template(edit, consequences);
         if let (Some(from), Some(to)) = (replicas(edit.before), replicas(edit.after)) {
             scaled(edit.after, from, to, consequences);
         }
@@ -72,6 +70,32 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
         ) {
             scaled(edit.after, from, to, consequences);
         }
+    }
+}
+
+fn edited_template(edit: Edit, consequences: &mut Consequences) {
+    let stated = |workload| Placement::new(Workload(workload).pod_spec());
+    if let Some(reason) = why_no_pod_is_replaced(edit) {
+        if edit.touches(TEMPLATE) {
+            let effect = Effect::new(edit.after, Disruption::No, reason);
+            consequences.add(effect.caused_by([Cause::field(edit.after, TEMPLATE)]));
+        }
+    } else if stated(edit.before) != stated(edit.after) {
+        let message = "Its placement changes, so its pods are replaced.";
+        let effect = Effect::new(edit.after, Disruption::Yes, message);
+        consequences.add(effect.caused_by(Cause::fields(edit.after, &PLACEMENT_FIELDS)));
+    }
+}
+
+fn why_no_pod_is_replaced(edit: Edit) -> Option<&'static str> {
+    if replicas(edit.before) == Some(0) || replicas(edit.after) == Some(0) {
+        Some("It keeps no pod of the old template, so none is replaced.")
+    } else if edit.after.get(PAUSED).bool() == Some(true) {
+        Some("It is paused, so no pod is replaced until it is resumed.")
+    } else if edit.after.known(UPDATE_STRATEGY) == Some("OnDelete") {
+        Some("Its strategy is OnDelete, so a pod takes the new template only once it is deleted.")
+    } else {
+        None
     }
 }
 

@@ -12,7 +12,10 @@ An IngressController whose `nodePlacement` leaves its routers no node, or whose 
 is a warning when there are nodes, but fewer than the replicas, which take one each.
 
 By default routers select Linux workers and tolerate no role taint. A selector of your own replaces that default, and
-may use only `matchLabels` and `In` with one value. Remote workers are avoided either way.
+may use only `matchLabels` and `In` with one value. From 4.13 remote workers are avoided either way.
+
+Routers on the host's network cannot share a node with those of another IngressController unless all three ports
+differ. The newer of the two gets the finding.
 
 ## Why it matters
 Routers that already run stay up, which hides the fault until the next drain or upgrade. Then every route is down,

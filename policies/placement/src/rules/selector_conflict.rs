@@ -1,8 +1,8 @@
 use crate::constraints::Constraints;
 use crate::workloads;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Kind, Need, NodeIndex, Rule, RuleWithNeeds, SelectorOrigin, Severity,
-    Verdict, Workload, kinds,
+    Cluster, Finding, Fix, Need, NodeIndex, Rule, RuleWithNeeds, SelectorOrigin, Severity, Verdict,
+    Workload, evidence, kinds,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -12,8 +12,8 @@ pub const RULE: RuleWithNeeds = Rule {
     documentation: "\
 ## What it finds
 A Deployment, StatefulSet or DaemonSet whose node selector gives a key another value than the selector of its namespace
-does, or than the cluster's default where the namespace has none. Also a template whose `nodeName` names a node outside
-that selector.
+does, or than the cluster's default where the namespace has none, or than its RuntimeClass. Also a template whose
+`nodeName` names a node that is outside the namespace's selector, or does not exist.
 
 On plain Kubernetes only the annotation `scheduler.alpha.kubernetes.io/node-selector` counts, and the PodNodeSelector
 admission plugin is taken to be on.
@@ -27,16 +27,14 @@ default.",
     check,
 }.needing(needs);
 
-const KINDS: [Kind; 3] = [kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET];
-
 fn needs() -> Vec<Need> {
-    let mut needs = workloads::needs(&KINDS);
+    let mut needs = workloads::needs(&workloads::CONTROLLERS);
     needs.extend(NodeIndex::needs());
     needs
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    let mut candidates = workloads::active(cluster, &KINDS)?;
+    let mut candidates = workloads::active(cluster, &workloads::CONTROLLERS)?;
     candidates.retain(|&workload| chooses_nodes(workload));
     let mut findings = Vec::new();
     for &workload in &candidates {
@@ -50,20 +48,13 @@ fn check(cluster: &Cluster) -> Verdict {
 
 fn chooses_nodes(workload: Workload) -> bool {
     let selector = workload.pod_spec().key("nodeSelector");
-    !selector.entries().is_empty() || workloads::node_name(workload).is_some()
+    let has_class = !workload.pod_spec().key("runtimeClassName").is_null();
+    !selector.entries().is_empty() || has_class || workloads::node_name(workload).is_some()
 }
 
 fn finding(cluster: &Cluster, workload: Workload) -> Option<Finding> {
     let constraints = workloads::constraints(cluster, workload);
-    let source = constraints.project_source();
-    let (field, fault) = if let Some((own, inherited)) = constraints.conflict() {
-        let fault = format!("It selects {own}, but {source} has {inherited}");
-        ("nodeSelector", fault)
-    } else {
-        let node = refused_node(cluster, workload, &constraints)?;
-        let fault = format!("It names the node {node}, which fails {source}");
-        ("nodeName", fault)
-    };
+    let (field, fault) = fault(cluster, workload, &constraints)?;
     // A DaemonSet for hardware that the cluster lacks tries to make no pod.
     if workload.kind() == kinds::DAEMON_SET.name
         && let Ok(index) = NodeIndex::of(cluster)
@@ -80,23 +71,36 @@ fn finding(cluster: &Cluster, workload: Workload) -> Option<Finding> {
     Some(finding)
 }
 
-/// The node that the template names, if OpenShift's admission would refuse it.
+/// The field of its pod's spec for which admission refuses it, and a clause that says why.
+pub fn fault(
+    cluster: &Cluster,
+    workload: Workload,
+    constraints: &Constraints,
+) -> Option<(&'static str, String)> {
+    match constraints.conflict() {
+        Some(conflict) => Some(("nodeSelector", conflict)),
+        None => Some(("nodeName", refused_node(cluster, workload, constraints)?)),
+    }
+}
+
+/// Only OpenShift's own admission looks at the node that a pod names.
 fn refused_node(
     cluster: &Cluster,
     workload: Workload,
     constraints: &Constraints,
-) -> Option<&'static str> {
+) -> Option<String> {
     let name = workloads::node_name(workload)?;
     let project = constraints.project?;
     let inherited = constraints.inherited();
     if inherited.is_empty() || project.origin == SelectorOrigin::KubernetesAnnotation {
         return None;
     }
-    let Ok(Some(node)) = cluster.named(kinds::NODE, name) else {
-        return None;
+    let source = constraints.project_source();
+    let Some(node) = cluster.named(kinds::NODE, name).ok()? else {
+        let fault =
+            format!("It names the node {name}, which does not exist and so cannot meet {source}");
+        return evidence::has_every_node(cluster).then_some(fault);
     };
-    if node.is_part() || inherited.iter().all(|wanted| wanted.matches(node.labels())) {
-        return None;
-    }
-    Some(name)
+    let may_match = node.is_part() || inherited.iter().all(|wanted| wanted.matches(node.labels()));
+    (!may_match).then(|| format!("It names the node {name}, which fails {source}"))
 }

@@ -1,4 +1,4 @@
-use super::{component_unplaceable, router_unplaceable, selector_conflict};
+use super::{component_unplaceable, pods_refused, router_unplaceable, selector_conflict};
 use crate::components::Components;
 use crate::constraints::Constraints;
 use crate::service::Service;
@@ -16,12 +16,16 @@ pub const RULE: RuleWithNeeds = Rule {
     documentation: "\
 ## What it finds
 A Deployment, StatefulSet or Pending pod that no node can take, going by its node selector, its required node affinity,
-its tolerations, and the selector and tolerations that its namespace or the cluster's default adds. The finding says
-how many nodes each term shuts out, and where the term came from.
+its tolerations, its bound volumes, the keys that it must spread over, and what its RuntimeClass, its namespace or the
+cluster's default adds. The finding says how many nodes each term shuts out, and where the term came from.
 
-Nodes that a MachineSet is about to make turn it into a note, and those that an autoscaler would make silence it. A node
-that is cordoned only while it updates counts as open. Resources, volumes, pod affinity and other schedulers are not
-looked at, and a workload with a RuntimeClass is taken to tolerate every taint.
+Nodes that a MachineSet is about to make turn it into a note, and those that an autoscaler would make silence it. Of a
+set with no nodes the autoscaler knows only the template's labels, those in the annotation
+`capacity.cluster-autoscaler.kubernetes.io/labels`, and a default architecture and OS. A node that is cordoned only
+while it updates counts as open.
+
+Resources, pod affinity and other schedulers are not looked at; `explain` gives the first two. A StatefulSet's own
+claims count only in its Pending pods. A RuntimeClass that was not read is taken to tolerate every taint.
 
 ## Why it matters
 New pods stay Pending. Those that run are not moved, so the fault may show only at the next rollout or drain. Often
@@ -35,7 +39,7 @@ its annotation `openshift.io/node-selector` to the empty value.",
 
 const KINDS: [Kind; 3] = [kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::POD];
 
-/// Routers and components are looked at only while their own rules run, which declare them.
+/// Routers, components and refusals are looked at only while their own rules run, which declare them.
 fn needs() -> Vec<Need> {
     let mut needs = workloads::needs(&KINDS);
     needs.extend(NodeIndex::needs());
@@ -56,8 +60,7 @@ fn check(cluster: &Cluster) -> Verdict {
     let mut unplaceable = HashSet::new();
     for workload in candidates {
         let constraints = workloads::constraints(cluster, workload);
-        let admitted = constraints.admitted();
-        if index.can_place(&admitted) {
+        if constraints.can_place(index) {
             continue;
         }
         let namespace = workload.namespace();
@@ -69,12 +72,21 @@ fn check(cluster: &Cluster) -> Verdict {
             .any(|service| service.is_run_by(workload, &constraints));
         let is_reported_on_owner = owner(workload)
             .is_some_and(|(kind, name)| unplaceable.contains(&(namespace, kind, name)));
-        if is_reported_as_conflict || is_reported_as_service || is_reported_on_owner {
+        let is_reported_as_refused =
+            cluster.runs(&pods_refused::RULE) && pods_refused::reason(cluster, workload).is_some();
+        if is_reported_as_conflict
+            || is_reported_as_refused
+            || is_reported_as_service
+            || is_reported_on_owner
+        {
             continue;
         }
         let finding = finding(index, workload, &constraints);
         findings.extend(Prospect::allow_for_new_nodes(
-            cluster, &admitted, 1, finding,
+            cluster,
+            &constraints.on_new_nodes(),
+            1,
+            finding,
         ));
     }
     Ok(findings)
@@ -84,8 +96,7 @@ fn check(cluster: &Cluster) -> Verdict {
 fn awaits_scheduler(workload: Workload) -> bool {
     let spec = workload.pod_spec();
     let has_node = workloads::node_name(workload).is_some();
-    let scheduler = spec.key("schedulerName").text();
-    let has_default_scheduler = matches!(scheduler, None | Some("" | "default-scheduler"));
+    let has_default_scheduler = workloads::other_scheduler(workload).is_none();
     let is_gated = !spec.key("schedulingGates").items().is_empty();
     // A DaemonSet's pod is tied to one node, and its controller clears it away if that node will not do.
     let is_daemon = owner(workload).is_some_and(|(kind, _)| kind == kinds::DAEMON_SET.name);
@@ -113,7 +124,7 @@ fn reported_services(cluster: &Cluster, index: &NodeIndex) -> Vec<Service> {
     if cluster.runs(&component_unplaceable::RULE) {
         services.extend_from_slice(&Components::of(cluster).services);
     }
-    services.retain(|service| !index.can_place(&service.constraints.own));
+    services.retain(|service| service.lacks_any_node(index));
     services
 }
 
@@ -127,8 +138,12 @@ fn finding(index: &NodeIndex, workload: Workload, constraints: &Constraints) -> 
     let finding = Finding::new(workload, message)
         .field(workload.spec_path())
         .fix(Fix::manual("Change the placement, or provide a node"));
+    let uninherited = Constraints {
+        project: None,
+        ..constraints.clone()
+    };
     if let Some(project) = constraints.project
-        && index.can_place(&constraints.own)
+        && uninherited.can_place(index)
     {
         let help = "Without the inherited selector it would have a node. Change that, or give the \
                     namespace a selector of its own, which may be empty.";

@@ -10,8 +10,8 @@ mod difference;
 mod ignition;
 mod lost;
 mod render;
-mod sources;
-mod tunings;
+pub mod sources;
+pub mod tunings;
 mod update;
 mod waves;
 

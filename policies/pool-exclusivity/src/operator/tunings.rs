@@ -7,7 +7,7 @@ use noderoles_sdk::{Cluster, Json, Labels, Need, Object, Pool, Profile, Version,
 pub const KUBELET_FILE: &str = "/etc/kubernetes/kubelet.conf";
 const SIZING_FILE: &str = "/etc/node-sizing-enabled.env";
 
-const KUBELET: &str = "spec.kubeletConfig";
+pub const KUBELET: &str = "spec.kubeletConfig";
 const TLS_PROFILE: &str = "spec.tlsSecurityProfile";
 const RUNTIME: &str = "spec.containerRuntimeConfig";
 /// The fields of a KubeletConfig that also write files of their own.
@@ -38,7 +38,7 @@ pub const EXAMINED_FIELDS: [&str; 7] = [
 ];
 
 const PROFILE_LABELS: &str = "spec.machineConfigLabel";
-const PROFILE_NODES: &str = "spec.nodeSelector";
+pub const PROFILE_NODES: &str = "spec.nodeSelector";
 
 pub fn needs() -> Vec<Need> {
     let common = [
@@ -58,7 +58,7 @@ pub fn needs() -> Vec<Need> {
         .fields(&[PROFILE_LABELS, PROFILE_NODES])
         .digests(&["spec"]);
     let mut needs = configs::tuning_needs();
-    needs.extend([kubelet, runtime, profile.on_demand().optional()]);
+    needs.extend([kubelet, runtime, profile.optional()]);
     needs
 }
 
@@ -83,7 +83,7 @@ impl Tuning {
         Self::find(cluster, self.0.kind(), self.0.name())
     }
 
-    fn is_of_kubelet(self) -> bool {
+    pub fn is_of_kubelet(self) -> bool {
         self.0.kind() == kinds::KUBELET_CONFIG.name
     }
 

@@ -1,7 +1,8 @@
 use crate::blockage::{self, Budget};
 use crate::members::Member;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Need, Node, Pool, Pools, Rule, RuleWithNeeds, Severity, Verdict, text,
+    Cluster, Finding, Fix, Need, Node, NotRun, Pool, Pools, Rule, RuleWithNeeds, Severity, Verdict,
+    evidence, text,
 };
 
 pub const RULE: RuleWithNeeds = Rule {
@@ -12,7 +13,7 @@ pub const RULE: RuleWithNeeds = Rule {
 ## What it finds
 A pool in which as many nodes as `maxUnavailable` allows are cordoned, NotReady, Degraded, short of disk or without
 network, although they are not being updated. A condition that is Unknown counts too. Also a `maxUnavailable` that is
-neither an integer nor a percentage.
+neither an integer nor a percentage. While most nodes are unreachable, `nodes-down` says so in its place.
 
 ## Why it matters
 Such nodes count against the budget, which is 1 by default. One forgotten cordon is enough to hang the next config
@@ -25,12 +26,16 @@ Raise `maxUnavailable` only if the workloads can bear it, and never for masters.
 }.needing(needs);
 
 fn needs() -> Vec<Need> {
-    blockage::needs()
+    let mut needs = blockage::needs();
+    needs.extend(evidence::needs());
+    needs
 }
 
 fn check(cluster: &Cluster) -> Verdict {
     Pools::whole(cluster)?;
     Member::all(cluster)?;
+    let is_outage =
+        Node::are_mostly_unreachable(&Node::seen(cluster)) && evidence::has_every_node(cluster);
     let mut findings = Vec::new();
     for pool in Pool::all(cluster)? {
         if pool.is_templated(Pool::MAX_UNAVAILABLE) {
@@ -38,9 +43,14 @@ fn check(cluster: &Cluster) -> Verdict {
         }
         match Budget::at_rest(cluster, pool) {
             None => findings.push(malformed_budget(pool)),
-            Some(budget) if budget.room() == 0 => findings.push(budget_used_up(pool, &budget)),
+            Some(budget) if budget.room() == 0 && !is_outage => {
+                findings.push(budget_used_up(pool, &budget))
+            }
             Some(_) => {}
         }
+    }
+    if is_outage && findings.is_empty() {
+        return Err(NotRun::partial("most nodes are unreachable"));
     }
     Ok(findings)
 }
@@ -63,7 +73,7 @@ fn budget_used_up(pool: Pool, budget: &Budget) -> Finding {
         budget.holders_in_words()
     );
     let nodes: Vec<Node> = budget.holders.iter().map(|&(node, _)| node).collect();
-    let help = blockage::how_to_free(&nodes);
+    let help = budget.how_to_free();
     let fix = Fix::manual("Uncordon, repair or remove the unavailable nodes");
     Finding::new(pool, message)
         .field(Pool::MAX_UNAVAILABLE)

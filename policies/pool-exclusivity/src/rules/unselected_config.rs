@@ -1,7 +1,8 @@
 use crate::configs::{self, GENERATED_BY, OperatorSelector, POOL_SELECTOR};
+use crate::operator::tunings::PROFILE_NODES;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Need, NotRun, Object, Pool, Pools, Rule, RuleWithNeeds, Severity,
-    Verdict, keys, kinds, text,
+    Cluster, Finding, Fix, Labels, Need, NotRun, Object, Pool, Pools, Rule, RuleWithNeeds,
+    Selector, Severity, Verdict, keys, kinds, text,
 };
 use std::collections::HashSet;
 
@@ -12,7 +13,7 @@ pub const RULE: RuleWithNeeds = Rule {
     documentation: "\
 ## What it finds
 A MachineConfig that no pool selects, or a KubeletConfig or ContainerRuntimeConfig that selects no pool. Rendered
-configs and those that the operator generated are left out.
+configs and those that the operator generated are left out. Also a PerformanceProfile whose node selector no pool has.
 
 ## Why it matters
 The config is never applied. For a MachineConfig, nothing in the cluster says so.
@@ -21,7 +22,9 @@ The config is never applied. For a MachineConfig, nothing in the cluster says so
 Give a MachineConfig the label `machineconfiguration.openshift.io/role` with a role that a pool takes.
 
 The other two kinds select by the labels of the pool object, not by its name or the labels of its nodes. A custom pool
-has only the labels that its author gave it.",
+has only the labels that its author gave it.
+
+A PerformanceProfile needs a pool that selects the labels in its `nodeSelector`.",
     check,
 }.needing(needs);
 
@@ -29,16 +32,22 @@ fn needs() -> Vec<Need> {
     let mut needs = Pools::needs();
     needs.extend(configs::needs());
     needs.extend(configs::tuning_needs());
+    needs.push(
+        Need::of(kinds::PERFORMANCE_PROFILE)
+            .fields(&[PROFILE_NODES])
+            .optional(),
+    );
     needs
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    Pools::whole(cluster)?;
+    let by_nodes = Pools::whole(cluster)?;
+    let profiles = cluster.seen(kinds::PERFORMANCE_PROFILE);
     let pools = cluster.objects(kinds::MACHINE_CONFIG_POOL)?;
     let tunings = configs::tunings(cluster);
     let machine_configs = match cluster.objects(kinds::MACHINE_CONFIG) {
         Ok(configs) => configs,
-        Err(_) if !tunings.is_empty() => &[],
+        Err(_) if !tunings.is_empty() || !profiles.is_empty() => &[],
         Err(why) => return Err(why),
     };
     if pools
@@ -64,6 +73,11 @@ fn check(cluster: &Cluster) -> Verdict {
         }
     }
     findings.extend(idle_tunings(tunings, pools).into_iter().map(tuning_finding));
+    findings.extend(
+        profiles
+            .iter()
+            .filter_map(|&profile| profile_finding(by_nodes, profile)),
+    );
     Ok(findings)
 }
 
@@ -99,6 +113,22 @@ fn machine_config_finding(config: Object, pool_names: &str) -> Finding {
         .field("metadata.labels")
         .help(help)
         .fix(Fix::manual(summary))
+}
+
+fn profile_finding(pools: &Pools, profile: Object) -> Option<Finding> {
+    let stated = profile.get(PROFILE_NODES);
+    if profile.leaves_open(PROFILE_NODES) || pools.matching(Labels::new(stated)).next().is_some() {
+        return None;
+    }
+    let message = format!(
+        "No pool selects nodes by {}, so this profile is never applied.",
+        Selector::from_map(stated)
+    );
+    let finding = Finding::new(profile, message)
+        .field(PROFILE_NODES)
+        .help("Create a pool with that node selector, or give the profile the selector of a pool that exists.")
+        .fix(Fix::manual("Give the profile a pool, which reboots that pool's nodes"));
+    Some(finding)
 }
 
 /// For a KubeletConfig or ContainerRuntimeConfig.

@@ -81,6 +81,10 @@ impl ProjectSelector {
                 cluster.policy_name()
             )));
         }
+        if Profile::of(cluster).distribution == Distribution::Kubernetes {
+            let reason = "plain Kubernetes has no default node selector".into();
+            scheduler.clone().map_err(|why| NotRun { reason, ..why })?;
+        }
         // No Scheduler means no default, provided that Schedulers were read.
         scheduler?;
         Ok(Self::in_scheduler("", SelectorOrigin::Scheduler))
@@ -123,6 +127,16 @@ impl ProjectSelector {
             self.origin,
             SelectorOrigin::KubernetesAnnotation | SelectorOrigin::OpenShiftAnnotation
         )
+    }
+
+    /// Whether the DaemonSet controller makes no pod for a node that it shuts out. Otherwise that
+    /// pod is made, and stays Pending.
+    pub fn is_known_to_daemon_sets(&self, profile: &Profile) -> bool {
+        match profile.distribution {
+            Distribution::OpenShift3 => true,
+            Distribution::Kubernetes => false,
+            _ => !self.is_default(),
+        }
     }
 
     /// The command that sets it to the given text; none where a file on the masters holds it.

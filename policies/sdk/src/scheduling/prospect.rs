@@ -2,7 +2,7 @@
 
 use crate::{
     Cluster, Finding, Labels, Machine, MachineSet, Need, Node, Placement, ProviderSpec,
-    Requirement, Selector, Severity, Term, keys, text,
+    Requirement, Selector, Severity, Taint, Term, keys, kinds, text,
 };
 use std::collections::HashMap;
 
@@ -12,9 +12,24 @@ pub struct Prospect {
     machine_set: MachineSet,
     /// How many nodes may come.
     count: usize,
-    /// Whether they come only when a pod needs them.
-    on_demand: bool,
     labels: Labels,
+    /// None unless they come only when a pod needs them.
+    on_demand: Option<Model>,
+}
+
+/// What an autoscaler takes a set's new nodes to be. It adds one only for a pod that fits this.
+#[derive(Clone, Copy, Debug)]
+enum Model {
+    Like(Node),
+    Labelled(Labels),
+}
+
+/// The Machines of one set that bring no new node.
+#[derive(Clone, Copy, Default)]
+struct Members {
+    settled: usize,
+    /// One of their nodes that is in good health.
+    sibling: Option<Node>,
 }
 
 impl Prospect {
@@ -25,6 +40,7 @@ impl Prospect {
         vec![
             ProviderSpec::add_to(need, MachineSet::PROVIDER_SPEC),
             Machine::need().fields(&[Machine::CREATED]),
+            Node::need().fields(Node::SCHEDULING),
         ]
     }
 
@@ -40,7 +56,7 @@ impl Prospect {
         if Self::count(&suitable) < lacking {
             return Some(finding);
         }
-        if suitable.iter().any(|prospect| prospect.on_demand) {
+        if suitable.iter().any(|prospect| prospect.on_demand.is_some()) {
             return None;
         }
         let sets: Vec<_> = suitable
@@ -60,10 +76,12 @@ impl Prospect {
         if Self::count(&suitable) < lacking {
             suitable.clear();
         }
-        suitable
+        let mut sets: Vec<_> = suitable
             .iter()
             .map(|prospect| prospect.machine_set)
-            .collect()
+            .collect();
+        sets.dedup();
+        sets
     }
 
     fn suiting(cluster: &Cluster, placement: &Placement) -> Vec<Self> {
@@ -79,76 +97,107 @@ impl Prospect {
     }
 
     fn all(cluster: &Cluster) -> Vec<Self> {
-        let mut settled_by_set: HashMap<_, usize> = HashMap::new();
+        let mut by_set: HashMap<_, Members> = HashMap::new();
         for machine in Machine::seen(cluster) {
             if machine.is_settled(cluster)
                 && let Some(set) = MachineSet::of_machine(cluster, machine)
             {
-                *settled_by_set.entry(set.name()).or_default() += 1;
+                let members = by_set.entry(set.name()).or_default();
+                members.settled += 1;
+                members.sibling = members.sibling.or_else(|| healthy_node(cluster, machine));
             }
         }
         let mut prospects = Vec::new();
         for set in MachineSet::seen(cluster) {
-            let settled = settled_by_set.get(set.name()).copied().unwrap_or(0);
-            prospects.extend(Self::new(set, settled));
+            if !set.is_deleting() {
+                let members = by_set.get(set.name()).copied().unwrap_or_default();
+                prospects.extend(Self::of_set(set, members));
+            }
         }
+        prospects.retain(|prospect| prospect.count > 0);
         prospects
     }
 
-    /// None if the set will make no more nodes.
-    fn new(machine_set: MachineSet, settled_machines: usize) -> Option<Self> {
-        let present = machine_set.ready_replicas().max(settled_machines);
-        let on_demand = present == 0 && machine_set.autoscaler_maximum() > 0;
-        let wanted = if on_demand {
-            machine_set.autoscaler_maximum()
-        } else {
-            machine_set.replicas()
-        };
-        if wanted <= present || machine_set.is_deleting() {
-            return None;
+    /// The nodes that it lacks, and those that an autoscaler may add to them.
+    fn of_set(machine_set: MachineSet, members: Members) -> [Self; 2] {
+        let present = machine_set.ready_replicas().max(members.settled);
+        let mut labels = machine_set.labels_at_birth();
+        for (key, value) in members.sibling.iter().flat_map(|node| node.labels().iter()) {
+            if keys::is_from_hardware(key) && !labels.has(key) {
+                labels = labels.with(key, Some(value));
+            }
         }
-        Some(Self {
+        let model = match members.sibling {
+            Some(sibling) => Model::Like(sibling),
+            // It has nodes, but the input does not say which.
+            None if members.settled == 0 && present > 0 => Model::Labelled(labels),
+            None => Model::Labelled(machine_set.labels_seen_from_zero()),
+        };
+        let coming = Self {
             machine_set,
-            count: wanted - present,
-            on_demand,
-            labels: machine_set.labels_at_birth(),
-        })
+            count: machine_set.replicas().saturating_sub(present),
+            labels,
+            on_demand: None,
+        };
+        let expected = machine_set.replicas().max(present);
+        let autoscaled = Self {
+            count: machine_set.autoscaler_maximum().saturating_sub(expected),
+            on_demand: Some(model),
+            ..coming
+        };
+        [coming, autoscaled]
     }
 
     fn may_take(&self, placement: &Placement) -> bool {
-        if !self.may_match(&placement.selector) {
-            return false;
-        }
-        if let Some(terms) = &placement.affinity
-            && !terms.iter().any(|term| self.may_match_term(term))
-        {
-            return false;
-        }
-        if self.machine_set.is_windows() && !placement.tolerates(Node::WINDOWS_TAINT) {
-            return false;
-        }
-        self.machine_set
-            .node_taints()
-            .all(|taint| !taint.blocks() || placement.tolerates(taint))
+        let may_meet = |requirement: &Requirement| {
+            let key = requirement.key;
+            meets(self.labels, requirement)
+                || (!self.labels.has(key) && keys::is_from_hardware(key))
+        };
+        let windows_taint = self.machine_set.is_windows().then_some(Node::WINDOWS_TAINT);
+        let mut taints = self.machine_set.node_taints().chain(windows_taint);
+        selects_new_node(placement, may_meet)
+            && taints.all(|taint| !taint.blocks() || placement.tolerates(taint))
+            && self.on_demand.is_none_or(|model| model.suits(placement))
     }
+}
 
-    /// A new node's name is not known, so it can meet only requirements that rule names out.
-    fn may_match_term(&self, term: &Term) -> bool {
-        self.may_match(&term.labels) && term.names.iter().all(|name| name.accepts(None))
+impl Model {
+    fn suits(self, placement: &Placement) -> bool {
+        let labels = match self {
+            Self::Like(node) if !node.barriers().all(|taint| placement.tolerates(taint)) => {
+                return false;
+            }
+            Self::Like(node) => node.labels(),
+            Self::Labelled(labels) => labels,
+        };
+        selects_new_node(placement, |requirement| meets(labels, requirement))
     }
+}
 
-    fn may_match(&self, selector: &Selector) -> bool {
-        selector
-            .requirements
-            .iter()
-            .all(|requirement| self.may_meet(requirement))
-    }
+fn healthy_node(cluster: &Cluster, machine: Machine) -> Option<Node> {
+    let node = Node(cluster.named(kinds::NODE, machine.node_name()?).ok()??);
+    let is_healthy = !node.is_part() && !node.barriers().any(Taint::is_passing);
+    is_healthy.then_some(node)
+}
 
-    fn may_meet(&self, requirement: &Requirement) -> bool {
-        if requirement.matches(self.labels) {
-            return true;
-        }
-        let key = requirement.key;
-        !self.labels.has(key) && keys::is_from_hardware(key)
+/// A new node has a host name, but none that anything names.
+fn meets(labels: Labels, requirement: &Requirement) -> bool {
+    const UNNAMED: &str = "/";
+    match requirement.key {
+        keys::HOSTNAME => requirement.accepts(Some(UNNAMED)),
+        _ => requirement.matches(labels),
     }
+}
+
+/// Its name is not known, so it can meet only requirements that rule names out.
+fn selects_new_node(placement: &Placement, is_met: impl Fn(&Requirement) -> bool) -> bool {
+    let matches = |selector: &Selector| selector.requirements.iter().all(&is_met);
+    let matches_term =
+        |term: &Term| matches(&term.labels) && term.names.iter().all(|name| name.accepts(None));
+    matches(&placement.selector)
+        && placement
+            .affinity
+            .as_ref()
+            .is_none_or(|terms| terms.iter().any(matches_term))
 }

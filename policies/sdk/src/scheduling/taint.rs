@@ -17,6 +17,9 @@ impl Taint {
     /// The key of the taints of a node that has gone silent.
     pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
 
+    /// The key of the taint that a node has until its cloud provider has seen it.
+    pub const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
+
     pub const fn no_schedule(key: &'static str, value: &'static str) -> Self {
         Self {
             key,
@@ -58,6 +61,28 @@ impl Taint {
     /// Whether Kubernetes sets and lifts it by itself, for a cordon or a node condition.
     pub fn is_automatic(self) -> bool {
         self.key.starts_with("node.kubernetes.io/")
+    }
+
+    /// Whether a controller sets it for a while: as the node joins, ails, updates or leaves.
+    pub fn is_passing(self) -> bool {
+        const KEYS: [&str; 7] = [
+            "DeletionCandidateOfClusterAutoscaler",
+            "ToBeDeletedByClusterAutoscaler",
+            "UpdateInProgress",
+            "karpenter.sh/disrupted",
+            "karpenter.sh/unregistered",
+            "kubevirt.io/drain",
+            "medik8s.io/drain",
+        ];
+        const PREFIXES: [&str; 3] = [
+            "medik8s.io/remediation",
+            "node.cloudprovider.kubernetes.io/",
+            "node.cluster.x-k8s.io/",
+        ];
+        self.is_automatic()
+            || KEYS.contains(&self.key)
+            || PREFIXES.iter().any(|prefix| self.key.starts_with(prefix))
+            || self.key.ends_with("/agent-not-ready")
     }
 
     /// A node holds one taint for each key and effect.

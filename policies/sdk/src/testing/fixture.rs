@@ -187,7 +187,7 @@ impl Fixture {
         ids.map(|id| format!("{}/{}", id.kind, id.name)).collect()
     }
 
-    fn all_named(&self, name: &str) -> impl Iterator<Item = &Object> {
+    pub(super) fn all_named(&self, name: &str) -> impl Iterator<Item = &Object> {
         self.objects
             .objects()
             .filter(move |object| is_named(object, name))

@@ -3,7 +3,9 @@
 use crate::interface as wit;
 use crate::loaded::Loaded;
 use noderoles_engine::anyhow::Result;
-use noderoles_engine::model::{Consequences, Fact, Input, Manifest, Outcome, State, StepView};
+use noderoles_engine::model::{
+    Consequences, Explanation, Fact, Input, Manifest, Outcome, State, StepView,
+};
 use noderoles_engine::policy::{Instance, Policy, Program, Provenance};
 
 noderoles_engine::common_records!();
@@ -13,6 +15,12 @@ pub(super) use records_1_1::{to_disruption, to_object_ref};
 
 pub(super) fn policy(native: &crate::Policy) -> Result<Policy> {
     let manifest = records_1_1::manifest(native.describe())?;
+    let described = native.clone();
+    let describe_with = move |settings: &str| {
+        let settings = crate::Json::parse(settings.into()).map_err(records::refusal)?;
+        let policy = described.clone().following(settings);
+        records_1_1::manifest(policy.map_err(records::refusal)?.describe())
+    };
     let native = native.clone();
     let start = move |_: &Manifest, input: Input| -> Result<Box<dyn Instance>> {
         let loaded = Loaded::new(native.clone(), records_1_1::to_input(input));
@@ -22,6 +30,7 @@ pub(super) fn policy(native: &crate::Policy) -> Result<Policy> {
         interface: "1.1",
         digest: manifest.name.clone(),
         start: Box::new(start),
+        describe_with: Some(Box::new(describe_with)),
     };
     let provenance = Provenance::Given(manifest.name.clone());
     Policy::new(manifest, program, provenance)
@@ -36,6 +45,11 @@ impl Instance for Loaded {
     fn facts(&mut self, _: &Manifest, state: &State) -> Result<Vec<Fact>> {
         let facts = Loaded::facts(self, records_1_1::to_state(state));
         Ok(records::facts(facts))
+    }
+
+    fn explain(&mut self, _: &Manifest, state: &State, subjects: &str) -> Result<Explanation> {
+        let answer = Loaded::explain(self, records_1_1::to_state(state), subjects.into());
+        Ok(records_1_1::explanation(answer.map_err(records::refusal)?))
     }
 
     fn effects(&mut self, manifest: &Manifest, step: &StepView) -> Result<Consequences> {

@@ -59,6 +59,21 @@ impl Fixture {
         facts.iter().map(answers::fact).collect()
     }
 
+    /// What the policy [explains](Policy::explains) of the object `Kind/name`.
+    pub fn explain(&self, policy: &Policy, name: &str) -> Vec<wire::Fact> {
+        let subjects: Vec<_> = self
+            .all_named(name)
+            .map(|object| object.id.as_ref().clone())
+            .collect();
+        assert!(!subjects.is_empty(), "the fixture has no {name}");
+        let catalog = self.catalog(slice::from_ref(policy));
+        let mut demand = catalog.demand(Purpose::Facts);
+        catalog.demand_for_explanations(&mut demand);
+        let scenario = Scenario::new(&catalog, &demand, self.snapshot(&demand), Purpose::Facts);
+        let explanation = only(scenario.explain(&subjects));
+        explanation.facts.iter().map(answers::fact).collect()
+    }
+
     /// The effects of going from this cluster to another. The settings and the time are this one's.
     pub fn forecast(&self, policy: &Policy, after: &Self) -> Forecast {
         self.forecast_together(slice::from_ref(policy), after)
@@ -172,6 +187,7 @@ impl Fixture {
                     valid(policy.set(key, |_| value.clone()));
                 }
             }
+            valid(policy.follow_settings());
             valid(catalog.add(policy));
         }
         let selected = self.selected_rule.as_deref();

@@ -6,10 +6,11 @@ use jiff::Timestamp;
 use noderoles_engine::snapshot::{self, Demand, Object, Query, Snapshot, supplied};
 
 /// The API groups that every cluster serves.
-const ALWAYS_SERVED: [&str; 5] = [
+const ALWAYS_SERVED: [&str; 6] = [
     "",
     "apps",
     "certificates.k8s.io",
+    "node.k8s.io",
     "policy",
     "storage.k8s.io",
 ];

@@ -1,12 +1,17 @@
 //! The two kinds that make Machines.
 
 use super::MACHINE_API_NAMESPACE;
-use crate::{Cluster, Labels, Machine, Need, Platform, ProviderSpec, Selector, Taint, keys, kinds};
+use crate::{
+    Cluster, Labels, Machine, Need, Node, Platform, ProviderSpec, Selector, Taint, keys, kinds,
+    text,
+};
 
 const NODE_TAINTS: &str = "spec.template.spec.taints";
 const OS_LABEL: &str = "spec.template.metadata.labels[machine.openshift.io/os-id]";
 const AUTOSCALER_MAXIMUM: &str =
     "metadata.annotations[machine.openshift.io/cluster-api-autoscaler-node-group-max-size]";
+const STATED_LABELS: &str =
+    "metadata.annotations[capacity.cluster-autoscaler.kubernetes.io/labels]";
 
 view! {
     /// A MachineSet of the group `machine.openshift.io`.
@@ -15,7 +20,7 @@ view! {
 
 impl MachineSet {
     pub const NODE_LABELS: &str = "spec.template.spec.metadata.labels";
-    pub const NODE_TEMPLATE: &[&str] = &[Self::NODE_LABELS, NODE_TAINTS, OS_LABEL];
+    pub const NODE_TEMPLATE: &[&str] = &[Self::NODE_LABELS, NODE_TAINTS, OS_LABEL, STATED_LABELS];
     pub const SCALE: &[&str] = &[
         "spec.replicas",
         "status.readyReplicas",
@@ -75,6 +80,7 @@ impl MachineSet {
         if !self.is_windows() && !labels.has(keys::WORKER) {
             labels = labels.with(keys::WORKER, Some(""));
         }
+        labels = self.with_stated_labels(labels);
         let provider = self.provider_spec();
         if matches!(provider.platform(), Platform::Aws | Platform::Gcp) {
             labels = labels
@@ -85,6 +91,49 @@ impl MachineSet {
             .with(keys::OS, Some(os))
             .with("beta.kubernetes.io/os", Some(os))
             .with("node.openshift.io/os_id", Some(os_id))
+    }
+
+    /// All that an autoscaler expects of its nodes while it has none, but for a host name. Reads
+    /// [`MachineSet::NODE_TEMPLATE`].
+    pub fn labels_seen_from_zero(self) -> Labels {
+        let mut labels = self.with_stated_labels(self.node_labels());
+        for (key, default) in [(keys::ARCH, "amd64"), (keys::OS, "linux")] {
+            if !labels.has(key) {
+                labels = labels.with(key, Some(default));
+            }
+        }
+        labels
+    }
+
+    /// Adds those that an annotation promises to the autoscaler.
+    fn with_stated_labels(self, mut labels: Labels) -> Labels {
+        let stated = self.known(STATED_LABELS).unwrap_or_default();
+        for (key, value) in stated.split(',').filter_map(|pair| pair.split_once('=')) {
+            if !labels.has(key) {
+                labels = labels.with(key, Some(value));
+            }
+        }
+        labels
+    }
+
+    /// The roles and taints that someone gave one of its nodes, and that a replacement would lack,
+    /// in words. Reads [`MachineSet::NODE_TEMPLATE`] and the node's taints.
+    pub fn set_by_hand(self, node: Node) -> Option<String> {
+        if self.is_part() || self.is_templated("spec.template.spec") {
+            return None;
+        }
+        let roles = administrators_roles(node).filter(|key| !self.node_labels().has(key));
+        let is_kept = |taint: &Taint| self.node_taints().any(|kept| kept.takes_place_of(*taint));
+        let taints = administrators_taints(node).filter(|taint| !is_kept(taint));
+        let mut lost = Vec::new();
+        lost.extend(roles.map(|key| format!("the role {}", &key[keys::ROLE_PREFIX.len()..])));
+        lost.extend(taints.map(|taint| format!("the taint {taint}")));
+        (!lost.is_empty()).then(|| text::list(lost))
+    }
+
+    /// False if [`MachineSet::set_by_hand`] finds nothing on this node, whatever its set.
+    pub fn may_have_hand_set(node: Node) -> bool {
+        administrators_roles(node).next().is_some() || administrators_taints(node).next().is_some()
     }
 
     /// Reads [`MachineSet::NODE_TEMPLATE`].
@@ -121,6 +170,25 @@ impl MachineSet {
     pub fn provider_spec(self) -> ProviderSpec {
         ProviderSpec::new(self.0, Self::PROVIDER_SPEC)
     }
+}
+
+/// The keys of those that no kubelet or operator sets.
+fn administrators_roles(node: Node) -> impl Iterator<Item = &'static str> {
+    // The last is the sandboxed containers operator's.
+    const OF_CONTROLLERS: [&str; 5] = ["worker", "arbiter", "control-plane", "master", "kata-oc"];
+    let keys = node.labels().iter().map(|(key, _)| key);
+    keys.filter(|key| {
+        key.strip_prefix(keys::ROLE_PREFIX)
+            .is_some_and(|role| !OF_CONTROLLERS.contains(&role))
+    })
+}
+
+fn administrators_taints(node: Node) -> impl Iterator<Item = Taint> {
+    node.taints().filter(|&taint| {
+        let is_from_birth = taint == Node::WINDOWS_TAINT
+            || [keys::MASTER, keys::CONTROL_PLANE, keys::ARBITER].contains(&taint.key);
+        !is_from_birth && !taint.is_passing()
+    })
 }
 
 view! {

@@ -10,8 +10,9 @@ pub const RULE: RuleWithNeeds = Rule {
     summary: "Losing one zone would lose etcd quorum",
     documentation: "\
 ## What it finds
-A cluster that spans zones while most of its three or more control-plane nodes, arbiters included, share one. Before an
-install, an install-config that would lead to this: the installer deals the control plane over its zones in turn.
+A cluster that spans zones while most of its three or more control-plane nodes, arbiters included, share one, or
+are split evenly over two. Before an install, an install-config that would lead to this: the installer deals
+the control plane over its zones in turn.
 
 A cluster that lies in one zone altogether is not reported, and edge nodes do not count as spanning.
 
@@ -100,7 +101,7 @@ fn before_install(config: InstallConfig) -> Option<Finding> {
     Some(majority.finding(*config, "would be").field(listed.path))
 }
 
-/// A zone that holds more than half of etcd's voters.
+/// A zone that holds so many of etcd's voters that the others are no quorum.
 struct Majority {
     zone: &'static str,
     in_zone: usize,
@@ -108,15 +109,17 @@ struct Majority {
 }
 
 impl Majority {
-    /// From the zone of each voter. Two of four, as while one is being replaced, are no majority.
+    /// From the zone of each voter. Half of them count only if there are just two zones: while one of
+    /// three is being replaced, two of four share a zone for a time.
     fn of(voter_zones: &[&'static str]) -> Option<Self> {
         let total = voter_zones.len();
         if total < 3 {
             return None;
         }
-        for zone in text::sorted(voter_zones.iter().copied()) {
+        let zones = text::sorted(voter_zones.iter().copied());
+        for &zone in &zones {
             let in_zone = voter_zones.iter().filter(|other| **other == zone).count();
-            if in_zone * 2 > total {
+            if in_zone * 2 > total || (in_zone * 2 == total && zones.len() == 2) {
                 return Some(Self {
                     zone,
                     in_zone,

@@ -7,6 +7,7 @@ use super::news::News;
 use crate::members::{self, Member};
 use crate::operator::Planner;
 use crate::rules::upgrade_blocked;
+use crate::skew::{self, ordinal};
 use noderoles_sdk::{
     Cause, Cluster, Consequences, Disruption, Edit, Effect, Finding, Membership, Need, Object,
     Pool, Profile, Version, evidence, kinds, text,
@@ -44,11 +45,6 @@ pub struct Verdict {
     pub left_behind: usize,
     /// Why it is not known whether it can finish, as the rest of a sentence.
     pub doubt: Option<&'static str>,
-}
-
-/// Counts minor releases. 5.0 has the Kubernetes that 4.23 has.
-fn ordinal(Version(major, minor): Version) -> u32 {
-    minor.saturating_add(major.saturating_sub(4).saturating_mul(23))
 }
 
 impl Upgrade {
@@ -172,12 +168,8 @@ impl Upgrade {
         let Some(oldest) = releases.into_iter().min() else {
             return;
         };
-        // An even release takes kubelets from two releases back, for the sake of EUS upgrades.
-        let is_too_far = |release: &u32| release.saturating_sub(ordinal(oldest)) > 2 - release % 2;
-        let mut on_the_way =
-            (1..=verdict.minor_steps).map(|step| ordinal(from).saturating_add(step));
-        if let Some(release) = on_the_way.find(is_too_far) {
-            let behind = text::count((release - ordinal(oldest)) as usize, "minor release");
+        if let Some(behind) = skew::first_excess(oldest, from, verdict.minor_steps) {
+            let behind = text::count(behind, "minor release");
             verdict.refusal.get_or_insert(format!(
                 "the kubelets of the paused pool {} would fall too far behind",
                 pool.name()

@@ -47,7 +47,7 @@ pub fn of_pool(planner: &Planner, news: &News) -> Option<Finding> {
     let holders: Vec<Node> = budget.holders.iter().map(|&(node, _)| node).collect();
     Some(
         Finding::new(pool, message)
-            .help(blockage::how_to_free(&holders))
+            .help(budget.how_to_free())
             .related(holders),
     )
 }

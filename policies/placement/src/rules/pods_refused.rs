@@ -1,0 +1,119 @@
+use crate::daemon::Daemon;
+use crate::refusal::{self, Refusal};
+use crate::workloads;
+use noderoles_sdk::{
+    Cluster, Finding, Fix, Need, NodeIndex, Rule, RuleWithNeeds, RuntimeClass, Severity, Verdict,
+    Workload, kinds, text,
+};
+use std::collections::BTreeMap;
+
+pub const RULE: RuleWithNeeds = Rule {
+    id: "pods-refused",
+    severity: Severity::Error,
+    summary: "Admission refuses a workload's pods, or all pods of a namespace",
+    documentation: "\
+## What it finds
+A Namespace whose annotation `scheduler.alpha.kubernetes.io/defaultTolerations` or `tolerationsWhitelist` is no JSON
+list, or whose whitelist lacks a toleration that its pods get. Kubernetes gives every pod two, for `not-ready` and
+`unreachable` nodes, and one for `memory-pressure` to each that has requests or limits. If even a plain pod is refused,
+the Namespace gets the one finding. Otherwise each workload that is refused does.
+
+Also a workload that names a RuntimeClass which a live cluster does not have.
+
+On plain Kubernetes the PodTolerationRestriction admission plugin is taken to be on.
+
+## Why it matters
+The pods are never created, so there is no Pending pod to look at. The only trace is an event on the controller.
+
+## What to do
+Add the tolerations to the whitelist, or take them out of the workload. An empty whitelist allows any.",
+    check,
+}.needing(needs);
+
+const HELP: &str = "Correct the namespace's annotation, or the workload's tolerations. An empty whitelist allows any.";
+
+fn needs() -> Vec<Need> {
+    let mut needs = workloads::needs(&workloads::CONTROLLERS);
+    needs.extend(NodeIndex::needs());
+    needs.push(refusal::need());
+    needs
+}
+
+fn check(cluster: &Cluster) -> Verdict {
+    cluster.objects(kinds::NAMESPACE)?;
+    let mut closed = BTreeMap::new();
+    for (&name, &namespace) in refusal::annotated_namespaces(cluster) {
+        if let Some(refusal) = Refusal::of_namespace(namespace) {
+            closed.insert(name, (refusal, Vec::new()));
+        }
+    }
+    let mut findings = Vec::new();
+    for workload in workloads::active(cluster, &workloads::CONTROLLERS).unwrap_or_default() {
+        let Some(reason) = reason(cluster, workload).filter(|_| makes_pods(cluster, workload))
+        else {
+            continue;
+        };
+        let refusal = Refusal::of_workload(cluster, workload);
+        match refusal
+            .as_ref()
+            .and_then(|refusal| closed.get_mut(refusal.namespace.name()))
+        {
+            Some((_, victims)) => victims.push(workload),
+            None => findings.push(of_workload(workload, &reason, refusal)),
+        }
+    }
+    findings.extend(
+        closed
+            .into_values()
+            .map(|(refusal, victims)| of_namespace(refusal, victims)),
+    );
+    Ok(findings)
+}
+
+/// A clause on why its pods are refused.
+pub fn reason(cluster: &Cluster, workload: Workload) -> Option<String> {
+    if let Some(refusal) = Refusal::of_workload(cluster, workload) {
+        return Some(format!("Its namespace {}", refusal.reason));
+    }
+    let class = RuntimeClass::of(cluster, workload.pod_spec())?;
+    let is_refused = class.is_missing && workload.kind() != kinds::POD.name;
+    is_refused.then(|| {
+        format!(
+            "It names the RuntimeClass {}, which does not exist",
+            class.name
+        )
+    })
+}
+
+/// A DaemonSet for hardware that the cluster lacks tries to make none.
+fn makes_pods(cluster: &Cluster, workload: Workload) -> bool {
+    match NodeIndex::of(cluster) {
+        Ok(index) if workload.kind() == kinds::DAEMON_SET.name => {
+            index.can_place(&Daemon::of(cluster, workload).wanted)
+        }
+        _ => true,
+    }
+}
+
+fn of_workload(workload: Workload, reason: &str, refusal: Option<Refusal>) -> Finding {
+    let finding = Finding::new(workload, format!("{reason}, so its pods are refused."))
+        .field(workload.spec_path())
+        .fix(Fix::manual("Have admission accept its pods"));
+    match refusal {
+        Some(refusal) => finding.help(HELP).related([refusal.namespace]),
+        None => finding.help("Create the RuntimeClass, or correct the name."),
+    }
+}
+
+fn of_namespace(refusal: Refusal, victims: Vec<Workload>) -> Finding {
+    let mut message = format!("It {}, so even a plain pod is refused.", refusal.reason);
+    if !victims.is_empty() {
+        let names = text::list(victims.iter().map(|workload| workload.name()));
+        message += &format!(" So are the pods of {names}.");
+    }
+    Finding::new(refusal.namespace, message)
+        .field(refusal.field)
+        .help("Correct the annotation. An empty whitelist allows any toleration.")
+        .related(victims)
+        .fix(Fix::manual("Correct the annotation"))
+}

@@ -1,0 +1,189 @@
+use crate::configs::{self, GENERATED_BY, OperatorSelector, POOL_SELECTOR};
+use crate::members::{self, Member};
+use crate::operator::tunings::Tuning;
+use crate::operator::{Owner, sources};
+use noderoles_sdk::{
+    Cluster, Finding, Fix, MachineSet, Need, Object, Pool, Pools, Rule, RuleWithNeeds, Severity,
+    Verdict, evidence, keys, kinds, text,
+};
+use std::collections::{BTreeMap, HashSet};
+
+pub const RULE: RuleWithNeeds = Rule {
+    id: "config-reaches-no-node",
+    severity: Severity::Warning,
+    summary: "A config reaches a pool, but not the nodes that it was made for",
+    documentation: "\
+## What it finds
+- A user's MachineConfig, KubeletConfig or ContainerRuntimeConfig that goes only to pools with no nodes. Left out are
+  configs of the installer and of operators, one that has a twin for the masters by its name, and a pool that a
+  MachineSet's nodes would join.
+- A KubeletConfig or ContainerRuntimeConfig that selects a pool which does not take the MachineConfig that is generated
+  for it. That gets the pool's name as its role.
+
+## Why it matters
+Everything reports success, and no node changes. On a compact or single-node cluster the masters are workers too, but
+they take only the master pool's configs.
+
+## What to do
+Aim the config at the pool that has the nodes, or put nodes into the pool. Have a custom pool take its own name as a
+role.",
+    check,
+}.needing(needs);
+
+/// The [stems](stem) of the MachineConfigs that installers and the operator make.
+const STOCK: [&str; 9] = [
+    "",
+    "chrony-configuration",
+    "container-runtime",
+    "cpu-partitioning",
+    "disable-hyperthreading",
+    "fips",
+    "kubelet",
+    "multipath",
+    "ssh",
+];
+
+fn needs() -> Vec<Need> {
+    let mut needs = members::needs();
+    needs.extend(evidence::needs());
+    needs.extend(configs::needs());
+    needs.extend(configs::tuning_needs());
+    needs.extend(sources::needs());
+    needs.push(MachineSet::need().fields(MachineSet::NODE_TEMPLATE));
+    needs
+}
+
+fn check(cluster: &Cluster) -> Verdict {
+    let index = Pools::whole(cluster)?;
+    evidence::every_node(cluster)?;
+    let tunings = Tuning::all(cluster);
+    if tunings.is_empty() {
+        cluster.objects(kinds::MACHINE_CONFIG)?;
+    }
+    let mut findings = Vec::new();
+    let mut reaches = Reaches::default();
+    for pool in Pool::all(cluster)? {
+        for &config in configs::taken_by(cluster, pool) {
+            reaches.add(config, pool);
+        }
+        for &tuning in tunings.iter().filter(|tuning| tuning.selects(pool)) {
+            if OperatorSelector::of_pool(pool)
+                .is_some_and(|selector| !selector.takes_role(pool.name()))
+            {
+                findings.push(not_taken(tuning.0, pool));
+            }
+            reaches.add(tuning.0, pool);
+        }
+    }
+    let awaiting = awaiting_nodes(cluster, index);
+    let is_served =
+        |pool: &Pool| awaiting.contains(pool.name()) || Member::of(cluster, *pool).next().is_some();
+    let on_masters = reaches.stems_on_masters();
+    for (config, pools) in reaches.0.values() {
+        if !pools.iter().any(is_served) && is_users(*config) && !on_masters.contains(&stem(*config))
+        {
+            findings.push(in_empty_pools(cluster, *config, pools));
+        }
+    }
+    Ok(findings)
+}
+
+/// Each config with its pools, by its kind and name.
+#[derive(Default)]
+struct Reaches(BTreeMap<(&'static str, &'static str), (Object, Vec<Pool>)>);
+
+impl Reaches {
+    fn add(&mut self, config: Object, pool: Pool) {
+        let entry = self.0.entry((config.kind(), config.name()));
+        let (_, pools) = entry.or_insert((config, Vec::new()));
+        pools.push(pool);
+    }
+
+    fn stems_on_masters(&self) -> HashSet<(&'static str, String)> {
+        let reaches = self.0.values();
+        let of_masters =
+            reaches.filter(|(_, pools)| pools.iter().any(|pool| pool.name() == "master"));
+        of_masters.map(|&(config, _)| stem(config)).collect()
+    }
+}
+
+/// Its kind, and its name less its number and any role. Twins share both.
+fn stem(config: Object) -> (&'static str, String) {
+    const ROLE_WORDS: [&str; 8] = [
+        "arbiter", "compute", "control", "master", "masters", "plane", "worker", "workers",
+    ];
+    let own_role = config.label(keys::CONFIG_ROLE).unwrap_or_default();
+    let is_telling = |word: &&str| {
+        !ROLE_WORDS.contains(word)
+            && !own_role.split('-').any(|part| part == *word)
+            && word.parse::<u32>().is_err()
+    };
+    let words: Vec<_> = config.name().split('-').filter(is_telling).collect();
+    (config.kind(), words.join("-"))
+}
+
+fn is_users(config: Object) -> bool {
+    let (kind, stem) = stem(config);
+    let has_stock_name = STOCK.contains(&stem.as_str())
+        || stem.starts_with("generated-")
+        || stem.contains("installer");
+    let is_stock = has_stock_name && kind == kinds::MACHINE_CONFIG.name;
+    !is_stock && config.get(GENERATED_BY).is_null() && Owner::of(config).is_none()
+}
+
+/// The names of the pools that some MachineSet's nodes would join.
+fn awaiting_nodes(cluster: &Cluster, pools: &Pools) -> HashSet<&'static str> {
+    let sets = MachineSet::seen(cluster).into_iter();
+    let joined = sets.filter_map(|set| pools.membership(set.labels_at_birth()).pool());
+    joined.map(|pool| pool.name()).collect()
+}
+
+fn in_empty_pools(cluster: &Cluster, config: Object, pools: &[Pool]) -> Finding {
+    let message = format!(
+        "It goes only to {}, with no nodes, so it is applied nowhere.",
+        members::described(pools)
+    );
+    let members = Member::all(cluster).unwrap_or_default();
+    let masters_work = members
+        .iter()
+        .any(|member| member.is_master && member.node.labels().has(keys::WORKER));
+    let is_for_workers = pools.iter().any(|pool| pool.name() == "worker");
+    let (field, for_masters) = match config.kind() == kinds::MACHINE_CONFIG.name {
+        true => ("metadata.labels", "the role master"),
+        false => (POOL_SELECTOR, "a selector for the master pool"),
+    };
+    let help = match masters_work && is_for_workers {
+        true => format!(
+            "The schedulable masters are in pool master. For them, make a twin with {for_masters}."
+        ),
+        false => {
+            "Put the intended nodes into that pool, or aim the config at the pool that has them."
+                .into()
+        }
+    };
+    Finding::new(config, message)
+        .field(field)
+        .help(help)
+        .related(pools.iter().copied())
+        .fix(Fix::manual(
+            "Aim it at a pool with nodes, which reboots them",
+        ))
+}
+
+fn not_taken(tuning: Object, pool: Pool) -> Finding {
+    let name = pool.name();
+    let message = format!(
+        "The MachineConfig that is generated from it has the role {name}, which pool {name} does not take, so that pool's nodes never get it."
+    );
+    Finding::new(tuning, message)
+        .discriminator(name)
+        .field(POOL_SELECTOR)
+        .help(format!(
+            "Add {} to the roles in the pool's machineConfigSelector.",
+            text::quote(name)
+        ))
+        .related([pool])
+        .fix(Fix::manual(
+            "Have the pool take its own role, which reboots its nodes",
+        ))
+}
