@@ -83,6 +83,7 @@ fn odd_values_cause_no_panic() {
                 .all(|finding| !finding.message.is_empty())
         );
         odd.facts(&policy());
+        odd.explain(&policy(), kind);
         healthy.forecast(&policy(), &odd);
     }
 }

@@ -5,6 +5,7 @@
 // Each policy uses only some of these functions.
 #![allow(dead_code, unused_imports)]
 
+mod advice;
 mod case;
 mod clusters;
 mod expect;

@@ -1,14 +1,15 @@
 //! Runs the cases in `tests/rules/RULE/cases.yaml`, and compares what is found with the
 //! `expected.snap` beside them. `UPDATE_EXPECT=1 cargo test -p POLICY` writes the snapshots.
 
+use super::advice;
 use super::case::{self, Case, Verdict};
 use super::clusters::names_in;
 use super::snapshot::Snapshot;
 use crate::policy;
 use expect_test::expect_file;
-use noderoles_sdk::Grade;
 use noderoles_sdk::testing::Fixture;
 use noderoles_sdk::wire::Outcome;
+use noderoles_sdk::{Grade, Severity};
 use std::panic::{self, AssertUnwindSafe};
 use std::path;
 
@@ -97,6 +98,15 @@ fn run(rule: &str, case: &Case) -> Snapshot {
         "expected `{expected}`, got `{actual}`\n{snapshot}"
     );
     assert_own_needs_are_enough(rule, &fixture);
+    // A warning about a step itself, such as a gap that closes, is a part of being disruptive.
+    let tolerated = match case.changed(&fixture) {
+        Some(_) => Severity::Warning,
+        None => Severity::Note,
+    };
+    advice::assert_works(&fixture, tolerated, |cluster| match case.changed(cluster) {
+        Some(changed) => cluster.forecast(&policy(), &changed).findings,
+        None => cluster.check(&policy()).findings,
+    });
 
     if has_automatic_fix(&outcome) {
         // This panics unless the fixes converge.

@@ -10,6 +10,8 @@ pub fn with_verbs_first(root: &clap::Command, arguments: Vec<OsString>) -> Vec<O
     let mut verbs = Vec::new();
     let mut flags = Vec::new();
     let mut command = root;
+    // The word after such a flag may be its value.
+    let mut has_unknown_flag = false;
     while command.has_subcommands() {
         let Some(word) = rest.peek().and_then(|word| word.to_str()) else {
             break;
@@ -24,12 +26,13 @@ pub fn with_verbs_first(root: &clap::Command, arguments: Vec<OsString>) -> Vec<O
         } else if word.starts_with('-') && word != "--" {
             rest.next();
             flags.push(spell_out_from(&word).into());
-            if takes_value(root, &word) {
+            has_unknown_flag |= !word.contains('=') && !has_flag(root, &word, |_| true);
+            if has_flag(root, &word, takes_value) {
                 flags.extend(rest.next());
             }
         } else {
             // An unknown verb goes first too, so that the error is about it and not about a flag.
-            verbs.extend(rest.next_if(|_| word != "--"));
+            verbs.extend(rest.next_if(|_| word != "--" && !has_unknown_flag));
             break;
         }
     }
@@ -56,19 +59,17 @@ fn spell_out_from(flag: &str) -> String {
     flag.into()
 }
 
-/// Whether this command, or any below it, takes the word after `flag` as its value.
-fn takes_value(command: &clap::Command, flag: &str) -> bool {
-    for argument in command.get_arguments() {
-        if is_spelt(argument, flag)
-            && argument.get_action().takes_values()
-            && !argument.is_require_equals_set()
-        {
-            return true;
-        }
-    }
-    command
-        .get_subcommands()
-        .any(|verb| takes_value(verb, flag))
+/// Whether this command, or any below it, has such a flag.
+fn has_flag(command: &clap::Command, flag: &str, is_such: fn(&clap::Arg) -> bool) -> bool {
+    let mut own = command.get_arguments();
+    let mut verbs = command.get_subcommands();
+    own.any(|argument| is_spelt(argument, flag) && is_such(argument))
+        || verbs.any(|verb| has_flag(verb, flag, is_such))
+}
+
+/// Whether it takes the next word as its value.
+fn takes_value(argument: &clap::Arg) -> bool {
+    argument.get_action().takes_values() && !argument.is_require_equals_set()
 }
 
 fn is_spelt(argument: &clap::Arg, flag: &str) -> bool {

@@ -71,7 +71,8 @@ fn room(cluster: &Cluster, object: Object) -> Option<Fact> {
         lines.extend(way_out(&mut packing, hosts));
     } else {
         let names = text::list(fitting.iter().map(|&node| hosts.index.node(node).name()));
-        lines.push(format!("Such a pod fits on {names}."));
+        let which = if pod.is_some() { "It" } else { "One more pod" };
+        lines.push(format!("{which} fits on {names}."));
     }
     if !pods.are_known() {
         lines.push("The input holds no running pods, so the nodes count as empty.".into());

@@ -2,8 +2,9 @@
 
 use crate::constraints::Constraints;
 use crate::daemon::Daemon;
-use crate::rules::{pods_refused, selector_conflict};
-use crate::{refusal, workloads};
+use crate::refusal::{self, Refusal};
+use crate::rules::selector_conflict;
+use crate::workloads;
 use noderoles_sdk::{Cluster, Fact, FactKey, Need, NodeIndex, Object, Workload, kinds, text};
 
 const NODE: &str = "node";
@@ -111,7 +112,19 @@ fn scheduler(pod: Workload) -> Option<Fact> {
 
 fn admission(cluster: &Cluster, workload: Workload, constraints: &Constraints) -> Option<Fact> {
     let conflict = selector_conflict::fault(cluster, workload, constraints).map(|(_, fault)| fault);
-    let reason = conflict.or_else(|| pods_refused::reason(cluster, workload))?;
+    let of_tolerations = Refusal::of_workload(cluster, workload)
+        .map(|refusal| format!("Its namespace {}", refusal.reason));
+    let missing_class = constraints
+        .runtime_class
+        .as_ref()
+        .filter(|class| class.is_missing);
+    let of_class = missing_class.map(|class| {
+        format!(
+            "It names the RuntimeClass {}, which does not exist",
+            class.name
+        )
+    });
+    let reason = conflict.or(of_tolerations).or(of_class)?;
     Some(Fact::new(
         workload,
         ADMISSION,

@@ -1,6 +1,6 @@
 //! The pods that admission refuses for their tolerations.
 
-use noderoles_sdk::{Cluster, Json, Need, Object, Toleration, Workload, kinds};
+use noderoles_sdk::{Cluster, Json, Need, Object, Toleration, Workload, kinds, text};
 use std::collections::HashMap;
 use std::fmt;
 
@@ -65,7 +65,7 @@ impl Refusal {
         if whitelist.is_empty() || tolerations.is_empty() {
             return None;
         }
-        let lacking = noderoles_sdk::text::list(tolerations);
+        let lacking = text::list(tolerations);
         refusal(
             WHITELIST,
             format!("has a whitelist of tolerations that lacks {lacking}"),

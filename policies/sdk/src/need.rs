@@ -1,6 +1,6 @@
 //! What a policy asks to read.
 
-use crate::{ObjectRef, interface};
+use crate::{ObjectRef, interface, kinds};
 
 /// A kind of object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,9 @@ impl Kind {
 
     /// For messages. Many groups have a kind `Config`.
     pub(crate) fn title(self) -> String {
-        if self.name == "Config" {
+        if self.group == kinds::IMAGE_REGISTRY_CONFIG.group {
+            format!("{} of the image registry", self.name)
+        } else if self.name == "Config" {
             format!("Config.{}", self.group)
         } else {
             self.name.into()

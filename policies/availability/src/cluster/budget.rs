@@ -153,8 +153,9 @@ impl Budget {
         rest.is_some_and(|rest| rest.starts_with('-'))
     }
 
-    /// What would let one pod go, for a budget that allows none at full health.
-    pub fn how_to_loosen(self, expected: usize) -> String {
+    /// What would let one pod go, for a budget that allows none at full health. `is_scaled`
+    /// is whether its pods are known to have owners with replicas, which `maxUnavailable` needs.
+    pub fn how_to_loosen(self, expected: usize, is_scaled: bool) -> String {
         let replicas = self
             .limit()
             .and_then(|limit| limit.replicas_for_one_eviction(expected));
@@ -162,7 +163,13 @@ impl Budget {
             Some(replicas) => format!("Run {replicas} replicas, or let the budget spare one pod:"),
             None => "Let the budget spare one pod:".into(),
         };
-        let patch = r#"{"spec":{"minAvailable":null,"maxUnavailable":1}}"#;
+        let patch = match is_scaled || self.limit().is_some_and(Limit::needs_replicas) {
+            true => r#"{"spec":{"minAvailable":null,"maxUnavailable":1}}"#.into(),
+            false => format!(
+                r#"{{"spec":{{"minAvailable":{}}}}}"#,
+                expected.saturating_sub(1)
+            ),
+        };
         format!(
             "{opening}\n$ {} --type merge -p '{patch}'",
             self.patch_command()

@@ -112,7 +112,12 @@ fn blocked(rehearsal: &Rehearsal, absences: &Absences, actor: &Actor, pod: Pod) 
         }
         _ if pod.is_ailing() && !pod.belongs_to_its_node() => budget.how_to_release_unready_pods(),
         Obstacle::TooStrict if !pod.belongs_to_its_node() => {
-            budget.how_to_loosen(allowances[0].expected)
+            let owner = pod.controller().map(|controller| controller.kind);
+            let is_scaled = matches!(
+                owner,
+                Some("ReplicaSet" | "ReplicationController" | "StatefulSet")
+            );
+            budget.how_to_loosen(allowances[0].expected, is_scaled)
         }
         _ if pod.belongs_to_its_node() => {
             "Take away one master at a time, and only while the others are Ready.".into()

@@ -168,7 +168,7 @@ fn too_strict(budget: Budget, reach: &Reach) -> Option<Finding> {
         .related(reach.workloads.iter().copied());
     Some(
         finding
-            .help(budget.how_to_loosen(expected))
+            .help(budget.how_to_loosen(expected, !reach.workloads.is_empty()))
             .fix(Fix::manual("Add a replica, or loosen the budget")),
     )
 }

@@ -65,6 +65,7 @@ fn deleted_alone(
     nodes: &[Node],
     consequences: &mut Consequences,
 ) {
+    const UNDRAINED: &str = "Its pods are deleted without a drain.";
     const SURVIVES: &str = "host keeps running and, when its kubelet restarts, registers again \
         without the labels and taints that were added by hand.";
     let orphans: Vec<_> = nodes
@@ -76,28 +77,23 @@ fn deleted_alone(
         let remedy = machine.map_or(Remedy::Nothing, |machine| {
             Remedy::of(before, machine, &orphans)
         });
-        let sequel = match remedy {
-            Remedy::Nothing => format!("The {SURVIVES}"),
+        let message = match remedy {
+            Remedy::Nothing => format!("{UNDRAINED} The {SURVIVES}"),
             Remedy::Unknown => format!(
-                "A health check may then destroy its host, and none was read. Otherwise the {SURVIVES}"
+                "{UNDRAINED} A health check would then destroy its host, and none was read. Otherwise the {SURVIVES}"
             ),
             Remedy::Other(check) => {
-                format!("MachineHealthCheck {check} then has its host remediated.")
+                format!("{UNDRAINED} MachineHealthCheck {check} then has its host remediated.")
             }
-            Remedy::Deletion(check) => {
-                let destruction =
-                    machine.map(|machine| on_remediation(after, machine, node, check));
-                destruction
-                    .into_iter()
-                    .for_each(|effect| consequences.add(effect));
-                format!(
-                    "MachineHealthCheck {check} then deletes its Machine, and the host with it."
-                )
-            }
+            Remedy::Deletion(check) => format!(
+                "MachineHealthCheck {check} deletes its Machine, and the host with it. {UNDRAINED}"
+            ),
         };
-        let message = format!("Its pods are deleted without a drain. {sequel}");
         consequences
             .add(Effect::new(node, Disruption::Yes, message).caused_by([Cause::existence(node)]));
+        if let (Remedy::Deletion(check), Some(machine)) = (remedy, machine) {
+            consequences.add(on_remediation(after, machine, node, check));
+        }
         // A link to a node that is gone would suggest that the input lacks nodes.
         if let Some(machine) = Machine::of_node(after, node) {
             consequences.then_patch(Patch::of(machine).remove("status.nodeRef.name"));

@@ -19,6 +19,7 @@ pub fn need() -> Need {
 }
 
 /// What becomes of a Machine whose Node is deleted.
+#[derive(Clone, Copy)]
 pub enum Remedy {
     Nothing,
     /// By the health check of this name.

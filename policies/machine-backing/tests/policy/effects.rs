@@ -2,8 +2,8 @@
 
 use crate::policy;
 use crate::support::{Expect, files, founding, live};
-use noderoles_sdk::Disruption;
 use noderoles_sdk::testing::{Fixture, Forecast};
+use noderoles_sdk::{Coverage, Disruption, kinds};
 
 #[test]
 fn a_machines_labels_and_taints_reach_its_node_and_come_back() {
@@ -171,8 +171,13 @@ fn only_an_active_control_plane_set_replaces_masters() {
             &active,
             "{ spec: { providerSpec: { value: { instanceType: big } } } }"
         ),
-        Some(Disruption::Unknown)
+        Some(Disruption::Yes)
     );
+    assert_eq!(
+        editing(&active, "{ metadata: { labels: { a: b } } }"),
+        Some(Disruption::No)
+    );
+    assert_eq!(inactive.worst_effect(&active), Some(Disruption::Unknown));
     assert_eq!(editing(&inactive, zones), Some(Disruption::No));
     assert_eq!(
         editing(
@@ -210,4 +215,80 @@ fn a_master_that_is_moved_away_from_its_active_set_is_replaced() {
         ),
         None
     );
+}
+
+#[test]
+fn a_health_check_destroys_the_host_of_a_deleted_node() {
+    let check = "{ apiVersion: machine.openshift.io/v1beta1, kind: MachineHealthCheck,
+        metadata: { name: workers, namespace: openshift-machine-api },
+        spec: { selector: { matchLabels: { machine.openshift.io/cluster-api-machine-role: worker } } } }";
+    let deleting = |before: &Fixture, node: &str, phrase| {
+        let after = before.without(&format!("Node/{node}"));
+        before.foresees(&after, node, Disruption::Yes, phrase);
+    };
+    let watched = live("standard").with(check);
+    deleting(
+        &watched,
+        "worker-0",
+        "MachineHealthCheck workers deletes its Machine",
+    );
+    watched.foresees(
+        &watched.without("Node/worker-0"),
+        "shop-worker-0",
+        Disruption::Yes,
+        "its host is destroyed",
+    );
+
+    let survives = "The host keeps running";
+    deleting(&live("standard"), "worker-0", survives);
+    deleting(&watched, "master-0", survives);
+    deleting(&watched.without("MachineSet"), "worker-0", survives);
+    for held_back in [
+        "{ metadata: { annotations: { cluster.x-k8s.io/paused: '' } } }",
+        "{ spec: { maxUnhealthy: 0 } }",
+        "{ spec: { maxUnhealthy: 30% } }",
+    ] {
+        deleting(
+            &watched.patch("MachineHealthCheck", held_back),
+            "worker-0",
+            survives,
+        );
+    }
+    let external = watched.patch(
+        "MachineHealthCheck",
+        "{ spec: { remediationTemplate: { kind: Reboot } } }",
+    );
+    deleting(&external, "worker-0", "has its host remediated");
+    let unread = live("standard").coverage(kinds::MACHINE_HEALTH_CHECK, Coverage::Refused);
+    deleting(&unread, "worker-0", "none was read");
+}
+
+#[test]
+fn a_deleted_machine_tells_of_its_hooks_and_of_what_its_replacement_lacks() {
+    let hooks = "{ spec: { lifecycleHooks: { preTerminate: [{ name: backup }] } } }";
+    let before = live("standard")
+        .patch("Machine/shop-worker-0", hooks)
+        .label("worker-0", "node-role.kubernetes.io/infra=");
+    let after = before.without("Machine/shop-worker-0");
+    for phrase in [
+        "waits for the hook backup",
+        "lacks what was set by hand: the role infra",
+    ] {
+        before.foresees(&after, "shop-worker-0", Disruption::Yes, phrase);
+    }
+}
+
+#[test]
+fn deleting_a_set_costs_nothing_only_while_it_has_no_machines() {
+    let deleting = |before: Fixture, set| before.worst_effect(&before.without(set));
+    assert_eq!(
+        deleting(live("managed"), "MachineSet/shop-gpu-a"),
+        Some(Disruption::No)
+    );
+    let set = "MachineSet/shop-worker-a";
+    let shrinking = live("managed").patch(
+        set,
+        "{ spec: { replicas: 0 }, status: { readyReplicas: 0 } }",
+    );
+    assert_eq!(deleting(shrinking, set), Some(Disruption::Yes));
 }

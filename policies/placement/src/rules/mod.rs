@@ -5,7 +5,7 @@ mod daemonset_kept_off;
 mod daemonset_misscheduled;
 mod daemonset_narrowed;
 mod linux_pod_on_windows;
-pub mod pods_refused;
+mod pods_refused;
 mod router_unplaceable;
 pub mod selector_conflict;
 pub mod selector_matches_no_node;

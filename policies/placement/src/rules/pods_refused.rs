@@ -2,8 +2,8 @@ use crate::daemon::Daemon;
 use crate::refusal::{self, Refusal};
 use crate::workloads;
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Need, NodeIndex, Rule, RuleWithNeeds, RuntimeClass, Severity, Verdict,
-    Workload, kinds, text,
+    Cluster, Finding, Fix, Need, NodeIndex, Rule, RuleWithNeeds, Severity, Verdict, Workload,
+    kinds, text,
 };
 use std::collections::BTreeMap;
 
@@ -18,8 +18,6 @@ list, or whose whitelist lacks a toleration that its pods get. Kubernetes gives 
 `unreachable` nodes, and one for `memory-pressure` to each that has requests or limits. If even a plain pod is refused,
 the Namespace gets the one finding. Otherwise each workload that is refused does.
 
-Also a workload that names a RuntimeClass which a live cluster does not have.
-
 On plain Kubernetes the PodTolerationRestriction admission plugin is taken to be on.
 
 ## Why it matters
@@ -29,8 +27,6 @@ The pods are never created, so there is no Pending pod to look at. The only trac
 Add the tolerations to the whitelist, or take them out of the workload. An empty whitelist allows any.",
     check,
 }.needing(needs);
-
-const HELP: &str = "Correct the namespace's annotation, or the workload's tolerations. An empty whitelist allows any.";
 
 fn needs() -> Vec<Need> {
     let mut needs = workloads::needs(&workloads::CONTROLLERS);
@@ -49,17 +45,13 @@ fn check(cluster: &Cluster) -> Verdict {
     }
     let mut findings = Vec::new();
     for workload in workloads::active(cluster, &workloads::CONTROLLERS).unwrap_or_default() {
-        let Some(reason) = reason(cluster, workload).filter(|_| makes_pods(cluster, workload))
-        else {
+        let refusal = Refusal::of_workload(cluster, workload);
+        let Some(refusal) = refusal.filter(|_| makes_pods(cluster, workload)) else {
             continue;
         };
-        let refusal = Refusal::of_workload(cluster, workload);
-        match refusal
-            .as_ref()
-            .and_then(|refusal| closed.get_mut(refusal.namespace.name()))
-        {
+        match closed.get_mut(refusal.namespace.name()) {
             Some((_, victims)) => victims.push(workload),
-            None => findings.push(of_workload(workload, &reason, refusal)),
+            None => findings.push(of_workload(workload, refusal)),
         }
     }
     findings.extend(
@@ -68,21 +60,6 @@ fn check(cluster: &Cluster) -> Verdict {
             .map(|(refusal, victims)| of_namespace(refusal, victims)),
     );
     Ok(findings)
-}
-
-/// A clause on why its pods are refused.
-pub fn reason(cluster: &Cluster, workload: Workload) -> Option<String> {
-    if let Some(refusal) = Refusal::of_workload(cluster, workload) {
-        return Some(format!("Its namespace {}", refusal.reason));
-    }
-    let class = RuntimeClass::of(cluster, workload.pod_spec())?;
-    let is_refused = class.is_missing && workload.kind() != kinds::POD.name;
-    is_refused.then(|| {
-        format!(
-            "It names the RuntimeClass {}, which does not exist",
-            class.name
-        )
-    })
 }
 
 /// A DaemonSet for hardware that the cluster lacks tries to make none.
@@ -95,14 +72,14 @@ fn makes_pods(cluster: &Cluster, workload: Workload) -> bool {
     }
 }
 
-fn of_workload(workload: Workload, reason: &str, refusal: Option<Refusal>) -> Finding {
-    let finding = Finding::new(workload, format!("{reason}, so its pods are refused."))
-        .field(workload.spec_path())
-        .fix(Fix::manual("Have admission accept its pods"));
-    match refusal {
-        Some(refusal) => finding.help(HELP).related([refusal.namespace]),
-        None => finding.help("Create the RuntimeClass, or correct the name."),
-    }
+fn of_workload(workload: Workload, refusal: Refusal) -> Finding {
+    let message = format!("Its namespace {}, so its pods are refused.", refusal.reason);
+    let help = "Correct the namespace's annotation, or the workload's tolerations. An empty whitelist allows any.";
+    Finding::new(workload, message)
+        .field(format!("{}.tolerations", workload.spec_path()))
+        .help(help)
+        .related([refusal.namespace])
+        .fix(Fix::manual("Make the whitelist and the tolerations agree"))
 }
 
 fn of_namespace(refusal: Refusal, victims: Vec<Workload>) -> Finding {

@@ -1,6 +1,7 @@
 use super::{component_unplaceable, pods_refused, router_unplaceable, selector_conflict};
 use crate::components::Components;
 use crate::constraints::Constraints;
+use crate::refusal::Refusal;
 use crate::service::Service;
 use crate::{routers, workloads};
 use noderoles_sdk::{
@@ -73,7 +74,7 @@ fn check(cluster: &Cluster) -> Verdict {
         let is_reported_on_owner = owner(workload)
             .is_some_and(|(kind, name)| unplaceable.contains(&(namespace, kind, name)));
         let is_reported_as_refused =
-            cluster.runs(&pods_refused::RULE) && pods_refused::reason(cluster, workload).is_some();
+            cluster.runs(&pods_refused::RULE) && Refusal::of_workload(cluster, workload).is_some();
         if is_reported_as_conflict
             || is_reported_as_refused
             || is_reported_as_service

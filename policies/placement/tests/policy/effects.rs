@@ -135,3 +135,85 @@ fn a_daemon_set_whose_namespace_was_not_read_may_be_evicted() {
     );
     assert_eq!(unlabelling(whole), None);
 }
+
+#[test]
+fn only_a_selector_that_the_controller_knows_evicts_a_daemon_sets_pods() {
+    let with_daemons = |shape| live(shape).with(&workload("DaemonSet", ""));
+    let before = with_daemons("standard");
+    let narrowed = before.patch(
+        "Scheduler",
+        "{ spec: { defaultNodeSelector: kubernetes.io/hostname=worker-1 } }",
+    );
+    assert_eq!(before.worst_effect(&narrowed), None);
+
+    let before = with_daemons("kubernetes");
+    let confined = annotated(
+        before.clone(),
+        "scheduler.alpha.kubernetes.io/node-selector",
+        "kubernetes.io/hostname=node-0",
+    );
+    assert_eq!(before.worst_effect(&confined), None);
+}
+
+#[test]
+fn a_workload_that_replaces_no_pod_is_not_disrupted_by_its_template() {
+    let placing = |kind, spec| {
+        let before = live("standard")
+            .with(&workload(kind, ""))
+            .patch(&format!("{kind}/app"), spec);
+        let linux =
+            "{ spec: { template: { spec: { nodeSelector: { kubernetes.io/os: linux } } } } }";
+        before
+            .forecast(&policy(), &before.patch(&format!("{kind}/app"), linux))
+            .disruption
+    };
+    let on_delete = "{ spec: { updateStrategy: { type: OnDelete } } }";
+    assert_eq!(placing("StatefulSet", "{}"), Disruption::Yes);
+    assert_eq!(placing("StatefulSet", on_delete), Disruption::No);
+    assert_eq!(placing("DaemonSet", on_delete), Disruption::No);
+    assert_eq!(
+        placing("Deployment", "{ spec: { paused: true } }"),
+        Disruption::No
+    );
+    assert_eq!(
+        placing("Deployment", "{ spec: { replicas: 0 } }"),
+        Disruption::No
+    );
+}
+
+#[test]
+fn a_daemon_set_that_waits_for_deletions_still_leaves_nodes() {
+    let before = live("standard")
+        .with(&workload(
+            "DaemonSet",
+            "tolerations: [{ key: a, operator: Exists }]",
+        ))
+        .patch(
+            "DaemonSet/app",
+            "{ spec: { updateStrategy: { type: OnDelete } } }",
+        )
+        .patch(
+            "Node/worker-0",
+            "{ spec: { taints: [{ key: a, effect: NoExecute }] } }",
+        );
+    let after = before.patch(
+        "DaemonSet/app",
+        "{ spec: { template: { spec: { tolerations: null } } } }",
+    );
+    before.foresees(&after, "app", Disruption::Yes, "worker-0");
+}
+
+#[test]
+fn a_registry_with_recreate_stops_first() {
+    let moving = |strategy: &str, phrase| {
+        let patch = json!({ "spec": { "rolloutStrategy": strategy } });
+        let before = live("infra-without-pool").patch("Config", &patch.to_string());
+        let after = before.patch(
+            "Config",
+            "{ spec: { nodeSelector: { kubernetes.io/hostname: infra-0 } } }",
+        );
+        before.foresees(&after, "cluster", Disruption::Yes, phrase);
+    };
+    moving("Recreate", "before new ones start");
+    moving("RollingUpdate", "in a rolling update");
+}

@@ -2,6 +2,7 @@
 
 mod affinity;
 mod effects;
+mod explain;
 #[path = "../../../test_support/mod.rs"]
 mod support;
 

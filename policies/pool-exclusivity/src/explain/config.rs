@@ -127,12 +127,12 @@ impl Spread {
         }
         match (self.config.label(keys::CONFIG_ROLE), self.takers.is_empty()) {
             (Some(role), false) => {
-                format!("it has the role {role}, which their config selectors take")
+                format!("it has the role {role}, which the config selector of each takes")
             }
             (Some(role), true) => {
                 format!("it has the role {role}, which no pool's config selector takes")
             }
-            (None, false) => "their config selectors match its labels".into(),
+            (None, false) => "the config selector of each matches its labels".into(),
             (None, true) => {
                 "it has no role label, and no pool's config selector matches its labels".into()
             }

@@ -3,8 +3,8 @@ use crate::members::{self, Member};
 use crate::operator::tunings::Tuning;
 use crate::operator::{Owner, sources};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, MachineSet, Need, Object, Pool, Pools, Rule, RuleWithNeeds, Severity,
-    Verdict, evidence, keys, kinds, text,
+    Cluster, Finding, Fix, MachineSet, Membership, Need, NotRun, Object, Pool, Pools, Rule,
+    RuleWithNeeds, Severity, Verdict, evidence, keys, kinds, text,
 };
 use std::collections::{BTreeMap, HashSet};
 
@@ -16,7 +16,8 @@ pub const RULE: RuleWithNeeds = Rule {
 ## What it finds
 - A user's MachineConfig, KubeletConfig or ContainerRuntimeConfig that goes only to pools with no nodes. Left out are
   configs of the installer and of operators, one that has a twin for the masters by its name, and a pool that a
-  MachineSet's nodes would join.
+  MachineSet's nodes would join. It is a note for a custom pool that is less than a day old or only a manifest, as its
+  nodes are labelled last.
 - A KubeletConfig or ContainerRuntimeConfig that selects a pool which does not take the MachineConfig that is generated
   for it. That gets the pool's name as its role.
 
@@ -29,6 +30,8 @@ Aim the config at the pool that has the nodes, or put nodes into the pool. Have 
 role.",
     check,
 }.needing(needs);
+
+const SET_UP_SECONDS: i64 = 24 * 3600;
 
 /// The [stems](stem) of the MachineConfigs that installers and the operator make.
 const STOCK: [&str; 9] = [
@@ -49,6 +52,7 @@ fn needs() -> Vec<Need> {
     needs.extend(configs::needs());
     needs.extend(configs::tuning_needs());
     needs.extend(sources::needs());
+    needs.push(Pool::need().fields(&["metadata.creationTimestamp"]));
     needs.push(MachineSet::need().fields(MachineSet::NODE_TEMPLATE));
     needs
 }
@@ -56,6 +60,14 @@ fn needs() -> Vec<Need> {
 fn check(cluster: &Cluster) -> Verdict {
     let index = Pools::whole(cluster)?;
     evidence::every_node(cluster)?;
+    if Member::all(cluster)?
+        .iter()
+        .any(|member| matches!(member.membership, Membership::Halted(_)))
+    {
+        return Err(NotRun::partial(
+            "a pool's node selector is invalid, so no pool has nodes",
+        ));
+    }
     let tunings = Tuning::all(cluster);
     if tunings.is_empty() {
         cluster.objects(kinds::MACHINE_CONFIG)?;
@@ -161,7 +173,18 @@ fn in_empty_pools(cluster: &Cluster, config: Object, pools: &[Pool]) -> Finding 
                 .into()
         }
     };
+    let is_being_set_up = |pool: &Pool| {
+        pool.is_custom()
+            && pool
+                .created()
+                .is_none_or(|created| cluster.time() - created < SET_UP_SECONDS)
+    };
+    let severity = match pools.iter().all(is_being_set_up) {
+        true => Severity::Note,
+        false => Severity::Warning,
+    };
     Finding::new(config, message)
+        .severity(severity)
         .field(field)
         .help(help)
         .related(pools.iter().copied())

@@ -3,6 +3,7 @@
 mod causes;
 mod contents;
 mod effects;
+mod explain;
 mod facts;
 mod fixes;
 mod secrecy;

@@ -472,3 +472,13 @@ A partial dump's budget counts the pods that it lacks:
     change:
       - drain: [worker-0]
     expect: nothing
+
+Pods with no owner cannot be counted for maxUnavailable, so the advice lowers minAvailable:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - run: { name: db, kind: Pod, nodes: [worker-0, worker-1] }
+      - budget: { app: db, minAvailable: 2 }
+    change:
+      - drain: [worker-0]
+    expect: finding

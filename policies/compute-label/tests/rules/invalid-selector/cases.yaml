@@ -33,3 +33,11 @@ A placeholder is allowed only in files:
       - live
       - patch: *placeholder
     expect: finding
+
+A plain slip is corrected in the command:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Namespace/web: { metadata: { annotations: { openshift.io/node-selector: "node-role.kubernetes.io/worker," } } }
+    expect: finding

@@ -74,3 +74,17 @@ A part of a node does not show that there is such a node:
       - with: { apiVersion: v1, kind: Node, metadata: { name: other } }
       - part: Node/other
     expect: finding
+
+Opening the masters is suggested only where that would open one:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Node: { spec: { unschedulable: true } }
+    expect: finding
+  - base: healthy/kubernetes.yaml
+    steps:
+      - live
+      - patch:
+          Node: { spec: { unschedulable: true } }
+    expect: finding

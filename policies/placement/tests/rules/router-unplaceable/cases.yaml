@@ -119,3 +119,116 @@ A part is held to the selector that it states, and may have any toleration:
           Node: { metadata: { labels: { node-role.kubernetes.io/worker: null } } }
       - part: IngressController
     expect: nothing
+
+Routers that bind the same host ports need nodes of their own:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          IngressController/default: { spec: { endpointPublishingStrategy: { type: HostNetwork } } }
+      - with:
+          apiVersion: operator.openshift.io/v1
+          kind: IngressController
+          metadata: { name: a-shard, namespace: openshift-ingress-operator }
+          spec: { replicas: 2, endpointPublishingStrategy: { type: HostNetwork } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          IngressController/default: { spec: { endpointPublishingStrategy: { type: HostNetwork } } }
+      - with:
+          apiVersion: operator.openshift.io/v1
+          kind: IngressController
+          metadata: { name: a-shard, namespace: openshift-ingress-operator }
+          spec: { replicas: 1, endpointPublishingStrategy: { type: HostNetwork } }
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: operator.openshift.io/v1
+          kind: IngressController
+          metadata: { name: a-shard, namespace: openshift-ingress-operator }
+          spec: { replicas: 2, endpointPublishingStrategy: { type: HostNetwork } }
+    expect: nothing
+
+Off the clouds they are on the host's network by default:
+  - base: healthy/compact.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: operator.openshift.io/v1
+          kind: IngressController
+          metadata: { name: a-shard, namespace: openshift-ingress-operator }
+          spec: { replicas: 2 }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: operator.openshift.io/v1
+          kind: IngressController
+          metadata: { name: a-shard, namespace: openshift-ingress-operator }
+          spec: { replicas: 2 }
+    expect: nothing
+
+All three ports have to differ:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          IngressController/default: { spec: { endpointPublishingStrategy: { type: HostNetwork } } }
+      - with:
+          apiVersion: operator.openshift.io/v1
+          kind: IngressController
+          metadata: { name: a-shard, namespace: openshift-ingress-operator }
+          spec: { replicas: 2, endpointPublishingStrategy: { type: HostNetwork, hostNetwork: { httpPort: 81, httpsPort: 444 } } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          IngressController/default: { spec: { endpointPublishingStrategy: { type: HostNetwork } } }
+      - with:
+          apiVersion: operator.openshift.io/v1
+          kind: IngressController
+          metadata: { name: a-shard, namespace: openshift-ingress-operator }
+          spec: { replicas: 2, endpointPublishingStrategy: { type: HostNetwork, hostNetwork: { httpPort: 81, httpsPort: 444, statsPort: 1937 } } }
+    expect: nothing
+
+Remote workers are avoided only from 4.13:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Node: { metadata: { labels: { node.openshift.io/remote-worker: "" } } }
+      - patch:
+          ClusterVersion: { status: { desired: { version: 4.12.40 } } }
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Node: { metadata: { labels: { node.openshift.io/remote-worker: "" } } }
+      - patch:
+          ClusterVersion: { status: { desired: { version: 4.13.1 } } }
+    expect: finding
+
+An autoscaler grows a set that has nodes, up to its maximum:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          IngressController: { spec: { replicas: 4 } }
+      - patch:
+          MachineSet/shop-worker-a: { metadata: { annotations: { machine.openshift.io/cluster-api-autoscaler-node-group-max-size: "2" } } }
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          IngressController: { spec: { replicas: 5 } }
+      - patch:
+          MachineSet/shop-worker-a: { metadata: { annotations: { machine.openshift.io/cluster-api-autoscaler-node-group-max-size: "2" } } }
+    expect: finding

@@ -63,3 +63,36 @@ Without the namespaces there is nothing to compare:
           metadata: { name: app, namespace: web }
           spec: { template: { spec: { nodeSelector: { a: b } } } }
     expect: not-run
+
+Under a project selector a node that does not exist is refused:
+  - base: healthy/infra-with-pool.yaml
+    steps:
+      - live
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { nodeName: gone } } } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { nodeName: gone } } } }
+    expect: nothing
+  - base: healthy/infra-with-pool.yaml
+    steps:
+      - without: Node/worker-1
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { nodeName: worker-1 } } } }
+    expect: nothing
+
+A RuntimeClass can contradict the workload too:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: node.k8s.io/v1
+          kind: RuntimeClass
+          metadata: { name: kata }
+          scheduling: { nodeSelector: { disk: ssd } }
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { runtimeClassName: kata, nodeSelector: { disk: hdd } } } } }
+    expect: finding

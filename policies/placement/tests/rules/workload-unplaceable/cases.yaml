@@ -85,14 +85,16 @@ An empty MachineSet counts only if it is autoscaled, and a growing one makes it 
           MachineSet/shop-gpu-a: { metadata: { annotations: null }, spec: { replicas: 1 } }
     expect: finding
 
-A node that can be made will have its OS ID:
+A node that is on its way will have its OS ID, which makes a note, but no other:
   - base: healthy/managed.yaml
     steps:
       - live
       - patch:
+          MachineSet/shop-gpu-a: { spec: { replicas: 1 } }
+      - patch:
           Deployment/recommender:
             spec: { template: { spec: { nodeSelector: { node.openshift.io/os_id: rhcos } } } }
-    expect: nothing
+    expect: finding
   - base: healthy/managed.yaml
     steps:
       - live
@@ -213,4 +215,146 @@ A part of a workload may have any toleration, and a part of a namespace any sele
       - patch:
           Scheduler: { spec: { defaultNodeSelector: tier=none } }
       - part: Namespace
+    expect: nothing
+
+An autoscaler knows few labels of a set with no nodes:
+  - base: healthy/managed.yaml
+    steps:
+      - live
+      - patch:
+          Deployment/recommender: { spec: { template: { spec: { nodeSelector: { nvidia.com/gpu.present: "true" } } } } }
+    expect: finding
+  - base: healthy/managed.yaml
+    steps:
+      - live
+      - patch:
+          Deployment/recommender: { spec: { template: { spec: { nodeSelector: { kubernetes.io/arch: arm64 } } } } }
+    expect: finding
+  - base: healthy/managed.yaml
+    steps:
+      - live
+      - patch:
+          Deployment/recommender: { spec: { template: { spec: { nodeSelector: { node-role.kubernetes.io/worker: "" } } } } }
+    expect: finding
+  - base: healthy/managed.yaml
+    steps:
+      - live
+      - patch:
+          Deployment/recommender: { spec: { template: { spec: { nodeSelector: { kubernetes.io/arch: amd64, kubernetes.io/os: linux } } } } }
+    expect: nothing
+  - base: healthy/managed.yaml
+    steps:
+      - live
+      - patch:
+          MachineSet/shop-gpu-a: { metadata: { annotations: { capacity.cluster-autoscaler.kubernetes.io/labels: kubernetes.io/arch=arm64 } } }
+      - patch:
+          Deployment/recommender: { spec: { template: { spec: { nodeSelector: { kubernetes.io/arch: arm64 } } } } }
+    expect: nothing
+
+A bound volume ties its pods to its zone:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - volume: { claim: data, needs: topology.kubernetes.io/zone=eu-west-1a }
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { nodeSelector: { kubernetes.io/hostname: worker-1 }, volumes: [{ persistentVolumeClaim: { claimName: data } }] } } } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - volume: { claim: data, needs: topology.kubernetes.io/zone=eu-west-1a }
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { nodeSelector: { kubernetes.io/hostname: worker-0 }, volumes: [{ persistentVolumeClaim: { claimName: data } }] } } } }
+    expect: nothing
+
+A claim that is unbound, or may not be read, ties nothing:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - volume: { claim: data, needs: topology.kubernetes.io/zone=eu-west-1a }
+      - patch:
+          PersistentVolumeClaim: { spec: { volumeName: null } }
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { nodeSelector: { kubernetes.io/hostname: worker-1 }, volumes: [{ persistentVolumeClaim: { claimName: data } }] } } } }
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - volume: { claim: data, needs: topology.kubernetes.io/zone=eu-west-1a }
+      - coverage: { PersistentVolume: refused }
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { nodeSelector: { kubernetes.io/hostname: worker-1 }, volumes: [{ persistentVolumeClaim: { claimName: data } }] } } } }
+    expect: nothing
+
+A node needs each key that pods must spread over:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { topologySpreadConstraints: [{ topologyKey: example.com/rack, whenUnsatisfiable: DoNotSchedule }] } } } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { topologySpreadConstraints: [{ topologyKey: example.com/rack, whenUnsatisfiable: ScheduleAnyway }] } } } }
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { topologySpreadConstraints: [{ topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule }] } } } }
+    expect: nothing
+
+A RuntimeClass adds its selector and its tolerations, and no others:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: node.k8s.io/v1
+          kind: RuntimeClass
+          metadata: { name: kata }
+          scheduling: { nodeSelector: { kata: "yes" } }
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { runtimeClassName: kata } } } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: node.k8s.io/v1
+          kind: RuntimeClass
+          metadata: { name: kata }
+          scheduling: { nodeSelector: { node-role.kubernetes.io/master: "" } }
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { runtimeClassName: kata } } } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: node.k8s.io/v1
+          kind: RuntimeClass
+          metadata: { name: kata }
+          scheduling: { nodeSelector: { node-role.kubernetes.io/master: "" }, tolerations: [{ key: node-role.kubernetes.io/master, operator: Exists }] }
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { runtimeClassName: kata } } } }
+    expect: nothing
+
+Only a BestEffort pod is kept off by memory pressure:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Node/worker-0: { spec: { taints: [{ key: node.kubernetes.io/memory-pressure, effect: NoSchedule }] } }
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { nodeSelector: { kubernetes.io/hostname: worker-0 } } } } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Node/worker-0: { spec: { taints: [{ key: node.kubernetes.io/memory-pressure, effect: NoSchedule }] } }
+      - patch:
+          Deployment/storefront: { spec: { template: { spec: { nodeSelector: { kubernetes.io/hostname: worker-0 }, containers: [{ resources: { requests: { cpu: 10m } } }] } } } }
     expect: nothing

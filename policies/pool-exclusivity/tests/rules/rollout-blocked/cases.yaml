@@ -65,3 +65,27 @@ A Degraded node and a condition that is Unknown use up the budget too:
       - patch:
           Node/worker-0: { status: { conditions: [{ type: MemoryPressure, status: "True" }] } }
     expect: nothing
+
+With most nodes unreachable, that is said in its place:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Node: { spec: { taints: [{ key: node.kubernetes.io/unreachable, effect: NoSchedule }] }, status: { conditions: [{ type: Ready, status: Unknown }] } }
+    expect: not-run
+
+Uncordoning is suggested only where it frees the pool:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Node/worker-0: { spec: { unschedulable: true }, status: { conditions: [{ type: Ready, status: "False" }] } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          Node/worker-0: { spec: { unschedulable: true } }
+      - patch:
+          Node/worker-1: { status: { conditions: [{ type: Ready, status: "False" }] } }
+    expect: finding

@@ -70,3 +70,23 @@ A part may leave out a role, a selector or a pool's labels:
           MachineConfigPool: { spec: null }
       - part: MachineConfigPool
     expect: not-run
+
+A PerformanceProfile needs a pool with its node selector:
+  - base: healthy/infra-with-pool.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: performance.openshift.io/v2
+          kind: PerformanceProfile
+          metadata: { name: fast }
+          spec: { nodeSelector: { node-role.kubernetes.io/fast: "" } }
+    expect: finding
+  - base: healthy/infra-with-pool.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: performance.openshift.io/v2
+          kind: PerformanceProfile
+          metadata: { name: fast }
+          spec: { nodeSelector: { node-role.kubernetes.io/infra: "" } }
+    expect: nothing

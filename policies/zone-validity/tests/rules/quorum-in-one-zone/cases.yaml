@@ -66,3 +66,11 @@ On vSphere a control plane with no zones is dealt over every failure domain:
       <<: *config
       platform: { vsphere: {} }
     expect: nothing
+
+Four masters that are split two and two lose quorum with either zone:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - label: { master-2: "topology.kubernetes.io/zone=eu-west-1b" }
+      - label: { worker-0: "node-role.kubernetes.io/master=" }
+    expect: finding
