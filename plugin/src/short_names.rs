@@ -1,10 +1,11 @@
 //! The short names that `oc` takes for kinds.
 
-const PLURALS: [(&str, &str); 19] = [
+const PLURALS: [(&str, &str); 22] = [
     ("no", "nodes"),
     ("ns", "namespaces"),
     ("po", "pods"),
     ("cm", "configmaps"),
+    ("svc", "services"),
     ("deploy", "deployments"),
     ("sts", "statefulsets"),
     ("ds", "daemonsets"),
@@ -17,6 +18,8 @@ const PLURALS: [(&str, &str); 19] = [
     ("csr", "certificatesigningrequests"),
     ("mc", "machineconfigs"),
     ("mcp", "machineconfigpools"),
+    ("mhc", "machinehealthchecks"),
+    ("nncp", "nodenetworkconfigurationpolicies"),
     ("idms", "imagedigestmirrorsets"),
     ("itms", "imagetagmirrorsets"),
     ("ctrcfg", "containerruntimeconfigs"),

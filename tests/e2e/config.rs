@@ -257,3 +257,32 @@ fn a_finding_that_gets_worse_is_new_again() {
     .exits(1)
     .says("No node can");
 }
+
+#[test]
+fn a_setting_adds_a_kind_that_has_to_be_granted() {
+    let user = User::default();
+    user.write(
+        "widget.yaml",
+        "{ apiVersion: example.com/v1, kind: Widget, metadata: { name: w }, spec: { nodes: { rack: a } } }",
+    );
+    let check = "check -f fixtures/healthy/standard.yaml -f widget.yaml --config ours.yaml --fail-on warning";
+    let row = "widgets.example.com: { version: v1, kind: Widget, namespaced: false, fields: [spec.nodes] }";
+    let settings = format!(
+        "apiVersion: noderoles/v1\nkind: Config\nsettings: {{ placement: {{ node-selectors: {{ {row} }} }} }}\n"
+    );
+    user.write("ours.yaml", &settings);
+    let refusal = user.run(check).refuses("the settings of placement").stderr;
+    let (_, grants) = refusal
+        .split_once("configuration:\n")
+        .expect("it says what to grant");
+
+    user.write("ours.yaml", format!("{settings}{grants}"));
+    user.run(check)
+        .exits(1)
+        .says("selector-matches-no-node")
+        .says("widget/w");
+    user.run("rbac --config ours.yaml").says("widgets");
+    user.write("ours.yaml", settings.replace("fields", "feilds"));
+    user.run(check)
+        .refuses("widgets.example.com has the key `feilds`");
+}

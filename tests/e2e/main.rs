@@ -24,3 +24,4 @@ mod sandbox;
 mod shells;
 mod support;
 mod upgrade;
+mod wording;

@@ -37,6 +37,7 @@ fn rule_reference() -> String {
         for (title, entries) in [
             ("Setting", &policy["settings"]),
             ("Fact", &policy["factKeys"]),
+            ("Fact in `explain`", &policy["explainedKeys"]),
         ] {
             if !items(entries).is_empty() {
                 writeln!(page, "\n| {title} | Meaning |\n|---|---|").unwrap();

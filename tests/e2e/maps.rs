@@ -92,3 +92,76 @@ fn map_holds_a_finding_about_many_nodes_whole_only_once() {
         assert_eq!(shared, Vec::from_iter(is_shared.then_some(workers)));
     }
 }
+
+#[test]
+fn explain_answers_for_workloads_configs_pools_and_machine_sets() {
+    let user = User::default();
+    for (object, keys) in [
+        ("deploy/storefront", &["allowed", "room"][..]),
+        ("mc/00-worker", &["pools", "run-by", "not-run-by"]),
+        ("mcp/worker", &["nodes", "configs", "rollout"]),
+        (
+            "machineset/shop-worker-a",
+            &[
+                "new-roles",
+                "new-labels",
+                "new-taints",
+                "new-pool",
+                "new-zone",
+                "machines",
+            ],
+        ),
+        ("node/worker-0", &[]),
+    ] {
+        let command = format!("explain {object} {STANDARD}");
+        let explained = conforming(user.json(&command));
+        assert_eq!(column(&explained["explainedKeys"], "/key"), keys);
+        let text = user.run(&command).exits(0).stdout;
+        assert!(
+            keys.iter()
+                .all(|key| text.contains(&format!("\n  {key}: "))),
+            "{text}"
+        );
+    }
+    user.run(&format!("explain namespace/web {STANDARD}"))
+        .says("No policy states any fact");
+    user.run("map --demo --by rollout")
+        .refuses("there is no fact");
+}
+
+#[test]
+fn the_map_shows_status_and_when_wide_what_a_node_runs() {
+    let user = User::default();
+    let upgrading = "map -f fixtures/healthy/mid-upgrade.yaml";
+    user.run(upgrading)
+        .says("STATUS")
+        .says(",cordoned")
+        .never_says("TAINTS");
+    user.run(&format!("{upgrading} -o wide"))
+        .says("master:NoSchedule")
+        .says("VERSION")
+        .says("RUNNING-CONFIG");
+    let map = user.json(upgrading);
+    let is_behind = |row: &&Value| row["facts"]["running-config"] != row["facts"]["config"];
+    let behind = items(&map["items"]).iter().filter(is_behind).count();
+    assert!((1..items(&map["items"]).len()).contains(&behind));
+}
+
+#[test]
+fn a_narrow_terminal_loses_nothing_of_the_map() {
+    let mut user = User::default();
+    for command in ["map --demo", "map --demo -o wide"] {
+        user.set("COLUMNS", "500");
+        let wide = user.run(command).stdout;
+        user.set("COLUMNS", "60");
+        let narrow = user.run(command).stdout;
+        assert!(narrow.lines().all(|line| line.len() <= 60), "{narrow}");
+        let kept: Vec<_> = narrow.split_whitespace().collect();
+        assert!(
+            wide.split_whitespace()
+                .skip(1)
+                .all(|word| kept.contains(&word)),
+            "{narrow}"
+        );
+    }
+}

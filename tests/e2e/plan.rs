@@ -1,7 +1,7 @@
 //! How `fix` chooses and proves fixes, seen in dry runs on files.
 
 use crate::support::{column, misfit};
-use noderoles_tests::objects::{ROLE, items, list};
+use noderoles_tests::objects::{ROLE, items, list, text};
 use noderoles_tests::{User, generate};
 use serde_json::Value;
 
@@ -111,4 +111,59 @@ fn five_hundred_fixes_take_as_many_policy_runs_as_five() {
     let few = policy_runs(5);
     assert!(few > 0);
     assert_eq!(policy_runs(500), few);
+}
+
+#[test]
+fn a_suggested_patch_is_held_to_the_proof_of_a_fix() {
+    let advising = |command: &str| plan("advise", &format!("'{command}'"))["fixes"][0].take();
+    let sound = advising("label node infra-0 advised=yes");
+    assert!(sound["reason"].is_null() && text(&sound["help"]).contains("$ oc label"));
+    for (command, reason) in [
+        ("label node infra-0 other=yes", "would remain"),
+        (
+            "label node infra-0 worker-0 worker-1 advised=yes node-role.kubernetes.io/worker-",
+            "it would cause",
+        ),
+    ] {
+        let unsound = advising(command);
+        assert_eq!(
+            (&unsound["status"], &unsound["help"]),
+            (&"manual".into(), &"Try this:".into())
+        );
+        assert!(text(&unsound["reason"]).contains(reason), "{unsound}");
+    }
+}
+
+#[test]
+fn no_file_is_read_for_a_policys_advice() {
+    let user = User::default();
+    user.write(
+        "node.yaml",
+        "{ apiVersion: v1, kind: Node, metadata: { name: infra-0 } }",
+    );
+    // Following this would fail the proof, as the label is the wrong one.
+    let policy = misfit("advise", 0, "'label -f node.yaml other=yes'");
+    let fixes = &user.json(&format!(
+        "fix --dry-run -f fixtures/healthy/infra-with-pool.yaml {policy}"
+    ))["fixes"];
+    assert_eq!(column(fixes, "/rule"), ["misfit/deed"]);
+    assert!(fixes[0]["reason"].is_null(), "{fixes}");
+}
+
+#[test]
+fn what_the_plan_resolves_is_not_left_to_decide() {
+    let user = User::default();
+    let valued = format!(
+        "{{ apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {{ name: cluster }}, \
+        spec: {{ defaultNodeSelector: {ROLE}worker=true }} }}"
+    );
+    user.write("scheduler.yaml", valued);
+    let source = "-f fixtures/healthy/standard.yaml --with scheduler.yaml";
+    user.run(&format!("check {source}"))
+        .exits(1)
+        .says("workload-unplaceable");
+    let fixes = &user.json(&format!("fix --dry-run {source}"))["fixes"];
+    assert_eq!(column(fixes, "/status"), ["planned"]);
+    let alone = &user.json(&format!("fix --dry-run {source} --select placement"))["fixes"];
+    assert_eq!(column(alone, "/status"), ["manual"]);
 }

@@ -83,16 +83,22 @@ impl ApiServer {
         Self::take_turn(&SERVER, objects)
     }
 
-    /// The shared server that has no custom kinds, with a real scheduler and the PodNodeSelector admission plugin.
+    /// The shared server that has no custom kinds, with a real scheduler and the admission plugins of namespaces'
+    /// selectors and tolerations.
     pub fn kubernetes(objects: &[Value]) -> MutexGuard<'static, Self> {
         static SERVER: LazyLock<Mutex<ApiServer>> =
             LazyLock::new(|| ApiServer::start(false).into());
         Self::take_turn(&SERVER, objects)
     }
 
-    /// A server of its own like [`Self::kubernetes`], with the controllers of workloads, budgets and volumes too.
+    /// A server of its own like [`Self::kubernetes`], for objects that a reset would not remove.
+    pub fn private() -> Self {
+        Self::start(false)
+    }
+
+    /// The same, with the controllers of workloads, budgets and volumes too.
     pub fn with_controllers() -> Self {
-        let mut server = Self::start(false);
+        let mut server = Self::private();
         server.spawn(
             "kube-controller-manager --kubeconfig=kubeconfig --secure-port=0 --leader-elect=false \
              --kube-api-qps=1000 --kube-api-burst=1000 \
@@ -156,7 +162,8 @@ impl ApiServer {
             "kube-apiserver --etcd-servers=http://127.0.0.1:{etcd} --cert-dir=. --secure-port={port} \
              --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --endpoint-reconciler-type=none \
              --service-cluster-ip-range=127.1.0.0/24 --token-auth-file=tokens --authorization-mode=RBAC \
-             --enable-admission-plugins=PodNodeSelector --disable-admission-plugins=ServiceAccount,TaintNodesByCondition \
+             --enable-admission-plugins=PodNodeSelector,PodTolerationRestriction \
+             --disable-admission-plugins=ServiceAccount,TaintNodesByCondition \
              --service-account-issuer=https://127.0.0.1 --service-account-key-file=key \
              --service-account-signing-key-file=key --client-ca-file=clients.crt"
         ));

@@ -1,22 +1,29 @@
-//! Our "can be placed" and our selectors, held against the real scheduler, admission plugin and API server.
+//! Our "can be placed" and our selectors, held against the real scheduler, admission plugins, DaemonSet controller and API server.
 
 use crate::support::column;
 use fastrand::Rng;
 use noderoles_sdk::{Json, Labels, Selector};
 use noderoles_tests::daemon::wait_for;
-use noderoles_tests::objects::{faults, items, name};
+use noderoles_tests::objects::{items, name};
 use noderoles_tests::{ApiServer, generate};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 const KEYS: [&str; 3] = ["disk", "example.com/rack", "size"];
 const VALUES: [&str; 4] = ["", "a", "2", "10"];
 const EFFECTS: [&str; 3] = ["NoSchedule", "NoExecute", "PreferNoSchedule"];
+const MEMORY_PRESSURE: &str = "node.kubernetes.io/memory-pressure";
+const ANNOTATION: &str = "scheduler.alpha.kubernetes.io";
 
 struct Dice(Rng);
 
 impl Dice {
     fn pick<const N: usize>(&mut self, choices: [&'static str; N]) -> &'static str {
         self.0.choice(choices).unwrap()
+    }
+
+    fn one_in(&mut self, odds: u8) -> bool {
+        self.0.u8(..odds) == 0
     }
 
     fn up_to<T, All: FromIterator<T>>(
@@ -36,11 +43,14 @@ impl Dice {
         taints.dedup();
         let taint =
             |(key, effect)| json!({"key": key, "effect": effect, "value": self.pick(["", "a"])});
-        let taints: Value = taints.into_iter().map(taint).collect();
+        let mut taints: Vec<Value> = taints.into_iter().map(taint).collect();
+        if self.one_in(4) {
+            taints.push(json!({"key": MEMORY_PRESSURE, "effect": "NoSchedule"}));
+        }
         let room = json!({"cpu": "8", "memory": "8Gi", "pods": "500"});
         json!({
             "apiVersion": "v1", "kind": "Node", "metadata": {"name": name, "labels": self.labels(5)},
-            "spec": {"taints": taints, "unschedulable": self.0.u8(..8) == 0},
+            "spec": {"taints": taints, "unschedulable": self.one_in(8)},
             "status": {"capacity": room, "allocatable": room, "conditions": [{"type": "Ready", "status": "True"}]},
         })
     }
@@ -58,7 +68,7 @@ impl Dice {
     fn term(&mut self, nodes: &[Value]) -> Value {
         let operators = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
         let mut term = json!({"matchExpressions": self.up_to::<_, Value>(2, |dice| dice.expression(operators))});
-        if self.0.u8(..5) == 0 {
+        if self.one_in(5) {
             let node = name(self.0.choice(nodes).unwrap());
             term["matchFields"] = json!([{"key": "metadata.name", "operator": self.pick(["In", "NotIn"]), "values": [node]}]);
         }
@@ -90,8 +100,76 @@ impl Dice {
         let selector: String = self.up_to(1, |dice| {
             format!("{}={}", dice.pick(KEYS), dice.pick(VALUES))
         });
-        let annotations = json!({"scheduler.alpha.kubernetes.io/node-selector": selector});
+        let mut annotations = json!({format!("{ANNOTATION}/node-selector"): selector});
+        if self.one_in(3) {
+            let defaults = if self.one_in(8) {
+                "[{key: a}]".into()
+            } else {
+                json!([self.toleration()]).to_string()
+            };
+            annotations[format!("{ANNOTATION}/defaultTolerations")] = defaults.into();
+        }
+        if self.one_in(3) {
+            annotations[format!("{ANNOTATION}/tolerationsWhitelist")] =
+                self.whitelist().to_string().into();
+        }
         json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "annotations": annotations}})
+    }
+
+    /// Most allow what every pod gets.
+    fn whitelist(&mut self) -> Value {
+        let mut allowed: Vec<Value> = self.up_to(5, Self::toleration);
+        let seconds = self.0.choice([None, None, Some(300), Some(60)]).unwrap();
+        allowed.push(
+            json!({"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": seconds}),
+        );
+        allowed.into()
+    }
+
+    fn runtime_class(&mut self, name: &str) -> Value {
+        let scheduling =
+            json!({"nodeSelector": self.labels(1), "tolerations": [self.toleration()]});
+        json!({"apiVersion": "node.k8s.io/v1", "kind": "RuntimeClass", "metadata": {"name": name}, "handler": "other", "scheduling": scheduling})
+    }
+
+    /// The claim `data` of a namespace, and the volume that it is bound to.
+    fn volume(&mut self, namespace: &str) -> [Value; 2] {
+        let term = json!({"matchExpressions": [self.expression(["In", "NotIn", "Exists"])]});
+        let (modes, size) = (json!(["ReadWriteMany"]), json!({"storage": "1Gi"}));
+        let volume = json!({
+            "apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": namespace},
+            "spec": {
+                "accessModes": modes, "capacity": size, "local": {"path": "/data"},
+                "nodeAffinity": {"required": {"nodeSelectorTerms": [term]}},
+            },
+        });
+        let claim = json!({
+            "apiVersion": "v1", "kind": "PersistentVolumeClaim",
+            "metadata": {"name": "data", "namespace": namespace, "annotations": {"pv.kubernetes.io/bind-completed": "yes"}},
+            "spec": {"accessModes": modes, "resources": {"requests": size}, "volumeName": namespace},
+        });
+        [volume, claim]
+    }
+
+    fn deployment(&mut self, namespace: &str, name: &str, nodes: &[Value], class: &str) -> Value {
+        let mut spec = self.pod_spec(nodes);
+        if self.one_in(4) {
+            spec["runtimeClassName"] = class.into();
+        }
+        if self.one_in(4) {
+            spec["volumes"] =
+                json!([{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]);
+        }
+        if self.one_in(4) {
+            spec["topologySpreadConstraints"] = json!([{
+                "topologyKey": self.pick(KEYS), "whenUnsatisfiable": self.pick(["DoNotSchedule", "ScheduleAnyway"]),
+                "maxSkew": 1, "labelSelector": {"matchLabels": {"app": name}},
+            }]);
+        }
+        let mut deployment = generate::workload("Deployment", namespace, name, spec);
+        let requests = json!({"cpu": self.pick(["0", "0", "1m"])});
+        deployment["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"] = requests;
+        deployment
     }
 }
 
@@ -131,60 +209,136 @@ fn let_the_scheduler_catch_up(server: &ApiServer, last_node: &Value) {
     });
 }
 
+/// The names of the objects of a kind that findings of these rules are about, or name as related.
+fn reported(report: &Value, kind: &str, rules: &[&str]) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for finding in items(&report["findings"]) {
+        if rules
+            .iter()
+            .any(|rule| finding["rule"] == format!("placement/{rule}"))
+        {
+            let objects = items(&finding["related"])
+                .iter()
+                .chain([&finding["object"]]);
+            let of_kind = objects.filter(|object| object["kind"] == kind);
+            names.extend(of_kind.map(|object| object["name"].as_str().unwrap().to_owned()));
+        }
+    }
+    names
+}
+
 #[test]
 fn placement_agrees_with_the_real_scheduler() {
-    let server = ApiServer::kubernetes(&[]);
+    let server = ApiServer::private();
     let user = server.user();
-    let (mut total, mut refused, mut pending) = (0, 0, 0);
-    for seed in 0..10 {
+    let (mut total, mut pending_count) = (0, 0);
+    let mut refusals = Vec::new();
+    for seed in 0..16 {
         let mut dice = Dice(Rng::with_seed(seed));
         let nodes: Vec<Value> = (0..6)
             .map(|number| dice.node(&format!("node-{seed}-{number}")))
             .collect();
-        let namespaces: Vec<Value> = (0..4)
-            .map(|number| dice.namespace(&format!("mix-{seed}-{number}")))
-            .collect();
-        let workload = |n: usize| {
-            generate::workload(
-                "Deployment",
-                name(&namespaces[n % 4]),
-                &format!("w{n}"),
-                dice.pod_spec(&nodes),
-            )
-        };
-        let workloads: Vec<Value> = (0..50).map(workload).collect();
-        server.reset(&[&nodes[1..], &namespaces, &workloads].concat());
+        let class = format!("class-{seed}");
+        let mut objects = vec![dice.runtime_class(&class)];
+        let mut workloads = Vec::new();
+        for number in 0..5 {
+            let namespace = format!("mix-{seed}-{number}");
+            objects.push(dice.namespace(&namespace));
+            objects.extend(dice.volume(&namespace));
+            workloads
+                .extend((0..10).map(|n| {
+                    dice.deployment(&namespace, &format!("w{number}{n}"), &nodes, &class)
+                }));
+        }
+        server.reset(&[&nodes[1..], &objects, &workloads].concat());
         let_the_scheduler_catch_up(&server, &nodes[0]);
 
-        let mut expected = Vec::new();
+        let mut refused = BTreeSet::new();
         for workload in &workloads {
             if let Err(answer) = server.try_create(&pod_of(workload)) {
-                assert!(
-                    answer.contains("conflicts with its namespace node label selector"),
-                    "{answer}"
-                );
-                expected.push(format!("selector-conflict {}", name(workload)));
-                refused += 1;
+                refused.insert(name(workload).to_owned());
+                refusals.push(answer);
             }
         }
-        for pod in unschedulable(&server) {
-            // Once for the Deployment, and once for the pod, which has no owner.
-            expected.extend([(); 2].map(|()| format!("workload-unplaceable {pod}")));
-            pending += 1;
-        }
-        expected.sort();
-        assert_eq!(
-            faults(&user.json("check --select placement")),
-            expected,
-            "seed {seed}"
+        let pending = BTreeSet::from_iter(unschedulable(&server));
+        let report = user.json("check --select placement");
+        let ours = reported(
+            &report,
+            "Deployment",
+            &["selector-conflict", "pods-refused"],
         );
+        assert_eq!(ours, refused, "seed {seed}");
+        // Each pod has no owner, so it is reported beside its Deployment.
+        for kind in ["Deployment", "Pod"] {
+            assert_eq!(
+                reported(&report, kind, &["workload-unplaceable"]),
+                pending,
+                "seed {seed}: {kind}"
+            );
+        }
         total += workloads.len();
+        pending_count += pending.len();
     }
-    println!("{total} workloads: {refused} refused, {pending} pending");
+    let running = total - refusals.len() - pending_count;
+    println!(
+        "{total} workloads: {} refused, {pending_count} pending",
+        refusals.len()
+    );
     assert!(
-        refused >= 10 && pending >= total / 5 && total - refused - pending >= total / 5,
+        pending_count >= total / 5 && running >= total / 5,
         "the mix is one-sided"
     );
+    for cause in [
+        "namespace node label selector",
+        "namespace whitelist",
+        "RuntimeClass.scheduling.nodeSelector",
+        "invalid character",
+    ] {
+        assert!(
+            refusals.iter().any(|answer| answer.contains(cause)),
+            "no pod was refused for: {cause}"
+        );
+    }
+}
+
+#[test]
+fn daemon_sets_agree_with_the_real_controller() {
+    let server = ApiServer::with_controllers();
+    let mut dice = Dice(Rng::with_seed(2));
+    let nodes: Vec<Value> = (0..8)
+        .map(|number| dice.node(&format!("node-{number}")))
+        .collect();
+    server.reset(&nodes);
+    let names: Vec<_> = (0..40).map(|number| format!("d{number}")).collect();
+    for name in &names {
+        server.create(&generate::workload(
+            "DaemonSet",
+            "default",
+            name,
+            dice.pod_spec(&nodes),
+        ));
+    }
+    let explained = server
+        .user()
+        .json(&format!("explain daemonset {}", names.join(" ")));
+    let mut counts = BTreeSet::new();
+    for (name, allowed) in names
+        .iter()
+        .zip(column(&explained["items"], "/facts/allowed"))
+    {
+        let wanted = wait_for("the DaemonSet controller", || {
+            let status = server.get(&format!(
+                "/apis/apps/v1/namespaces/default/daemonsets/{name}"
+            ))["status"]
+                .take();
+            status
+                .get("observedGeneration")
+                .and(status["desiredNumberScheduled"].as_u64())
+        });
+        assert_eq!(allowed, format!("{wanted} of 8 nodes"), "{name}");
+        counts.insert(wanted);
+    }
+    assert!(counts.len() > 3, "the mix is one-sided: {counts:?}");
 }
 
 /// As `-l` spells a `matchExpressions` item.

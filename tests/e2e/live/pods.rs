@@ -5,7 +5,7 @@ use super::steps::lists_every_pod;
 use crate::support::{code_blocks, column, conforming};
 use noderoles_tests::api_server::merge;
 use noderoles_tests::generate::workload;
-use noderoles_tests::objects::{ROLE, brief, demo, fixture, items};
+use noderoles_tests::objects::{ROLE, brief, demo, fixture, items, name};
 use noderoles_tests::{ApiServer, User};
 use serde_json::{Value, json};
 use std::sync::MutexGuard;
@@ -158,6 +158,7 @@ fn the_roles_of_the_first_release_stay_enough() {
     for command in [
         "map",
         "explain node/worker-0",
+        "explain deployment/storefront machineset/shop-worker-a mcp/worker mc/00-worker",
         "fix --dry-run",
         "what-if adm taint node worker-0 a=b:NoSchedule --fail-on-unknown",
         &format!("what-if label node worker-0 {ROLE}infra= --fail-on-unknown"),
@@ -207,4 +208,25 @@ fn the_command_that_collects_pods_completes_a_dump() {
         .exits(1)
         .json();
     assert_eq!(completed["effects"], user.json(DRAIN)["effects"]);
+}
+
+#[test]
+fn explain_lists_running_pods_only_for_what_needs_them() {
+    let server = with_a_database(fixture("healthy/standard.yaml"));
+    let user = server.user();
+    let every_pod = "/api/v1/pods?limit=500 ";
+    user.run("explain deployment/storefront -n web -v")
+        .exits(0)
+        .says("room: on 3 of 3 nodes")
+        .says(every_pod);
+    user.run("explain mcp/worker node/worker-0 -v")
+        .exits(0)
+        .says("rollout: done")
+        .never_says(every_pod);
+    let pod = name(&server.get("/api/v1/namespaces/web/pods")["items"][0]).to_owned();
+    let explained = conforming(user.json(&format!("explain pod/{pod} -n web")));
+    assert_eq!(
+        column(&explained["explainedKeys"], "/key"),
+        ["node", "allowed", "room"]
+    );
 }

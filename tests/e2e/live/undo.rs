@@ -120,6 +120,13 @@ fn a_value_that_was_changed_since_is_left_alone() {
         (&journal["undone"], &journal["leftAlone"]),
         (&json!(true), &json!(1))
     );
+    let narrow = user
+        .does("COLUMNS=60 oc noderoles undo --list")
+        .says("undone, with some left alone");
+    assert!(
+        narrow.stdout.lines().all(|line| line.len() <= 60),
+        "{narrow}"
+    );
 }
 
 /// Repairs one of the demo's nodes, and returns the plan's id.

@@ -84,6 +84,11 @@ fn deed(cluster: &Cluster) -> Verdict {
             .map(|number| say("again".into()).discriminator(number.to_string()))
             .collect(),
         "say" => vec![say(text.repeat(amount.max(1))).help(text)],
+        "advise" => {
+            let advised = say("advice".into()).help(format!("Try this:\n$ oc {text}"));
+            let is_settled = nodes[0].label("advised").is_some();
+            Vec::from_iter((!is_settled).then(|| advised.fix(Fix::manual("Decide"))))
+        }
         "show" => nodes
             .iter()
             .map(|&node| {
