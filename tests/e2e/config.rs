@@ -276,7 +276,7 @@ fn a_setting_adds_a_kind_that_has_to_be_granted() {
         .split_once("configuration:\n")
         .expect("it says what to grant");
 
-    user.write("ours.yaml", format!("{settings}{grants}"));
+    user.write("ours.yaml", format!("{settings}{}", grants.trim_start()));
     user.run(check)
         .exits(1)
         .says("selector-matches-no-node")

@@ -47,7 +47,11 @@ fn a_harmful_order_fails_although_the_end_is_sound() {
     .json();
     assert_eq!(
         brief(items(&forecast["introduced"])),
-        ["router-unplaceable default"]
+        [
+            "hand-set-role worker-0",
+            "hand-set-role worker-1",
+            "router-unplaceable default"
+        ]
     );
     let answer = forecast["answer"].as_str().unwrap();
     assert!(

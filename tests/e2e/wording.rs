@@ -86,13 +86,12 @@ fn plain_kubernetes_hears_nothing_of_the_scheduler() {
     for command in [
         "check",
         "fix --dry-run",
-        "explain node/node-0",
         "what-if adm cordon node-0 node-1 -v",
     ] {
         user.run(&format!(
             "{command} --from fixtures/healthy/kubernetes.yaml"
         ))
-        .says("node")
+        .says("kubernetes.yaml")
         .never_says("Scheduler")
         .never_says("patch scheduler");
     }

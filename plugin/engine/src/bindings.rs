@@ -122,6 +122,7 @@ macro_rules! common_records {
                     for_rules: ForRules::of(policy, need.for_rules),
                     on_demand: false,
                     optional: false,
+                    supporting: false,
                 })
             }
 
@@ -278,6 +279,7 @@ macro_rules! records_1_1 {
                     digests,
                     on_demand: need.on_demand,
                     optional: need.optional,
+                    supporting: need.supporting,
                     ..plain_need(need, policy)?
                 })
             }

@@ -25,7 +25,7 @@ impl Refusal {
     /// Of a pod that asks for nothing.
     pub fn of_namespace(namespace: Object) -> Option<Self> {
         let bare = Workload(Object::new(Json::Null));
-        Self::new(namespace, bare)
+        Self::new(namespace, Timed::of_pods(bare))
     }
 
     pub fn of_workload(cluster: &Cluster, workload: Workload) -> Option<Self> {
@@ -36,10 +36,12 @@ impl Refusal {
         if is_unknown || workload.kind() == kinds::POD.name {
             return None;
         }
-        Self::new(namespace, workload)
+        let mut tolerations = Timed::of_pods(workload);
+        tolerations.extend(Timed::of_runtime_class(cluster, workload));
+        Self::new(namespace, tolerations)
     }
 
-    fn new(namespace: Object, workload: Workload) -> Option<Self> {
+    fn new(namespace: Object, mut tolerations: Vec<Timed>) -> Option<Self> {
         let refusal = |field, reason| {
             Some(Self {
                 namespace,
@@ -59,7 +61,6 @@ impl Refusal {
                 "has a whitelist that is no JSON list of tolerations".into(),
             );
         };
-        let mut tolerations = Timed::of_pods(workload);
         tolerations.extend(defaults);
         tolerations.retain(|asked| !whitelist.iter().any(|allowed| allowed.includes(asked)));
         if whitelist.is_empty() || tolerations.is_empty() {
@@ -147,6 +148,13 @@ impl Timed {
             }
         }
         all
+    }
+
+    fn of_runtime_class(cluster: &Cluster, workload: Workload) -> Vec<Self> {
+        let name = workload.pod_spec().key("runtimeClassName").text();
+        let class = name.and_then(|name| cluster.named(kinds::RUNTIME_CLASS, name).ok()?);
+        let stated = class.map_or(Json::Null, |class| class.get("scheduling.tolerations"));
+        stated.items().iter().copied().map(Self::new).collect()
     }
 
     /// Whether this entry of a whitelist allows all that the other asks for.

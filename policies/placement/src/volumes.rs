@@ -10,7 +10,7 @@ pub fn needs() -> [Need; 2] {
         Need::of(kinds::PERSISTENT_VOLUME_CLAIM).fields(&["spec.volumeName"]),
         Need::of(kinds::PERSISTENT_VOLUME).fields(&[Reach::NODE_AFFINITY, "spec.csi.driver"]),
     ]
-    .map(Need::optional)
+    .map(Need::supporting)
 }
 
 #[derive(Clone, PartialEq)]

@@ -97,6 +97,7 @@ impl Need {
             digests: Vec::new(),
             on_demand: false,
             optional: false,
+            supporting: false,
         };
         Self { record, kind }
     }
@@ -164,6 +165,14 @@ impl Need {
         self
     }
 
+    /// For objects that only back up findings about others. It is [optional](Self::optional), and a
+    /// file with no other kind that cannot be read, or that contradicts another, leaves the run
+    /// complete too.
+    pub fn supporting(mut self) -> Self {
+        self.record.supporting = true;
+        self.optional()
+    }
+
     pub(crate) fn kind(&self) -> Kind {
         self.kind
     }
@@ -191,6 +200,7 @@ impl Need {
         extend_unique(&mut ours.patches, theirs.patches);
         widen(&mut ours.for_rules, theirs.for_rules);
         ours.optional &= theirs.optional;
+        ours.supporting &= theirs.supporting;
         for digest in theirs.digests {
             match ours
                 .digests

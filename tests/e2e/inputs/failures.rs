@@ -313,3 +313,26 @@ fn the_configuration_reads_yaml_alike_and_still_opens_in_latin_1() {
         .says("config.yaml:4: duplicate key `upi`")
         .says("upi-leftover-manifest");
 }
+
+#[test]
+fn a_kind_that_only_supports_findings_never_fails_a_check() {
+    let user = User::default();
+    let service = |kind| {
+        format!(
+            "{{ apiVersion: v1, kind: Service, metadata: {{ name: s, namespace: web }}, spec: {{ type: {kind} }} }}"
+        )
+    };
+    user.write("repo/a.yaml", service("NodePort"));
+    user.write("repo/b.yaml", service("LoadBalancer"));
+    let template = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: {{ .Name }}\n{{- if .Big }}\n";
+    user.write("repo/pvc.yaml", template);
+    let source = "--from fixtures/healthy/standard.yaml --from repo";
+    user.run(&format!("check {source} -v"))
+        .exits(0)
+        .says("the first counts")
+        .says("passed over repo/pvc.yaml");
+    // What becomes of pods does depend on claims.
+    user.run(&format!("what-if {source} adm drain worker-0"))
+        .exits(2)
+        .says("repo/pvc.yaml");
+}

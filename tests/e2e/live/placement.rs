@@ -235,7 +235,7 @@ fn placement_agrees_with_the_real_scheduler() {
     let mut refusals = Vec::new();
     for seed in 0..16 {
         let mut dice = Dice(Rng::with_seed(seed));
-        let nodes: Vec<Value> = (0..6)
+        let nodes: Vec<Value> = (0..10)
             .map(|number| dice.node(&format!("node-{seed}-{number}")))
             .collect();
         let class = format!("class-{seed}");

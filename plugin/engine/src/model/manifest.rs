@@ -98,6 +98,8 @@ pub struct Need {
     pub on_demand: bool,
     #[serde(skip)]
     pub optional: bool,
+    #[serde(skip)]
+    pub supporting: bool,
     /// `fields`, and those that every policy gets.
     #[serde(skip)]
     pub mask: Mask,
@@ -108,6 +110,7 @@ impl Need {
         Terms {
             on_demand: self.on_demand,
             optional: self.optional,
+            supporting: self.supporting,
         }
     }
 

@@ -128,6 +128,8 @@ impl fmt::Display for Query {
 pub struct KindDemand {
     pub resource: Resource,
     pub queries: BTreeSet<Query>,
+    /// Whether all who ask for it can do without the files that cannot be read.
+    pub is_supporting: bool,
     fields: BTreeSet<FieldPath>,
     mask: Mask,
     /// Objects that a change will be laid over. A user's patch may name any field, so these are not cut.
@@ -140,6 +142,7 @@ impl KindDemand {
         Self {
             resource,
             queries: BTreeSet::new(),
+            is_supporting: false,
             fields: BTreeSet::new(),
             mask: Mask::default(),
             whole_names: BTreeSet::new(),
@@ -176,6 +179,8 @@ pub struct Terms {
     pub on_demand: bool,
     /// To refuse it.
     pub optional: bool,
+    /// To pass over a file of its kind that cannot be read.
+    pub supporting: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -205,6 +210,7 @@ impl Demand {
             self.kinds.push(KindDemand::new(query.resource.clone()));
         }
         let kind = &mut self.kinds[position];
+        kind.is_supporting = false;
         kind.queries.insert(query.clone());
         kind.fields.extend(fields.into_iter().cloned());
         kind.fields.extend(
@@ -227,7 +233,19 @@ impl Demand {
         let is_new = !self.queries().any(|known| known == query);
         let stays_on_demand = terms.on_demand && (is_new || self.is_on_demand(query));
         let stays_optional = terms.optional && (is_new || self.is_optional(query));
+        let any_object = query.resource.object(None, "");
+        let stays_supporting = terms.supporting
+            && self
+                .kind_of(&any_object)
+                .is_none_or(|kind| kind.is_supporting);
         self.add(query, fields);
+        for kind in self
+            .kinds
+            .iter_mut()
+            .filter(|kind| kind.resource.holds(&any_object))
+        {
+            kind.is_supporting = stays_supporting;
+        }
         if stays_on_demand {
             self.put_off(query);
         }
@@ -294,6 +312,11 @@ impl Demand {
         self.kinds.iter().find(|kind| {
             kind.resource.kind == name && group.is_none_or(|group| kind.resource.group == group)
         })
+    }
+
+    /// The kind of this name, unless it is only supporting.
+    pub fn essential_kind(&self, name: &str) -> Option<&KindDemand> {
+        self.kind(None, name).filter(|kind| !kind.is_supporting)
     }
 
     pub fn queries(&self) -> impl Iterator<Item = &Query> {

@@ -39,6 +39,7 @@ pub fn assemble(mut files: Files, named: Vec<String>, demand: &Demand) -> Readin
         },
     };
     let mut copies = Copies {
+        demand,
         dumps: &dumps,
         kustomizations: &kustomizations,
         conflicts: Vec::new(),
@@ -92,8 +93,15 @@ impl Assembly<'_> {
                 self.pass_over(&name, &reason)
             }
             FileOutcome::Broken { error, kinds } => {
+                if kinds
+                    .iter()
+                    .any(|kind| self.demand.essential_kind(kind).is_some())
+                {
+                    self.add_unreadable(&name, error);
+                } else {
+                    self.pass_over(&name, &error);
+                }
                 self.broken_kinds.extend(kinds);
-                self.add_unreadable(&name, error);
             }
             FileOutcome::Unexamined { reason, line } => {
                 let message = format!("{}: {reason}", paths::place(&name, line));

@@ -36,6 +36,7 @@ impl ChangeFiles {
         let mut files = inputs.read(&demand)?;
         let kustomizations = Kustomizations::resolve(&mut files.all);
         let mut copies = Copies {
+            demand: &demand,
             dumps: &Dumps::default(),
             kustomizations: &kustomizations,
             conflicts: Vec::new(),

@@ -7,11 +7,12 @@ use crate::source::paths;
 use crate::terminal;
 use crate::terminal::quote;
 use noderoles_engine::problem::{Problem, ProblemCode};
-use noderoles_engine::snapshot::{Object, supplied};
+use noderoles_engine::snapshot::{Demand, Object, supplied};
 use serde_json::Value;
 use std::cmp::Ordering;
 
 pub struct Copies<'a> {
+    pub demand: &'a Demand,
     pub dumps: &'a Dumps,
     pub kustomizations: &'a Kustomizations,
     pub conflicts: Vec<Problem>,
@@ -47,7 +48,16 @@ impl Copies<'_> {
         if agrees {
             return;
         }
-        self.conflicts.push(self.conflict(kept, next));
+        let conflict = self.conflict(kept, next);
+        if self
+            .demand
+            .kind_of(&kept.object.id)
+            .is_some_and(|kind| kind.is_supporting)
+        {
+            terminal::trace(format_args!("the first counts: {}", conflict.message));
+        } else {
+            self.conflicts.push(conflict);
+        }
         // The patch may be there to supply what this manifest lacks.
         if next.claim == Claim::Patch && kept.object.uid().is_none() {
             kept.claim = Claim::Patch;

@@ -121,7 +121,8 @@ impl FileName {
         let mut words: Vec<_> = self.words().collect();
         let joined = words.concat();
         words.insert(0, &joined);
-        let resources = || demand.kinds().iter().map(|kind| &kind.resource);
+        let essential = || demand.kinds().iter().filter(|kind| !kind.is_supporting);
+        let resources = || essential().map(|kind| &kind.resource);
         let named = |word: &&str| resources().find(|resource| is_name_of(word, resource));
         let resource = words.iter().find_map(named)?;
         Some(resource.kind.clone())

@@ -92,7 +92,7 @@ impl Kustomization {
         let may_rewrite = match target["kind"].as_str() {
             // A target's kind may be a pattern.
             Some(kind) => {
-                !kind.chars().all(char::is_alphanumeric) || demand.kind(None, kind).is_some()
+                !kind.chars().all(char::is_alphanumeric) || demand.essential_kind(kind).is_some()
             }
             None if target.is_object() => true,
             None => text.is_some_and(|text| !kinds_named_in(text, demand).is_empty()),

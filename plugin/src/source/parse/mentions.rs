@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 pub fn kinds_named_in(text: &str, demand: &Demand) -> Vec<String> {
     let mut kinds = Vec::new();
     for name in values_of_kind(text) {
-        let wanted = demand.kind(None, name.trim_end_matches("List"));
+        let wanted = demand.essential_kind(name.trim_end_matches("List"));
         kinds.extend(wanted.filter(|kind| may_hold(text, kind)));
     }
     let sets_base_domain = |line: &str| {

@@ -24,7 +24,7 @@ Remove the label from the nodes that should take the traffic, or add workers.",
 
 fn needs() -> Vec<Need> {
     let mut needs = evidence::needs();
-    needs.push(Need::of(kinds::SERVICE).fields(&["spec.type"]).optional());
+    needs.push(Need::of(kinds::SERVICE).fields(&["spec.type"]).supporting());
     needs
 }
 

@@ -94,7 +94,7 @@ fn check(cluster: &Cluster) -> Verdict {
     for (config, pools) in reaches.0.values() {
         if !pools.iter().any(is_served) && is_users(*config) && !on_masters.contains(&stem(*config))
         {
-            findings.push(in_empty_pools(cluster, *config, pools));
+            findings.extend(in_empty_pools(cluster, *config, pools));
         }
     }
     Ok(findings)
@@ -150,7 +150,7 @@ fn awaiting_nodes(cluster: &Cluster, pools: &Pools) -> HashSet<&'static str> {
     joined.map(|pool| pool.name()).collect()
 }
 
-fn in_empty_pools(cluster: &Cluster, config: Object, pools: &[Pool]) -> Finding {
+fn in_empty_pools(cluster: &Cluster, config: Object, pools: &[Pool]) -> Option<Finding> {
     let message = format!(
         "It goes only to {}, with no nodes, so it is applied nowhere.",
         members::described(pools)
@@ -183,14 +183,21 @@ fn in_empty_pools(cluster: &Cluster, config: Object, pools: &[Pool]) -> Finding 
         true => Severity::Note,
         false => Severity::Warning,
     };
-    Finding::new(config, message)
+    // Another rule says why the pool does not get the nodes that it selects. A warning stays all the
+    // same: that rule's fix may empty the pool, and must not be the one to bring it.
+    let selects_nodes = |pool: &Pool| !Member::concerned_with(cluster, *pool).is_empty();
+    if severity == Severity::Note && pools.iter().any(selects_nodes) {
+        return None;
+    }
+    let finding = Finding::new(config, message)
         .severity(severity)
         .field(field)
         .help(help)
         .related(pools.iter().copied())
         .fix(Fix::manual(
             "Aim it at a pool with nodes, which reboots them",
-        ))
+        ));
+    Some(finding)
 }
 
 fn not_taken(tuning: Object, pool: Pool) -> Finding {

@@ -16,7 +16,7 @@ pub struct RuntimeClass {
 impl RuntimeClass {
     pub fn need() -> Need {
         let need = Need::of(kinds::RUNTIME_CLASS).fields(&["scheduling"]);
-        need.optional()
+        need.supporting()
     }
 
     /// The one that a pod's spec names. Reads its `runtimeClassName`.

@@ -97,3 +97,17 @@ A DaemonSet with no node makes no pod:
           metadata: { name: fpga, namespace: web }
           spec: { template: { spec: { nodeSelector: { example.com/fpga: "true" } } } }
     expect: nothing
+
+A RuntimeClass's tolerations have to be allowed too:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: node.k8s.io/v1
+          kind: RuntimeClass
+          metadata: { name: kata }
+          scheduling: { tolerations: [{ key: kata, operator: Exists }] }
+      - patch:
+          Namespace/web: { metadata: { annotations: { scheduler.alpha.kubernetes.io/tolerationsWhitelist: '[{"operator":"Exists","effect":"NoExecute"}]' } } }
+          Deployment/storefront: { spec: { template: { spec: { runtimeClassName: kata } } } }
+    expect: finding

@@ -163,3 +163,11 @@ A pool has to take its own name for a tuning to reach it:
             machineConfigPoolSelector: { matchLabels: { pools.operator.machineconfiguration.openshift.io/gpu: "" } }
             kubeletConfig: { maxPods: 400 }
     expect: nothing
+
+The fix for a master in an old custom pool holds, although it leaves the pool's config idle:
+  - base: founding/master-in-custom-pool/faulty
+    steps:
+      - live
+      - patch:
+          MachineConfigPool/nic: { metadata: { creationTimestamp: "2025-12-01T00:00:00Z" } }
+    expect: finding
