@@ -125,6 +125,8 @@ fn explain_answers_for_workloads_configs_pools_and_machine_sets() {
     }
     user.run(&format!("explain namespace/web {STANDARD}"))
         .says("No policy states any fact");
+    user.run("explain cronjob/nightly --demo")
+        .refuses("no policy reads the kind `cronjob`");
     user.run("map --demo --by rollout")
         .refuses("there is no fact");
 }

@@ -54,6 +54,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         return explain_objects(session, arguments);
     }
     let suggestion = suggest(topic, catalog.rules().map(|rule| &rule.id));
+    if suggestion.is_empty() && topic.contains('/') && catalog.require_known(kind).is_err() {
+        bail!("no policy reads the kind `{kind}`, and none has that name");
+    }
     if suggestion.is_empty() {
         bail!("no rule is named `{topic}`; an object is written KIND/NAME, such as node/NAME");
     }

@@ -1,6 +1,8 @@
 //! The Machines of a MachineSet.
 
-use noderoles_sdk::{Cluster, Fact, FactKey, Machine, MachineSet, Need, Object, kinds, text};
+use noderoles_sdk::{
+    Cluster, Coverage, Fact, FactKey, Machine, MachineSet, Need, NotRun, Object, kinds, text,
+};
 
 const MACHINES: &str = "machines";
 
@@ -24,11 +26,8 @@ pub fn facts(cluster: &Cluster, object: Object) -> Vec<Fact> {
     }
     let set = MachineSet(object);
     let mut lines = Vec::new();
-    let value = match Machine::all(cluster) {
-        Ok(mut machines) => {
-            let is_ours = |of: MachineSet| of.name() == set.name();
-            machines
-                .retain(|&machine| MachineSet::of_machine(cluster, machine).is_some_and(is_ours));
+    let value = match members(cluster, set) {
+        Ok(machines) => {
             lines.extend(members_in_words(&machines));
             format!("{} of {}", machines.len(), set.replicas())
         }
@@ -41,6 +40,19 @@ pub fn facts(cluster: &Cluster, object: Object) -> Vec<Fact> {
         lines.push(format!("An autoscaler may grow it to {maximum}."));
     }
     vec![Fact::new(set, MACHINES, value, lines.join("\n"))]
+}
+
+fn members(cluster: &Cluster, set: MachineSet) -> Result<Vec<Machine>, NotRun> {
+    let mut machines = Machine::all(cluster)?;
+    let is_ours = |of: MachineSet| of.name() == set.name();
+    machines.retain(|&machine| MachineSet::of_machine(cluster, machine).is_some_and(is_ours));
+    if cluster.coverage(kinds::MACHINE) != Coverage::Whole && machines.len() < set.ready_replicas()
+    {
+        return Err(NotRun::partial(
+            "it counts more ready Machines than the input holds",
+        ));
+    }
+    Ok(machines)
 }
 
 fn members_in_words(machines: &[Machine]) -> Vec<String> {

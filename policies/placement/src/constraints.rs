@@ -166,6 +166,21 @@ impl Constraints {
         !self.fitting(index).is_empty()
     }
 
+    /// Advice for pods that need more nodes than they have, where a cordon or a volume is all that
+    /// stands in the way.
+    pub fn plain_remedy(&self, index: &NodeIndex, nodes_needed: usize) -> Option<&'static str> {
+        let mut uncordoned = self.clone();
+        uncordoned
+            .own
+            .tolerations
+            .push(Toleration::exists(Taint::CORDON.key, ""));
+        if uncordoned.fitting(index).len() >= nodes_needed {
+            return Some("Uncordon the nodes once their maintenance is over, or provide others.");
+        }
+        let is_only_the_volume = index.fitting(&self.admitted()).len() >= nodes_needed;
+        is_only_the_volume.then_some("A bound volume cannot move. Provide a node where it is, or delete the claim and lose its data.")
+    }
+
     /// A sentence on how many nodes each term shuts out, of those that the terms before it left.
     pub fn explain(&self, index: &NodeIndex) -> String {
         let steps = self.eliminations(index);

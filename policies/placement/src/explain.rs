@@ -5,7 +5,9 @@ use crate::daemon::Daemon;
 use crate::refusal::{self, Refusal};
 use crate::rules::selector_conflict;
 use crate::workloads;
-use noderoles_sdk::{Cluster, Fact, FactKey, Need, NodeIndex, Object, Workload, kinds, text};
+use noderoles_sdk::{
+    Cluster, Fact, FactKey, Need, NodeIndex, Object, Prospect, Workload, kinds, text,
+};
 
 const NODE: &str = "node";
 const SCHEDULER: &str = "scheduler";
@@ -22,6 +24,7 @@ pub fn needs() -> Vec<Need> {
         "status.phase",
     ]));
     needs.extend(NodeIndex::needs());
+    needs.extend(Prospect::needs());
     needs.push(refusal::need());
     needs
 }
@@ -134,9 +137,15 @@ fn admission(cluster: &Cluster, workload: Workload, constraints: &Constraints) -
 }
 
 fn allowed(cluster: &Cluster, workload: Workload, constraints: &Constraints) -> Fact {
+    if let Some(node) =
+        workloads::node_name(workload).filter(|_| workload.kind() != kinds::POD.name)
+    {
+        let reason = "its template binds its pods to that node, past the scheduler";
+        return Fact::new(workload, ALLOWED, format!("only {node}"), reason);
+    }
     let index = match NodeIndex::of(cluster) {
         Ok(index) => index,
-        Err(why) => return Fact::new(workload, ALLOWED, "not known", why.reason),
+        Err(why) => return Fact::unknown(workload, ALLOWED, why),
     };
     let fitting = constraints.fitting(index);
     let steps = constraints.eliminations(index).into_iter();
@@ -150,6 +159,9 @@ fn allowed(cluster: &Cluster, workload: Workload, constraints: &Constraints) -> 
         };
         lines.push(format!("{opening} {names}."));
     }
+    if fitting.is_empty() {
+        lines.extend(Prospect::outlook(cluster, &constraints.on_new_nodes()));
+    }
     lines.extend(caveats(cluster, workload, constraints));
     let value = format!(
         "{} of {}",
@@ -162,18 +174,26 @@ fn allowed(cluster: &Cluster, workload: Workload, constraints: &Constraints) -> 
 /// What the count leaves out.
 fn caveats(cluster: &Cluster, workload: Workload, constraints: &Constraints) -> Vec<String> {
     let mut caveats = Vec::new();
-    if workload.kind() != kinds::POD.name {
-        if let Some(why) = workloads::why_selector_is_unknown(cluster, workload) {
-            caveats.push(format!(
-                "Its namespace may add a selector, but {}.",
-                why.reason
-            ));
-        }
-        if let Some(node) = workloads::node_name(workload) {
-            caveats.push(format!(
-                "Its template binds its pods to {node}, past the scheduler."
-            ));
-        }
+    if workload.kind() != kinds::POD.name
+        && let Some(why) = workloads::why_selector_is_unknown(cluster, workload)
+    {
+        caveats.push(format!(
+            "Its namespace may add a selector, but {}.",
+            why.reason
+        ));
+    }
+    if let Some(class) = constraints
+        .runtime_class
+        .as_ref()
+        .filter(|class| !class.was_read)
+    {
+        caveats.push(format!(
+            "Its RuntimeClass {} was not found, and is taken to tolerate every taint.",
+            class.name
+        ));
+    }
+    if workload.kind() == kinds::STATEFUL_SET.name {
+        caveats.push("A replica's own claims are not counted: ask about its pod for those.".into());
     }
     if let Some(scheduler) = workloads::other_scheduler(workload) {
         caveats.push(format!("Its scheduler, {scheduler}, may have other rules."));

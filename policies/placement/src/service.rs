@@ -102,7 +102,7 @@ impl Service {
         let finding = if taken.count > 0 {
             self.clash(&fault, fitting.len(), &taken)
         } else {
-            self.finding(format!("{fault} {}", self.constraints.explain(index)))
+            self.finding(index, &fault, &self.constraints, self.nodes_needed.max(1))
         };
         Prospect::allow_for_new_nodes(cluster, &placement, lacking, finding.severity(severity))
     }
@@ -115,7 +115,7 @@ impl Service {
             taken.count
         );
         let help = "Give it nodes of its own, or other ports in spec.endpointPublishingStrategy.hostNetwork.";
-        self.finding(message).help(help)
+        self.bare_finding(message).help(help)
     }
 
     /// The constraints of each replica that cannot be where its volume is.
@@ -141,22 +141,32 @@ impl Service {
                 format!("No node can take one of {}.", self.pods),
             )
         };
-        let finding = self.finding(format!("{fault} {}", first.explain(index)));
-        let help =
-            "Provide a node for them where the volume is, or delete the claim and lose its data.";
-        let finding = finding.severity(severity).help(help);
+        let finding = self.finding(index, &fault, first, 1).severity(severity);
         Prospect::allow_for_new_nodes(cluster, &first.on_new_nodes(), 1, finding)
     }
 
-    fn finding(&self, message: String) -> Finding {
-        let help = format!(
-            "Label or add nodes for them, or correct the selector and tolerations in {}.",
-            self.field
-        );
+    fn finding(
+        &self,
+        index: &NodeIndex,
+        fault: &str,
+        constraints: &Constraints,
+        nodes_needed: usize,
+    ) -> Finding {
+        let help = match constraints.plain_remedy(index, nodes_needed) {
+            Some(remedy) => remedy.into(),
+            None => format!(
+                "Label or add nodes for them, or correct the selector and tolerations in {}.",
+                text::list(self.placement_fields)
+            ),
+        };
+        self.bare_finding(format!("{fault} {}", constraints.explain(index)))
+            .help(help)
+    }
+
+    fn bare_finding(&self, message: String) -> Finding {
         Finding::new(self.object, message)
             .discriminator(self.component)
             .field(self.field)
-            .help(help)
             .fix(Fix::manual("Provide the nodes, or change the placement"))
     }
 

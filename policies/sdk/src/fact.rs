@@ -1,6 +1,6 @@
 //! Facts about objects.
 
-use crate::{ObjectRef, interface};
+use crate::{NotRun, ObjectRef, interface};
 
 /// Something known about an object. State none where the answer is unknown.
 #[derive(Clone, Debug)]
@@ -17,6 +17,11 @@ impl Fact {
             value: Some(value.into()),
             ..Self::none(object, key, reason).0
         })
+    }
+
+    /// For an [explanation](crate::Policy::explains), whose reader should learn what the input lacks.
+    pub fn unknown(object: impl Into<ObjectRef>, key: &str, why: NotRun) -> Self {
+        Self::new(object, key, "not known", why.reason)
     }
 
     /// The items joined by commas, or none if there are no items.

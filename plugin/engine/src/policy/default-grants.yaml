@@ -123,7 +123,7 @@
   read: [spec.nodeDisruptionPolicy]
 
 - resource: performanceprofiles.performance.openshift.io
-  read: [spec.machineConfigLabel, spec.nodeSelector]
+  read: [spec.machineConfigLabel, spec.machineConfigPoolSelector, spec.nodeSelector]
   digest: [spec]
 
 - resource: machines.machine.openshift.io

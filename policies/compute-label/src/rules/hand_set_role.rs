@@ -57,7 +57,7 @@ fn finding(cluster: &Cluster, node: Node, set: MachineSet) -> Option<Finding> {
     );
     let finding = Finding::new(node, message)
         .field("metadata.labels")
-        .help("Add it to the set's template, or give such nodes a MachineSet of their own.")
+        .help("Unless a controller sets it, add it to the set's template, or give such nodes a MachineSet of their own.")
         .related([set])
         .fix(Fix::manual("Put it into a MachineSet"));
     Some(finding)

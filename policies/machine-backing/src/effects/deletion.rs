@@ -36,7 +36,6 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
             consequences.then_delete(node);
         }
     }
-    await_replacements(before, &lost_by_set, consequences);
 
     let mut alone = Vec::new();
     for node in Change::deleted(before, after, kinds::NODE)
@@ -55,16 +54,23 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
         }
         alone.push(node);
     }
-    deleted_alone(before, after, &alone, consequences);
+    for machine in deleted_alone(before, after, &alone, consequences) {
+        // It stays, so that its end is not taken for a deletion that drains its node.
+        consequences.then_patch(Patch::of(machine).set("status.phase", "Deleting"));
+        if let Some(set) = MachineSet::of_machine(after, machine) {
+            *lost_by_set.entry(set.name()).or_default() += 1;
+        }
+    }
+    await_replacements(before, &lost_by_set, consequences);
 }
 
-/// Nodes that are deleted without their Machines.
+/// Nodes that are deleted without their Machines. Returns the Machines that health checks delete.
 fn deleted_alone(
     before: &Cluster,
     after: &Cluster,
     nodes: &[Node],
     consequences: &mut Consequences,
-) {
+) -> Vec<Machine> {
     const UNDRAINED: &str = "Its pods are deleted without a drain.";
     const SURVIVES: &str = "host keeps running and, when its kubelet restarts, registers again \
         without the labels and taints that were added by hand.";
@@ -72,6 +78,7 @@ fn deleted_alone(
         .iter()
         .filter_map(|&node| Machine::of_node(before, node))
         .collect();
+    let mut remediated = Vec::new();
     for &node in nodes {
         let machine = Machine::of_node(before, node);
         let remedy = machine.map_or(Remedy::Nothing, |machine| {
@@ -93,12 +100,14 @@ fn deleted_alone(
             .add(Effect::new(node, Disruption::Yes, message).caused_by([Cause::existence(node)]));
         if let (Remedy::Deletion(check), Some(machine)) = (remedy, machine) {
             consequences.add(on_remediation(after, machine, node, check));
+            remediated.push(machine);
         }
         // A link to a node that is gone would suggest that the input lacks nodes.
         if let Some(machine) = Machine::of_node(after, node) {
             consequences.then_patch(Patch::of(machine).remove("status.nodeRef.name"));
         }
     }
+    remediated
 }
 
 fn on_remediation(after: &Cluster, machine: Machine, node: Node, check: &str) -> Effect {

@@ -239,6 +239,15 @@ fn a_health_check_destroys_the_host_of_a_deleted_node() {
         "its host is destroyed",
     );
 
+    let settled = watched
+        .forecast(&policy(), &watched.without("Node/worker-0"))
+        .settled;
+    assert_eq!(
+        settled.check(&policy()).findings,
+        [],
+        "the set only waits for a replacement"
+    );
+
     let survives = "The host keeps running";
     deleting(&live("standard"), "worker-0", survives);
     deleting(&watched, "master-0", survives);

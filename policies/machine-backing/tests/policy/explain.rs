@@ -16,6 +16,11 @@ fn a_machine_set_has_its_machines() {
         "{ status: { nodeRef: null, phase: Failed } }",
     );
     failed.explains(set, "machines", &["shop-worker-0 (Failed)"]);
+    files("managed").without("Machine/shop-worker-0").explains(
+        set,
+        "machines",
+        &["1 wanted", "not known"],
+    );
     files("managed")
         .without("Machine")
         .explains(set, "machines", &["1 wanted", "not known"]);

@@ -12,6 +12,8 @@ const PLACEMENT_KEYS: [&str; 4] = [
     "topologySpreadConstraints",
     "volumeClaimTemplate",
 ];
+/// Components that older guides place, and that cannot be placed.
+const FIXED: [&str; 2] = ["grafana", "nodeExporter"];
 const MOST_EDITS: usize = 2;
 
 pub struct Misspelling {
@@ -36,14 +38,16 @@ impl Misspelling {
             let mistake =
                 Mistake::among(key, &components).or_else(|| Mistake::of_place(key, &components));
             mistakes.extend(mistake.map(|mistake| (key.to_owned(), mistake)));
-            if components
+            let is_component = components
                 .iter()
-                .any(|component| component.eq_ignore_ascii_case(key))
-            {
-                for (inner, _) in settings.entries() {
-                    let mistake = Mistake::among(inner, &PLACEMENT_KEYS);
-                    mistakes.extend(mistake.map(|mistake| (format!("{key}.{inner}"), mistake)));
-                }
+                .any(|known| known.eq_ignore_ascii_case(key));
+            for &(inner, value) in settings.entries() {
+                let places_fixed = FIXED.contains(&key) && PLACEMENT_KEYS.contains(&inner);
+                let mistake = match is_component {
+                    true => Mistake::in_component(inner, value),
+                    false => places_fixed.then_some(Mistake::Fixed),
+                };
+                mistakes.extend(mistake.map(|mistake| (format!("{key}.{inner}"), mistake)));
             }
         }
         let mut misspellings = Vec::new();
@@ -52,7 +56,12 @@ impl Misspelling {
                 Mistake::Case(_) => Version(4, 19),
                 _ => Version(4, 18),
             };
-            let is_refused = profile.is_at_least(refused_from);
+            let is_refused =
+                matches!(mistake, Mistake::Nested) || profile.is_at_least(refused_from);
+            // Grafana could be placed until it was removed.
+            if path.starts_with("grafana") && !profile.is_at_least(Version(4, 11)) {
+                continue;
+            }
             // Until then it works.
             if is_refused || !matches!(mistake, Mistake::Case(_)) {
                 let correction = mistake.correction();
@@ -72,6 +81,10 @@ enum Mistake {
     Case(&'static str),
     Spelling(&'static str),
     OutsideComponent,
+    LabelOutsideSelector,
+    /// A node selector that is no plain map, which no release can read.
+    Nested,
+    Fixed,
     /// It belongs in the ConfigMap of this name.
     OtherStack(&'static str),
 }
@@ -89,6 +102,17 @@ impl Mistake {
                 _ => None,
             }
         })
+    }
+
+    fn in_component(key: &str, value: Json) -> Option<Self> {
+        if key.contains('/') {
+            return Some(Self::LabelOutsideSelector);
+        }
+        let is_nested = |(_, inner): &(&str, Json)| matches!(inner, Json::Map(_) | Json::List(_));
+        if key == "nodeSelector" && value.entries().iter().any(is_nested) {
+            return Some(Self::Nested);
+        }
+        Self::among(key, &PLACEMENT_KEYS)
     }
 
     /// For a key at the top of a ConfigMap that has these components.
@@ -110,6 +134,9 @@ impl Mistake {
         match self {
             Self::Case(meant) | Self::Spelling(meant) => format!("Write it {meant}."),
             Self::OutsideComponent => "Indent it under each component that it is for.".into(),
+            Self::LabelOutsideSelector => "Indent it under nodeSelector.".into(),
+            Self::Nested => "Write the labels directly under it, with no matchLabels.".into(),
+            Self::Fixed => "Remove it: that component cannot be placed.".into(),
             Self::OtherStack(config_map) => {
                 format!("That component is set in the ConfigMap {config_map}.")
             }

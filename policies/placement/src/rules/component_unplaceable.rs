@@ -48,7 +48,16 @@ fn check(cluster: &Cluster) -> Verdict {
     }
     let components = Components::of(cluster);
     let mut findings: Vec<_> = components.misspellings.iter().map(misspelt).collect();
-    match Service::check_all(cluster, &without_repeats(cluster, &components.services)) {
+    let mut services = without_repeats(cluster, &components.services);
+    // Nothing in a ConfigMap that is refused is in force.
+    for refused in components
+        .misspellings
+        .iter()
+        .filter(|misspelling| misspelling.is_refused)
+    {
+        services.retain(|service| service.object != refused.config_map);
+    }
+    match Service::check_all(cluster, &services) {
         Ok(unplaceable) => findings.extend(unplaceable),
         Err(why) if findings.is_empty() => return Err(why),
         // A misspelling is a fault whatever the nodes are.

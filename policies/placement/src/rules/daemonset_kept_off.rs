@@ -13,7 +13,7 @@ pub const RULE: RuleWithNeeds = Rule {
 ## What it finds
 A DaemonSet that selects some nodes, and tolerates the taints of none. Also one of these that a taint keeps off any node
 that needs it:
-- the machine-config daemon, or that of a well-known network plugin, which every node needs;
+- the machine-config daemon, or that of a well-known network plugin, which every Linux node needs;
 - a CSI driver's daemon, where a Pending pod or a workload with one of its volumes can run only on nodes that lack it.
   The daemon is matched to the driver by name.
 
@@ -83,7 +83,13 @@ fn harm(cluster: &Cluster, index: &NodeIndex, daemon: &Daemon) -> Option<(NodeSe
         .iter()
         .find(|(name, _)| *name == daemon.set.name())
     {
-        return Some((kept_off, format!("Without it, nodes {loss}.")));
+        // These are Linux programs, which the Windows taint is there to keep off.
+        let needing = NodeSet::new(
+            kept_off
+                .positions()
+                .filter(|&node| !index.node(node).is_windows()),
+        );
+        return (!needing.is_empty()).then(|| (needing, format!("Without it, nodes {loss}.")));
     }
     if kept_off == index.selected(&daemon.wanted) {
         return Some((kept_off, "It selects no other node.".into()));

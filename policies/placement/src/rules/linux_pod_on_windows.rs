@@ -1,7 +1,7 @@
 use crate::workloads;
 use noderoles_sdk::{
     Cluster, Finding, Fix, Need, Node, Placement, Rule, RuleWithNeeds, Severity, Verdict, Workload,
-    evidence, keys, kinds,
+    keys, kinds,
 };
 
 /// Windows images are large, so a pod that is meant for the node may take a while too.
@@ -33,16 +33,10 @@ Add `kubernetes.io/os: linux` to the node selector of whatever makes the pod, an
 
 fn needs() -> Vec<Need> {
     let pods = workloads::need(kinds::POD).fields(&["metadata.creationTimestamp", "spec.os.name"]);
-    let mut needs = evidence::needs();
-    needs.push(pods);
-    needs
+    vec![Node::need(), pods]
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    if evidence::every_node(cluster).is_ok_and(|nodes| !nodes.iter().any(|node| node.is_windows()))
-    {
-        return Ok(Vec::new());
-    }
     let mut findings = Vec::new();
     for pod in workloads::active(cluster, &[kinds::POD])? {
         let Some(name) = workloads::node_name(pod) else {

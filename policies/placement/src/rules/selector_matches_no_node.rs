@@ -112,7 +112,7 @@ fn on_any_of(alternatives: &[Selector]) -> Placement {
 fn finding(index: &NodeIndex, object: Object, field: &str, alternatives: &[Selector]) -> Finding {
     let selectors: Vec<_> = alternatives.iter().map(Selector::to_string).collect();
     let mut message = format!(
-        "It selects {}, which no node has, so it takes effect nowhere.",
+        "No node has {}, which it selects in {field}. So it applies to no node, and any pods that it places stay Pending.",
         text::shortened(&selectors.join(" or "))
     );
     let mut requirements = alternatives

@@ -152,5 +152,5 @@ fn finding(index: &NodeIndex, workload: Workload, constraints: &Constraints) -> 
     }
     let help =
         "Change the term that shuts out the intended nodes, tolerate their taint, or label them.";
-    finding.help(help)
+    finding.help(constraints.plain_remedy(index, 1).unwrap_or(help))
 }

@@ -63,3 +63,24 @@ fn a_refusal_and_what_was_not_counted_are_said() {
         &["not known"],
     );
 }
+
+#[test]
+fn a_template_that_names_its_node_has_only_that() {
+    let bound = live("standard").with(&workload("Deployment", "nodeName: master-0"));
+    bound.explains("Deployment/app", "allowed", &["only master-0"]);
+}
+
+#[test]
+fn what_an_autoscaler_would_do_and_what_is_assumed_are_said() {
+    live("managed").explains(
+        "Deployment/recommender",
+        "allowed",
+        &["0 of 8 nodes", "MachineSet shop-gpu-a"],
+    );
+    let unread = files("standard").with(&workload("StatefulSet", "runtimeClassName: kata"));
+    unread.explains(
+        "StatefulSet/app",
+        "allowed",
+        &["kata was not found", "own claims are not counted"],
+    );
+}

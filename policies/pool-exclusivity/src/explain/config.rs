@@ -7,7 +7,7 @@ use crate::members::{self, Member};
 use noderoles_sdk::{Cluster, Fact, FactKey, Need, Object, Pool, Pools, evidence, keys, text};
 use std::collections::HashMap;
 
-const POOLS: &str = "pools";
+pub const POOLS: &str = "pools";
 const RUN_BY: &str = "run-by";
 const NOT_RUN_BY: &str = "not-run-by";
 const CONFIGURATIONS: [&str; 2] = ["spec.configuration", "status.configuration"];
@@ -35,8 +35,12 @@ pub fn facts(cluster: &Cluster, pools: &Pools, config: Object) -> Vec<Fact> {
     let spread = Spread::of(cluster, config);
     let names = spread.takers.iter().map(|pool| pool.name());
     let mut facts = vec![Fact::listing(config, POOLS, names, spread.why_taken())];
-    let Ok(members) = Member::all(cluster) else {
-        return facts;
+    let members = match Member::all(cluster) {
+        Ok(members) => members,
+        Err(why) => {
+            facts.push(Fact::unknown(config, RUN_BY, why));
+            return facts;
+        }
     };
     let mut running = Vec::new();
     let mut others = Vec::new();

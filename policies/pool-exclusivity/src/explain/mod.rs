@@ -5,7 +5,7 @@ mod pool;
 
 use crate::{blockage, configs};
 use noderoles_sdk::{
-    Cluster, Fact, FactKey, MachineSet, Need, Object, Pool, Pools, evidence, kinds, text,
+    Cluster, Fact, FactKey, Kind, MachineSet, Need, Object, Pool, Pools, evidence, kinds, text,
 };
 use std::collections::BTreeMap;
 
@@ -32,17 +32,21 @@ pub fn keys() -> Vec<FactKey> {
 }
 
 pub fn facts(cluster: &Cluster, object: Object) -> Vec<Fact> {
-    let Ok(pools) = Pools::whole(cluster) else {
+    let is = |kind: Kind| object.kind() == kind.name;
+    let main_key = if is(kinds::MACHINE_CONFIG) {
+        config::POOLS
+    } else if is(kinds::MACHINE_CONFIG_POOL) {
+        pool::NODES
+    } else if is(kinds::MACHINE_SET) && !object.is_part() {
+        NEW_POOL
+    } else {
         return Vec::new();
     };
-    if object.kind() == kinds::MACHINE_CONFIG.name {
-        config::facts(cluster, pools, object)
-    } else if object.kind() == kinds::MACHINE_CONFIG_POOL.name {
-        pool::facts(cluster, pools, Pool(object))
-    } else if object.kind() == kinds::MACHINE_SET.name && !object.is_part() {
-        vec![new_pool(pools, MachineSet(object))]
-    } else {
-        Vec::new()
+    match (Pools::whole(cluster), main_key) {
+        (Err(why), _) => vec![Fact::unknown(object, main_key, why)],
+        (Ok(pools), config::POOLS) => config::facts(cluster, pools, object),
+        (Ok(pools), pool::NODES) => pool::facts(cluster, pools, Pool(object)),
+        (Ok(pools), _) => vec![new_pool(pools, MachineSet(object))],
     }
 }
 

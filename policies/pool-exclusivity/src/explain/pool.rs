@@ -9,7 +9,7 @@ use crate::operator::tunings::Tuning;
 use crate::standing::Standing;
 use noderoles_sdk::{Cluster, Fact, FactKey, Need, Node, Pool, Pools, evidence, kinds, text};
 
-const NODES: &str = "nodes";
+pub const NODES: &str = "nodes";
 const CONFIGS: &str = "configs";
 const ROLLOUT: &str = "rollout";
 
@@ -31,9 +31,9 @@ pub fn keys() -> [FactKey; 3] {
 
 pub fn facts(cluster: &Cluster, pools: &Pools, pool: Pool) -> Vec<Fact> {
     let mut facts = Vec::from_iter(taken_configs(cluster, pool));
-    if let Ok(members) = Member::all(cluster) {
-        facts.push(nodes(cluster, pools, pool, members));
-        facts.push(rollout(cluster, pool));
+    match Member::all(cluster) {
+        Ok(members) => facts.extend([nodes(cluster, pools, pool, members), rollout(cluster, pool)]),
+        Err(why) => facts.push(Fact::unknown(pool, NODES, why)),
     }
     facts
 }

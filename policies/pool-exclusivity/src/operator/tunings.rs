@@ -105,6 +105,14 @@ impl Tuning {
         content
     }
 
+    /// Whether the two are of one kind, and have the same settings.
+    pub fn sets_the_same_as(self, other: Self) -> bool {
+        self.0.kind() == other.0.kind()
+            && [KUBELET, RUNTIME]
+                .iter()
+                .all(|field| self.0.digest(field) == other.0.digest(field))
+    }
+
     /// It sorts as the new MachineConfig would: after those that earlier tunings have made.
     pub fn generated_name(self, pool: Pool) -> String {
         let what = if self.is_of_kubelet() {

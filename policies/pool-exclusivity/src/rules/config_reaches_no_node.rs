@@ -1,6 +1,6 @@
 use crate::configs::{self, GENERATED_BY, OperatorSelector, POOL_SELECTOR};
 use crate::members::{self, Member};
-use crate::operator::tunings::Tuning;
+use crate::operator::tunings::{self, Tuning};
 use crate::operator::{Owner, sources};
 use noderoles_sdk::{
     Cluster, Finding, Fix, MachineSet, Membership, Need, NotRun, Object, Pool, Pools, Rule,
@@ -15,8 +15,9 @@ pub const RULE: RuleWithNeeds = Rule {
     documentation: "\
 ## What it finds
 - A user's MachineConfig, KubeletConfig or ContainerRuntimeConfig that goes only to pools with no nodes. Left out are
-  configs of the installer and of operators, one that has a twin for the masters by its name, and a pool that a
-  MachineSet's nodes would join. It is a note for a custom pool that is less than a day old or only a manifest, as its
+  configs of the installer and of operators, one that has a twin for the masters, and a pool that a
+  MachineSet's nodes would join. A twin has the same name but for its role and number or, unless it is a
+  MachineConfig, the same settings. It is a note for a custom pool that is less than a day old or only a manifest, as its
   nodes are labelled last.
 - A KubeletConfig or ContainerRuntimeConfig that selects a pool which does not take the MachineConfig that is generated
   for it. That gets the pool's name as its role.
@@ -50,7 +51,7 @@ fn needs() -> Vec<Need> {
     let mut needs = members::needs();
     needs.extend(evidence::needs());
     needs.extend(configs::needs());
-    needs.extend(configs::tuning_needs());
+    needs.extend(tunings::needs());
     needs.extend(sources::needs());
     needs.push(Pool::need().fields(&["metadata.creationTimestamp"]));
     needs.push(MachineSet::need().fields(MachineSet::NODE_TEMPLATE));
@@ -91,9 +92,16 @@ fn check(cluster: &Cluster) -> Verdict {
     let is_served =
         |pool: &Pool| awaiting.contains(pool.name()) || Member::of(cluster, *pool).next().is_some();
     let on_masters = reaches.stems_on_masters();
+    let master_pool = configs::pool_named(cluster, "master");
+    let has_twin = |config: Object| {
+        let mut of_masters = tunings
+            .iter()
+            .filter(|tuning| master_pool.is_some_and(|pool| tuning.selects(pool)));
+        on_masters.contains(&stem(config))
+            || of_masters.any(|tuning| tuning.sets_the_same_as(Tuning(config)))
+    };
     for (config, pools) in reaches.0.values() {
-        if !pools.iter().any(is_served) && is_users(*config) && !on_masters.contains(&stem(*config))
-        {
+        if !pools.iter().any(is_served) && is_users(*config) && !has_twin(*config) {
             findings.extend(in_empty_pools(cluster, *config, pools));
         }
     }
@@ -161,13 +169,14 @@ fn in_empty_pools(cluster: &Cluster, config: Object, pools: &[Pool]) -> Option<F
         .any(|member| member.is_master && member.node.labels().has(keys::WORKER));
     let is_for_workers = pools.iter().any(|pool| pool.name() == "worker");
     let (field, for_masters) = match config.kind() == kinds::MACHINE_CONFIG.name {
-        true => ("metadata.labels", "the role master"),
-        false => (POOL_SELECTOR, "a selector for the master pool"),
+        true => ("metadata.labels", "make a twin with the role master"),
+        false => (
+            POOL_SELECTOR,
+            "select that pool too, or add these settings to the config that it already has",
+        ),
     };
     let help = match masters_work && is_for_workers {
-        true => format!(
-            "The schedulable masters are in pool master. For them, make a twin with {for_masters}."
-        ),
+        true => format!("The schedulable masters are in pool master. For them, {for_masters}."),
         false => {
             "Put the intended nodes into that pool, or aim the config at the pool that has them."
                 .into()

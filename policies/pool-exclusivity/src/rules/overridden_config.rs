@@ -1,8 +1,9 @@
-use crate::configs;
+use crate::configs::{self, OperatorSelector};
 use crate::operator::tunings::{self, KUBELET, Tuning};
 use crate::operator::{Owner, sources};
 use noderoles_sdk::{
-    Cluster, Finding, Fix, Need, Pool, Rule, RuleWithNeeds, Severity, Verdict, keys, kinds, text,
+    Cluster, Finding, Fix, Need, Object, Pool, Pools, Rule, RuleWithNeeds, Severity, Verdict, keys,
+    kinds, text,
 };
 use std::collections::HashMap;
 
@@ -14,7 +15,8 @@ pub const RULE: RuleWithNeeds = Rule {
 ## What it finds
 A KubeletConfig whose pool has a later one. Those that an operator generates, as for a PerformanceProfile, are left
 out. The finding names the settings that are lost, among the usual ones; their values are never read. It is a note if
-the later one sets all of those too.
+the later one sets all of those too, or if a custom pool's own only hides the one that it inherits from `worker`.
+`systemReserved` and `autoSizingReserved` go into a file of their own, and are not lost.
 
 ## Why it matters
 Each KubeletConfig writes the whole kubelet file, so they are never merged. Both report success, and only the last one
@@ -26,7 +28,6 @@ Put all the settings of a pool into one KubeletConfig, and delete the others. Th
 }.needing(needs);
 
 /// The usual keys of `spec.kubeletConfig`. A policy is told only whether a named one is there.
-/// `systemReserved` goes into a file of its own, which a later config leaves alone.
 const SETTINGS: &str = "\
     allowedUnsafeSysctls containerLogMaxFiles containerLogMaxSize cpuCFSQuota cpuManagerPolicy \
     cpuManagerPolicyOptions cpuManagerReconcilePeriod evictionHard evictionMaxPodGracePeriod \
@@ -52,7 +53,8 @@ fn needs() -> Vec<Need> {
     for (_, field) in settings() {
         need = need.digests(&[&field]);
     }
-    let mut needs = vec![need, Pool::need()];
+    let mut needs = vec![need];
+    needs.extend(Pools::needs());
     needs.extend(tunings::needs());
     needs.extend(sources::needs());
     needs.extend(configs::needs());
@@ -60,7 +62,9 @@ fn needs() -> Vec<Need> {
 }
 
 fn check(cluster: &Cluster) -> Verdict {
-    cluster.objects(kinds::KUBELET_CONFIG)?;
+    if !shows_that_there_are_none(cluster) {
+        cluster.objects(kinds::KUBELET_CONFIG)?;
+    }
     let mut tunings = Tuning::all(cluster);
     tunings.retain(|tuning| {
         let is_users = Owner::of(tuning.0).is_none() && !tuning.0.is_part();
@@ -70,8 +74,7 @@ fn check(cluster: &Cluster) -> Verdict {
         return Ok(Vec::new());
     }
     let generated = generated_names(cluster);
-    let mut findings = Vec::new();
-    for pool in Pool::all(cluster)? {
+    let in_order = |pool: Pool| {
         let mut rivals = tunings.clone();
         rivals.retain(|tuning| tuning.selects(pool));
         rivals.sort_by_cached_key(|tuning| {
@@ -80,15 +83,41 @@ fn check(cluster: &Cluster) -> Verdict {
                 None => tuning.generated_name(pool),
             }
         });
-        if let Some((&winner, losers)) = rivals.split_last() {
+        rivals
+    };
+    let of_workers = configs::pool_named(cluster, "worker").and_then(|pool| in_order(pool).pop());
+    let mut findings = Vec::new();
+    for pool in Pool::all(cluster)? {
+        let mut losers = in_order(pool);
+        let Some(winner) = losers.pop() else {
+            continue;
+        };
+        findings.extend(
+            losers
+                .iter()
+                .filter_map(|&loser| finding(pool, loser, winner)),
+        );
+        let inherits =
+            OperatorSelector::of_pool(pool).is_some_and(|selector| selector.takes_role("worker"));
+        if let Some(hidden) = of_workers.filter(|tuning| inherits && !tuning.selects(pool)) {
             findings.extend(
-                losers
-                    .iter()
-                    .filter_map(|&loser| finding(pool, loser, winner)),
+                finding(pool, hidden, winner).map(|finding| finding.severity(Severity::Note)),
             );
         }
     }
     Ok(findings)
+}
+
+/// A dump with a cluster's MachineConfigs would hold the one that any KubeletConfig has made.
+fn shows_that_there_are_none(cluster: &Cluster) -> bool {
+    let is_made_of_one = |config: &Object| {
+        config.name().starts_with("99-") && config.name().contains("-generated-kubelet")
+    };
+    configs::every_rendered_config(cluster).is_some()
+        && !cluster
+            .seen(kinds::MACHINE_CONFIG)
+            .iter()
+            .any(is_made_of_one)
 }
 
 /// The MachineConfig that each tuning has made for each pool. The last by name wins.

@@ -13,7 +13,8 @@ pub const RULE: RuleWithNeeds = Rule {
     documentation: "\
 ## What it finds
 A MachineConfig that no pool selects, or a KubeletConfig or ContainerRuntimeConfig that selects no pool. Rendered
-configs and those that the operator generated are left out. Also a PerformanceProfile whose node selector no pool has.
+configs and those that the operator generated are left out. Also a PerformanceProfile whose node selector no pool has,
+or whose `machineConfigPoolSelector` fits none.
 
 ## Why it matters
 The config is never applied. For a MachineConfig, nothing in the cluster says so.
@@ -34,7 +35,7 @@ fn needs() -> Vec<Need> {
     needs.extend(configs::tuning_needs());
     needs.push(
         Need::of(kinds::PERFORMANCE_PROFILE)
-            .fields(&[PROFILE_NODES])
+            .fields(&[PROFILE_NODES, POOL_SELECTOR])
             .optional(),
     );
     needs
@@ -73,11 +74,10 @@ fn check(cluster: &Cluster) -> Verdict {
         }
     }
     findings.extend(idle_tunings(tunings, pools).into_iter().map(tuning_finding));
-    findings.extend(
-        profiles
-            .iter()
-            .filter_map(|&profile| profile_finding(by_nodes, profile)),
-    );
+    for &profile in profiles {
+        let finding = profile_finding(by_nodes, profile);
+        findings.extend(finding.or_else(|| profiles_tuning_finding(pools, profile)));
+    }
     Ok(findings)
 }
 
@@ -128,6 +128,25 @@ fn profile_finding(pools: &Pools, profile: Object) -> Option<Finding> {
         .field(PROFILE_NODES)
         .help("Create a pool with that node selector, or give the profile the selector of a pool that exists.")
         .fix(Fix::manual("Give the profile a pool, which reboots that pool's nodes"));
+    Some(finding)
+}
+
+/// A profile hands these labels on to the KubeletConfig that is made of it.
+fn profiles_tuning_finding(pools: &[Object], profile: Object) -> Option<Finding> {
+    let selector = Selector::from_map(profile.get(POOL_SELECTOR));
+    let may_fit = |pool: &Object| pool.is_part() || selector.matches(pool.labels());
+    if profile.is_templated(POOL_SELECTOR) || pools.iter().any(may_fit) {
+        return None;
+    }
+    let message = format!(
+        "No pool has the labels {selector}, so this profile's kubelet settings are never applied."
+    );
+    let finding = Finding::new(profile, message)
+        .field(POOL_SELECTOR)
+        .help("Give the intended pool those labels, or correct the selector.")
+        .fix(Fix::manual(
+            "Label the intended pool, which reboots its nodes",
+        ));
     Some(finding)
 }
 

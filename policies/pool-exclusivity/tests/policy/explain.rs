@@ -1,6 +1,6 @@
 //! What the policy says of an object that a user asks about.
 
-use crate::support::{Expect, custom_pool, live};
+use crate::support::{Expect, custom_pool, files, live};
 use noderoles_sdk::testing::Fixture;
 
 const SYSCTL: &str = "MachineConfig/50-infra-sysctl";
@@ -117,4 +117,20 @@ fn a_machine_sets_nodes_join_the_pool_of_their_roles() {
         .with(&custom_pool("infra", None))
         .explains(set, "new-pool", &["infra: "]);
     live("windows-workers").explains("MachineSet/shop-windows", "new-pool", &["<none>: "]);
+}
+
+#[test]
+fn what_the_input_lacks_is_named() {
+    let files = files("infra-with-pool");
+    files.without("MachineConfigPool").explains(
+        SYSCTL,
+        "pools",
+        &["not known: ", "MachineConfigPool"],
+    );
+    files
+        .without("Node")
+        .explains(SYSCTL, "run-by", &["not known: ", "Node"]);
+    files
+        .without("Node")
+        .explains(INFRA, "nodes", &["not known: ", "Node"]);
 }

@@ -50,10 +50,13 @@ impl Prospect {
         cluster: &Cluster,
         placement: &Placement,
         lacking: usize,
-        finding: Finding,
+        mut finding: Finding,
     ) -> Option<Finding> {
         let suitable = Self::suiting(cluster, placement);
         if Self::count(&suitable) < lacking {
+            finding.0.message.extend(
+                Self::overlooked(cluster, placement).map(|sentence| format!(" {sentence}")),
+            );
             return Some(finding);
         }
         if suitable.iter().any(|prospect| prospect.on_demand.is_some()) {
@@ -82,6 +85,33 @@ impl Prospect {
             .collect();
         sets.dedup();
         sets
+    }
+
+    /// A sentence on the nodes that may yet come for pods with this placement, if there is anything to say.
+    pub fn outlook(cluster: &Cluster, placement: &Placement) -> Option<String> {
+        let sets = Self::suppliers(cluster, placement, 1);
+        if sets.is_empty() {
+            return Self::overlooked(cluster, placement);
+        }
+        let names = text::list(sets.iter().map(|set| set.name()));
+        Some(format!(
+            "MachineSet {names} is making a node for it, or an autoscaler would have it make one."
+        ))
+    }
+
+    /// A sentence on an empty set whose nodes are sure to suit, although its autoscaler cannot tell.
+    fn overlooked(cluster: &Cluster, placement: &Placement) -> Option<String> {
+        let is_overlooked = |prospect: &&Self| {
+            matches!(prospect.on_demand, Some(model @ Model::Labelled(_)) if !model.suits(placement))
+                && selects_new_node(placement, |requirement| meets(prospect.labels, requirement))
+                && prospect.is_tolerated(placement)
+        };
+        let prospect = cluster.derived(Self::all).iter().find(is_overlooked)?;
+        Some(format!(
+            "The nodes of MachineSet {} would suit, but while it has none an autoscaler sees only the labels in its \
+             template and in its annotation capacity.cluster-autoscaler.kubernetes.io/labels.",
+            prospect.machine_set.name()
+        ))
     }
 
     fn suiting(cluster: &Cluster, placement: &Placement) -> Vec<Self> {
@@ -154,11 +184,15 @@ impl Prospect {
             meets(self.labels, requirement)
                 || (!self.labels.has(key) && keys::is_from_hardware(key))
         };
+        selects_new_node(placement, may_meet)
+            && self.is_tolerated(placement)
+            && self.on_demand.is_none_or(|model| model.suits(placement))
+    }
+
+    fn is_tolerated(&self, placement: &Placement) -> bool {
         let windows_taint = self.machine_set.is_windows().then_some(Node::WINDOWS_TAINT);
         let mut taints = self.machine_set.node_taints().chain(windows_taint);
-        selects_new_node(placement, may_meet)
-            && taints.all(|taint| !taint.blocks() || placement.tolerates(taint))
-            && self.on_demand.is_none_or(|model| model.suits(placement))
+        taints.all(|taint| !taint.blocks() || placement.tolerates(taint))
     }
 }
 

@@ -9,6 +9,7 @@ pub struct RuntimeClass {
     /// The selector and tolerations that admission adds. A class that was not read is taken to
     /// tolerate every taint.
     pub placement: Placement,
+    pub was_read: bool,
     /// Whether the cluster is known to have no such class.
     pub is_missing: bool,
 }
@@ -32,6 +33,7 @@ impl RuntimeClass {
         Some(Self {
             name,
             placement,
+            was_read: class.is_some(),
             is_missing: class.is_none()
                 && cluster.coverage(kinds::RUNTIME_CLASS) == Coverage::Whole,
         })

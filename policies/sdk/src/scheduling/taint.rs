@@ -74,7 +74,10 @@ impl Taint {
             "kubevirt.io/drain",
             "medik8s.io/drain",
         ];
-        const PREFIXES: [&str; 3] = [
+        const PREFIXES: [&str; 6] = [
+            "aws-node-termination-handler/",
+            "cloud.google.com/impending-node-termination",
+            "k8s.ovn.org/",
             "medik8s.io/remediation",
             "node.cloudprovider.kubernetes.io/",
             "node.cluster.x-k8s.io/",

@@ -417,3 +417,45 @@ Keys that place nothing are not judged:
           metadata: { name: cluster-monitoring-config, namespace: openshift-monitoring }
           data: { config.yaml: '{ nodeExporter: {}, prometheusOperatorAdmissionWebhook: {}, prometheusK8s: { retention: 1d, somethingNew: 1 } }' }
     expect: nothing
+
+A label beside its selector, matchLabels, and components that cannot be placed:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: v1
+          kind: ConfigMap
+          metadata: { name: cluster-monitoring-config, namespace: openshift-monitoring }
+          data: { config.yaml: 'prometheusK8s: { nodeSelector: null, node-role.kubernetes.io/infra: "" }' }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          ClusterVersion: { status: { desired: { version: 4.14.1 } } }
+      - with:
+          apiVersion: v1
+          kind: ConfigMap
+          metadata: { name: cluster-monitoring-config, namespace: openshift-monitoring }
+          data: { config.yaml: 'prometheusK8s: { nodeSelector: { matchLabels: { disk: ssd } } }' }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: v1
+          kind: ConfigMap
+          metadata: { name: cluster-monitoring-config, namespace: openshift-monitoring }
+          data: { config.yaml: 'grafana: { nodeSelector: { disk: ssd } }' }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - patch:
+          ClusterVersion: { status: { desired: { version: 4.10.1 } } }
+      - with:
+          apiVersion: v1
+          kind: ConfigMap
+          metadata: { name: cluster-monitoring-config, namespace: openshift-monitoring }
+          data: { config.yaml: 'grafana: { nodeSelector: { disk: ssd } }' }
+    expect: nothing

@@ -128,3 +128,14 @@ A CSI daemon is needed where a user of the driver's volumes has to run:
           spec: { nodeName: infra-0, volumes: [{ persistentVolumeClaim: { claimName: data } }] }
           status: { phase: Pending }
     expect: nothing
+
+A Windows node needs no Linux daemon:
+  - base: healthy/windows-workers.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: apps/v1
+          kind: DaemonSet
+          metadata: { name: calico-node, namespace: web }
+          spec: { template: { spec: { tolerations: [{ key: node-role.kubernetes.io/master, operator: Exists }] } } }
+    expect: nothing

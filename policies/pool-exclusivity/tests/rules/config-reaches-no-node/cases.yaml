@@ -171,3 +171,41 @@ The fix for a master in an old custom pool holds, although it leaves the pool's 
       - patch:
           MachineConfigPool/nic: { metadata: { creationTimestamp: "2025-12-01T00:00:00Z" } }
     expect: finding
+
+A tuning with the same settings is a twin, whatever its name:
+  - base: healthy/compact.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: machineconfiguration.openshift.io/v1
+          kind: KubeletConfig
+          metadata: { name: pods, creationTimestamp: "2026-01-01T00:00:00Z" }
+          spec:
+            machineConfigPoolSelector: { matchLabels: { pools.operator.machineconfiguration.openshift.io/worker: "" } }
+            kubeletConfig: { maxPods: 400 }
+      - with:
+          apiVersion: machineconfiguration.openshift.io/v1
+          kind: KubeletConfig
+          metadata: { name: other, creationTimestamp: "2026-01-01T00:00:00Z" }
+          spec:
+            machineConfigPoolSelector: { matchLabels: { pools.operator.machineconfiguration.openshift.io/master: "" } }
+            kubeletConfig: { maxPods: 400 }
+    expect: nothing
+  - base: healthy/compact.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: machineconfiguration.openshift.io/v1
+          kind: KubeletConfig
+          metadata: { name: pods, creationTimestamp: "2026-01-01T00:00:00Z" }
+          spec:
+            machineConfigPoolSelector: { matchLabels: { pools.operator.machineconfiguration.openshift.io/worker: "" } }
+            kubeletConfig: { maxPods: 400 }
+      - with:
+          apiVersion: machineconfiguration.openshift.io/v1
+          kind: KubeletConfig
+          metadata: { name: other, creationTimestamp: "2026-01-01T00:00:00Z" }
+          spec:
+            machineConfigPoolSelector: { matchLabels: { pools.operator.machineconfiguration.openshift.io/master: "" } }
+            kubeletConfig: { podPidsLimit: 1 }
+    expect: finding

@@ -159,3 +159,36 @@ One that is an operator's, or is rejected, does not count:
             machineConfigPoolSelector: { matchLabels: { pools.operator.machineconfiguration.openshift.io/worker: "" } }
             kubeletConfig: { clusterDomain: x }
     expect: nothing
+
+A dump that lacks KubeletConfigs has none, unless a MachineConfig was made of one:
+  - base: healthy/standard.yaml
+    expect: nothing
+  - base: healthy/standard.yaml
+    steps:
+      - with:
+          apiVersion: machineconfiguration.openshift.io/v1
+          kind: MachineConfig
+          metadata: { name: 99-worker-generated-kubelet, labels: { machineconfiguration.openshift.io/role: worker } }
+    expect: not-run
+
+A custom pool's own hides the one that it inherits:
+  - base: healthy/infra-with-pool.yaml
+    steps:
+      - live
+      - patch:
+          MachineConfigPool/infra: { metadata: { labels: { pools.operator.machineconfiguration.openshift.io/infra: "" } } }
+      - with:
+          apiVersion: machineconfiguration.openshift.io/v1
+          kind: KubeletConfig
+          metadata: { name: pods, creationTimestamp: "2026-01-02T00:00:00Z" }
+          spec:
+            machineConfigPoolSelector: { matchLabels: { pools.operator.machineconfiguration.openshift.io/worker: "" } }
+            kubeletConfig: { maxPods: 400 }
+      - with:
+          apiVersion: machineconfiguration.openshift.io/v1
+          kind: KubeletConfig
+          metadata: { name: pids, creationTimestamp: "2026-01-01T00:00:00Z" }
+          spec:
+            machineConfigPoolSelector: { matchLabels: { pools.operator.machineconfiguration.openshift.io/infra: "" } }
+            kubeletConfig: { podPidsLimit: 8192 }
+    expect: finding

@@ -90,3 +90,23 @@ A PerformanceProfile needs a pool with its node selector:
           metadata: { name: fast }
           spec: { nodeSelector: { node-role.kubernetes.io/infra: "" } }
     expect: nothing
+
+And a pool with the labels that it states:
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: performance.openshift.io/v2
+          kind: PerformanceProfile
+          metadata: { name: fast }
+          spec: { nodeSelector: { node-role.kubernetes.io/worker: "" }, machineConfigPoolSelector: { pools.operator.machineconfiguration.openshift.io/fast: "" } }
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - live
+      - with:
+          apiVersion: performance.openshift.io/v2
+          kind: PerformanceProfile
+          metadata: { name: fast }
+          spec: { nodeSelector: { node-role.kubernetes.io/worker: "" }, machineConfigPoolSelector: { pools.operator.machineconfiguration.openshift.io/worker: "" } }
+    expect: nothing
