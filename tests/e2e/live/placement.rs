@@ -152,9 +152,15 @@ impl Dice {
     }
 
     fn deployment(&mut self, namespace: &str, name: &str, nodes: &[Value], class: &str) -> Value {
-        let mut spec = self.pod_spec(nodes);
+        // Half have no terms of their own, which would hide what the other causes do.
+        let mut spec = match self.one_in(2) {
+            true => self.pod_spec(nodes),
+            false => json!({}),
+        };
         if self.one_in(4) {
             spec["runtimeClassName"] = class.into();
+            // Often enough to contradict the class.
+            spec["nodeSelector"] = self.labels(2);
         }
         if self.one_in(4) {
             spec["volumes"] =
@@ -291,7 +297,7 @@ fn placement_agrees_with_the_real_scheduler() {
     for cause in [
         "namespace node label selector",
         "namespace whitelist",
-        "RuntimeClass.scheduling.nodeSelector",
+        "runtimeClass.scheduling.nodeSelector",
         "invalid character",
     ] {
         assert!(
