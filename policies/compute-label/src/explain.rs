@@ -1,6 +1,6 @@
 //! The roles, labels and taints that a MachineSet's nodes are born with.
 
-use noderoles_sdk::{Cluster, Fact, FactKey, MachineSet, Need, Node, Object, keys, kinds, text};
+use noderoles_sdk::{Cluster, Fact, FactKey, MachineSet, Need, Object, keys, kinds, text};
 
 const ROLES: &str = "new-roles";
 const LABELS: &str = "new-labels";
@@ -37,10 +37,7 @@ pub fn facts(_: &Cluster, object: Object) -> Vec<Fact> {
         .iter()
         .filter(|(key, _)| !key.starts_with(keys::ROLE_PREFIX));
     let labels = labels.map(|(key, value)| format!("{key}={value}"));
-    let mut taints: Vec<_> = set.node_taints().collect();
-    if set.is_windows() && !taints.contains(&Node::WINDOWS_TAINT) {
-        taints.push(Node::WINDOWS_TAINT);
-    }
+    let taints: Vec<_> = set.taints_at_birth().collect();
     let taints_reason = match taints.iter().filter(|taint| taint.blocks()).count() {
         0 => "ordinary pods can land on them".into(),
         count => format!(

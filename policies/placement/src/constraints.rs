@@ -2,8 +2,8 @@
 
 use crate::volumes::Volume;
 use noderoles_sdk::{
-    Json, Node, NodeIndex, NodeSet, Object, Operator, Placement, ProjectSelector, Requirement,
-    RuntimeClass, Taint, Term, Toleration, text,
+    Json, Node, NodeIndex, NodeSet, Object, Placement, ProjectSelector, Requirement, RuntimeClass,
+    Taint, Term, Toleration, text,
 };
 use std::fmt::Display;
 
@@ -126,7 +126,7 @@ impl Constraints {
         let mut placement = self.own.clone();
         let requirements = &mut placement.selector.requirements;
         requirements.extend_from_slice(self.inherited());
-        requirements.extend(self.spread_keys.iter().copied().map(having));
+        requirements.extend(self.spread_keys.iter().copied().map(Requirement::exists));
         if let Some(class) = &self.runtime_class {
             class.admit(&mut placement);
         }
@@ -208,7 +208,7 @@ impl Constraints {
         for &key in &self.spread_keys {
             let term =
                 format_args!("the lack of the label {key}, over which its pods must spread,");
-            elimination.keep(&index.meeting(&having(key)), term);
+            elimination.keep(&index.meeting(&Requirement::exists(key)), term);
         }
         for Volume { claim, reaches, .. } in &self.volumes {
             for reach in reaches {
@@ -249,14 +249,6 @@ enum Source {
     Own,
     Project,
     RuntimeClass(&'static str),
-}
-
-fn having(key: &'static str) -> Requirement {
-    Requirement {
-        key,
-        operator: Operator::Exists,
-        values: Vec::new(),
-    }
 }
 
 /// Narrows a set of nodes term by term, and notes each term that shuts some out.

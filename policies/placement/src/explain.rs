@@ -4,7 +4,7 @@ use crate::constraints::Constraints;
 use crate::daemon::Daemon;
 use crate::refusal::{self, Refusal};
 use crate::rules::selector_conflict;
-use crate::workloads;
+use crate::{volumes, workloads};
 use noderoles_sdk::{
     Cluster, Fact, FactKey, Need, NodeIndex, Object, Prospect, Workload, kinds, text,
 };
@@ -198,15 +198,12 @@ fn caveats(cluster: &Cluster, workload: Workload, constraints: &Constraints) -> 
     if let Some(scheduler) = workloads::other_scheduler(workload) {
         caveats.push(format!("Its scheduler, {scheduler}, may have other rules."));
     }
-    for volume in workload.pod_spec().key("volumes").items() {
-        let claim = volume.get("persistentVolumeClaim.claimName").text();
-        let is_counted = |claim| {
-            constraints
-                .volumes
-                .iter()
-                .any(|volume| volume.claim == claim)
-        };
-        if let Some(claim) = claim.filter(|&claim| !is_counted(claim)) {
+    for claim in volumes::claim_names(workload.pod_spec()) {
+        let is_counted = constraints
+            .volumes
+            .iter()
+            .any(|volume| volume.claim == claim);
+        if !is_counted {
             caveats.push(format!(
                 "Its claim {claim} is not counted: it is unbound, or was not read."
             ));

@@ -1,6 +1,6 @@
 //! The objects of add-on operators that select nodes: one table, and the rows that a user adds.
 
-use noderoles_sdk::{Json, Kind, Need, Object, Operator, Requirement, Selector, Setting};
+use noderoles_sdk::{Json, Kind, Need, Object, Requirement, Selector, Setting};
 
 pub const SETTING: &str = "node-selectors";
 
@@ -194,12 +194,7 @@ fn of_storage_cluster(object: Object, stated: Json) -> Option<Selector> {
     if !stated.is_null() {
         return selector(stated).filter(|selector| !selector.is_empty());
     }
-    let labelled = Requirement {
-        key: STORAGE_LABEL,
-        operator: Operator::Exists,
-        values: Vec::new(),
-    };
     Some(Selector {
-        requirements: vec![labelled],
+        requirements: vec![Requirement::exists(STORAGE_LABEL)],
     })
 }

@@ -4,8 +4,9 @@ use noderoles_sdk::{Cluster, Json, Need, Object, Toleration, Workload, kinds, te
 use std::collections::HashMap;
 use std::fmt;
 
-const DEFAULTS: &str = "metadata.annotations[scheduler.alpha.kubernetes.io/defaultTolerations]";
-const WHITELIST: &str = "metadata.annotations[scheduler.alpha.kubernetes.io/tolerationsWhitelist]";
+pub const DEFAULTS: &str = "metadata.annotations[scheduler.alpha.kubernetes.io/defaultTolerations]";
+pub const WHITELIST: &str =
+    "metadata.annotations[scheduler.alpha.kubernetes.io/tolerationsWhitelist]";
 /// How long Kubernetes lets an ordinary pod bear a node that is not ready or unreachable.
 const DEFAULT_SECONDS: i64 = 300;
 

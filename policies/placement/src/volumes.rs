@@ -13,6 +13,11 @@ pub fn needs() -> [Need; 2] {
     .map(Need::supporting)
 }
 
+pub fn claim_names(pod_spec: Json) -> impl Iterator<Item = &'static str> {
+    let volumes = pod_spec.key("volumes").items().iter();
+    volumes.filter_map(|volume| volume.get("persistentVolumeClaim.claimName").text())
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Volume {
     pub claim: &'static str,
@@ -23,10 +28,7 @@ pub struct Volume {
 
 impl Volume {
     pub fn of_pod(cluster: &Cluster, namespace: &str, pod_spec: Json) -> Vec<Self> {
-        let volumes = pod_spec.key("volumes").items().iter();
-        let names =
-            volumes.filter_map(|volume| volume.get("persistentVolumeClaim.claimName").text());
-        names
+        claim_names(pod_spec)
             .filter_map(|name| Self::claimed_as(cluster, namespace, name))
             .collect()
     }

@@ -103,10 +103,7 @@ pub fn size(cluster: &Cluster, pool: Pool) -> usize {
 pub fn places(max_unavailable: Json, pool_size: usize) -> Option<usize> {
     let places = match max_unavailable {
         Json::Null => 1,
-        Json::Text(text) => {
-            let percent: usize = text.strip_suffix('%')?.parse().ok()?;
-            percent.saturating_mul(pool_size) / 100
-        }
+        Json::Text(_) => max_unavailable.percent()?.saturating_mul(pool_size) / 100,
         number => number.count()?,
     };
     Some(places.max(1))

@@ -69,6 +69,11 @@ impl Json {
         self.int()?.try_into().ok()
     }
 
+    /// The number in a text such as `30%`.
+    pub fn percent(self) -> Option<usize> {
+        self.text()?.strip_suffix('%')?.parse().ok()
+    }
+
     /// Seconds since the Unix epoch, for a time as the API server writes it.
     pub fn time(self) -> Option<i64> {
         crate::time::parse(self.text()?)

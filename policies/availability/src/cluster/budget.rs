@@ -40,8 +40,8 @@ pub enum Amount {
 
 impl Amount {
     fn new(value: Json) -> Option<Self> {
-        match value.text()?.strip_suffix('%') {
-            Some(share) => share.parse().ok().map(Self::Percent),
+        match value.percent() {
+            Some(share) => Some(Self::Percent(share)),
             None => value.count().map(Self::Pods),
         }
     }

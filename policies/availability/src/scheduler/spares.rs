@@ -152,8 +152,7 @@ impl Blueprint {
         }
         add(keys::ARCH, "amd64");
 
-        let mut taints: Vec<_> = set.node_taints().collect();
-        taints.extend(set.is_windows().then_some(Node::WINDOWS_TAINT));
+        let taints = set.taints_at_birth().collect();
         let labels = labels
             .into_iter()
             .map(|(key, value)| (key, Json::Text(value)));

@@ -1,8 +1,7 @@
 //! A MachineHealthCheck takes a missing Node for unhealthy at once, and deletes its Machine.
 
 use noderoles_sdk::{
-    Cluster, ControlPlaneMachineSet, Coverage, Json, Machine, MachineSet, Need, Object, Selector,
-    kinds,
+    Cluster, ControlPlaneMachineSet, Coverage, Machine, MachineSet, Need, Object, Selector, kinds,
 };
 
 const PAUSED: &str = "metadata.annotations[cluster.x-k8s.io/paused]";
@@ -80,12 +79,10 @@ fn acts_on(cluster: &Cluster, check: Object, machine: Machine, orphans: &[Machin
             .filter(|other| selector.matches(other.labels()))
             .count()
     };
-    let most = match check.get(MAX_UNHEALTHY) {
-        Json::Text(text) if text.ends_with('%') => {
-            let percent = text.trim_end_matches('%').parse::<usize>().ok();
-            percent.map(|percent| percent.saturating_mul(selected(&Machine::seen(cluster))) / 100)
-        }
-        number => number.count(),
+    let limit = check.get(MAX_UNHEALTHY);
+    let most = match limit.percent() {
+        Some(percent) => Some(percent.saturating_mul(selected(&Machine::seen(cluster))) / 100),
+        None => limit.count(),
     };
     most.is_none_or(|most| selected(orphans) <= most)
 }

@@ -1,6 +1,7 @@
 //! Workloads and namespaces that are made, scaled, placed elsewhere or deleted.
 
 use super::{LABELS, REPLICAS};
+use crate::refusal;
 use crate::workloads::CONTROLLERS;
 use noderoles_sdk::{
     Cause, Change, Cluster, Consequences, Disruption, Edit, Effect, Kind, Object, Placement,
@@ -27,11 +28,7 @@ const INERT_IN_WORKLOADS: [&str; 4] = [
     "spec.revisionHistoryLimit",
 ];
 /// These bear on pods only when they are admitted.
-const INERT_IN_NAMESPACES: [&str; 3] = [
-    LABELS,
-    "metadata.annotations[scheduler.alpha.kubernetes.io/defaultTolerations]",
-    "metadata.annotations[scheduler.alpha.kubernetes.io/tolerationsWhitelist]",
-];
+const INERT_IN_NAMESPACES: [&str; 3] = [LABELS, refusal::DEFAULTS, refusal::WHITELIST];
 const NO_POD_STOPS: &str = "No running pod stops for it.";
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {

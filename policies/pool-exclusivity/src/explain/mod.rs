@@ -33,20 +33,22 @@ pub fn keys() -> Vec<FactKey> {
 
 pub fn facts(cluster: &Cluster, object: Object) -> Vec<Fact> {
     let is = |kind: Kind| object.kind() == kind.name;
-    let main_key = if is(kinds::MACHINE_CONFIG) {
-        config::POOLS
-    } else if is(kinds::MACHINE_CONFIG_POOL) {
-        pool::NODES
-    } else if is(kinds::MACHINE_SET) && !object.is_part() {
-        NEW_POOL
-    } else {
-        return Vec::new();
+    let with_pools = |main_key, explain: &dyn Fn(&Pools) -> Vec<Fact>| match Pools::whole(cluster) {
+        Ok(pools) => explain(pools),
+        Err(why) => vec![Fact::unknown(object, main_key, why)],
     };
-    match (Pools::whole(cluster), main_key) {
-        (Err(why), _) => vec![Fact::unknown(object, main_key, why)],
-        (Ok(pools), config::POOLS) => config::facts(cluster, pools, object),
-        (Ok(pools), pool::NODES) => pool::facts(cluster, pools, Pool(object)),
-        (Ok(pools), _) => vec![new_pool(pools, MachineSet(object))],
+    if is(kinds::MACHINE_CONFIG) {
+        with_pools(config::POOLS, &|pools| {
+            config::facts(cluster, pools, object)
+        })
+    } else if is(kinds::MACHINE_CONFIG_POOL) {
+        with_pools(pool::NODES, &|pools| {
+            pool::facts(cluster, pools, Pool(object))
+        })
+    } else if is(kinds::MACHINE_SET) && !object.is_part() {
+        with_pools(NEW_POOL, &|pools| vec![new_pool(pools, MachineSet(object))])
+    } else {
+        Vec::new()
     }
 }
 

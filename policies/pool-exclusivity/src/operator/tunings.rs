@@ -8,7 +8,7 @@ pub const KUBELET_FILE: &str = "/etc/kubernetes/kubelet.conf";
 const SIZING_FILE: &str = "/etc/node-sizing-enabled.env";
 
 pub const KUBELET: &str = "spec.kubeletConfig";
-const TLS_PROFILE: &str = "spec.tlsSecurityProfile";
+pub const TLS_PROFILE: &str = "spec.tlsSecurityProfile";
 const RUNTIME: &str = "spec.containerRuntimeConfig";
 /// The fields of a KubeletConfig that also write files of their own.
 const BESIDE_KUBELET_FILE: [(&str, &str); 3] = [

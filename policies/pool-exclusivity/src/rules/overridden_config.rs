@@ -1,5 +1,5 @@
 use crate::configs::{self, OperatorSelector};
-use crate::operator::tunings::{self, KUBELET, Tuning};
+use crate::operator::tunings::{self, KUBELET, TLS_PROFILE, Tuning};
 use crate::operator::{Owner, sources};
 use noderoles_sdk::{
     Cluster, Finding, Fix, Need, Object, Pool, Pools, Rule, RuleWithNeeds, Severity, Verdict, keys,
@@ -38,14 +38,12 @@ const SETTINGS: &str = "\
     serializeImagePulls shutdownGracePeriod shutdownGracePeriodCriticalPods streamingConnectionIdleTimeout \
     tlsCipherSuites topologyManagerPolicy topologyManagerScope";
 
-const TLS_PROFILE: &str = "tlsSecurityProfile";
-
 /// Each setting's name and field.
 fn settings() -> impl Iterator<Item = (&'static str, String)> {
     let of_kubelet = SETTINGS
         .split(' ')
         .map(|key| (key, format!("{KUBELET}.{key}")));
-    of_kubelet.chain([(TLS_PROFILE, format!("spec.{TLS_PROFILE}"))])
+    of_kubelet.chain([("tlsSecurityProfile", TLS_PROFILE.into())])
 }
 
 fn needs() -> Vec<Need> {

@@ -190,8 +190,7 @@ impl Prospect {
     }
 
     fn is_tolerated(&self, placement: &Placement) -> bool {
-        let windows_taint = self.machine_set.is_windows().then_some(Node::WINDOWS_TAINT);
-        let mut taints = self.machine_set.node_taints().chain(windows_taint);
+        let mut taints = self.machine_set.taints_at_birth();
         taints.all(|taint| !taint.blocks() || placement.tolerates(taint))
     }
 }

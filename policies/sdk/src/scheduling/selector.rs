@@ -32,6 +32,14 @@ impl Requirement {
         }
     }
 
+    pub fn exists(key: &'static str) -> Self {
+        Self {
+            key,
+            operator: Operator::Exists,
+            values: Vec::new(),
+        }
+    }
+
     /// Whether a label with this value, or its absence, meets the requirement.
     pub fn accepts(&self, value: Option<&str>) -> bool {
         match self.operator {

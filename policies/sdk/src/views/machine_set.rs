@@ -145,6 +145,14 @@ impl MachineSet {
             .map(Taint::new)
     }
 
+    /// The template's, and the one that every Windows node gets. Reads [`MachineSet::NODE_TEMPLATE`].
+    pub fn taints_at_birth(self) -> impl Iterator<Item = Taint> {
+        let gains_windows_taint =
+            self.is_windows() && !self.node_taints().any(|taint| taint == Node::WINDOWS_TAINT);
+        self.node_taints()
+            .chain(gains_windows_taint.then_some(Node::WINDOWS_TAINT))
+    }
+
     /// Reads [`MachineSet::NODE_TEMPLATE`].
     pub fn is_windows(self) -> bool {
         self.known(OS_LABEL)
