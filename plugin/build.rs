@@ -1,4 +1,4 @@
-//! Compiles the built-in policies to components, and lists the files that the binary embeds.
+//! Compiles the built-in policies and the interpreter to components, and lists the files that the binary embeds.
 
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
@@ -19,10 +19,15 @@ const BUILT_IN: [&str; 6] = [
     "availability",
 ];
 
+/// Runs the policies that are written in YAML.
+const INTERPRETER: &str = "interpreter";
+
 /// What `policy new` writes beside a project. The SDK's `Fixture` runs the engine.
-const SDK: [&str; 8] = [
+const SDK: [&str; 10] = [
     "plugin/engine/Cargo.toml",
     "plugin/engine/src",
+    "plugin/suggest/Cargo.toml",
+    "plugin/suggest/src",
     "plugin/yaml/Cargo.toml",
     "plugin/yaml/src",
     "policies/sdk/Cargo.toml",
@@ -46,7 +51,7 @@ fn build() -> Result<()> {
         .parent()
         .context("the plugin has no workspace")?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for name in BUILT_IN {
+    for name in components() {
         // Not the whole folder: a change to a policy's tests must not rebuild the plugin.
         let policy = root.join("policies").join(name);
         watch(&policy.join("Cargo.toml"));
@@ -59,24 +64,40 @@ fn build() -> Result<()> {
     let modules = compile_policies(root, &out)?;
     let mut code = String::from("pub const POLICIES: &[(&str, &[u8])] = &[\n");
     for name in BUILT_IN {
-        let module = fs::read(modules.join(name.replace('-', "_")).with_extension("wasm"))?;
-        let component = wit_component::ComponentEncoder::default()
-            .validate(true)
-            .module(&module)?
-            .encode()?;
-        let path = out.join(name).with_extension("wasm");
-        fs::write(&path, &component)?;
-        let digest: String = Sha256::digest(&component)
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
-        writeln!(code, "(\"sha256:{digest}\", include_bytes!({path:?})),")?;
+        writeln!(code, "{},", embed_component(name, &modules, &out)?)?;
     }
     writeln!(code, "];\npub const POLICY_NAMES: &[&str] = &{BUILT_IN:?};")?;
+    let interpreter = embed_component(INTERPRETER, &modules, &out)?;
+    writeln!(
+        code,
+        "pub const INTERPRETER: (&str, &[u8]) = {interpreter};"
+    )?;
     code += &embed_files("DEMO", &root.join("policies"), &["demo"])?;
-    code += &embed_files("TEMPLATE", &root.join("policies/template"), &[""])?;
+    code += &embed_files("RUST_TEMPLATE", &root.join("policies/template"), &[""])?;
+    code += &embed_files("YAML_TEMPLATE", &root.join("policies/yaml-template"), &[""])?;
+    code += &embed_files("SCHEMA", &root.join("docs"), &["policy.schema.json"])?;
     code += &embed_files("SDK", root, &SDK)?;
     Ok(fs::write(out.join("embedded.rs"), code)?)
+}
+
+fn components() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.into_iter().chain([INTERPRETER])
+}
+
+/// Makes a component of a core module, and returns an expression for its digest and its bytes.
+fn embed_component(name: &str, modules: &Path, out: &Path) -> Result<String> {
+    let module = fs::read(modules.join(name.replace('-', "_")).with_extension("wasm"))?;
+    let component = wit_component::ComponentEncoder::default()
+        .validate(true)
+        .module(&module)?
+        .encode()?;
+    let path = out.join(name).with_extension("wasm");
+    fs::write(&path, &component)?;
+    let digest: String = Sha256::digest(&component)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    Ok(format!("(\"sha256:{digest}\", include_bytes!({path:?}))"))
 }
 
 fn watch(path: &Path) {
@@ -116,7 +137,7 @@ fn compile_policies(root: &Path, out: &Path) -> Result<PathBuf> {
             "--target-dir",
         ])
         .arg(&target_dir);
-    for name in BUILT_IN {
+    for name in components() {
         cargo.args(["--package", name]);
     }
     // These describe the native build.

@@ -23,7 +23,7 @@ mod source;
 mod terminal;
 mod tls;
 
-/// The built-in policies, the demo cluster and what `policy new` writes. See `build.rs`.
+/// The built-in policies, the interpreter, the demo cluster and what `policy new` writes. See `build.rs`.
 mod embedded {
     include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 }

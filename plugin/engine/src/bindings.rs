@@ -123,6 +123,7 @@ macro_rules! common_records {
                     on_demand: false,
                     optional: false,
                     supporting: false,
+                    mentions: Vec::new(),
                 })
             }
 
@@ -275,8 +276,16 @@ macro_rules! records_1_1 {
                     })
                 };
                 let digests = each(std::mem::take(&mut need.digests), digest)?;
+                let mention = |mention: wit::Mention| {
+                    Ok($crate::model::Mention {
+                        field: mention.field.map(|field| field.parse()).transpose()?,
+                        line: mention.line,
+                    })
+                };
+                let mentions = each(std::mem::take(&mut need.mentions), mention)?;
                 Ok(Need {
                     digests,
+                    mentions,
                     on_demand: need.on_demand,
                     optional: need.optional,
                     supporting: need.supporting,

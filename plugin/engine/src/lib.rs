@@ -16,9 +16,8 @@ pub mod scenario;
 pub mod snapshot;
 
 mod bindings;
-mod suggest;
 
-pub use suggest::suggest;
+pub use noderoles_suggest::{suggest, unknown_key};
 
 /// For the macros in `bindings`.
 #[doc(hidden)]

@@ -1,7 +1,7 @@
 //! `policy build`: cargo, and then the step that makes a component of a core module.
 
 use crate::home;
-use crate::policy::{Code, load};
+use crate::policy::{Code, Form, load};
 use crate::sandbox::Sandbox;
 use anyhow::{Context, Result, ensure};
 use noderoles_engine::policy::Provenance;
@@ -16,7 +16,7 @@ pub const TARGET: &str = "wasm32-unknown-unknown";
 pub fn build(project: &Path, out: Option<&Path>, target: &str) -> Result<PathBuf> {
     ensure!(
         project.join("Cargo.toml").is_file(),
-        "{} holds no Cargo.toml; `policy new NAME` makes a project",
+        "{} holds no Cargo.toml; `policy new NAME` makes a project, and a policy in YAML needs no build",
         project.display()
     );
     require_target(project, target)?;
@@ -28,7 +28,7 @@ pub fn build(project: &Path, out: Option<&Path>, target: &str) -> Result<PathBuf
     }
 
     let provenance = Provenance::Given(format!("the library in {}", project.display()));
-    let code = Code::of(bytes);
+    let code = Code::of(Form::Module, bytes);
     let policy = load::open(&Sandbox::new(None)?, &code, provenance)??;
     let path = match out {
         Some(path) => path.to_owned(),

@@ -6,14 +6,14 @@ use super::{TARGET, build};
 use crate::config::Config;
 use crate::home;
 use crate::policy::load::{self, Loaded};
-use crate::policy::{Code, PolicyFlags, configure};
+use crate::policy::{Code, PolicyFlags, configure, folder, lines_beyond_grants};
 use crate::report::data;
 use crate::sandbox::Sandbox;
 use crate::source::files;
 use crate::terminal::{self, GREEN, RED, YELLOW, paint, plain, plain_lines};
 use anyhow::{Context, Result, bail, ensure};
 use noderoles_engine::evaluate::Assessment;
-use noderoles_engine::policy::{Catalog, Provenance, Purpose};
+use noderoles_engine::policy::{Catalog, Policy, Provenance, Purpose};
 use noderoles_engine::problem::ProblemCode;
 use noderoles_engine::repair::{Choice, Plan, Status};
 use noderoles_engine::scenario::{Scenario, Step};
@@ -30,17 +30,21 @@ enum Pass {
 }
 
 /// Says whether every case passed.
-pub fn test(project: &Path, module: Option<&Path>, update: bool) -> Result<bool> {
+pub fn test(project: &Path, policy: Option<&Path>, update: bool) -> Result<bool> {
     let cases = find_cases(&project.join("tests"))?;
-    let module = match module {
-        Some(module) => module.into(),
-        None => find_module(project)?,
+    let path = match policy {
+        Some(path) => path.into(),
+        None => find_policy(project)?,
     };
-    let tested = TestedModule {
+    let tested = TestedPolicy {
         sandbox: Sandbox::new(None)?,
-        code: Code::in_file(&module)?,
-        path: module,
+        code: Code::in_file(&path)?,
+        path,
     };
+    // A field beyond the grants may be meant, but more often it is mistyped.
+    lines_beyond_grants(&tested.open()?)
+        .iter()
+        .for_each(terminal::warn);
     terminal::show_policy_logs();
 
     let mut failed = 0;
@@ -85,31 +89,35 @@ fn find_cases(tests: &Path) -> Result<Vec<PathBuf>> {
     Ok(cases)
 }
 
-fn find_module(project: &Path) -> Result<PathBuf> {
+fn find_policy(project: &Path) -> Result<PathBuf> {
     if project.join("Cargo.toml").is_file() {
         return build(project, None, TARGET);
     }
-    match &home::files_in(project, "wasm")?[..] {
-        [only] => Ok(only.clone()),
+    match &folder::policies_in(project)?[..] {
+        [only] => Ok(only.strip_prefix(".").unwrap_or(only).into()),
         _ => bail!(
-            "{} holds neither a Cargo.toml nor exactly one .wasm file; name the module with --policy",
+            "{} holds neither a Cargo.toml nor exactly one .wasm file or policy in YAML; name the policy with --policy",
             project.display()
         ),
     }
 }
 
-struct TestedModule {
+struct TestedPolicy {
     sandbox: Sandbox,
     path: PathBuf,
     code: Code,
 }
 
-impl TestedModule {
+impl TestedPolicy {
+    fn open(&self) -> Result<Policy> {
+        let provenance = Provenance::Given(self.path.display().to_string());
+        load::open(&self.sandbox, &self.code, provenance)?
+    }
+
     /// The author's own objects need no grants. The built-in policies report nothing, but can object
     /// to a fix, as they will in `fix`.
     fn catalog(&self, expected: &Expectation, file: &Path) -> Result<Catalog> {
-        let provenance = Provenance::Given(self.path.display().to_string());
-        let policy = load::open(&self.sandbox, &self.code, provenance)??;
+        let policy = self.open()?;
         let config = Config::of_settings(file, policy.name(), expected.settings.clone())?;
         let mut loaded = Vec::new();
         for builtin in load::builtin() {

@@ -1,6 +1,7 @@
-//! `policy new`: the template under its new name, with the SDK, the engine and the interface written out beside it.
+//! `policy new`: a template under its new name, with what its language needs written out beside it.
 
 use crate::invocation;
+use crate::policy::Form;
 use crate::terminal::quote;
 use crate::{embedded, terminal};
 use anyhow::{Context, Result, ensure};
@@ -21,7 +22,7 @@ opt-level = "s"
 strip = true
 "#;
 
-pub fn scaffold(name: &str, folder: &Path) -> Result<()> {
+pub fn scaffold(name: &str, form: Form, folder: &Path) -> Result<()> {
     ensure!(
         is_name(name) && name.starts_with(|c: char| c.is_ascii_lowercase()),
         "`{name}` cannot name a policy: use lower-case letters, digits and dashes, and start with a letter"
@@ -31,7 +32,25 @@ pub fn scaffold(name: &str, folder: &Path) -> Result<()> {
         "{} already exists",
         folder.display()
     );
-    for (path, text) in embedded::TEMPLATE {
+    let source = match form {
+        Form::Module => write_rust_project(name, folder)?,
+        Form::Definition => write_yaml_project(name, folder)?,
+    };
+
+    let folder = quote(&folder.to_string_lossy());
+    let plugin = invocation::name();
+    let extension = form.extension();
+    terminal::print(&format!(
+        "Made {folder}. Its rule is in {source}, and its cases are in tests/. Next:\n  \
+         cd {folder}\n  \
+         {plugin} policy test\n  \
+         {plugin} check --demo --policy {name}.{extension}\n"
+    ))
+}
+
+/// Returns the file that holds the rule.
+fn write_rust_project(name: &str, folder: &Path) -> Result<String> {
+    for (path, text) in embedded::RUST_TEMPLATE {
         let mut text = text.replace(TEMPLATE_NAME, name);
         if *path == "Cargo.toml" {
             text = text.replace("\"../sdk\"", "\"vendor/policies/sdk\"") + STANDALONE;
@@ -42,15 +61,16 @@ pub fn scaffold(name: &str, folder: &Path) -> Result<()> {
         write(&folder.join("vendor"), path, text)?;
     }
     write(folder, ".gitignore", "/target\n/*.wasm\n")?;
+    Ok("src/lib.rs".into())
+}
 
-    let folder = quote(&folder.to_string_lossy());
-    let plugin = invocation::name();
-    terminal::print(&format!(
-        "Made {folder}. Its rule is in src/lib.rs, and its cases are in tests/. Next:\n  \
-         cd {folder}\n  \
-         {plugin} policy test\n  \
-         {plugin} check --demo --policy {name}.wasm\n"
-    ))
+/// Returns the file that holds the rule.
+fn write_yaml_project(name: &str, folder: &Path) -> Result<String> {
+    for (path, text) in embedded::YAML_TEMPLATE.iter().chain(embedded::SCHEMA) {
+        let path = path.replace(TEMPLATE_NAME, name);
+        write(folder, &path, &text.replace(TEMPLATE_NAME, name))?;
+    }
+    Ok(format!("{name}.yaml"))
 }
 
 fn is_empty(folder: &Path) -> bool {

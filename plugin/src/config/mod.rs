@@ -10,9 +10,9 @@ use crate::{API_VERSION, home, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use noderoles_engine::model::Severity;
 use noderoles_engine::policy::Grant;
-use noderoles_engine::suggest;
-use serde::Deserialize;
+use noderoles_engine::unknown_key;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_saphyr::DuplicateKeyPolicy;
 use std::collections::BTreeMap;
@@ -32,6 +32,9 @@ pub struct Config {
     pub settings: BTreeMap<String, BTreeMap<String, Value>>,
     pub severities: BTreeMap<String, Severity>,
     pub grants: BTreeMap<String, Vec<Grant>>,
+    /// Files of public keys. An empty list trusts nobody, and no list everybody.
+    #[serde(deserialize_with = "present")]
+    pub trusted_keys: Option<Vec<PathBuf>>,
     pub waivers: Vec<Waiver>,
     pub baseline: Option<PathBuf>,
     #[serde(skip)]
@@ -85,6 +88,9 @@ impl Config {
                 *policy = folder.join(&policy).display().to_string();
             }
         }
+        for key in config.trusted_keys.iter_mut().flatten() {
+            *key = folder.join(&key);
+        }
         config.baseline = config.baseline.map(|baseline| folder.join(baseline));
         for waiver in &mut config.waivers {
             waiver.locate_and_validate(path)?;
@@ -130,6 +136,12 @@ impl Config {
             None => file.to_string(),
         }
     }
+}
+
+/// A key with nothing after it is an empty list. Taking its last item away must not switch it off.
+fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<PathBuf>>, D::Error> {
+    let list = Option::deserialize(value)?;
+    Ok(Some(list.unwrap_or_default()))
 }
 
 /// Refuses to let a new baseline overwrite anything but a baseline, or one that holds rules which are now turned off.
@@ -211,12 +223,7 @@ fn yaml_cause(error: &serde_saphyr::Error) -> String {
         field, expected, ..
     } = error
     {
-        let suggestion = suggest(field, expected);
-        if suggestion.is_empty() {
-            let keys = expected.join(", ");
-            return format!("unknown key `{field}`; the keys here are {keys}");
-        }
-        return format!("unknown key `{field}`{suggestion}");
+        return unknown_key(field, expected);
     }
     let message = error.to_string();
     match message.rsplit_once(" at line ") {

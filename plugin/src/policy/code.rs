@@ -1,14 +1,49 @@
-//! A module's bytes, known by their digest.
+//! A policy's bytes, known by their digest.
 
 use crate::digest;
 use crate::sandbox::MAX_MODULE_BYTES;
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// A WebAssembly component.
+    #[default]
+    Module,
+    /// A text in YAML, for the interpreter.
+    Definition,
+}
+
+impl Form {
+    pub fn of_file(path: &Path) -> Self {
+        let extension = path.extension().unwrap_or_default();
+        let is_yaml = YAML_EXTENSIONS
+            .iter()
+            .any(|yaml| extension.eq_ignore_ascii_case(yaml));
+        if is_yaml {
+            Self::Definition
+        } else {
+            Self::Module
+        }
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Module => "wasm",
+            Self::Definition => "yaml",
+        }
+    }
+}
+
+pub const YAML_EXTENSIONS: [&str; 2] = ["yaml", "yml"];
+
 pub struct Code {
+    pub form: Form,
     pub digest: String,
     place: Place,
 }
@@ -20,8 +55,9 @@ enum Place {
 }
 
 impl Code {
-    pub fn of(bytes: Vec<u8>) -> Self {
+    pub fn of(form: Form, bytes: Vec<u8>) -> Self {
         Self {
+            form,
             digest: digest::of_module(&bytes),
             place: Place::Memory(bytes.into()),
         }
@@ -29,19 +65,22 @@ impl Code {
 
     pub fn embedded(digest: &str, bytes: &'static [u8]) -> Self {
         Self {
+            form: Form::Module,
             digest: digest.into(),
             place: Place::Memory(bytes.into()),
         }
     }
 
     pub fn in_file(path: &Path) -> Result<Self> {
-        // A pipe can be read only once.
-        if !path.is_file() {
-            return Ok(Self::of(read(path)?));
+        let form = Form::of_file(path);
+        // A definition is never cached, and a pipe can be read only once.
+        if form == Form::Definition || !path.is_file() {
+            return Ok(Self::of(form, read(path)?));
         }
         let mut digest = digest::OfModule::default();
         copy(path, &mut digest).with_context(|| unreadable(path))?;
         Ok(Self {
+            form,
             digest: digest.finish(),
             place: Place::File(path.into()),
         })

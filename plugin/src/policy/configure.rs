@@ -1,6 +1,7 @@
 //! Makes the catalog of one run, by the user's flags and configuration.
 
 use super::load::{self, Loaded};
+use super::permission::require_grants;
 use crate::config::Config;
 use crate::sandbox::Sandbox;
 use crate::source::live::parse_duration;
@@ -18,7 +19,7 @@ use std::time::Duration;
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Policies")]
 pub struct PolicyFlags {
-    /// Add a module, a folder of them, or oci://REF; one named like a built-in policy replaces it
+    /// Add a policy in YAML, a module, a folder of them, or oci://REF; one named like a built-in policy replaces it
     #[arg(long, value_name = "PATH")]
     pub policy: Vec<String>,
     /// Leave out the built-in policies
@@ -36,7 +37,7 @@ pub struct PolicyFlags {
     /// Give a policy a setting
     #[arg(long, value_name = "POLICY.KEY=VALUE")]
     pub set: Vec<String>,
-    /// Settings, waivers, severities and grants [default: oc-noderoles/config.yaml in $XDG_CONFIG_HOME]
+    /// Settings, waivers, severities, grants and trusted keys [default: oc-noderoles/config.yaml in $XDG_CONFIG_HOME]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// Stop a policy that has worked for this long [default: 10s, and more for a large input]
@@ -48,6 +49,7 @@ pub fn load_catalog(flags: &PolicyFlags, config: &Config) -> Result<Catalog> {
     let sandbox = Sandbox::new(flags.policy_timeout)?;
     let progress = Progress::start("Compiling policies", "done");
     let candidates = load::candidates(config.policies.iter().chain(&flags.policy))?;
+    load::prepare_interpreter(&sandbox, &candidates)?;
     let load = |candidate: &load::Candidate| {
         let loaded = candidate.load(&sandbox, config);
         progress.advance(1);
@@ -113,7 +115,7 @@ fn apply_choices(catalog: &mut Catalog, flags: &PolicyFlags, config: &Config) ->
 
 fn follow_settings(policy: &mut Policy) -> Result<()> {
     if policy.follow_settings()? {
-        load::require_grants(policy, "To allow that, put")?;
+        require_grants(policy, "To allow that, put")?;
     }
     Ok(())
 }

@@ -1,8 +1,9 @@
-//! The policies that `policy add` has stored: a record and a module each.
+//! The policies that `policy add` has stored: a record and a module or a definition each.
 
-use super::Code;
+use super::trust::Trust;
+use super::{Code, Form, registry};
 use crate::API_VERSION;
-use crate::config;
+use crate::config::{self, Config};
 use crate::home;
 use anyhow::{Context, Result, bail, ensure};
 use noderoles_engine::policy::Grant;
@@ -19,9 +20,14 @@ pub struct Record {
     pub name: String,
     /// The reference or file that it was added from.
     pub source: String,
-    /// Of the module. The grants hold for these bytes only.
+    #[serde(default)]
+    pub form: Form,
+    /// Of the module or the definition. The grants hold for these bytes only.
     pub digest: String,
     pub grants: Vec<Grant>,
+    /// The fingerprints of the keys whose signatures were verified when it was pulled.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    signed_by: Vec<String>,
 }
 
 fn folder() -> Result<PathBuf> {
@@ -46,18 +52,27 @@ impl Record {
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
-    fn module_path(&self) -> Result<PathBuf> {
+    fn code_path(&self) -> Result<PathBuf> {
         let hex: String = self
             .digest
             .trim_start_matches("sha256:")
             .chars()
             .filter(char::is_ascii_hexdigit)
             .collect();
-        Ok(folder()?.join(format!("{hex}.wasm")))
+        Ok(folder()?.join(hex).with_extension(self.form.extension()))
     }
 
-    pub fn module(&self) -> Result<Code> {
-        let path = self.module_path()?;
+    /// A key that is taken off the list ends the trust in what was added under it.
+    pub fn trusted_code(&self, config: &Config) -> Result<Code> {
+        if self.source.starts_with(registry::SCHEME)
+            && let Some(keys) = Trust::of_config(config)?.unmet_by(&self.signed_by)
+        {
+            bail!(
+                "{} was not added with a signature by {keys}. Add it again, or remove it",
+                self.source
+            );
+        }
+        let path = self.code_path()?;
         let code = Code::in_file(&path)?;
         ensure!(
             code.digest == self.digest,
@@ -68,25 +83,33 @@ impl Record {
     }
 }
 
-pub fn add(name: &str, source: &str, code: &Code, grants: Vec<Grant>) -> Result<()> {
+pub fn add(
+    name: &str,
+    source: &str,
+    code: &Code,
+    grants: Vec<Grant>,
+    signed_by: Vec<String>,
+) -> Result<()> {
     let record = Record {
         api_version: API_VERSION.into(),
         kind: "InstalledPolicy".into(),
         name: name.into(),
         source: source.into(),
+        form: code.form,
         digest: code.digest.clone(),
         grants,
+        signed_by,
     };
     let path = folder()?.join(format!("{name}.json"));
     let replaced = Record::read(&path);
     home::create_private(&folder()?)?;
     // The record comes last, so that an interruption leaves the old policy whole.
-    home::write_atomically(&record.module_path()?, &code.bytes()?)?;
+    home::write_atomically(&record.code_path()?, &code.bytes()?)?;
     home::write_atomically(&path, &serde_json::to_vec_pretty(&record)?)?;
     if let Ok(old) = replaced
         && old.digest != record.digest
     {
-        remove_module(&old)?;
+        remove_code(&old)?;
     }
     Ok(())
 }
@@ -105,15 +128,15 @@ pub fn remove(name: &str) -> Result<()> {
     };
     let record = Record::read(path);
     fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
-    // A damaged record can be removed too, though it does not tell which module is its own.
+    // A damaged record can be removed too, though it does not tell which file is its own.
     if let Ok(record) = record {
-        remove_module(&record)?;
+        remove_code(&record)?;
     }
     Ok(())
 }
 
-fn remove_module(record: &Record) -> Result<()> {
-    let path = record.module_path()?;
+fn remove_code(record: &Record) -> Result<()> {
+    let path = record.code_path()?;
     if path.exists() {
         fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
     } else {

@@ -1,18 +1,20 @@
-//! Turns modules, wherever they are from, into policies that may run.
+//! Turns modules and definitions, wherever they are from, into policies that may run.
 
 use super::installed::{self, Record};
-use super::{Code, registry};
+use super::permission::require_grants;
+use super::trust::Trust;
+use super::{Code, Form, folder, registry};
 use crate::config::Config;
 use crate::embedded;
-use crate::home;
-use crate::sandbox::Sandbox;
-use anyhow::{Context, Result, ensure};
-use noderoles_engine::policy::{Grant, Policy, Provenance, grants};
+use crate::sandbox::{Compiled, Sandbox};
+use crate::source::files;
+use anyhow::{Context, Result, anyhow, ensure};
+use noderoles_engine::policy::{Grant, Policy, Provenance};
 use noderoles_engine::problem::Problem;
 use std::borrow::Cow;
 use std::path::Path;
 
-/// Where a module is to be had.
+/// Where a policy is to be had.
 pub enum Candidate {
     Builtin {
         digest: &'static str,
@@ -48,10 +50,13 @@ pub fn candidates<'a>(given: impl Iterator<Item = &'a String>) -> Result<Vec<Can
     );
     for source in given {
         if Path::new(source).is_dir() {
-            let modules = home::files_in(Path::new(source), "wasm")?;
-            ensure!(!modules.is_empty(), "{source} holds no .wasm file");
+            let paths = folder::policies_in(Path::new(source))?;
+            ensure!(
+                !paths.is_empty(),
+                "{source} holds no .wasm file and no policy in YAML"
+            );
             all.extend(
-                modules
+                paths
                     .iter()
                     .map(|path| Candidate::Given(path.display().to_string())),
             );
@@ -62,16 +67,27 @@ pub fn candidates<'a>(given: impl Iterator<Item = &'a String>) -> Result<Vec<Can
     Ok(all)
 }
 
+/// Policies are loaded side by side, and each definition would otherwise start to compile the interpreter.
+pub fn prepare_interpreter(sandbox: &Sandbox, candidates: &[Candidate]) -> Result<()> {
+    if candidates.iter().filter(|one| one.is_definition()).count() > 1 {
+        compile_interpreter(sandbox)?;
+    }
+    Ok(())
+}
+
 impl Candidate {
-    /// Fails only if the user gave something that is no policy at all.
+    /// Fails only if the user gave something that is no policy at all, one that is not signed as it
+    /// has to be, or a definition with a mistake.
     pub fn load(&self, sandbox: &Sandbox, config: &Config) -> Result<Loaded> {
+        let mut may_be_stopped = true;
         let opened = match self {
             Self::Builtin { digest, bytes } => {
                 open(sandbox, &Code::embedded(digest, bytes), Provenance::Builtin)?
             }
-            Self::Installed(path) => open_installed(sandbox, path),
+            Self::Installed(path) => open_installed(sandbox, path, config),
             Self::Given(source) => {
-                let (code, granted) = fetch_pinned(source)?;
+                let (code, granted) = fetch_pinned(source, config)?;
+                may_be_stopped = code.form == Form::Module;
                 let policy = open(sandbox, &code, Provenance::Given(source.clone()))?;
                 policy.map(|policy| Policy { granted, ..policy })
             }
@@ -83,12 +99,22 @@ impl Candidate {
         if let Some(configured) = config.grants.get(policy.name()) {
             policy.granted.extend_from_slice(configured);
         }
-        match require_grants(
-            &policy,
-            "If you trust it, install it with `policy add`, or put",
-        ) {
+        let advice = "If you trust it, install it with `policy add`, or put";
+        match require_grants(&policy, advice) {
             Ok(()) => Ok(Loaded::Ready(policy.into())),
-            Err(error) => Ok(Loaded::stopped(policy.name(), &error)),
+            Err(error) if may_be_stopped => Ok(Loaded::stopped(policy.name(), &error)),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// As far as can be told without a registry.
+    fn is_definition(&self) -> bool {
+        match self {
+            Self::Builtin { .. } => false,
+            Self::Installed(path) => {
+                Record::read(path).is_ok_and(|record| record.form == Form::Definition)
+            }
+            Self::Given(source) => Form::of_file(Path::new(source)) == Form::Definition,
         }
     }
 
@@ -111,18 +137,40 @@ impl Loaded {
     }
 }
 
-/// The outer error is for something that is no policy; the inner one for a policy that is at fault.
+/// The outer error is for something that is no policy; the inner one for a module that is at fault.
 pub fn open(sandbox: &Sandbox, code: &Code, provenance: Provenance) -> Result<Result<Policy>> {
+    if code.form == Form::Definition {
+        return open_definition(sandbox, code, provenance).map(Ok);
+    }
     let compiled = sandbox.compile(&code.digest, || code.bytes());
     let compiled = compiled.with_context(|| format!("{provenance} is not a policy"))?;
     let described = sandbox.open(compiled, None);
     Ok(described.and_then(|(manifest, program)| Policy::new(manifest, program, provenance)))
 }
 
-fn open_installed(sandbox: &Sandbox, path: &Path) -> Result<Policy> {
+fn open_definition(sandbox: &Sandbox, code: &Code, provenance: Provenance) -> Result<Policy> {
+    let file = provenance.to_string();
+    let text = files::stored_text(&*code.bytes()?).with_context(|| file.clone())?;
+    let described = sandbox.open(compile_interpreter(sandbox)?, Some(text));
+    let (manifest, mut program) =
+        described.map_err(|error| match error.to_string().strip_prefix("line ") {
+            Some(line_and_cause) => anyhow!("{file}:{line_and_cause}"),
+            None => error.context(file.clone()),
+        })?;
+    program.digest.clone_from(&code.digest);
+    Policy::new(manifest, program, provenance).context(file)
+}
+
+fn compile_interpreter(sandbox: &Sandbox) -> Result<Compiled> {
+    let (digest, bytes) = embedded::INTERPRETER;
+    sandbox.compile(digest, || Ok(bytes.into()))
+}
+
+fn open_installed(sandbox: &Sandbox, path: &Path, config: &Config) -> Result<Policy> {
     let record = Record::read(path)?;
+    let code = record.trusted_code(config)?;
     let provenance = Provenance::Installed(record.source.clone());
-    let policy = open(sandbox, &record.module()?, provenance)??;
+    let policy = open(sandbox, &code, provenance)??;
     ensure!(
         policy.name() == record.name,
         "it was added as {} and now calls itself {}",
@@ -136,7 +184,7 @@ fn open_installed(sandbox: &Sandbox, path: &Path) -> Result<Policy> {
 }
 
 /// A reference that was added stays at the digest that it had then.
-fn fetch_pinned(source: &str) -> Result<(Code, Vec<Grant>)> {
+fn fetch_pinned(source: &str, config: &Config) -> Result<(Code, Vec<Grant>)> {
     if !source.starts_with(registry::SCHEME) {
         return Ok((Code::in_file(Path::new(source))?, Vec::new()));
     }
@@ -144,26 +192,10 @@ fn fetch_pinned(source: &str) -> Result<(Code, Vec<Grant>)> {
         if let Ok(record) = Record::read(&path)
             && record.source == source
         {
-            return Ok((record.module()?, record.grants));
+            return Ok((record.trusted_code(config)?, record.grants));
         }
     }
-    Ok((
-        registry::pull(source, &registry::Flags::default())?,
-        Vec::new(),
-    ))
-}
-
-/// `advice` is the start of the sentence that shows what to grant.
-pub(super) fn require_grants(policy: &Policy, advice: &str) -> Result<()> {
-    let missing = grants::missing(&policy.manifest, &policy.granted);
-    let lines: String = missing
-        .iter()
-        .map(|grant| format!("\n    - {grant}"))
-        .collect();
-    ensure!(
-        missing.is_empty(),
-        "it asks for more than is granted. {advice} this in your configuration:\ngrants:\n  {}:{lines}",
-        policy.name()
-    );
-    Ok(())
+    let trust = Trust::of_config(config)?;
+    let pulled = registry::pull(source, &registry::Flags::default(), &trust)?;
+    Ok((pulled.code, Vec::new()))
 }

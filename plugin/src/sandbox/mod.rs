@@ -15,6 +15,8 @@ use guest::Guest;
 use noderoles_engine::model::Manifest;
 use noderoles_engine::policy::Program;
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use wasmtime::component::{Component, Linker};
 use wasmtime::{Config, Engine};
@@ -35,6 +37,8 @@ pub struct Sandbox {
     runner: Runner,
     linker: Linker<Guest>,
     cache: Option<Cache>,
+    /// By digest. The interpreter is asked for once for each definition, and there may be no cache.
+    components: Mutex<HashMap<String, Component>>,
 }
 
 pub struct Compiled {
@@ -66,6 +70,7 @@ impl Sandbox {
         v1_1::link(&mut linker)?;
         Ok(Self {
             cache: Cache::open(&engine),
+            components: Mutex::default(),
             linker,
             runner: Runner { engine, time_limit },
         })
@@ -78,10 +83,17 @@ impl Sandbox {
         digest: &str,
         bytes: impl FnOnce() -> Result<Cow<'a, [u8]>>,
     ) -> Result<Compiled> {
-        let component = match self.cache.as_ref().map(|cache| cache.load(digest)) {
-            Some(Ok(component)) => component,
-            _ => self.compile_afresh(&bytes()?, digest)?,
+        let components = || {
+            self.components
+                .lock()
+                .expect("nothing panics under this lock")
         };
+        let known = components().get(digest).cloned();
+        let component = match known.or_else(|| self.cache.as_ref()?.load(digest).ok()) {
+            Some(component) => component,
+            None => self.compile_afresh(&bytes()?, digest)?,
+        };
+        components().insert(digest.into(), component.clone());
         let version = self.exported_version(&component);
         let version = version.context("it does not export the interface noderoles:policy/guest")?;
         Ok(Compiled {
@@ -92,7 +104,10 @@ impl Sandbox {
     }
 
     fn compile_afresh(&self, bytes: &[u8], digest: &str) -> Result<Component> {
-        ensure!(bytes.starts_with(WASM_MAGIC), "it is not WebAssembly");
+        ensure!(
+            bytes.starts_with(WASM_MAGIC),
+            "it is not WebAssembly. A policy in YAML needs a name that ends in .yaml"
+        );
         ensure!(
             !bytes.starts_with(CORE_MODULE_MAGIC),
             "it is a core module, not a component; `policy build` makes one"
@@ -174,63 +189,4 @@ fn start_ticking(engine: &Engine) {
             std::thread::sleep(TICK);
         }
     });
-}
-
-/// Definitions, which no command hands to a policy yet. `tests/run` builds the module from `tests/probe`.
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use jiff::Timestamp;
-    use noderoles_engine::model::Operation;
-    use noderoles_engine::policy::{Catalog, Policy, Provenance, Purpose};
-    use noderoles_engine::scenario::{Scenario, Step};
-    use noderoles_engine::snapshot::Snapshot;
-    use serde_json::Map;
-
-    fn probe(definition: &str) -> Result<Policy> {
-        let folder = std::env::var("NODEROLES_E2E").context("start this test with tests/run")?;
-        let bytes = std::fs::read(format!("{folder}/modules/probe.wasm"))?;
-        let sandbox = Sandbox {
-            cache: None,
-            ..Sandbox::new(None)?
-        };
-        let compiled = sandbox.compile("probe", || Ok(bytes.into()))?;
-        let (manifest, program) = sandbox.open(compiled, Some(definition.into()))?;
-        Policy::new(manifest, program, Provenance::Builtin)
-    }
-
-    #[test]
-    fn a_definition_and_an_operation_reach_the_module() {
-        let mut catalog = Catalog::default();
-        catalog.add(probe("acme").unwrap()).unwrap();
-        assert_eq!(catalog.policies[0].name(), "acme");
-
-        let demand = catalog.demand(Purpose::Forecast);
-        let empty = Snapshot::new(Timestamp::now());
-        let mut scenario = Scenario::new(&catalog, &demand, empty.clone(), Purpose::Forecast);
-        // The probe examines only a forced drain.
-        for force in [true, false] {
-            let options = Map::from_iter([("force".into(), force.into())]);
-            let operation = Operation {
-                name: "drain".into(),
-                targets: Vec::new(),
-                options,
-            };
-            let aftermath = scenario.play(Step {
-                operation: Some(operation),
-                ..Step::to(empty.clone())
-            });
-            assert_eq!(aftermath.problems, []);
-            assert_eq!(aftermath.unexamined.is_empty(), force);
-        }
-    }
-
-    #[test]
-    fn a_module_can_refuse_a_definition() {
-        let error = probe("").err().expect("it is refused");
-        assert!(
-            format!("{error:#}").contains("the definition is empty"),
-            "{error:#}"
-        );
-    }
 }

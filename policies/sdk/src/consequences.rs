@@ -172,7 +172,7 @@ impl Consequences {
     /// Harm that lies in the step itself, such as a drain that cannot finish. The rule has to be
     /// one of the policy's.
     pub fn finding(&mut self, rule: &Rule, finding: Finding) {
-        self.0.findings.push(finding.of_rule(rule));
+        self.0.findings.push(finding.of_rule(rule.id));
     }
 
     /// The effects cover the step's [operation](Cluster::operation).

@@ -1,6 +1,6 @@
 //! Findings, and fixes as data.
 
-use crate::{Grade, Kind, ObjectRef, Rule, Severity, interface};
+use crate::{Grade, Kind, ObjectRef, Severity, interface};
 use serde::Serialize;
 
 /// One fault of one object.
@@ -57,9 +57,9 @@ impl Finding {
         self
     }
 
-    pub(crate) fn of_rule(self, rule: &Rule) -> interface::Finding {
+    pub(crate) fn of_rule(self, rule: &str) -> interface::Finding {
         interface::Finding {
-            rule: rule.id.into(),
+            rule: rule.into(),
             ..self.0
         }
     }

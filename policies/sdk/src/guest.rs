@@ -102,7 +102,7 @@ impl<P: Provider> bindings::exports::noderoles::policy::guest::Guest for Exporte
     }
 
     fn facts(state: interface::State) -> Result<Vec<interface::Fact>, String> {
-        Ok(loaded()?.facts(state))
+        loaded()?.facts(state)
     }
 
     fn explain(

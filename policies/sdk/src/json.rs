@@ -144,7 +144,7 @@ fn are_equal(mut ours: &[u8], mut theirs: &[u8]) -> bool {
 }
 
 /// The keys and indexes of a field path.
-pub(crate) fn segments(mut path: &str) -> impl Iterator<Item = &str> {
+pub fn segments(mut path: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         path = path.strip_prefix('.').unwrap_or(path);
         if path.is_empty() {

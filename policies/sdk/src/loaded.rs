@@ -2,7 +2,7 @@
 
 use crate::collection::{self, Collection, LoadedCollection};
 use crate::step::Step;
-use crate::{Cluster, Consequences, Json, Object, Policy, interface};
+use crate::{Cluster, Consequences, Examination, Json, Object, Policy, interface};
 
 /// It lives as long as the instance, so what it holds is never freed.
 pub(crate) struct Loaded {
@@ -36,27 +36,31 @@ impl Loaded {
             findings: Vec::new(),
             not_run: Vec::new(),
         };
-        for rule in self.policy.rules.iter().filter(|rule| cluster.runs(rule)) {
-            match (rule.check)(&cluster) {
-                Ok(findings) => outcome
-                    .findings
-                    .extend(findings.into_iter().map(|finding| finding.of_rule(rule))),
-                Err(why) => outcome.not_run.push(interface::NotRun {
+        for rule in &self.policy.rules {
+            if !self.rules.iter().any(|id| id == rule.id) {
+                continue;
+            }
+            let Examination { findings, not_run } = (rule.check)(&cluster);
+            for finding in findings {
+                outcome.findings.push(finding.of_rule(rule.id));
+            }
+            if let Some(why) = not_run {
+                outcome.not_run.push(interface::NotRun {
                     rule: rule.id.into(),
                     code: why.code.into(),
                     reason: why.reason,
-                }),
+                });
             }
         }
         outcome
     }
 
-    pub fn facts(&self, state: interface::State) -> Vec<interface::Fact> {
-        let Some(state_facts) = self.policy.facts else {
-            return Vec::new();
+    pub fn facts(&self, state: interface::State) -> Result<Vec<interface::Fact>, String> {
+        let Some(state_facts) = &self.policy.facts else {
+            return Ok(Vec::new());
         };
-        let facts = state_facts(&self.cluster(state, Step::default()));
-        facts.into_iter().map(|fact| fact.0).collect()
+        let facts = state_facts(&self.cluster(state, Step::default()))?;
+        Ok(facts.into_iter().map(|fact| fact.0).collect())
     }
 
     pub fn explain(

@@ -98,6 +98,7 @@ impl Need {
             on_demand: false,
             optional: false,
             supporting: false,
+            mentions: Vec::new(),
         };
         Self { record, kind }
     }
@@ -173,6 +174,20 @@ impl Need {
         self.optional()
     }
 
+    /// Names the line of a definition that calls for the fields so far or, if there are none, for
+    /// the objects. An error about a missing grant then points there.
+    pub fn mentioned_at(mut self, line: u32) -> Self {
+        let mut fields: Vec<_> = self.record.fields.iter().cloned().map(Some).collect();
+        if fields.is_empty() {
+            fields.push(None);
+        }
+        for field in fields {
+            let mention = interface::Mention { field, line };
+            self.record.mentions.push(mention);
+        }
+        self
+    }
+
     pub(crate) fn kind(&self) -> Kind {
         self.kind
     }
@@ -201,6 +216,7 @@ impl Need {
         widen(&mut ours.for_rules, theirs.for_rules);
         ours.optional &= theirs.optional;
         ours.supporting &= theirs.supporting;
+        ours.mentions.extend(theirs.mentions);
         for digest in theirs.digests {
             match ours
                 .digests

@@ -19,6 +19,7 @@ pub enum NotRunCode {
     Partial,
     NotApplicable,
     NeedsSetting,
+    Failed,
 }
 
 impl NotRunCode {
@@ -30,6 +31,7 @@ impl NotRunCode {
             Self::Partial => "partial",
             Self::NotApplicable => "not-applicable",
             Self::NeedsSetting => "needs-setting",
+            Self::Failed => "policy-failed",
         }
     }
 }
@@ -48,6 +50,11 @@ impl NotRun {
     /// The user can supply what is missing; the reason should show how.
     pub fn needs_setting(reason: impl Into<String>) -> Self {
         Self::new(NotRunCode::NeedsSetting, reason)
+    }
+
+    /// The rule itself is at fault. The run is incomplete, and the policy's other rules still report.
+    pub fn failed(reason: impl Into<String>) -> Self {
+        Self::new(NotRunCode::Failed, reason)
     }
 
     /// What a kind's coverage means for a rule that cannot do without it; none if it was read.

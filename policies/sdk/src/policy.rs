@@ -2,9 +2,12 @@
 
 use crate::finding::to_json;
 use crate::{
-    Cluster, Consequences, Fact, Json, Need, Object, Rule, RuleWithNeeds, interface, wire,
+    Cluster, Consequences, DefinedRule, Fact, Json, Need, Object, Rule, RuleWithNeeds, interface,
+    wire,
 };
 use serde::Serialize;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 /// A value that users give with `--set POLICY.KEY=VALUE` or in their configuration.
 #[derive(Clone, Debug)]
@@ -73,16 +76,22 @@ pub struct Policy {
     summary: &'static str,
     pub(crate) needs: Vec<Need>,
     settings: Vec<Setting>,
-    pub(crate) rules: Vec<Rule>,
+    pub(crate) rules: Vec<DefinedRule>,
     rules_with_needs: Vec<RuleWithNeeds>,
     fact_keys: Vec<FactKey>,
-    pub(crate) facts: Option<fn(&Cluster) -> Vec<Fact>>,
+    pub(crate) facts: Option<Arc<StateFacts>>,
     pub(crate) effects: Option<fn(&Cluster, &Cluster) -> Consequences>,
     builds_on: Vec<String>,
     explained_keys: Vec<FactKey>,
     pub(crate) explain: Option<fn(&Cluster, Object) -> Vec<Fact>>,
     needs_of_settings: Vec<(&'static str, NeedsOfSetting)>,
 }
+
+// Its closures are given only a cluster, and tests may run a policy under `catch_unwind`.
+impl UnwindSafe for Policy {}
+impl RefUnwindSafe for Policy {}
+
+type StateFacts = dyn Fn(&Cluster) -> Result<Vec<Fact>, String> + Send + Sync;
 
 type NeedsOfSetting = fn(Json) -> Result<Vec<Need>, String>;
 
@@ -116,7 +125,11 @@ impl Policy {
         self
     }
 
-    pub fn rules(mut self, rules: impl IntoIterator<Item = Rule>) -> Self {
+    pub fn rules(self, rules: impl IntoIterator<Item = Rule>) -> Self {
+        self.defined_rules(rules.into_iter().map(DefinedRule::from))
+    }
+
+    pub fn defined_rules(mut self, rules: impl IntoIterator<Item = DefinedRule>) -> Self {
         self.rules.extend(rules);
         self
     }
@@ -171,12 +184,21 @@ impl Policy {
     }
 
     pub fn facts(
-        mut self,
+        self,
         keys: impl IntoIterator<Item = FactKey>,
         facts: fn(&Cluster) -> Vec<Fact>,
     ) -> Self {
+        self.fallible_facts(keys, move |cluster| Ok(facts(cluster)))
+    }
+
+    /// The same with a closure. Its error is shown to the user, and makes the run incomplete.
+    pub fn fallible_facts(
+        mut self,
+        keys: impl IntoIterator<Item = FactKey>,
+        facts: impl Fn(&Cluster) -> Result<Vec<Fact>, String> + Send + Sync + 'static,
+    ) -> Self {
         self.fact_keys = keys.into_iter().collect();
-        self.facts = Some(facts);
+        self.facts = Some(Arc::new(facts));
         self
     }
 
@@ -213,7 +235,7 @@ impl Policy {
     }
 
     pub(crate) fn describe(&self) -> interface::Manifest {
-        let describe = |rule: &Rule| interface::Rule {
+        let describe = |rule: &DefinedRule| interface::Rule {
             id: rule.id.into(),
             severity: rule.severity,
             summary: rule.summary.into(),

@@ -2,6 +2,7 @@
 
 use crate::{Cluster, Finding, Need, NotRun, Severity};
 use std::ops::Deref;
+use std::sync::Arc;
 
 /// What a rule found, or why it could not look.
 pub type Verdict = Result<Vec<Finding>, NotRun>;
@@ -44,5 +45,44 @@ impl Deref for RuleWithNeeds {
 
     fn deref(&self) -> &Rule {
         &self.rule
+    }
+}
+
+/// A rule that is made as the policy loads, as from a definition. Its fields are those of a [`Rule`].
+#[derive(Clone)]
+pub struct DefinedRule {
+    pub id: &'static str,
+    pub severity: Severity,
+    pub summary: &'static str,
+    pub documentation: &'static str,
+    pub check: Arc<dyn Fn(&Cluster) -> Examination + Send + Sync>,
+}
+
+impl From<Rule> for DefinedRule {
+    fn from(rule: Rule) -> Self {
+        Self {
+            id: rule.id,
+            severity: rule.severity,
+            summary: rule.summary,
+            documentation: rule.documentation,
+            check: Arc::new(move |cluster| (rule.check)(cluster).into()),
+        }
+    }
+}
+
+/// Unlike a [`Verdict`], it can hold findings about some objects although others were not examined.
+#[derive(Default)]
+pub struct Examination {
+    pub findings: Vec<Finding>,
+    /// Why not all objects were examined.
+    pub not_run: Option<NotRun>,
+}
+
+impl From<Verdict> for Examination {
+    fn from(verdict: Verdict) -> Self {
+        Self {
+            not_run: verdict.as_ref().err().cloned(),
+            findings: verdict.unwrap_or_default(),
+        }
     }
 }

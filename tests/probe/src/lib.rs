@@ -5,29 +5,22 @@ use noderoles_sdk::{
     Rule, Severity, Verdict, codes, json, kinds,
 };
 
-noderoles_sdk::export_policy!(from_definition = policy);
+noderoles_sdk::export_policy!(policy);
 
 const TENANT: &str = "example.com/tenant";
 
-/// A definition is just another name.
-pub fn policy(definition: Option<&str>) -> Result<Policy, String> {
-    let name = match definition {
-        Some("") => return Err("the definition is empty".into()),
-        Some(name) => name.to_owned().leak(),
-        None => "probe",
-    };
+pub fn policy() -> Policy {
     let needs = [
         Node::need(),
         Need::of(kinds::NAMESPACE),
         Need::of(kinds::MACHINE_CONFIG).digests(&["spec"]),
         Need::of(kinds::POD).fields(&["spec.nodeName"]).on_demand(),
     ];
-    let policy = Policy::new(name, "1.0.0", "Uses each part of the interface");
-    Ok(policy
+    Policy::new("probe", "1.0.0", "Uses each part of the interface")
         .needs(needs)
         .rules([TWIN, PINNED])
         .builds_on(&[codes::NODE_REBOOTS])
-        .effects(effects))
+        .effects(effects)
 }
 
 const TWIN: Rule = Rule {

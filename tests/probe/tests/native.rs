@@ -1,18 +1,15 @@
 //! Each part of interface 1.1, in the engine. `tests/e2e/interface.rs` has them in the sandbox.
 
+use noderoles_sdk::json;
 use noderoles_sdk::testing::Fixture;
 use noderoles_sdk::testing::engine::model::{Disruption, Operation};
 use noderoles_sdk::testing::engine::policy::Purpose;
 use noderoles_sdk::testing::engine::scenario::{Scenario, Step};
 use noderoles_sdk::testing::engine::snapshot::{Resource, Snapshot};
-use noderoles_sdk::{Policy, json};
+use probe::policy as probe;
 
 const POD: &str = "{ apiVersion: v1, kind: Pod, metadata: { name: db, namespace: web, labels: { pinned: '' } }, spec: { nodeName: worker-0 } }";
 const INFRA: &str = "node-role.kubernetes.io/infra=";
-
-fn probe() -> Policy {
-    probe::policy(None).unwrap()
-}
 
 fn cluster() -> Fixture {
     Fixture::load("../fixtures/healthy/infra-with-pool.yaml")

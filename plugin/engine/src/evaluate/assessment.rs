@@ -26,6 +26,7 @@ impl Assessment {
         for (policy, outcome) in &answers.given {
             for rule in &policy.selected {
                 match outcome.not_run.iter().find(|skipped| skipped.rule == *rule) {
+                    Some(skipped) if skipped.is_failure() => assessment.add_failure(skipped),
                     Some(skipped) => assessment.not_run.push(skipped.clone()),
                     None => assessment.checked.push(rule.clone()),
                 }
@@ -42,16 +43,20 @@ impl Assessment {
             .iter()
             .flat_map(|(policy, _)| &policy.selected)
         {
-            assessment.not_run.push(NotRun {
-                rule: rule.clone(),
-                code: "policy-failed".into(),
-                reason: "the policy was stopped".into(),
-            });
+            let stopped = NotRun::failed(rule, "the policy was stopped");
+            assessment.not_run.push(stopped);
         }
         assessment.add_findings(catalog, findings);
         assessment.checked.sort();
         assessment.not_run.sort_by(|a, b| a.rule.cmp(&b.rule));
         assessment
+    }
+
+    fn add_failure(&mut self, NotRun { rule, reason, .. }: &NotRun) {
+        let message = format!("rule {rule} failed: {reason}");
+        self.problems
+            .push(Problem::new(ProblemCode::PolicyFailed, message));
+        self.not_run.push(NotRun::failed(rule, "it failed"));
     }
 
     /// Of findings with one fingerprint, the first is kept.

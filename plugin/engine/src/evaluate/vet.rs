@@ -21,6 +21,9 @@ pub(super) fn outcome(
     outcome
         .not_run
         .retain(|skipped| rules.contains(&skipped.rule));
+    for skipped in &mut outcome.not_run {
+        shorten(&mut skipped.reason);
+    }
     findings(&mut outcome.findings, policy, rules, snapshot)
 }
 

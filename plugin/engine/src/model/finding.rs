@@ -68,6 +68,21 @@ pub struct NotRun {
 }
 
 impl NotRun {
+    const FAILED: &str = "policy-failed";
+
+    pub fn failed(rule: &str, reason: &str) -> Self {
+        Self {
+            rule: rule.into(),
+            code: Self::FAILED.into(),
+            reason: reason.into(),
+        }
+    }
+
+    /// Whether the fault lies with the policy, and not with the input.
+    pub fn is_failure(&self) -> bool {
+        self.code == Self::FAILED
+    }
+
     /// False if the rule means nothing for such a cluster or such files.
     pub fn could_apply(&self) -> bool {
         !matches!(self.code.as_str(), "not-applicable" | "not-served")

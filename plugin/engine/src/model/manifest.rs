@@ -103,9 +103,25 @@ pub struct Need {
     /// `fields`, and those that every policy gets.
     #[serde(skip)]
     pub mask: Mask,
+    #[serde(skip)]
+    pub mentions: Vec<Mention>,
+}
+
+/// The line of a definition that calls for a need, or for one field of it.
+pub struct Mention {
+    pub field: Option<FieldPath>,
+    pub line: u32,
 }
 
 impl Need {
+    /// The first line of the policy's definition that calls for a field, or else for the objects.
+    pub fn line_of(&self, field: Option<&FieldPath>) -> Option<u32> {
+        let mut mentions = self.mentions.iter();
+        let of_field = mentions.find(|mention| mention.field.as_ref() == field);
+        let mention = of_field.or(self.mentions.first())?;
+        Some(mention.line)
+    }
+
     pub fn terms(&self) -> Terms {
         Terms {
             on_demand: self.on_demand,

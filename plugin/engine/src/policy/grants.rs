@@ -2,6 +2,7 @@
 
 use crate::model::{Manifest, Need};
 use crate::snapshot::{FieldPath, FieldSelector, Mask, Query};
+use crate::suggest;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::LazyLock;
@@ -82,6 +83,28 @@ impl<'a> Rights<'a> {
             || self.0.iter().any(|grant| any_allows(&grant.read, field))
     }
 
+    /// Goes by the first key at which a field leaves all that may be read.
+    fn suggest_for(&self, field: &FieldPath) -> String {
+        let identity = Mask::IDENTITY.map(|keys| FieldPath::of(keys.iter().copied()));
+        let granted = self.0.iter().flat_map(|grant| &grant.read);
+        let mut readable: Vec<Vec<&str>> = granted
+            .chain(&identity)
+            .map(|path| path.named_keys().collect())
+            .collect();
+        for (depth, key) in field.named_keys().enumerate() {
+            let known: Vec<&str> = readable
+                .iter()
+                .filter_map(|keys| keys.get(depth).copied())
+                .collect();
+            if !known.contains(&key) {
+                return suggest(key, known.iter().filter(|key| !key.ends_with('*')));
+            }
+            readable.retain(|keys| keys.get(depth) == Some(&key));
+        }
+        "; name only the fields below it that are needed, in the expression or under `fields`"
+            .into()
+    }
+
     fn may_digest(&self, field: &FieldPath) -> bool {
         self.may_read(field) || self.0.iter().any(|grant| any_allows(&grant.digest, field))
     }
@@ -110,6 +133,34 @@ pub fn missing(manifest: &Manifest, given: &[Grant]) -> Vec<Grant> {
         .iter()
         .filter_map(|need| missing_for(need, given))
         .collect()
+}
+
+/// For the author of a definition: the line and a sentence for each thing that is not granted.
+pub fn lines_beyond(manifest: &Manifest, given: &[Grant]) -> Vec<(u32, String)> {
+    let mut lines = Vec::new();
+    for need in &manifest.needs {
+        let Some(lacking) = missing_for(need, given) else {
+            continue;
+        };
+        let rights = Rights::of(&need.query, given);
+        let query = &need.query;
+        let mut add = |field, sentence| lines.extend(need.line_of(field).zip(Some(sentence)));
+        if rights.0.is_empty() {
+            add(None, format!("no grant covers {query}"));
+            continue;
+        }
+        for field in &lacking.read {
+            let suggestion = rights.suggest_for(field);
+            let sentence = format!("no grant covers {field} of {query}{suggestion}");
+            add(Some(field), sentence);
+        }
+        for field in &lacking.patch {
+            let sentence = format!("no grant lets a fix write {field} of {query}");
+            add(Some(field), sentence);
+        }
+    }
+    lines.sort();
+    lines
 }
 
 fn missing_for(need: &Need, given: &[Grant]) -> Option<Grant> {

@@ -182,7 +182,8 @@ impl<'a, 'catalog> Prover<'a, 'catalog> {
         Some(Complaint::unsound(reason, objects.cloned().collect()))
     }
 
-    /// A finding has not gone away just because its rule can no longer run.
+    /// A finding has not gone away just because its rule can no longer run, and no fix may make
+    /// any rule fail.
     fn silenced_rules(
         &self,
         outcome: &Outcome,
@@ -195,7 +196,7 @@ impl<'a, 'catalog> Prover<'a, 'catalog> {
             let has_fix = fixes
                 .iter()
                 .any(|fix| fix.author == author && fix.finding.rule == not_run.rule);
-            if ran_before && has_fix {
+            if ran_before && (has_fix || not_run.is_failure()) {
                 let reason = format!("{} could no longer run: {}", not_run.rule, not_run.reason);
                 complaints.push(Complaint::unsound(reason, Vec::new()));
             }

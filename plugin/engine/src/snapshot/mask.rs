@@ -21,6 +21,16 @@ static WHOLE: Mask = Mask {
 };
 
 impl Mask {
+    /// The keys of the fields that every policy gets.
+    pub const IDENTITY: [&[&str]; 6] = [
+        &["apiVersion"],
+        &["kind"],
+        &["metadata", "name"],
+        &["metadata", "namespace"],
+        &["metadata", "uid"],
+        &["metadata", "labels"],
+    ];
+
     pub fn of<'a>(paths: impl IntoIterator<Item = &'a FieldPath>) -> Self {
         let mut mask = Self::default();
         for path in paths {
@@ -32,10 +42,8 @@ impl Mask {
     /// The given fields and those that every policy gets.
     pub fn with_identity<'a>(paths: impl IntoIterator<Item = &'a FieldPath>) -> Self {
         let mut mask = Self::of(paths);
-        mask.add(["apiVersion"]);
-        mask.add(["kind"]);
-        for key in ["name", "namespace", "uid", "labels"] {
-            mask.add(["metadata", key]);
+        for keys in Self::IDENTITY {
+            mask.add(keys.iter().copied());
         }
         mask
     }

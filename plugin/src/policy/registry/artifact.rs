@@ -1,7 +1,8 @@
-//! The CNCF layout of a Wasm artifact: a config, and one layer that is the component.
+//! A policy in a registry: a config, and one layer that is the module or the definition.
 
 use crate::digest;
-use anyhow::{Result, bail, ensure};
+use crate::policy::{Code, Form};
+use anyhow::{Result, bail};
 use jiff::Timestamp;
 use oci_client::client::{Config, ImageLayer};
 use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciDescriptor, OciImageManifest};
@@ -9,8 +10,16 @@ use serde_json::json;
 use std::collections::BTreeMap;
 use wit_component::DecodedWasm;
 
-const CONFIG_TYPE: &str = "application/vnd.wasm.config.v0+json";
-const LAYER_TYPE: &str = "application/wasm";
+/// The media types of the config and of the layer. A module's are those of the CNCF's Wasm layout.
+fn media_types(form: Form) -> (&'static str, &'static str) {
+    match form {
+        Form::Module => ("application/vnd.wasm.config.v0+json", "application/wasm"),
+        Form::Definition => (
+            "application/vnd.noderoles.policy.config.v1+json",
+            "application/yaml",
+        ),
+    }
+}
 
 pub struct Artifact {
     pub manifest: OciImageManifest,
@@ -19,15 +28,21 @@ pub struct Artifact {
 }
 
 impl Artifact {
-    /// `title` is the name under which `oras pull` saves the module.
-    pub fn of(module: &[u8], title: &str, annotations: BTreeMap<String, String>) -> Result<Self> {
+    /// `title` is the name under which `oras pull` saves the policy.
+    pub fn of(code: &Code, title: &str, annotations: BTreeMap<String, String>) -> Result<Self> {
         let titled = BTreeMap::from([("org.opencontainers.image.title".into(), title.into())]);
+        let (config_type, layer_type) = media_types(code.form);
+        let bytes = code.bytes()?;
+        let config = match code.form {
+            Form::Module => describe(&bytes)?,
+            Form::Definition => "{}".into(),
+        };
+        let config = Config::new(config, config_type.into(), None);
         let layers = [ImageLayer::new(
-            module.to_vec(),
-            LAYER_TYPE.into(),
+            bytes.into_owned(),
+            layer_type.into(),
             Some(titled),
         )];
-        let config = Config::new(describe(module)?, CONFIG_TYPE.into(), None);
         let mut manifest = OciImageManifest::build(&layers, &config, Some(annotations));
         manifest.media_type = Some(OCI_IMAGE_MEDIA_TYPE.into());
         Ok(Self {
@@ -57,13 +72,16 @@ fn describe(module: &[u8]) -> Result<String> {
     Ok(config.to_string())
 }
 
-pub fn module_layer(manifest: &OciImageManifest) -> Result<&OciDescriptor> {
-    ensure!(
-        manifest.config.media_type == CONFIG_TYPE,
-        "it is not a Wasm artifact, whose config has the type {CONFIG_TYPE}"
-    );
-    match &manifest.layers[..] {
-        [layer] if layer.media_type == LAYER_TYPE => Ok(layer),
-        _ => bail!("it is not a Wasm artifact, which has one layer of the type {LAYER_TYPE}"),
+pub fn policy_layer(manifest: &OciImageManifest) -> Result<(Form, &OciDescriptor)> {
+    for form in [Form::Module, Form::Definition] {
+        let (config_type, layer_type) = media_types(form);
+        if manifest.config.media_type != config_type {
+            continue;
+        }
+        return match &manifest.layers[..] {
+            [layer] if layer.media_type == layer_type => Ok((form, layer)),
+            _ => bail!("it is not a policy, which has one layer of the type {layer_type}"),
+        };
     }
+    bail!("it is not a Wasm artifact, nor a policy in YAML as `policy push` stores one")
 }

@@ -40,6 +40,22 @@ pub fn is_busy(error: &anyhow::Error) -> bool {
     }
 }
 
+pub fn is_not_found(error: &anyhow::Error) -> bool {
+    match error.downcast_ref() {
+        Some(OciDistributionError::RegistryError { envelope, .. }) => {
+            let mut errors = envelope.errors.iter();
+            errors.any(|error| {
+                matches!(
+                    error.code,
+                    OciErrorCode::ManifestUnknown | OciErrorCode::NotFound
+                )
+            })
+        }
+        Some(OciDistributionError::ServerError { code, .. }) => *code == 404,
+        _ => false,
+    }
+}
+
 fn needs_login(error: &anyhow::Error) -> bool {
     matches!(
         error.downcast_ref(),

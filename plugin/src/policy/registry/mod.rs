@@ -1,11 +1,13 @@
-//! Pushes and pulls modules over OCI registries, in the CNCF Wasm artifact layout.
+//! Pushes and pulls policies over OCI registries.
 
 mod access;
 mod artifact;
 mod failure;
+mod signature;
 mod token;
 
 use super::Code;
+use super::trust::Trust;
 use crate::sandbox::MAX_MODULE_BYTES;
 use crate::secrets::Secrets;
 use crate::source::live;
@@ -17,6 +19,7 @@ use futures_util::TryStreamExt;
 use oci_client::Client;
 use oci_client::Reference;
 use oci_client::client::{ClientConfig, ClientProtocol};
+use oci_client::manifest::OciDescriptor;
 use oci_client::secrets::RegistryAuth;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -39,36 +42,56 @@ pub struct Flags {
     plain_http: bool,
 }
 
-pub fn pull(source: &str, flags: &Flags) -> Result<Code> {
-    with_registry(source, "pull", flags, pull_module)
+pub struct Pulled {
+    pub code: Code,
+    /// The fingerprints of those keys of the trust that have signed it.
+    pub signed_by: Vec<String>,
+}
+
+pub fn pull(source: &str, flags: &Flags, trust: &Trust) -> Result<Pulled> {
+    let pull = async |client: &Client, reference: &Reference, auth: &RegistryAuth| {
+        // The client works the digest out from the manifest's bytes. The tag is not asked again, as it may move.
+        let (manifest, digest) = client.pull_image_manifest(reference, auth).await?;
+        let pinned = reference.clone_with_digest(digest);
+        let (form, layer) = artifact::policy_layer(&manifest)?;
+        let signed_by = signature::verify(client, &pinned, auth, trust).await?;
+        let code = Code::of(
+            form,
+            pull_blob(client, &pinned, layer, MAX_MODULE_BYTES).await?,
+        );
+        ensure!(
+            code.digest == layer.digest,
+            "the policy does not have the digest that its manifest states"
+        );
+        Ok(Pulled { code, signed_by })
+    };
+    with_registry(source, "pull", flags, pull)
         .with_context(|| format!("cannot pull {}", without_login(source)))
 }
 
-async fn pull_module(client: &Client, reference: &Reference, auth: &RegistryAuth) -> Result<Code> {
-    let (manifest, _) = client.pull_image_manifest(reference, auth).await?;
-    let layer = artifact::module_layer(&manifest)?;
+async fn pull_blob(
+    client: &Client,
+    reference: &Reference,
+    layer: &OciDescriptor,
+    max_bytes: u64,
+) -> Result<Vec<u8>> {
     let mut chunks = client.pull_blob_stream(reference, layer).await?;
-    let mut module = Vec::new();
+    let mut blob = Vec::new();
     while let Some(chunk) = chunks.try_next().await? {
-        module.extend_from_slice(&chunk);
+        blob.extend_from_slice(&chunk);
         ensure!(
-            module.len() as u64 <= MAX_MODULE_BYTES,
+            blob.len() as u64 <= max_bytes,
             "it is larger than the limit of {} MiB",
-            MAX_MODULE_BYTES >> 20
+            max_bytes >> 20
         );
     }
-    let code = Code::of(module);
-    ensure!(
-        code.digest == layer.digest,
-        "the module does not have the digest that its manifest states"
-    );
-    Ok(code)
+    Ok(blob)
 }
 
 /// Returns the reference by digest.
 pub fn push(
     target: &str,
-    module: &[u8],
+    code: &Code,
     annotations: &BTreeMap<String, String>,
     title: &str,
     flags: &Flags,
@@ -78,7 +101,7 @@ pub fn push(
             manifest,
             config,
             layers,
-        } = Artifact::of(module, title, annotations.clone())?;
+        } = Artifact::of(code, title, annotations.clone())?;
         client
             .push(reference, &layers, config, auth, Some(manifest))
             .await?;

@@ -183,6 +183,11 @@ pub fn read_stdin() -> Result<String> {
 pub fn read_stored_text(path: &Path) -> Result<String> {
     let unreadable = || format!("cannot read {}", path.display());
     let file = File::open(path).with_context(unreadable)?;
-    let bytes = text::read_bytes(decode::to_utf8(file)).with_context(unreadable)?;
+    stored_text(file).with_context(unreadable)
+}
+
+/// The same for the content of such a file.
+pub fn stored_text(content: impl std::io::Read) -> std::io::Result<String> {
+    let bytes = text::read_bytes(decode::to_utf8(content))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

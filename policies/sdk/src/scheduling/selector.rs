@@ -1,4 +1,4 @@
-//! Label selectors in their three spellings.
+//! Label selectors in their four spellings.
 
 use crate::{Json, Labels};
 use std::cmp::Ordering;
@@ -104,7 +104,37 @@ impl Requirement {
         }
     }
 
-    pub(crate) fn validated(self) -> Result<Self, String> {
+    /// One term of [`Selector::from_text`].
+    fn from_term(term: &'static str) -> Result<Self, String> {
+        let (key, operator, values) = if let Some((head, set)) = term.split_once('(') {
+            let malformed =
+                || format!("\"{term}\" is not of the form key in (a,b) or key notin (a,b)");
+            let set = set.strip_suffix(')').ok_or_else(malformed)?;
+            let values = set.split(',').collect();
+            match head.split_whitespace().collect::<Vec<_>>()[..] {
+                [key, "in"] => (key, Operator::In, values),
+                [key, "notin"] => (key, Operator::NotIn, values),
+                _ => return Err(malformed()),
+            }
+        } else if let Some((key, value)) = term.split_once("!=") {
+            (key, Operator::NotIn, vec![value])
+        } else if let Some((key, value)) = term.split_once("==").or(term.split_once('=')) {
+            (key, Operator::In, vec![value])
+        } else if let Some(key) = term.strip_prefix('!') {
+            (key, Operator::DoesNotExist, Vec::new())
+        } else {
+            (term, Operator::Exists, Vec::new())
+        };
+        let requirement = Self {
+            key: key.trim(),
+            operator,
+            values: values.into_iter().map(str::trim).collect(),
+        };
+        requirement.validated()
+    }
+
+    /// Refuses a key or a value that the API server would refuse in a label.
+    pub fn validated(self) -> Result<Self, String> {
         if !is_key(self.key) {
             return Err(format!("\"{}\" is not a label key", self.key));
         }
@@ -180,6 +210,19 @@ impl Selector {
             requirements.push(requirement);
         }
         Ok(Self { requirements })
+    }
+
+    /// As `oc get -l` takes it, but for `<` and `>`.
+    pub fn from_text(text: &'static str) -> Result<Self, String> {
+        let mut is_in_set = false;
+        let terms = text.split(|c| {
+            is_in_set = c == '(' || (is_in_set && c != ')');
+            c == ',' && !is_in_set
+        });
+        let requirements = terms.map(|term| Requirement::from_term(term.trim()));
+        Ok(Self {
+            requirements: requirements.collect::<Result<_, _>>()?,
+        })
     }
 
     pub fn is_empty(&self) -> bool {

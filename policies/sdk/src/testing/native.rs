@@ -44,7 +44,7 @@ impl Instance for Loaded {
 
     fn facts(&mut self, _: &Manifest, state: &State) -> Result<Vec<Fact>> {
         let facts = Loaded::facts(self, records_1_1::to_state(state));
-        Ok(records::facts(facts))
+        Ok(records::facts(facts.map_err(records::refusal)?))
     }
 
     fn explain(&mut self, _: &Manifest, state: &State, subjects: &str) -> Result<Explanation> {

@@ -1,4 +1,5 @@
-//! "Did you mean" for names that the user typed.
+//! "Did you mean" for names that the user typed, in the plugin and in the interpreter of policies alike.
+#![forbid(unsafe_code)]
 
 const LEAST_LIKENESS: f64 = 0.55;
 const LIKENESS_OF_A_PREFIX: f64 = 0.6;
@@ -17,6 +18,15 @@ pub fn suggest(typed: &str, known: impl IntoIterator<Item = impl AsRef<str>>) ->
         Some((_, name)) => format!("; did you mean `{}`?", name.as_ref()),
         None => String::new(),
     }
+}
+
+/// The message for a key that a format does not have.
+pub fn unknown_key(key: &str, known: &[&str]) -> String {
+    let mut hint = suggest(key, known);
+    if hint.is_empty() {
+        hint = format!("; the keys here are {}", known.join(", "));
+    }
+    format!("unknown key `{key}`{hint}")
 }
 
 fn likeness(typed: &str, name: &str) -> f64 {

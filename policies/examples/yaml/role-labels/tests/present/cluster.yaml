@@ -1,0 +1,16 @@
+apiVersion: v1
+kind: Node
+metadata:
+  name: master-0
+  labels:
+    kubernetes.io/hostname: master-0
+    node-role.kubernetes.io/master: ""
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: worker-0
+  labels:
+    kubernetes.io/hostname: worker-0
+    node-role.kubernetes.io/worker: ""
+    example.com/team: search

@@ -1,0 +1,57 @@
+//! Parses an expression, and puts a syntax error into few words.
+
+use super::functions::environment;
+use crate::mistake::{Mistake, Passage};
+use cel::Program;
+
+/// What people bring along from other languages.
+const HABITS: [(&str, &str); 6] = [
+    ("=", "=="),
+    ("and", "&&"),
+    ("or", "||"),
+    ("not", "!"),
+    ("&", "&&"),
+    ("|", "||"),
+];
+
+pub fn parse(passage: Passage) -> Result<Program, Mistake> {
+    let text = passage.text;
+    environment().compile(text).map_err(|errors| {
+        let first = errors.errors.iter().min_by_key(|error| error.pos);
+        let (position, cause) = first.map_or(((1, 1), ""), |error| (error.pos, &error.msg));
+        let offset = offset_of(text, position);
+        // The parser's own words list the tokens of its grammar. Those of a macro are for people.
+        let cause = match cause.starts_with("Syntax error") {
+            true => describe(text, offset),
+            false => cause.into(),
+        };
+        Mistake::on_line(passage.line_at(offset), format!("this is not CEL: {cause}"))
+    })
+}
+
+/// Lines and columns count from 1.
+fn offset_of(text: &str, (line, column): (isize, isize)) -> usize {
+    let earlier_lines = text.split_inclusive('\n').take(line.max(1) as usize - 1);
+    let line_start: usize = earlier_lines.map(str::len).sum();
+    let mut characters = text[line_start..].char_indices();
+    let at_column = characters.nth(column.max(1) as usize - 1);
+    at_column.map_or(text.len(), |(offset, _)| line_start + offset)
+}
+
+fn describe(text: &str, offset: usize) -> String {
+    let (before, rest) = text.split_at(offset);
+    let Some(word) = rest.split_whitespace().next() else {
+        return "it ends too soon. Is a bracket left open, or an operand missing?".into();
+    };
+    let last_word = before.split_whitespace().last().unwrap_or_default();
+    let habit = HABITS
+        .iter()
+        .find(|(foreign, _)| [word, last_word].contains(foreign));
+    match habit {
+        Some((foreign, own)) => format!("it has `{foreign}`; did you mean `{own}`?"),
+        None if word.starts_with(['\'', '"']) && !rest[1..].contains(&word[..1]) => {
+            format!("the string at `{word:.40}` is not closed")
+        }
+        None => format!("`{word:.40}` cannot stand here"),
+    }
+}

@@ -1,0 +1,217 @@
+//! The objects that a rule is for, or that it looks at: which they are, and what is read of them.
+
+use crate::expression::{self, Extent, Failure, Read};
+use crate::mistake::{Mistake, Text, line_of};
+use crate::path::Path;
+use noderoles_sdk::{Cluster, Json, Kind, Need, NotRun, Object, Selector, evidence, kinds, text};
+
+/// The fields that come without being asked for.
+const IDENTITY: [&[&str]; 6] = [
+    &["apiVersion"],
+    &["kind"],
+    &["metadata", "name"],
+    &["metadata", "namespace"],
+    &["metadata", "uid"],
+    &["metadata", "labels"],
+];
+
+/// The keys that rules and lookups have in common.
+pub struct Written {
+    pub kind: Kind,
+    pub line: u32,
+    pub namespace: Option<&'static Text>,
+    pub name: Option<&'static Text>,
+    pub selector: Option<&'static Text>,
+    pub fields: &'static [Text],
+}
+
+pub struct Selection {
+    pub kind: Kind,
+    /// With no fields.
+    need: Need,
+    selector: Selector,
+    /// The fields under `fields`, each with its line.
+    listed: Vec<(Path, u32)>,
+    reads: Vec<Read>,
+    /// Whether what is concluded from the objects holds only if they are all there.
+    is_counted: bool,
+}
+
+pub struct Selected {
+    pub objects: Vec<Object>,
+    /// Why there may be more.
+    pub doubt: Option<NotRun>,
+}
+
+impl Selection {
+    pub fn new(written: &Written) -> Result<Self, Mistake> {
+        let kind = written.kind;
+        let mut need = Need::of(kind).mentioned_at(written.line);
+        if let Some(namespace) = written.namespace {
+            if !kind.namespaced {
+                return Err(Mistake::at(
+                    namespace,
+                    format!("{} have no namespace", kind.plural),
+                ));
+            }
+            need = need.in_namespace(&namespace.value);
+        }
+        if let Some(name) = written.name {
+            need = need.named(&name.value);
+        }
+        let mut listed = Vec::new();
+        for field in written.fields {
+            listed.push((Path::parse(field)?, line_of(field)));
+        }
+        Ok(Self {
+            kind,
+            need,
+            selector: written
+                .selector
+                .map_or(Ok(Selector::default()), parse_selector)?,
+            listed,
+            reads: Vec::new(),
+            is_counted: false,
+        })
+    }
+
+    pub fn counted(self) -> Self {
+        Self {
+            is_counted: true,
+            ..self
+        }
+    }
+
+    pub fn is_of_nodes(&self) -> bool {
+        self.kind == kinds::NODE
+    }
+
+    /// For the same objects, with no fields.
+    pub fn bare_need(&self) -> Need {
+        self.need.clone()
+    }
+
+    pub fn add_read(&mut self, read: Read) -> Result<(), Mistake> {
+        match read.path.keys().first() {
+            None if read.extent == Extent::Presence => {}
+            None => {
+                let message = "it uses an object as a whole. Name the field that is meant, such as `.metadata.name`";
+                return Err(Mistake::on_line(read.line, message));
+            }
+            Some(key) if self.is_of_nodes() && expression::is_derived(key) => {}
+            Some(_) => self.reads.push(read),
+        }
+        Ok(())
+    }
+
+    pub fn needs(&self) -> Vec<Need> {
+        let mut needs = vec![self.bare_need()];
+        for (path, line) in self.fields() {
+            let need = self.bare_need().fields(&[&path.to_string()]);
+            needs.push(need.mentioned_at(line));
+        }
+        if self.counts_nodes() {
+            let evidence = evidence::needs().into_iter();
+            needs.extend(evidence.map(Need::supporting));
+        }
+        needs
+    }
+
+    /// Those to ask for, each with the line that calls for it.
+    fn fields(&self) -> Vec<(&Path, u32)> {
+        let identity = IDENTITY.map(Path::of);
+        let listed = || self.listed.iter().map(|(path, _)| path);
+        let mut fields: Vec<_> = self
+            .listed
+            .iter()
+            .map(|(path, line)| (path, *line))
+            .collect();
+        for read in &self.reads {
+            let mut others = self.reads.iter().map(|other| &other.path).chain(&identity);
+            // A field is there as soon as anything below it is asked for.
+            let is_shown =
+                read.extent != Extent::Whole && others.any(|other| read.path.is_above(other));
+            let is_narrowed = listed().any(|path| read.path.is_above(path));
+            if !is_shown && !is_narrowed {
+                fields.push((&read.path, read.line));
+            }
+        }
+        fields.retain(|(path, _)| !identity.iter().any(|given| given.contains(path)));
+        let all = fields.clone();
+        fields.retain(|(path, _)| !all.iter().any(|(other, _)| other.is_above(path)));
+        fields
+    }
+
+    fn counts_nodes(&self) -> bool {
+        self.is_counted && self.is_of_nodes()
+    }
+
+    pub fn select(&self, cluster: &Cluster) -> Result<Selected, NotRun> {
+        let mut objects = Vec::new();
+        let mut undecided = 0;
+        for &object in cluster.objects_of(&self.need)? {
+            if object.is_part() {
+                undecided += 1;
+            } else if !self.selector.matches(object.labels()) {
+                continue;
+            } else if self.is_templated(object) {
+                undecided += 1;
+            } else {
+                self.require_lists(object)?;
+                objects.push(object);
+            }
+        }
+        let doubt = (undecided > 0).then(|| {
+            let undecided = text::count(undecided, self.kind.name);
+            NotRun::partial(format!(
+                "the input holds only a part or a template of {undecided}"
+            ))
+        });
+        if self.is_counted
+            && let Some(doubt) = doubt
+        {
+            return Err(doubt);
+        }
+        if self.counts_nodes() {
+            evidence::every_node(cluster)?;
+        }
+        Ok(Selected { objects, doubt })
+    }
+
+    /// A map would have been cut down to nothing, and a loop over it would pass without a turn.
+    fn require_lists(&self, object: Object) -> Result<(), NotRun> {
+        let mut loops = self
+            .reads
+            .iter()
+            .filter(|read| read.extent == Extent::Items);
+        let Some(over_map) = loops.find(|read| read.path.is_map_in(object.get(""))) else {
+            return Ok(());
+        };
+        let cause = "a loop over a map takes its keys, and those have no fields".into();
+        Err(NotRun::failed(
+            Failure::new(over_map.line, cause).on(object, 0),
+        ))
+    }
+
+    /// Only an object that was never in a cluster can be.
+    fn is_templated(&self, object: Object) -> bool {
+        if object.file().is_none() || !object.get("metadata.uid").is_null() {
+            return false;
+        }
+        let is_placeholder = |value: Json| value.text().is_some_and(text::is_placeholder);
+        let mut values = self
+            .reads
+            .iter()
+            .flat_map(|read| read.path.values_in(object.get("")));
+        values.any(is_placeholder)
+    }
+}
+
+fn parse_selector(written: &'static Text) -> Result<Selector, Mistake> {
+    Selector::from_text(&written.value).map_err(|cause| {
+        Mistake::at(
+            written,
+            format!("the selector is not one for `oc get -l`: {cause}"),
+        )
+    })
+}

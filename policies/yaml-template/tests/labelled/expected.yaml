@@ -1,0 +1,3 @@
+apiVersion: noderoles/v1
+kind: PolicyTest
+findings: []
