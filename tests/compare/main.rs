@@ -14,13 +14,14 @@ const CHECK: &str = "oc-noderoles check --fail-on never -o json";
 const JQ: &str = "jq -r -f $CHECKOUT/tests/compare/peer.jq";
 
 fn main() {
-    let sections: [(&str, fn()); 15] = [
+    let sections: [(&str, fn()); 16] = [
         ("json", offline::json),
         ("yaml", offline::yaml),
         ("growth", offline::growth),
         ("shapes", shapes::all),
         ("must-gather", offline::must_gather),
         ("placement", offline::placement),
+        ("yaml-rules", offline::yaml_rules),
         ("fixes", offline::fixes),
         ("forecast", offline::forecast),
         ("drain", drains::beside_jq),

@@ -92,6 +92,33 @@ pub fn yaml() {
     target("MiB", ours.mebibytes, ..150.0);
 }
 
+pub fn yaml_rules() {
+    let user = User::default();
+    write_json(&user, "cluster.json", faulty(NODES));
+    let plain = format!("{CHECK} -f cluster.json");
+    let with_ten = format!("{plain} --policy $CHECKOUT/tests/compare/ten-rules.yaml");
+    let with_fixes = format!("{with_ten} --set ten.label=example.com/team");
+    let [without, passing, firing] = side_by_side(
+        &user,
+        21,
+        [
+            ("check", &plain),
+            ("with ten rules in YAML", &with_ten),
+            ("one of which has a fix for every node", &with_fixes),
+        ],
+    );
+    let rules_run =
+        |stdout: &str| items(&serde_json::from_str::<Value>(stdout).unwrap()["checked"]).len();
+    assert_eq!(rules_run(&passing.stdout), rules_run(&without.stdout) + 10);
+    assert_eq!(faults_of(&firing).len(), faults_of(&without).len() + NODES);
+    target("seconds added", passing.seconds - without.seconds, ..1.0);
+    target(
+        "seconds added, with the fixes",
+        firing.seconds - without.seconds,
+        ..1.0,
+    );
+}
+
 pub fn growth() {
     let user = User::default();
     write_json(&user, "small.json", faulty(NODES));

@@ -84,25 +84,24 @@ pub fn conforming(output: Value) -> Value {
                 .or_insert(false.into());
         }
     }
-    static SCHEMA: LazyLock<(boon::Schemas, boon::SchemaIndex)> = LazyLock::new(|| {
-        let mut schema: Value = serde_json::from_str(
-            &std::fs::read_to_string(checkout().join("docs/output.schema.json")).unwrap(),
-        )
-        .unwrap();
-        close(&mut schema);
-        let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-        compiler
-            .add_resource("file:///output.json", schema)
-            .unwrap();
-        let index = compiler
-            .compile("file:///output.json", &mut schemas)
-            .unwrap();
-        (schemas, index)
-    });
+    static SCHEMA: LazyLock<(boon::Schemas, boon::SchemaIndex)> =
+        LazyLock::new(|| schema("docs/output.schema.json", close));
     if let Err(error) = SCHEMA.0.validate(&output, SCHEMA.1) {
         panic!("{error:#}");
     }
     output
+}
+
+/// Compiles a published schema, once `adjust` has had its turn.
+pub fn schema(file: &str, adjust: fn(&mut Value)) -> (boon::Schemas, boon::SchemaIndex) {
+    const URL: &str = "file:///schema.json";
+    let text = std::fs::read_to_string(checkout().join(file)).unwrap();
+    let mut schema = serde_json::from_str(&text).unwrap();
+    adjust(&mut schema);
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.add_resource(URL, schema).unwrap();
+    let index = compiler.compile(URL, &mut schemas).unwrap();
+    (schemas, index)
 }
 
 /// The fenced blocks of one language in a page of the manual.

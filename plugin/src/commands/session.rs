@@ -19,6 +19,7 @@ use noderoles_engine::policy::{Catalog, Purpose};
 use noderoles_engine::reading::Reading;
 use noderoles_engine::scenario::{Scenario, Step};
 use noderoles_engine::snapshot::{Demand, Object, Snapshot};
+use rayon::prelude::*;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -328,9 +329,9 @@ impl<'a> Session<'a> {
         let mut report = Report::new(&self.catalog, &self.waivers, &subject.reading, assessment);
         report.nodes = self.node_grid(&[&subject.scenario]);
         let shell = self.shell(context);
-        for finding in &mut report.findings {
-            self.spell_out(finding, &subject.reading.snapshot, &shell);
-        }
+        let snapshot = &subject.reading.snapshot;
+        let findings = report.findings.par_iter_mut();
+        findings.for_each(|finding| self.spell_out(finding, snapshot, &shell));
         report
     }
 

@@ -2,7 +2,7 @@
 
 use super::call::{Call, Runner, Size};
 use super::guest::Guest;
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use noderoles::policy::types as wit;
 use noderoles_engine::model::{
     Consequences, Explanation, Fact, Input, Manifest, Outcome, State, StepView,
@@ -70,7 +70,12 @@ impl Module {
             let manifest = guest
                 .call_describe(store, self.definition.as_deref(), settings.as_ref())
                 .await?;
-            records_1_1::manifest(manifest.map_err(records::refusal)?)
+            match manifest {
+                Ok(manifest) => records_1_1::manifest(manifest),
+                // It is about the definition, and no fault of the module.
+                Err(mistake) if self.definition.is_some() => Err(anyhow!("{mistake:.2000}")),
+                Err(error) => Err(records::refusal(error)),
+            }
         })
     }
 

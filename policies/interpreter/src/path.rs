@@ -49,41 +49,65 @@ impl Path {
 
     /// Its values in an object: several if it goes through a list, and a list's items if it ends at one.
     pub fn values_in(&self, object: Json) -> Vec<Json> {
-        values_under(&self.0, object)
+        let mut values = Vec::new();
+        visit(&self.0, object, &mut |value| match value {
+            Json::List(items) => values.extend_from_slice(items),
+            single => values.push(single),
+        });
+        values
+    }
+
+    /// Whether two objects agree on it, and on the way to it.
+    pub fn is_alike_in(&self, one: Json, other: Json) -> bool {
+        are_alike(&self.0, one, other)
     }
 
     pub fn is_map_in(&self, object: Json) -> bool {
-        let Some((last, above)) = self.0.split_last() else {
-            return true;
-        };
-        let mut parents = values_under(above, object).into_iter();
-        parents.any(|parent| matches!(parent.key(last), Json::Map(_)))
+        let mut is_map = false;
+        visit(&self.0, object, &mut |value| {
+            is_map |= matches!(value, Json::Map(_))
+        });
+        is_map
     }
 }
 
-fn values_under(keys: &[String], object: Json) -> Vec<Json> {
-    let mut values = vec![object];
-    for key in keys {
-        let mut below = Vec::new();
-        for value in values {
-            match value.key(key) {
-                Json::Null => {}
-                Json::List(items) => below.extend_from_slice(items),
-                single => below.push(single),
-            }
+fn are_alike(keys: &[String], one: Json, other: Json) -> bool {
+    match (keys.split_first(), one, other) {
+        (Some((key, rest)), Json::Map(_), Json::Map(_)) => {
+            are_alike(rest, one.key(key), other.key(key))
         }
-        values = below;
+        (Some(_), Json::List(ones), Json::List(others)) => {
+            let mut pairs = ones.iter().zip(others);
+            ones.len() == others.len() && pairs.all(|(&one, &other)| are_alike(keys, one, other))
+        }
+        _ => one == other,
     }
-    values
+}
+
+fn visit(keys: &[String], value: Json, at_end: &mut dyn FnMut(Json)) {
+    match (keys.split_first(), value) {
+        (_, Json::Null) => {}
+        (None, _) => at_end(value),
+        (Some(_), Json::List(items)) => items.iter().for_each(|&item| visit(keys, item, at_end)),
+        (Some((key, rest)), _) => visit(rest, value.key(key), at_end),
+    }
 }
 
 fn can_spell(key: &str) -> bool {
     !key.is_empty() && !key.contains([']', '*'])
 }
 
-/// As the interface takes it. Any key may stand in brackets, and the plugin shows it its own way.
+/// As the interface spells it.
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|key| write!(f, "[{key}]"))
+        for (position, key) in self.0.iter().enumerate() {
+            if key.contains(['.', '/', '[']) {
+                write!(f, "[{key}]")?;
+            } else {
+                let dot = if position == 0 { "" } else { "." };
+                write!(f, "{dot}{key}")?;
+            }
+        }
+        Ok(())
     }
 }

@@ -28,6 +28,11 @@ struct Rule {
     repair: Option<Repair>,
 }
 
+struct Fault {
+    finding: Finding,
+    fix: Option<Fix>,
+}
+
 /// Returns what the rule reads and patches too.
 pub fn compile(
     written: &'static definition::Rule,
@@ -139,21 +144,27 @@ impl Rule {
         selected: Selected,
         bindings: &Bindings,
     ) -> Examination {
-        let mut found = Vec::new();
+        let mut faults = Vec::new();
         let mut failures = Vec::new();
+        let mut last_passed = None;
         for object in selected.objects {
+            // Most nodes are like their neighbours, and comparing is far quicker than evaluating.
+            if last_passed.is_some_and(|passed| self.scope.subjects.are_alike(passed, object)) {
+                continue;
+            }
             match self.check_one(cluster, object, bindings) {
-                Ok(fault) => found.extend(fault),
+                Ok(None) => last_passed = Some(object),
+                Ok(Some(fault)) => faults.push(fault),
                 Err(failure) => failures.push((object, failure)),
             }
         }
         let mut findings = Vec::new();
-        for (finding, fix) in found {
+        for Fault { finding, fix } in faults {
             // While the rule fails, a finding that is gone may only be hidden, so no fix can be proved.
-            findings.push(match fix.filter(|_| failures.is_empty()) {
-                Some(fix) => finding.fix(fix),
-                None => finding,
-            });
+            match fix {
+                Some(fix) if failures.is_empty() => findings.push(finding.fix(fix)),
+                _ => findings.push(finding),
+            }
         }
         Examination {
             findings,
@@ -166,7 +177,7 @@ impl Rule {
         cluster: &Cluster,
         object: Object,
         bindings: &Bindings,
-    ) -> Result<Option<(Finding, Option<Fix>)>, Failure> {
+    ) -> Result<Option<Fault>, Failure> {
         let given = bindings.with_object(Subject::Each.variable(), object);
         if !self.applies(&given)? || self.expectation.holds(&given)? {
             return Ok(None);
@@ -176,7 +187,10 @@ impl Rule {
             .repair
             .as_ref()
             .map(|repair| repair.fix(cluster, object, &given));
-        Ok(Some((finding, fix.transpose()?)))
+        Ok(Some(Fault {
+            finding,
+            fix: fix.transpose()?,
+        }))
     }
 
     fn check_all(

@@ -98,7 +98,13 @@ impl Selection {
                 let message = "it uses an object as a whole. Name the field that is meant, such as `.metadata.name`";
                 return Err(Mistake::on_line(read.line, message));
             }
-            Some(key) if self.is_of_nodes() && expression::is_derived(key) => {}
+            Some(key) if self.is_of_nodes() && expression::is_derived(key) => {
+                self.reads.push(Read {
+                    path: Path::of(&["metadata", "labels"]),
+                    extent: Extent::Whole,
+                    line: read.line,
+                })
+            }
             Some(_) => self.reads.push(read),
         }
         Ok(())
@@ -152,7 +158,7 @@ impl Selection {
         for &object in cluster.objects_of(&self.need)? {
             if object.is_part() {
                 undecided += 1;
-            } else if !self.selector.matches(object.labels()) {
+            } else if !self.selector.is_empty() && !self.selector.matches(object.labels()) {
                 continue;
             } else if self.is_templated(object) {
                 undecided += 1;
@@ -178,6 +184,14 @@ impl Selection {
         Ok(Selected { objects, doubt })
     }
 
+    /// Whether no expression can tell two objects apart.
+    pub fn are_alike(&self, one: Object, other: Object) -> bool {
+        let (one, other) = (one.get(""), other.get(""));
+        self.reads
+            .iter()
+            .all(|read| read.path.is_alike_in(one, other))
+    }
+
     /// A map would have been cut down to nothing, and a loop over it would pass without a turn.
     fn require_lists(&self, object: Object) -> Result<(), NotRun> {
         let mut loops = self
@@ -195,7 +209,7 @@ impl Selection {
 
     /// Only an object that was never in a cluster can be.
     fn is_templated(&self, object: Object) -> bool {
-        if object.file().is_none() || !object.get("metadata.uid").is_null() {
+        if !object.get("metadata.uid").is_null() || object.file().is_none() {
             return false;
         }
         let is_placeholder = |value: Json| value.text().is_some_and(text::is_placeholder);

@@ -78,3 +78,4 @@ mod python {
 }
 
 mod registry;
+mod yaml;

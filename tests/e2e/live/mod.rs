@@ -1,5 +1,6 @@
 //! On a real API server, through the real `oc` and `kubectl`.
 
+mod cel;
 mod certificates;
 mod check;
 mod connection;
@@ -19,3 +20,4 @@ mod proxies;
 mod rivals;
 mod steps;
 mod undo;
+mod yaml_policy;

@@ -139,13 +139,15 @@ impl<'a> Evaluator<'a> {
         let all = self.catalog.policies.iter().zip(&self.callers);
         let (policies, callers): (Vec<_>, Vec<_>) =
             all.filter(|(policy, _)| is_asked(policy)).unzip();
-        let results: Vec<_> = callers
+        // The last are the user's own, which may take longer than all the built-in ones together.
+        let last_first: Vec<_> = callers
             .par_iter()
+            .rev()
             .with_max_len(1)
             .map(|caller| call(&mut caller.lock().expect("no earlier call has panicked")))
             .collect();
         let mut answers = Answers::default();
-        for (policy, result) in policies.into_iter().zip(results) {
+        for (policy, result) in policies.into_iter().zip(last_first.into_iter().rev()) {
             match result {
                 Ok(answer) => answers.given.push((policy, answer)),
                 Err(error) => answers

@@ -30,7 +30,15 @@ fn cause(error: &Error) -> String {
                 expected.join(", ")
             )
         }
-        Error::SerdeMissingField { field, .. } => format!("the key `{field}` is missing"),
+        Error::SerdeMissingField { field, .. } => format!("this entry lacks the key `{field}`"),
+        Error::Unexpected {
+            expected: "mapping start",
+            ..
+        } => "keys belong here, as in `{ KEY: VALUE }`".into(),
+        Error::Unexpected {
+            expected: "sequence start",
+            ..
+        } => "a list belongs here, with `- ` before each item".into(),
         Error::MultipleDocuments { .. } => {
             "a file holds one policy, and this is a second document".into()
         }

@@ -36,6 +36,13 @@ impl Failure {
                     right.type_of()
                 )
             }
+            ExecutionError::NoSuchOverload(call) => {
+                let function = call.function().trim_matches(['_', '@']);
+                format!(
+                    "`{function}` does not take the types {}",
+                    text::list(call.argument_types())
+                )
+            }
             ExecutionError::IndexOutOfBounds(_) => {
                 "a list is too short. Test for that first, with size()".into()
             }

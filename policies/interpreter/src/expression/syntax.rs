@@ -21,9 +21,12 @@ pub fn parse(passage: Passage) -> Result<Program, Mistake> {
         let (position, cause) = first.map_or(((1, 1), ""), |error| (error.pos, &error.msg));
         let offset = offset_of(text, position);
         // The parser's own words list the tokens of its grammar. Those of a macro are for people.
-        let cause = match cause.starts_with("Syntax error") {
-            true => describe(text, offset),
-            false => cause.into(),
+        let cause = if cause.starts_with("Syntax error") {
+            describe(text, offset)
+        } else if cause.contains("has()") {
+            "has() takes a field, as in has(a.b). For a key, write 'key' in a".into()
+        } else {
+            cause.into()
         };
         Mistake::on_line(passage.line_at(offset), format!("this is not CEL: {cause}"))
     })

@@ -61,6 +61,7 @@ fn definitions() -> Vec<String> {
             "selector: !node-role.kubernetes.io/master\nhelp: h",
             "when: !has(object.zone) && true",
             "fields: ['']",
+            "fields: spec.taints",
             "with: { object: { for: ns } }",
             "with: { my-pools: { for: mcp } }",
             "with: { pools: mcp }",

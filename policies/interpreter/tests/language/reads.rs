@@ -1,7 +1,7 @@
 //! The fields that are found from expressions.
 
 use crate::{cluster, one_rule, outcome, policy};
-use noderoles_sdk::testing::engine::snapshot::FieldPath;
+use noderoles_sdk::testing::Fixture;
 
 /// A rule that reports the value of an expression for each node.
 fn showing(expression: &str, more_keys: &str) -> String {
@@ -61,9 +61,7 @@ fn only_what_is_used_is_read() {
         ),
     ] {
         let mut needs = policy(&showing(expression, "")).manifest().needs;
-        let spell = |field: String| field.parse::<FieldPath>().unwrap().to_string();
-        let found: Vec<_> = needs.remove(0).fields.into_iter().map(spell).collect();
-        assert_eq!(found.join(" "), fields, "{expression}");
+        assert_eq!(needs.remove(0).fields.join(" "), fields, "{expression}");
     }
 }
 
@@ -74,7 +72,7 @@ fn listed_fields_narrow_only_what_is_used_as_a_whole() {
         "fields: ['spec.taints[*].key']",
     );
     let fields = policy(&definition).manifest().needs.remove(0).fields;
-    assert_eq!(fields, ["[spec][taints][key]", "[spec][providerID]"]);
+    assert_eq!(fields, ["spec.taints.key", "spec.providerID"]);
     assert_eq!(outcome(&definition, &cluster())[0], "infra-0: 14");
 }
 
@@ -154,4 +152,57 @@ fn a_map_that_is_taken_for_a_list_fails_and_does_not_pass_as_empty() {
             "policy-failed: on node/infra-0, in line 8 of the policy: a loop over a map takes its keys, and those have no fields"
         ]
     );
+}
+
+/// An object that is like one that has passed is not evaluated.
+#[test]
+fn an_object_is_judged_the_same_whatever_comes_before_it() {
+    const SPECS: [&str; 9] = [
+        "{}",
+        "{ taints: [] }",
+        "{ taints: [{ key: a }] }",
+        "{ taints: [{ key: a, value: b }] }",
+        "{ taints: [{ key: b }] }",
+        "{ taints: [{ key: a }, { key: b }] }",
+        "{ configSource: {} }",
+        "{ configSource: { configMap: { name: a } } }",
+        "{ configSource: { configMap: { name: b } } }",
+    ];
+    let node = |name, position: usize| {
+        let labels = format!(
+            "{{ topology.kubernetes.io/zone: z{}, kubernetes.io/role: r{} }}",
+            position % 2,
+            position % 3
+        );
+        format!(
+            "{{ apiVersion: v1, kind: Node, metadata: {{ name: {name}, labels: {labels} }}, spec: {} }}",
+            SPECS[position]
+        )
+    };
+    for expectation in [
+        "object.spec.taints.all(t, t.key == 'a')",
+        "object.spec.taints.exists(t, !has(t.value))",
+        "size(object.spec.taints.map(t, t.key)) < 2",
+        "!has(object.spec.configSource) || object.spec.configSource.configMap.name == 'a'",
+        "object.spec.?configSource.configMap.name.orValue('a') == 'a'",
+        "object.zone == 'z0'",
+        "object.roles == ['r0']",
+    ] {
+        let policy = policy(&one_rule(&format!(
+            "for: nodes\nexpect: >\n  {expectation}\nmessage: m"
+        )));
+        let faults = |yaml: &str| {
+            let outcome = Fixture::yaml(yaml).live().check(&policy);
+            outcome.findings.len() + outcome.not_run.len()
+        };
+        let (passing, others): (Vec<_>, Vec<_>) =
+            (0..SPECS.len()).partition(|&position| faults(&node("a", position)) == 0);
+        assert!(!passing.is_empty() && !others.is_empty(), "{expectation}");
+        for first in passing {
+            for &second in &others {
+                let both = format!("{}\n---\n{}", node("a", first), node("b", second));
+                assert_eq!(faults(&both), 1, "{expectation} on\n{both}");
+            }
+        }
+    }
 }

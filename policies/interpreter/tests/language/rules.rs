@@ -182,7 +182,7 @@ fn a_failure_names_the_object_and_the_other_objects_are_still_reported() {
 
         policy-failed: on node/infra-0 and 2 more, in line 8 of the policy: it gives a value of the type string, not true or false
 
-        policy-failed: on node/infra-0 and 2 more, in line 8 of the policy: found no matching overload for '_>_' applied to '(string, int)'
+        policy-failed: on node/infra-0 and 2 more, in line 8 of the policy: `>` does not take the types string and int
 
         policy-failed: on node/infra-0 and 2 more, in line 8 of the policy: `add` does not take the types string and int
 

@@ -1,6 +1,9 @@
 //! Shipping policies through a real registry.
 
-use crate::support::{code_blocks, column};
+mod guides;
+mod signatures;
+
+use crate::support::column;
 use noderoles_tests::User;
 use noderoles_tests::daemon::{Daemon, free_ports, wait_for};
 use noderoles_tests::proxy::{self, Reply, Request};
@@ -38,34 +41,6 @@ fn start_registry(user: &mut User, is_private: bool) -> (Daemon, String) {
 }
 
 #[test]
-fn the_authoring_guide_works_word_for_word() {
-    let mut user = User::default();
-    let _registry = start_registry(&mut user, false);
-    let steps = code_blocks("docs/authoring.md", "sh").concat();
-    let run = user.does(&format!("mkdir empty; cd empty\n{steps}"));
-    let ending = run.stdout.split_once("Added team-labels").unwrap().1;
-    for expected in [
-        "team-labels/no-team",
-        "TEAM",
-        "$ oc label node worker-0 example.com/team=search",
-    ] {
-        assert!(ending.contains(expected), "{expected}: {ending}");
-    }
-    let [rule] = &code_blocks("docs/authoring.md", "rust")[..] else {
-        panic!("the guide shows one rule")
-    };
-    assert!(
-        user.read("empty/team-labels/src/lib.rs").contains(rule),
-        "the guide's rule is not the template's"
-    );
-    assert!(
-        column(&user.json("policy list")["items"], "/source")
-            .iter()
-            .any(|source| source.starts_with("oci://"))
-    );
-}
-
-#[test]
 fn oras_pulls_what_was_pushed() {
     let mut user = User::default();
     let _registry = start_registry(&mut user, false);
@@ -86,6 +61,18 @@ fn oras_pulls_what_was_pushed() {
     );
     user.run("policy add oci://$REGISTRY/misfit:2")
         .refuses("cannot pull");
+}
+
+#[test]
+fn oras_pulls_a_policy_in_yaml_as_it_was_written() {
+    let mut user = User::default();
+    let _registry = start_registry(&mut user, false);
+    let file = "$CHECKOUT/policies/examples/yaml/infra-taint/infra-taint.yaml";
+    user.run(&format!("policy push {file} oci://$REGISTRY/infra:1"))
+        .exits(0);
+    user.does(&format!(
+        "oras pull --plain-http $REGISTRY/infra:1; cmp infra-taint.yaml {file}"
+    ));
 }
 
 #[test]
@@ -152,8 +139,10 @@ fn with_token_service(request: &Request) -> Reply {
         let has_identity =
             form.contains("grant_type=refresh_token") && form.contains("refresh_token=identity-7");
         let has_password = request.header("Authorization") == [format!("Basic {LOGIN}")];
-        let is_scoped =
-            format!("{form}{}", request.path).contains("scope=repository%3Amisfit%3Apull");
+        let asked = format!("{form}{}", request.path);
+        let is_scoped = ["misfit", "acme"]
+            .iter()
+            .any(|name| asked.contains(&format!("scope=repository%3A{name}%3Apu")));
         if (has_identity || has_password) && is_scoped {
             return Reply::new(200, "", r#"{"access_token":"access-9"}"#);
         }
