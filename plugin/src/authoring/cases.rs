@@ -31,6 +31,11 @@ enum Pass {
 
 /// Says whether every case passed.
 pub fn test(project: &Path, policy: Option<&Path>, update: bool) -> Result<bool> {
+    ensure!(
+        !project.is_file(),
+        "{} is a file. Name the folder that holds tests/, and the policy with --policy",
+        project.display()
+    );
     let cases = find_cases(&project.join("tests"))?;
     let path = match policy {
         Some(path) => path.into(),

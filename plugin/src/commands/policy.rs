@@ -224,8 +224,14 @@ fn open(source: &str, code: &Code) -> Result<Policy> {
 }
 
 fn push(file: &Path, reference: &str, flags: &registry::Flags) -> Result<()> {
-    let code = Code::in_file(file)?;
-    let Policy { manifest, .. } = open(&file.to_string_lossy(), &code)?;
+    let source = file.to_string_lossy();
+    let from = FetchFlags {
+        key: None,
+        config: None,
+        registry: flags.clone(),
+    };
+    let (code, _) = fetch(&source, &from)?;
+    let Policy { manifest, .. } = open(&source, &code)?;
     let annotations = BTreeMap::from([
         ("org.opencontainers.image.version".into(), manifest.version),
         (

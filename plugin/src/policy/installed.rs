@@ -4,7 +4,7 @@ use super::trust::Trust;
 use super::{Code, Form, registry};
 use crate::API_VERSION;
 use crate::config::{self, Config};
-use crate::home;
+use crate::{home, terminal};
 use anyhow::{Context, Result, bail, ensure};
 use noderoles_engine::policy::Grant;
 use noderoles_engine::suggest;
@@ -110,6 +110,11 @@ pub fn add(
         && old.digest != record.digest
     {
         remove_code(&old)?;
+        if !old.signed_by.is_empty() && record.signed_by.is_empty() {
+            terminal::warn(format_args!(
+                "this replaces a version of {name} whose signature was verified, and its own was not"
+            ));
+        }
     }
     Ok(())
 }

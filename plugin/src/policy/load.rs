@@ -79,7 +79,6 @@ impl Candidate {
     /// Fails only if the user gave something that is no policy at all, one that is not signed as it
     /// has to be, or a definition with a mistake.
     pub fn load(&self, sandbox: &Sandbox, config: &Config) -> Result<Loaded> {
-        let mut may_be_stopped = true;
         let opened = match self {
             Self::Builtin { digest, bytes } => {
                 open(sandbox, &Code::embedded(digest, bytes), Provenance::Builtin)?
@@ -87,24 +86,20 @@ impl Candidate {
             Self::Installed(path) => open_installed(sandbox, path, config),
             Self::Given(source) => {
                 let (code, granted) = fetch_pinned(source, config)?;
-                may_be_stopped = code.form == Form::Module;
                 let policy = open(sandbox, &code, Provenance::Given(source.clone()))?;
-                policy.map(|policy| Policy { granted, ..policy })
+                let policy = policy.map(|policy| Policy { granted, ..policy });
+                if code.form == Form::Definition {
+                    return within_grants(policy?, config);
+                }
+                policy
             }
         };
-        let mut policy = match opened {
+        let policy = match opened {
             Ok(policy) => policy,
             Err(error) => return Ok(Loaded::stopped(&self.label(), &error)),
         };
-        if let Some(configured) = config.grants.get(policy.name()) {
-            policy.granted.extend_from_slice(configured);
-        }
-        let advice = "If you trust it, install it with `policy add`, or put";
-        match require_grants(&policy, advice) {
-            Ok(()) => Ok(Loaded::Ready(policy.into())),
-            Err(error) if may_be_stopped => Ok(Loaded::stopped(policy.name(), &error)),
-            Err(error) => Err(error),
-        }
+        let name = policy.name().to_owned();
+        Ok(within_grants(policy, config).unwrap_or_else(|error| Loaded::stopped(&name, &error)))
     }
 
     /// As far as can be told without a registry.
@@ -135,6 +130,17 @@ impl Loaded {
             problem: Problem::policy_failed(name, error),
         }
     }
+}
+
+fn within_grants(mut policy: Policy, config: &Config) -> Result<Loaded> {
+    if let Some(configured) = config.grants.get(policy.name()) {
+        policy.granted.extend_from_slice(configured);
+    }
+    require_grants(
+        &policy,
+        "If you trust it, install it with `policy add`, or put",
+    )?;
+    Ok(Loaded::Ready(policy.into()))
 }
 
 /// The outer error is for something that is no policy; the inner one for a module that is at fault.

@@ -4,10 +4,18 @@ use crate::config::Config;
 use crate::digest;
 use crate::source::files;
 use anyhow::{Context, Result, ensure};
-use rustls::pki_types::SubjectPublicKeyInfoDer;
 use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{SignatureVerificationAlgorithm, SubjectPublicKeyInfoDer};
 use std::path::{Path, PathBuf};
 use webpki::RawPublicKeyEntity;
+
+/// What cosign signs with. Its Ed25519 is a variant that ring lacks.
+const ALGORITHMS: [&dyn SignatureVerificationAlgorithm; 4] = [
+    webpki::ring::ECDSA_P256_SHA256,
+    webpki::ring::ECDSA_P384_SHA256,
+    webpki::ring::ECDSA_P384_SHA384,
+    webpki::ring::RSA_PKCS1_2048_8192_SHA256,
+];
 
 pub struct Key {
     /// The digest of its DER form, which is the same however its file was saved.
@@ -30,7 +38,12 @@ impl Key {
                 .filter(|der| RawPublicKeyEntity::try_from(der).is_ok());
             let der = der.with_context(|| format!("{file} holds a damaged public key"))?;
             let fingerprint = digest::of_module(&der);
-            keys.push(Self { fingerprint, der });
+            let key = Self { fingerprint, der };
+            ensure!(
+                key.is_supported(),
+                "{file} holds a type of key that is not supported. Use ECDSA on P-256 or P-384, or RSA"
+            );
+            keys.push(key);
         }
         ensure!(
             !keys.is_empty(),
@@ -39,13 +52,25 @@ impl Key {
         Ok(keys)
     }
 
-    /// An algorithm for another type of key is refused before it is tried.
     pub fn has_signed(&self, message: &[u8], signature: &[u8]) -> bool {
-        let Ok(key) = RawPublicKeyEntity::try_from(&self.der) else {
-            return false;
-        };
-        let mut algorithms = webpki::ALL_VERIFICATION_ALGS.iter();
-        algorithms.any(|algorithm| key.verify_signature(*algorithm, message, signature).is_ok())
+        self.attempts(message, signature)
+            .any(|attempt| attempt.is_ok())
+    }
+
+    /// An algorithm for another type of key gives another error.
+    fn is_supported(&self) -> bool {
+        self.attempts(&[], &[])
+            .any(|attempt| attempt == Err(webpki::Error::InvalidSignatureForPublicKey))
+    }
+
+    fn attempts(
+        &self,
+        message: &[u8],
+        signature: &[u8],
+    ) -> impl Iterator<Item = Result<(), webpki::Error>> {
+        ALGORITHMS.into_iter().map(move |algorithm| {
+            RawPublicKeyEntity::try_from(&self.der)?.verify_signature(algorithm, message, signature)
+        })
     }
 }
 
@@ -81,6 +106,10 @@ impl Trust {
         }
         self.0.push(Requirement { description, keys });
         Ok(self)
+    }
+
+    pub fn requires_nothing(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &Key> {

@@ -5,7 +5,7 @@ use crate::expression::Expression;
 use crate::mistake::{Mistake, line_of};
 use crate::scope::{Globals, Scope, Subject};
 use crate::selection::{Selection, Written};
-use noderoles_sdk::{Cluster, Fact, FactKey, Need, kinds};
+use noderoles_sdk::{Cluster, Fact, FactKey, Need, NotRunCode, kinds};
 
 pub struct Column {
     written: &'static definition::Column,
@@ -46,21 +46,23 @@ impl Column {
     }
 
     pub fn facts(&self, cluster: &Cluster) -> Result<Vec<Fact>, String> {
-        // Where the input lacks something, `map` shows that the value is not known.
-        let (Ok(nodes), Ok(bindings)) = (
-            self.scope.subjects.select(cluster),
-            self.scope.bind(cluster),
-        ) else {
-            return Ok(Vec::new());
-        };
         let name = &self.written.name.value;
+        let failed = |cause| format!("the column {name} failed: {cause}");
+        let nodes = self.scope.subjects.select(cluster);
+        let (nodes, bindings) = match (nodes, self.scope.bind(cluster)) {
+            (Ok(nodes), Ok(bindings)) => (nodes, bindings),
+            (Err(why), _) | (_, Err(why)) if why.is(NotRunCode::Failed) => {
+                return Err(failed(why.reason));
+            }
+            // The input lacks something, and `map` shows that the value is not known.
+            _ => return Ok(Vec::new()),
+        };
         let mut facts = Vec::new();
         for node in nodes.objects {
             let items = self
                 .value
                 .items(&bindings.with_object(Subject::Each.variable(), node));
-            let items = items
-                .map_err(|failure| format!("the column {name} failed: {}", failure.on(node, 0)))?;
+            let items = items.map_err(|failure| failed(failure.on(node, 0)))?;
             facts.push(Fact::listing(node, name, items, &self.written.summary));
         }
         Ok(facts)

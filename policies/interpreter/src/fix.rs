@@ -134,17 +134,9 @@ impl<Edit> Arguments<Edit> {
         let Some(arguments) = arguments else {
             return Ok(Vec::new());
         };
-        let failure = |cause| Failure::new(arguments.line, cause);
-        let words = match arguments.template.words(given)? {
-            Ok(words) => words.leak(),
-            Err(value) => {
-                return Err(failure(format!(
-                    "{} cannot stand in a label or a taint",
-                    text::excerpt(&value)
-                )));
-            }
-        };
-        arguments.parse_all(words).map_err(failure)
+        let words = arguments.template.words(given)?.leak();
+        let edits = arguments.parse_all(words);
+        edits.map_err(|cause| Failure::new(arguments.line, cause))
     }
 
     fn parse_all(&self, words: &'static str) -> Result<Vec<Edit>, String> {

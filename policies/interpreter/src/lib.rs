@@ -9,6 +9,7 @@ mod expression;
 mod fix;
 mod mistake;
 mod path;
+mod placeholders;
 mod resources;
 mod rule;
 mod scope;
@@ -40,7 +41,7 @@ fn compile(text: &'static str) -> Result<Policy, Mistake> {
         resources: Resources::with(&definition.resources)?,
         settings: &definition.settings,
     };
-    let version = definition.version.as_deref().unwrap_or("0");
+    let version = definition.version.as_deref().unwrap_or("0.0.0");
     let mut policy = Policy::new(globals.policy_name, version, &definition.summary)
         .settings(settings::declare(&definition.settings)?);
     for written in &definition.rules {

@@ -6,6 +6,9 @@ use std::fmt;
 /// A text of the definition, which knows where it stands.
 pub type Text = Spanned<String>;
 
+/// Text that is pasted from a page often has one, and it cannot be seen.
+pub const NO_BREAK_SPACE: char = '\u{a0}';
+
 pub struct Mistake {
     pub line: u32,
     pub message: String,

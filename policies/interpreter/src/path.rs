@@ -16,13 +16,29 @@ impl Path {
             .unwrap_or(&written.value);
         let keys = segments(text).filter(|key| *key != "*");
         let keys: Vec<_> = keys.map(|key| key.trim_matches(['"', '\''])).collect();
-        if keys.is_empty() || !keys.iter().all(|key| can_spell(key)) {
+        let path = Self::of(&keys);
+        let is_position = |key: &&str| key.bytes().all(|byte| byte.is_ascii_digit());
+        if keys.is_empty()
+            || !keys.iter().all(|key| can_spell(key))
+            || keys.iter().any(is_position)
+            || path.splits_a_label()
+        {
             let message = format!(
-                "`{text}` is not a field such as spec.taints or metadata.labels[example.com/team]"
+                "`{text}` is not a field such as spec.taints[*].key or metadata.labels[example.com/team]"
             );
             return Err(Mistake::at(written, message));
         }
-        Ok(Self::of(&keys))
+        Ok(path)
+    }
+
+    pub fn is_labels_or_annotations(&self) -> bool {
+        ends_in_labels_or_annotations(&self.0)
+    }
+
+    /// As `metadata.labels.kubernetes.io/os` does, at its last dot.
+    fn splits_a_label(&self) -> bool {
+        let mut lengths = 0..self.0.len().saturating_sub(1);
+        lengths.any(|length| ends_in_labels_or_annotations(&self.0[..length]))
     }
 
     pub fn of(keys: &[&str]) -> Self {
@@ -69,6 +85,10 @@ impl Path {
         });
         is_map
     }
+}
+
+fn ends_in_labels_or_annotations(keys: &[String]) -> bool {
+    matches!(keys, [.., above, last] if above == "metadata" && (last == "labels" || last == "annotations"))
 }
 
 fn are_alike(keys: &[String], one: Json, other: Json) -> bool {

@@ -1,7 +1,7 @@
 //! The variables of one rule or column. It learns what is read of them as its expressions are compiled.
 
 use crate::definition::{Lookup, Lookups, Settings};
-use crate::expression::{self, Bindings, Expression, Extent, Read, Root, Shape, Variable};
+use crate::expression::{self, Bindings, Expression, Extent, Failure, Read, Root, Shape, Variable};
 use crate::mistake::{Mistake, Passage, Text, line_of};
 use crate::path::Path;
 use crate::resources::Resources;
@@ -50,7 +50,7 @@ pub struct Scope {
 struct OtherObjects {
     variable: &'static str,
     selection: Selection,
-    by: Option<Path>,
+    by: Option<Read>,
 }
 
 impl Scope {
@@ -174,7 +174,7 @@ impl Scope {
         for lookup in &self.lookups {
             let objects = lookup.selection.select(cluster)?.objects;
             match &lookup.by {
-                Some(path) => bindings.set_groups(lookup.variable, &group(&objects, path)),
+                Some(by) => bindings.set_groups(lookup.variable, &group(&objects, by)?),
                 None => bindings.set_objects(lookup.variable, &objects),
             }
         }
@@ -207,13 +207,13 @@ impl OtherObjects {
         let mut selection = Selection::new(&written)?.counted();
         let mut by = None;
         if let Some(field) = &lookup.by {
-            let path = Path::parse(field)?;
-            selection.add_read(Read {
-                path: path.clone(),
+            let read = Read {
+                path: Path::parse(field)?,
                 extent: Extent::Whole,
                 line: line_of(field),
-            })?;
-            by = Some(path);
+            };
+            selection.add_read(read.clone())?;
+            by = Some(read);
         }
         Ok(Self {
             variable,
@@ -224,16 +224,24 @@ impl OtherObjects {
 }
 
 /// An object is in the group of each value that it has at the path, so it may be in none.
-fn group(objects: &[Object], path: &Path) -> BTreeMap<&'static str, Vec<Object>> {
+fn group(objects: &[Object], by: &Read) -> Result<BTreeMap<&'static str, Vec<Object>>, NotRun> {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &object in objects {
-        let keys: BTreeSet<_> = expression::values_at(object, path)
+        let values = expression::values_at(object, &by.path);
+        let Some(keys) = values
             .into_iter()
-            .filter_map(Json::text)
-            .collect();
+            .map(Json::text)
+            .collect::<Option<BTreeSet<_>>>()
+        else {
+            let failure = Failure::new(
+                by.line,
+                format!("{} is a map, and `by` needs a text", by.path),
+            );
+            return Err(NotRun::failed(failure.on(object, 0)));
+        };
         for key in keys {
             groups.entry(key).or_default().push(object);
         }
     }
-    groups
+    Ok(groups)
 }

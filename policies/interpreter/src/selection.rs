@@ -3,9 +3,12 @@
 use crate::expression::{self, Extent, Failure, Read};
 use crate::mistake::{Mistake, Text, line_of};
 use crate::path::Path;
-use noderoles_sdk::{Cluster, Json, Kind, Need, NotRun, Object, Selector, evidence, kinds, text};
+use crate::placeholders;
+use noderoles_sdk::{
+    Cluster, Coverage, Kind, Need, NotRun, Object, Selector, evidence, kinds, text,
+};
 
-/// The fields that come without being asked for.
+/// The fields that the interface promises without being asked.
 const IDENTITY: [&[&str]; 6] = [
     &["apiVersion"],
     &["kind"],
@@ -29,6 +32,8 @@ pub struct Selection {
     pub kind: Kind,
     /// With no fields.
     need: Need,
+    /// Such as `in shop`, if the need is for only some of the kind.
+    narrowing: Vec<String>,
     selector: Selector,
     /// The fields under `fields`, each with its line.
     listed: Vec<(Path, u32)>,
@@ -47,6 +52,11 @@ impl Selection {
     pub fn new(written: &Written) -> Result<Self, Mistake> {
         let kind = written.kind;
         let mut need = Need::of(kind).mentioned_at(written.line);
+        let mut narrowing = Vec::new();
+        if let Some(name) = written.name {
+            need = need.named(object_name(name)?);
+            narrowing.push(format!("named {}", name.value));
+        }
         if let Some(namespace) = written.namespace {
             if !kind.namespaced {
                 return Err(Mistake::at(
@@ -54,10 +64,8 @@ impl Selection {
                     format!("{} have no namespace", kind.plural),
                 ));
             }
-            need = need.in_namespace(&namespace.value);
-        }
-        if let Some(name) = written.name {
-            need = need.named(&name.value);
+            need = need.in_namespace(object_name(namespace)?);
+            narrowing.push(format!("in {}", namespace.value));
         }
         let mut listed = Vec::new();
         for field in written.fields {
@@ -66,6 +74,7 @@ impl Selection {
         Ok(Self {
             kind,
             need,
+            narrowing,
             selector: written
                 .selector
                 .map_or(Ok(Selector::default()), parse_selector)?,
@@ -155,12 +164,12 @@ impl Selection {
     pub fn select(&self, cluster: &Cluster) -> Result<Selected, NotRun> {
         let mut objects = Vec::new();
         let mut undecided = 0;
-        for &object in cluster.objects_of(&self.need)? {
-            if object.is_part() {
+        for &object in self.candidates(cluster)? {
+            if object.is_part() || self.has_templated_selection(object) {
                 undecided += 1;
             } else if !self.selector.is_empty() && !self.selector.matches(object.labels()) {
                 continue;
-            } else if self.is_templated(object) {
+            } else if self.has_templated_field(object) {
                 undecided += 1;
             } else {
                 self.require_lists(object)?;
@@ -182,6 +191,24 @@ impl Selection {
             evidence::every_node(cluster)?;
         }
         Ok(Selected { objects, doubt })
+    }
+
+    /// Files that hold nothing of a namespace or a name do not show that the cluster has nothing.
+    fn candidates(&self, cluster: &Cluster) -> Result<&'static [Object], NotRun> {
+        let objects = cluster.objects_of(&self.need);
+        let is_from_files = matches!(
+            cluster.coverage_of(&self.need),
+            Coverage::Partial | Coverage::NotCollected
+        );
+        let has_none = objects.as_ref().map_or(true, |objects| objects.is_empty());
+        if is_from_files && has_none && !self.narrowing.is_empty() {
+            let narrowing = self.narrowing.join(" ");
+            return Err(NotRun::partial(format!(
+                "the input holds no {} {narrowing}",
+                self.kind.name
+            )));
+        }
+        objects
     }
 
     /// Whether no expression can tell two objects apart.
@@ -207,18 +234,32 @@ impl Selection {
         ))
     }
 
-    /// Only an object that was never in a cluster can be.
-    fn is_templated(&self, object: Object) -> bool {
-        if !object.get("metadata.uid").is_null() || object.file().is_none() {
-            return false;
-        }
-        let is_placeholder = |value: Json| value.text().is_some_and(text::is_placeholder);
-        let mut values = self
+    fn has_templated_selection(&self, object: Object) -> bool {
+        let requirements = self.selector.requirements.iter();
+        let mut values = requirements.filter_map(|requirement| object.label(requirement.key));
+        placeholders::may_be_in(object) && values.any(placeholders::is_one)
+    }
+
+    fn has_templated_field(&self, object: Object) -> bool {
+        let reads = self
             .reads
             .iter()
-            .flat_map(|read| read.path.values_in(object.get("")));
-        values.any(is_placeholder)
+            .filter(|read| read.extent == Extent::Whole);
+        let mut values = reads.flat_map(|read| read.path.values_in(object.get("")));
+        placeholders::may_be_in(object) && values.any(placeholders::are_in)
     }
+}
+
+fn object_name(written: &Text) -> Result<&str, Mistake> {
+    let name = written.value.as_str();
+    let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-.:".contains(c);
+    if name.is_empty() || !name.chars().all(is_allowed) {
+        let message = format!(
+            "`{name}` is not one exact name. For a pattern, use `when` with startsWith() or matches()"
+        );
+        return Err(Mistake::at(written, message));
+    }
+    Ok(name)
 }
 
 fn parse_selector(written: &'static Text) -> Result<Selector, Mistake> {

@@ -19,8 +19,8 @@ struct Line {
     text: String,
     /// Whether its author wrote it as a command.
     is_command: bool,
-    /// The first value that is not one word which means nothing to a shell or to `oc`.
-    odd_value: Option<String>,
+    /// About the first value that is not one word which means nothing to a shell or to `oc`.
+    odd_value: Option<Failure>,
 }
 
 impl Template {
@@ -76,16 +76,16 @@ impl Template {
         Ok(kept.join("\n").trim().into())
     }
 
-    /// The arguments of a command. No value can add one. The inner error is such a value.
-    pub fn words(&self, given: &Given) -> Result<Result<String, String>, Failure> {
+    /// The arguments of a command. No value can add one.
+    pub fn words(&self, given: &Given) -> Result<String, Failure> {
         let mut words = Vec::new();
         for line in self.lines(given)? {
             match line.odd_value {
-                Some(value) => return Ok(Err(value)),
+                Some(failure) => return Err(failure),
                 None => words.push(line.text),
             }
         }
-        Ok(Ok(words.join(" ")))
+        Ok(words.join(" "))
     }
 
     fn lines(&self, given: &Given) -> Result<Vec<Line>, Failure> {
@@ -101,7 +101,7 @@ impl Template {
                         line.add_literal(part);
                     }
                 }
-                Piece::Value(expression) => line.add_value(expression.text(given)?),
+                Piece::Value(expression) => line.add_value(expression, given)?,
             }
         }
         lines.push(line);
@@ -115,14 +115,27 @@ impl Line {
         self.text += literal;
     }
 
-    fn add_value(&mut self, value: String) {
-        self.text += &value.replace(char::is_control, " ");
-        let is_plain =
-            text::quote(&value) == value && !value.starts_with('-') && !value.ends_with('-');
-        if !is_plain {
-            self.odd_value.get_or_insert(value);
+    fn add_value(&mut self, expression: &Expression, given: &Given) -> Result<(), Failure> {
+        let value = expression.text(given)?;
+        let oddness = match &value {
+            None => Some("it gives no value".into()),
+            Some(value) if is_plain_word(value) => None,
+            Some(value) => Some(format!("{} is not one plain word", text::excerpt(value))),
+        };
+        if let Some(cause) = oddness {
+            self.odd_value.get_or_insert(expression.failure(cause));
         }
+        self.text += &value
+            .as_deref()
+            .unwrap_or("none")
+            .replace(char::is_control, " ");
+        Ok(())
     }
+}
+
+/// To `oc`, a dash at the start makes a flag, and one at the end a removal.
+fn is_plain_word(value: &str) -> bool {
+    text::quote(value) == value && !value.starts_with('-') && !value.ends_with('-')
 }
 
 /// Returns the expression's length too. A map or a string in it may hold `}}`, so each is tried as its end.

@@ -52,11 +52,18 @@ impl Cluster {
 
     /// The objects of the one need that selects the same as this one.
     pub fn objects_of(&self, need: &Need) -> Result<&'static [Object], NotRun> {
+        self.collection_of(need).objects(need.kind())
+    }
+
+    /// The coverage of that one need.
+    pub fn coverage_of(&self, need: &Need) -> Coverage {
+        self.collection_of(need).coverage()
+    }
+
+    fn collection_of(&self, need: &Need) -> &Collection {
         let mut collections = self.collections.iter();
-        match collections.find(|collection| collection.need().selects_same_as(need)) {
-            Some(collection) => collection.objects(need.kind()),
-            None => undeclared(need.kind()),
-        }
+        let found = collections.find(|collection| collection.need().selects_same_as(need));
+        found.unwrap_or_else(|| undeclared(need.kind()))
     }
 
     /// One object by name, from the needs that name it or else from those of its kind.

@@ -305,16 +305,40 @@ fn a_finding_about_all_objects_is_in_every_format_and_keeps_its_fingerprint() {
 fn a_folder_gives_its_policies_and_no_other_yaml() {
     let user = with_rule("for: nodes\nexpect: false");
     user.write("config.yaml", "apiVersion: noderoles/v1\npolicies: [.]\n");
-    user.write("kustomization.yaml", "resources: []\n");
+    user.write(
+        "cron.yaml",
+        "data:\n  config: 'apiVersion: noderoles/v1'\n---\nkind: CronJob\n",
+    );
+    user.write("bare.yaml", "name: bare\nrules: []\n");
     let check = "check --demo --config config.yaml --select acme";
     user.run(check)
         .exits(0)
         .says("It is wrong.")
-        .says("kustomization.yaml is passed over")
-        .never_says("config.yaml");
-    user.does("rm kustomization.yaml");
+        .says("bare.yaml is passed over")
+        .never_says("config.yaml")
+        .never_says("cron.yaml");
+    user.does("rm bare.yaml");
     user.write("broken.yml", format!("{HEADER}rules: ["));
     user.run(check).refuses("broken.yml:");
+}
+
+#[test]
+fn a_policys_cases_are_no_part_of_the_repository_that_holds_it() {
+    let user = User::default();
+    user.does("mkdir repo; cp fixtures/healthy/standard.yaml repo");
+    let objects = user.json("check -f repo")["objects"].take();
+    user.does("cp -r $CHECKOUT/policies/examples/yaml repo/policies");
+    let report = user
+        .run("check -f repo --policy repo/policies/infra-taint -o json")
+        .exits(0)
+        .json();
+    assert_eq!(report["objects"], objects);
+    user.run("check -f repo -v").says("a policy's test case");
+    user.run(&format!(
+        "check -f repo/policies/infra-taint/tests/untainted {INFRA_TAINT}"
+    ))
+    .exits(1)
+    .says("Ordinary pods");
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub const SCHEME: &str = "oci://";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const READ_TIMEOUT: Duration = Duration::from_secs(60);
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Registry")]
 pub struct Flags {
     /// Also trust the certificate authority in this PEM file

@@ -38,7 +38,7 @@ pub async fn verify(
     auth: &RegistryAuth,
     trust: &Trust,
 ) -> Result<Vec<String>> {
-    if trust.unmet_by(&[]).is_none() {
+    if trust.requires_nothing() {
         return Ok(Vec::new());
     }
     let mut search = Search {

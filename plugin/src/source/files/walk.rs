@@ -82,6 +82,8 @@ fn list_entries(root: Root) -> (Vec<walkdir::Result<DirEntry>>, Vec<InputFile>) 
         }
         let reason = if layout::is_never_entered(&path_inside(root, entry.path())) {
             layout::KEPT_BY_A_TOOL
+        } else if entry.depth() > 0 && is_case_of_a_policy(entry.path()) {
+            "a policy's test case"
         } else if entry.path_is_symlink() && !link_targets.insert(entry.path().canonicalize().ok())
         {
             "a second link to one folder"
@@ -96,6 +98,15 @@ fn list_entries(root: Root) -> (Vec<walkdir::Result<DirEntry>>, Vec<InputFile>) 
         .sort_by_file_name();
     let entries = walk.into_iter().filter_entry(is_wanted).collect();
     (entries, not_entered)
+}
+
+/// A repository may keep its policies beside its manifests, and their cases are no part of any cluster.
+fn is_case_of_a_policy(folder: &Path) -> bool {
+    let is_in_tests = folder
+        .parent()
+        .is_some_and(|parent| parent.ends_with("tests"));
+    let expectation = || super::read_stored_text(&folder.join("expected.yaml"));
+    is_in_tests && expectation().is_ok_and(|text| text.contains(crate::API_VERSION))
 }
 
 fn read_entry(root: Root, entry: &DirEntry, demand: &Demand) -> InputFile {

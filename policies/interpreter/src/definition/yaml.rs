@@ -1,6 +1,6 @@
 //! Reads the YAML of a definition, and says what is wrong with it in its author's terms.
 
-use crate::mistake::Mistake;
+use crate::mistake::{Mistake, NO_BREAK_SPACE};
 use noderoles_suggest::{suggest, unknown_key};
 use serde::de::DeserializeOwned;
 use serde_saphyr::Error;
@@ -39,6 +39,10 @@ fn cause(error: &Error) -> String {
             expected: "sequence start",
             ..
         } => "a list belongs here, with `- ` before each item".into(),
+        Error::Unexpected { expected: "string scalar", .. } => {
+            "one text belongs here. Selectors, labels and taints are written as for `oc`, such as `a=b`".into()
+        }
+        Error::NullIntoString { .. } => "a key has no value".into(),
         Error::MultipleDocuments { .. } => {
             "a file holds one policy, and this is a second document".into()
         }
@@ -79,9 +83,7 @@ pub fn refuse_traps(text: &str) -> Result<(), Mistake> {
             Event::Scalar(value, ScalarStyle::Plain, ..)
                 if is_null(&value) && narrows(&last_scalar) =>
             {
-                return mistake(format!(
-                    "`{last_scalar}` is empty. Give it a value, or leave it out"
-                ));
+                return mistake(format!("`{last_scalar}` is empty. Give it a value"));
             }
             Event::MappingStart(..)
                 if text_at(text, span.start.byte_offset()).starts_with("{{") =>
@@ -109,10 +111,18 @@ fn is_null(plain: &str) -> bool {
 
 /// Without its value, such a key would let a rule loose on every object.
 fn narrows(key: &str) -> bool {
-    matches!(key, "selector" | "when" | "namespace")
+    matches!(key, "selector" | "when" | "namespace" | "name")
 }
 
 fn syntax_mistake(text: &str, line: usize, cause: &str) -> Mistake {
+    let mut lines_so_far = text.lines().take(line);
+    if let Some(index) = lines_so_far.position(|line| line.contains(&format!(":{NO_BREAK_SPACE}")))
+    {
+        return Mistake::on_line(
+            index as u32 + 1,
+            "a no-break space follows the key. Type an ordinary one",
+        );
+    }
     let written = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
     let value = written
         .split_once(": ")

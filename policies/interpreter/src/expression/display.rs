@@ -4,14 +4,12 @@ use cel::Value;
 use cel::objects::OptionalValue;
 use noderoles_sdk::text;
 
-pub fn text(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.to_string(),
-        _ => match items(value) {
-            items if items.is_empty() => "none".into(),
-            items => text::list(items),
-        },
+pub fn text(value: &Value) -> Option<String> {
+    if let Value::String(text) = value {
+        return Some(text.to_string());
     }
+    let items = items(value);
+    (!items.is_empty()).then(|| text::list(items))
 }
 
 /// A list gives its items, a map its entries as `key=value`, and nothing gives none.
@@ -19,7 +17,7 @@ pub fn items(value: &Value) -> Vec<String> {
     match value {
         Value::List(list) => list.iter().flat_map(items).collect(),
         Value::Map(map) => {
-            let entry = |(key, value)| format!("{key}={}", text(value));
+            let entry = |(key, value)| format!("{key}={}", text(value).unwrap_or_default());
             let mut entries: Vec<_> = map.map.iter().map(entry).collect();
             entries.sort();
             entries

@@ -1,9 +1,8 @@
 //! Why an expression gave no answer for an object.
 
-use super::line_of_node;
-use crate::mistake::Passage;
-use cel::common::ast::{EntryExpr, Expr, LiteralValue, operators};
-use cel::{ExecutionError, IdedExpr, Program};
+use super::tree::{Lines, string_in};
+use cel::common::ast::{Expr, operators};
+use cel::{ExecutionError, IdedExpr};
 use noderoles_sdk::{Object, text};
 use std::fmt;
 
@@ -18,12 +17,16 @@ impl Failure {
         Self { line, cause }
     }
 
-    pub(super) fn of(error: &ExecutionError, program: &Program, passage: Passage) -> Self {
+    pub(super) fn of(error: &ExecutionError, line: u32, key_tests: &[KeyTest]) -> Self {
         let cause = match error {
-            ExecutionError::NoSuchKey(key) => match test_for(key, program.expression()) {
-                Some((id, test)) => {
-                    let cause = format!("there is no `{key}`. Test for it first, with {test}");
-                    return Self::new(line_of_node(program, passage, id), cause);
+            ExecutionError::NoSuchKey(key) => match key_tests.iter().find(|test| test.key == **key)
+            {
+                Some(test) => {
+                    let cause = format!(
+                        "there is no `{key}`. Test for it first, with {}",
+                        test.spelled
+                    );
+                    return Self::new(test.line, cause);
                 }
                 None => format!(
                     "there is no `{key}`. Test for it first: a field with has(), and a key with `in`"
@@ -48,7 +51,7 @@ impl Failure {
             }
             other => other.to_string(),
         };
-        Self::new(passage.line_at(0), text::shortened(&cause).into())
+        Self::new(line, text::shortened(&cause).into())
     }
 
     /// `others` is how many more objects have failed.
@@ -69,26 +72,33 @@ impl fmt::Display for Failure {
     }
 }
 
-/// The first node that takes this key, and how to test that it is there.
-fn test_for(key: &str, node: &IdedExpr) -> Option<(u64, String)> {
-    if let Some(found) = children(node)
-        .into_iter()
-        .find_map(|child| test_for(key, child))
-    {
-        return Some(found);
-    }
-    let test = match &node.expr {
-        Expr::Select(select) if select.field == key && !select.test => {
-            format!("has({})", spell(node)?)
-        }
-        _ => match literal_index(node)? {
-            (map, index) if index == key => {
-                format!("'{key}' in {}, as has() takes only a field", spell(map)?)
+/// How to test for a key that an expression takes.
+pub struct KeyTest {
+    key: String,
+    spelled: String,
+    line: u32,
+}
+
+impl KeyTest {
+    pub(super) fn of(node: &IdedExpr, lines: &Lines) -> Option<Self> {
+        let (key, spelled) = match &node.expr {
+            Expr::Select(select) if !select.test => {
+                (select.field.as_str(), format!("has({})", spell(node)?))
             }
-            _ => return None,
-        },
-    };
-    Some((node.id, test))
+            _ => {
+                let (map, key) = literal_index(node)?;
+                (
+                    key,
+                    format!("'{key}' in {}, as has() takes only a field", spell(map)?),
+                )
+            }
+        };
+        Some(Self {
+            key: key.into(),
+            spelled,
+            line: lines.of(node.id),
+        })
+    }
 }
 
 fn spell(node: &IdedExpr) -> Option<String> {
@@ -107,38 +117,8 @@ fn literal_index(node: &IdedExpr) -> Option<(&IdedExpr, &str)> {
     if let Expr::Call(call) = &node.expr
         && call.func_name == operators::INDEX
         && let [map, index] = &call.args[..]
-        && let Expr::Literal(LiteralValue::String(key)) = &index.expr
     {
-        return Some((map, key.inner()));
+        return Some((map, string_in(index)?));
     }
     None
-}
-
-fn children(node: &IdedExpr) -> Vec<&IdedExpr> {
-    match &node.expr {
-        Expr::Select(select) => vec![&select.operand],
-        Expr::Call(call) => call
-            .target
-            .as_deref()
-            .into_iter()
-            .chain(&call.args)
-            .collect(),
-        Expr::List(list) => list.elements.iter().collect(),
-        Expr::Comprehension(each) => vec![
-            &each.iter_range,
-            &each.accu_init,
-            &each.loop_step,
-            &each.result,
-        ],
-        Expr::Map(map) => {
-            let mut children = Vec::new();
-            for entry in &map.entries {
-                if let EntryExpr::MapEntry(entry) = &entry.expr {
-                    children.extend([&entry.key, &entry.value]);
-                }
-            }
-            children
-        }
-        _ => Vec::new(),
-    }
 }

@@ -1,6 +1,7 @@
 //! The functions that expressions may call.
 
-use cel::common::types::{CelBool, CelInt, CelString, LIST_TYPE, STRING_TYPE};
+use super::order;
+use cel::common::types::{CelBool, CelInt, CelString, DYN_TYPE, LIST_TYPE, STRING_TYPE};
 use cel::common::value::{CowVal, Val};
 use cel::{DeclarationError, Env, ExecutionError, extensions};
 use noderoles_suggest::suggest;
@@ -71,6 +72,7 @@ fn declare() -> Result<Env, DeclarationError> {
         vec![STRING_TYPE, STRING_TYPE],
         matches,
     )?;
+    env.add_overload(order::FUNCTION, "ordered", vec![DYN_TYPE], order::ordered)?;
     Ok(env)
 }
 

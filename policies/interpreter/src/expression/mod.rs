@@ -3,8 +3,11 @@
 mod display;
 mod failure;
 mod functions;
+mod optionals;
+mod order;
 mod reads;
 mod syntax;
+mod tree;
 mod values;
 
 pub use failure::Failure;
@@ -13,22 +16,30 @@ pub use values::{Bindings, Given, is_derived, values_at};
 
 use crate::mistake::{Mistake, Passage};
 use cel::common::ast::Expr;
-use cel::{Program, Value};
+use cel::{IdedExpr, Program, Value};
+use failure::KeyTest;
 
 pub struct Expression {
-    program: Program,
-    passage: Passage,
+    tree: IdedExpr,
+    line: u32,
     reads: Vec<(Root, Read)>,
+    key_tests: Vec<KeyTest>,
 }
 
 impl Expression {
     pub fn compile(passage: Passage, variables: &[Variable]) -> Result<Self, Mistake> {
-        let program = syntax::parse(passage)?;
-        let reads = reads::find(&program, passage, variables)?;
+        let (mut tree, lines) = syntax::parse(passage)?;
+        let reads = reads::find(&tree, &lines, variables)?;
+        let mut key_tests = Vec::new();
+        tree::for_each_node(&mut tree, &mut |node| {
+            key_tests.extend(KeyTest::of(node, &lines));
+            order::impose(node);
+        });
         Ok(Self {
-            program,
-            passage,
+            tree,
+            line: passage.line_at(0),
             reads,
+            key_tests,
         })
     }
 
@@ -48,13 +59,17 @@ impl Expression {
                     "it gives a value of the type {}, not true or false",
                     other.type_of()
                 );
-                Err(Failure::new(self.passage.line_at(0), cause))
+                Err(self.failure(cause))
             }
         }
     }
 
-    /// For a sentence.
-    pub fn text(&self, given: &Given) -> Result<String, Failure> {
+    pub fn failure(&self, cause: String) -> Failure {
+        Failure::new(self.line, cause)
+    }
+
+    /// For a sentence. None if the value is null, an empty optional or an empty list.
+    pub fn text(&self, given: &Given) -> Result<Option<String>, Failure> {
         Ok(display::text(&self.evaluate(given)?))
     }
 
@@ -64,8 +79,8 @@ impl Expression {
     }
 
     fn evaluate(&self, given: &Given) -> Result<Value, Failure> {
-        let outcome = self.program.execute(&given.0);
-        outcome.map_err(|error| Failure::of(&error, &self.program, self.passage))
+        let outcome = given.0.resolve(&self.tree);
+        outcome.map_err(|error| Failure::of(&error, self.line, &self.key_tests))
     }
 }
 
@@ -76,10 +91,4 @@ pub fn is_free_name(name: &str) -> bool {
         .compile(name)
         .is_ok_and(is_identifier)
         && !functions::is_reserved(name)
-}
-
-/// The line on which a node of a program is written.
-fn line_of_node(program: &Program, passage: Passage, id: u64) -> u32 {
-    let (start, _) = program.source_info().offset_for(id).unwrap_or_default();
-    passage.line_at(start as usize)
 }

@@ -3,15 +3,13 @@
 //! A field that is not asked for looks absent, so missing one would make `has()` lie. Hence every value
 //! is followed from its variable, and one that goes into anything not known here counts as read whole.
 
-use super::{functions, line_of_node, values};
-use crate::mistake::{Mistake, Passage};
+use super::tree::{Lines, string_in};
+use super::{functions, optionals, values};
+use crate::mistake::Mistake;
 use crate::path::Path;
+use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, operators};
-use cel::{IdedExpr, Program};
 use noderoles_suggest::suggest;
-
-/// Fields that are known to be maps, so that `'key' in` them asks for one key and not for a list's items.
-const MAPS: [&str; 3] = ["annotations", "data", "labels"];
 
 /// Where a variable's values come from.
 #[derive(Clone, Copy)]
@@ -107,26 +105,24 @@ impl Origin {
 }
 
 pub fn find(
-    program: &Program,
-    passage: Passage,
+    tree: &IdedExpr,
+    lines: &Lines,
     variables: &[Variable],
 ) -> Result<Vec<(Root, Read)>, Mistake> {
     let mut finder = Finder {
-        program,
-        passage,
+        lines,
         variables: variables.to_vec(),
         reads: Vec::new(),
         open_loops: Vec::new(),
     };
-    finder.read_whole(program.expression())?;
+    finder.read_whole(tree)?;
     let maybe_maps = std::mem::take(&mut finder.open_loops);
     finder.record(maybe_maps.into_iter().flatten(), Extent::Whole);
     Ok(finder.reads)
 }
 
 struct Finder<'a> {
-    program: &'a Program,
-    passage: Passage,
+    lines: &'a Lines,
     /// The innermost last.
     variables: Vec<Variable>,
     reads: Vec<(Root, Read)>,
@@ -196,7 +192,7 @@ impl Finder<'_> {
             let read = Read {
                 path: origin.path,
                 extent,
-                line: line_of_node(self.program, self.passage, origin.node),
+                line: self.lines.of(origin.node),
             };
             self.reads.push((origin.root, read));
         }
@@ -266,6 +262,8 @@ impl Finder<'_> {
             None => {}
         }
         functions::require_known(&name).map_err(|message| self.mistake(node, message))?;
+        optionals::require_comparable(&name, &operands)
+            .map_err(|message| self.mistake(node, message))?;
         if let ("matches", [_, pattern]) = (name.as_str(), &operands[..])
             && let Some(pattern) = string_in(pattern)
         {
@@ -325,14 +323,10 @@ impl Finder<'_> {
     fn membership(&mut self, item: &IdedExpr, collection: &IdedExpr, node: u64) -> Origins {
         self.read_whole(item)?;
         for origin in self.follow(collection)? {
-            let is_map = origin
-                .path
-                .keys()
-                .last()
-                .is_some_and(|key| MAPS.contains(&key.as_str()));
             match (origin.outermost(), string_in(item)) {
                 (Some(Wrapper::Map), _) => {}
-                (None, Some(key)) if is_map => {
+                // Any other field may be a list, whose items would all be needed.
+                (None, Some(key)) if origin.path.is_labels_or_annotations() => {
                     let entry = self.member(vec![origin], key, node);
                     self.record(entry, Extent::Presence);
                 }
@@ -403,13 +397,6 @@ impl Finder<'_> {
     }
 
     fn mistake(&self, node: u64, message: String) -> Mistake {
-        Mistake::on_line(line_of_node(self.program, self.passage, node), message)
-    }
-}
-
-fn string_in(node: &IdedExpr) -> Option<&str> {
-    match &node.expr {
-        Expr::Literal(LiteralValue::String(text)) => Some(text.inner()),
-        _ => None,
+        Mistake::on_line(self.lines.of(node), message)
     }
 }

@@ -1,8 +1,9 @@
 //! Parses an expression, and puts a syntax error into few words.
 
 use super::functions::environment;
-use crate::mistake::{Mistake, Passage};
-use cel::Program;
+use super::tree::Lines;
+use crate::mistake::{Mistake, NO_BREAK_SPACE, Passage};
+use cel::IdedExpr;
 
 /// What people bring along from other languages.
 const HABITS: [(&str, &str); 6] = [
@@ -14,9 +15,10 @@ const HABITS: [(&str, &str); 6] = [
     ("|", "||"),
 ];
 
-pub fn parse(passage: Passage) -> Result<Program, Mistake> {
+pub fn parse(passage: Passage) -> Result<(IdedExpr, Lines), Mistake> {
     let text = passage.text;
-    environment().compile(text).map_err(|errors| {
+    let parsed = environment().parser().parse_with_source_info(text);
+    let (tree, offsets) = parsed.map_err(|errors| {
         let first = errors.errors.iter().min_by_key(|error| error.pos);
         let (position, cause) = first.map_or(((1, 1), ""), |error| (error.pos, &error.msg));
         let offset = offset_of(text, position);
@@ -29,7 +31,8 @@ pub fn parse(passage: Passage) -> Result<Program, Mistake> {
             cause.into()
         };
         Mistake::on_line(passage.line_at(offset), format!("this is not CEL: {cause}"))
-    })
+    })?;
+    Ok((tree, Lines { passage, offsets }))
 }
 
 /// Lines and columns count from 1.
@@ -43,6 +46,10 @@ fn offset_of(text: &str, (line, column): (isize, isize)) -> usize {
 
 fn describe(text: &str, offset: usize) -> String {
     let (before, rest) = text.split_at(offset);
+    if rest.starts_with(NO_BREAK_SPACE) {
+        return "it has a no-break space. Type an ordinary one".into();
+    }
+    let rest = rest.trim_start();
     let Some(word) = rest.split_whitespace().next() else {
         return "it ends too soon. Is a bracket left open, or an operand missing?".into();
     };

@@ -11,6 +11,7 @@ metadata:
   annotations: { machine.openshift.io/machine: openshift-machine-api/m-0, note: hello }
   finalizers: [keep]
 spec:
+  labels: [linux]
   providerID: aws:///a/i-0
   taints:
     - { key: dedicated, value: infra, effect: NoSchedule }

@@ -80,8 +80,19 @@ fn a_value_cannot_add_a_label_of_its_own() {
     assert_eq!(
         outcome(&rule, &cluster),
         [
-            "policy-failed: on node/infra-0, in line 12 of the policy: \"b team-\" cannot stand in a label or a taint"
+            "policy-failed: on node/infra-0, in line 12 of the policy: \"b team-\" is not one plain word"
         ]
+    );
+}
+
+#[test]
+fn no_label_is_written_with_a_value_that_is_absent() {
+    let rule = one_rule(
+        "for: nodes\nname: worker-1\nexpect: false\nmessage: m\nfix:\n  label: a={{ object.?zone }}",
+    );
+    assert_eq!(
+        outcome(&rule, &cluster()),
+        ["policy-failed: on node/worker-1, in line 12 of the policy: it gives no value"]
     );
 }
 

@@ -95,7 +95,7 @@ fn an_expression_gives_on_the_fields_found_what_it_gives_on_the_whole_object() {
         "optional.of(X).optMap(x, x).value()",
         "{'k': X}.k",
     ];
-    const USES: [(&str, &str); 12] = [
+    const USES: [(&str, &str); 13] = [
         ("object.spec", "has(X.taints)"),
         ("object.spec", "X.?providerID.hasValue()"),
         ("object.spec", "size(X)"),
@@ -114,6 +114,7 @@ fn an_expression_gives_on_the_fields_found_what_it_gives_on_the_whole_object() {
         ("object.metadata.annotations", "'note' in X"),
         ("object.metadata.annotations", "X['no' + 'te']"),
         ("object.metadata.finalizers", "'keep' in X"),
+        ("object.spec.labels", "'linux' in X"),
     ];
     let cluster = cluster();
     for (value, usage) in USES {

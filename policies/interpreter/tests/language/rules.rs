@@ -128,6 +128,72 @@ fn a_part_or_a_template_is_neither_found_wanting_nor_called_fine() {
 }
 
 #[test]
+fn a_placeholder_counts_wherever_it_could_decide() {
+    let with_labels = |labels: &str| {
+        let node = format!(
+            "{{ apiVersion: v1, kind: Node, metadata: {{ name: a, labels: {{ {labels} }} }} }}"
+        );
+        Fixture::yaml(&node)
+    };
+    let templated = with_labels("tier: '${TIER}', topology.kubernetes.io/zone: '${ZONE}'");
+    let undecided = "partial: the input holds only a part or a template of 1 Node";
+    for (keys, expected) in [
+        ("expect: has(object.zone)", undecided),
+        (
+            "expect: object.metadata.labels['ti' + 'er'] == 'gold'",
+            undecided,
+        ),
+        ("selector: tier=gold\nexpect: false", undecided),
+        ("expect: has(object.metadata.labels.team)", "a: m"),
+    ] {
+        let rule = one_rule(&format!("for: nodes\n{keys}\nmessage: m"));
+        assert_eq!(outcome(&rule, &templated), [expected], "{keys}");
+    }
+    let rule = one_rule("for: cm\nexpect: object.data.config == ''\nmessage: m");
+    let document = r#"{ apiVersion: v1, kind: ConfigMap, metadata: { name: a }, data: { config: "main: {}\n" } }"#;
+    assert_eq!(outcome(&rule, &Fixture::yaml(document)), ["a: m"]);
+}
+
+#[test]
+fn only_a_live_cluster_shows_that_a_namespace_or_a_name_has_nothing() {
+    let files = Fixture::yaml(include_str!("cluster.yaml"));
+    for (keys, lacking) in [
+        ("for: machines\nnamespace: shop", "Machine in shop"),
+        ("for: nodes\nname: w-9", "Node named w-9"),
+    ] {
+        let rule = one_rule(&format!("{keys}\nexpectAll: size(objects) > 0\nmessage: m"));
+        assert_eq!(
+            outcome(&rule, &files),
+            [format!("partial: the input holds no {lacking}")]
+        );
+        assert_eq!(outcome(&rule, &files.live()), ["acme: m"]);
+    }
+}
+
+#[test]
+fn objects_cannot_be_grouped_by_a_map() {
+    assert_eq!(
+        found(
+            "for: ns\nwith: { all: { for: machines, by: status.nodeRef } }\nexpect: size(all) == 0\nmessage: m"
+        ),
+        [
+            "policy-failed: on machine/openshift-machine-api/m-0, in line 8 of the policy: status.nodeRef is a map, and `by` needs a text"
+        ]
+    );
+}
+
+#[test]
+fn a_list_that_is_made_from_a_map_follows_the_order_of_its_keys() {
+    let keys = "for: nodes\nname: infra-0\nexpect: false\nmessage: >
+  {{ object.metadata.labels.map(key, key.substring(size(key) - 4)).join() }}
+  {{ object.metadata.labels.transformList(key, value, value).join('/') }}";
+    assert_eq!(
+        found(keys),
+        ["infra-0: namenfrarkerteamzone infra-0///search/a"]
+    );
+}
+
+#[test]
 fn a_setting_has_its_default_or_stops_the_rules_that_read_it() {
     let definition = |setting| {
         one_rule("for: nodes\nexpectAll: size(objects) >= settings['min-nodes']\nmessage: m")

@@ -126,6 +126,9 @@ fn a_moved_tag_is_refused_and_what_was_added_stays() {
             "policy add oci://$REGISTRY/acme@sha256:{signed} --key ours.pub"
         ))
         .exits(0);
+        user.run(ADD)
+            .exits(0)
+            .says("replaces a version of acme whose signature was verified");
     }
 }
 
@@ -198,7 +201,12 @@ fn a_file_that_is_no_public_key_is_refused_and_never_shown() {
     let private = user.read("ours.key");
     user.write("empty.pub", "");
     user.write("cut.pub", user.read("ours.pub").replace("MFkw", ""));
+    user.does("openssl genpkey -algorithm ed25519 | openssl pkey -pubout -out edwards.pub");
     for (file, cause) in [
+        (
+            "edwards.pub",
+            "edwards.pub holds a type of key that is not supported",
+        ),
         ("ours.key", "ours.key holds a private key"),
         ("empty.pub", "empty.pub holds no public key"),
         ("cut.pub", "cut.pub holds a damaged public key"),
