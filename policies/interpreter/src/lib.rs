@@ -6,6 +6,7 @@
 mod column;
 mod definition;
 mod expression;
+mod fields;
 mod fix;
 mod mistake;
 mod path;

@@ -149,7 +149,9 @@ impl Rule {
         let mut last_passed = None;
         for object in selected.objects {
             // Most nodes are like their neighbours, and comparing is far quicker than evaluating.
-            if last_passed.is_some_and(|passed| self.scope.subjects.are_alike(passed, object)) {
+            if last_passed
+                .is_some_and(|passed| self.scope.subjects.fields.are_alike(passed, object))
+            {
                 continue;
             }
             match self.check_one(cluster, object, bindings) {

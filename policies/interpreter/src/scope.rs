@@ -1,7 +1,7 @@
 //! The variables of one rule or column. It learns what is read of them as its expressions are compiled.
 
 use crate::definition::{Lookup, Lookups, Settings};
-use crate::expression::{self, Bindings, Expression, Extent, Failure, Read, Root, Shape, Variable};
+use crate::expression::{self, Bindings, Expression, Failure, Read, Root, Shape, Variable};
 use crate::mistake::{Mistake, Passage, Text, line_of};
 use crate::path::Path;
 use crate::resources::Resources;
@@ -118,9 +118,9 @@ impl Scope {
     fn add_reads(&mut self, expression: &Expression) -> Result<(), Mistake> {
         for (root, read) in expression.reads() {
             match *root {
-                Root::Subject => self.subjects.add_read(read.clone())?,
+                Root::Subject => self.subjects.fields.add(read.clone())?,
                 Root::Lookup(position) => {
-                    self.lookups[position].selection.add_read(read.clone())?
+                    self.lookups[position].selection.fields.add(read.clone())?
                 }
                 Root::Settings => self.use_setting(read)?,
             }
@@ -207,12 +207,8 @@ impl OtherObjects {
         let mut selection = Selection::new(&written)?.counted();
         let mut by = None;
         if let Some(field) = &lookup.by {
-            let read = Read {
-                path: Path::parse(field)?,
-                extent: Extent::Whole,
-                line: line_of(field),
-            };
-            selection.add_read(read.clone())?;
+            let read = Read::whole(Path::parse(field)?, line_of(field));
+            selection.fields.add(read.clone())?;
             by = Some(read);
         }
         Ok(Self {

@@ -1,22 +1,11 @@
-//! The objects that a rule is for, or that it looks at: which they are, and what is read of them.
+//! The objects that a rule is for, or that it looks at.
 
-use crate::expression::{self, Extent, Failure, Read};
-use crate::mistake::{Mistake, Text, line_of};
-use crate::path::Path;
+use crate::fields::Fields;
+use crate::mistake::{Mistake, Text};
 use crate::placeholders;
 use noderoles_sdk::{
     Cluster, Coverage, Kind, Need, NotRun, Object, Selector, evidence, kinds, text,
 };
-
-/// The fields that the interface promises without being asked.
-const IDENTITY: [&[&str]; 6] = [
-    &["apiVersion"],
-    &["kind"],
-    &["metadata", "name"],
-    &["metadata", "namespace"],
-    &["metadata", "uid"],
-    &["metadata", "labels"],
-];
 
 /// The keys that rules and lookups have in common.
 pub struct Written {
@@ -35,9 +24,7 @@ pub struct Selection {
     /// Such as `in shop`, if the need is for only some of the kind.
     narrowing: Vec<String>,
     selector: Selector,
-    /// The fields under `fields`, each with its line.
-    listed: Vec<(Path, u32)>,
-    reads: Vec<Read>,
+    pub fields: Fields,
     /// Whether what is concluded from the objects holds only if they are all there.
     is_counted: bool,
 }
@@ -67,19 +54,13 @@ impl Selection {
             need = need.in_namespace(object_name(namespace)?);
             narrowing.push(format!("in {}", namespace.value));
         }
-        let mut listed = Vec::new();
-        for field in written.fields {
-            listed.push((Path::parse(field)?, line_of(field)));
-        }
+        let selector = written.selector.map(parse_selector).transpose()?;
         Ok(Self {
             kind,
             need,
             narrowing,
-            selector: written
-                .selector
-                .map_or(Ok(Selector::default()), parse_selector)?,
-            listed,
-            reads: Vec::new(),
+            selector: selector.unwrap_or_default(),
+            fields: Fields::new(kind, written.fields)?,
             is_counted: false,
         })
     }
@@ -100,28 +81,9 @@ impl Selection {
         self.need.clone()
     }
 
-    pub fn add_read(&mut self, read: Read) -> Result<(), Mistake> {
-        match read.path.keys().first() {
-            None if read.extent == Extent::Presence => {}
-            None => {
-                let message = "it uses an object as a whole. Name the field that is meant, such as `.metadata.name`";
-                return Err(Mistake::on_line(read.line, message));
-            }
-            Some(key) if self.is_of_nodes() && expression::is_derived(key) => {
-                self.reads.push(Read {
-                    path: Path::of(&["metadata", "labels"]),
-                    extent: Extent::Whole,
-                    line: read.line,
-                })
-            }
-            Some(_) => self.reads.push(read),
-        }
-        Ok(())
-    }
-
     pub fn needs(&self) -> Vec<Need> {
         let mut needs = vec![self.bare_need()];
-        for (path, line) in self.fields() {
+        for (path, line) in self.fields.to_ask_for() {
             let need = self.bare_need().fields(&[&path.to_string()]);
             needs.push(need.mentioned_at(line));
         }
@@ -130,31 +92,6 @@ impl Selection {
             needs.extend(evidence.map(Need::supporting));
         }
         needs
-    }
-
-    /// Those to ask for, each with the line that calls for it.
-    fn fields(&self) -> Vec<(&Path, u32)> {
-        let identity = IDENTITY.map(Path::of);
-        let listed = || self.listed.iter().map(|(path, _)| path);
-        let mut fields: Vec<_> = self
-            .listed
-            .iter()
-            .map(|(path, line)| (path, *line))
-            .collect();
-        for read in &self.reads {
-            let mut others = self.reads.iter().map(|other| &other.path).chain(&identity);
-            // A field is there as soon as anything below it is asked for.
-            let is_shown =
-                read.extent != Extent::Whole && others.any(|other| read.path.is_above(other));
-            let is_narrowed = listed().any(|path| read.path.is_above(path));
-            if !is_shown && !is_narrowed {
-                fields.push((&read.path, read.line));
-            }
-        }
-        fields.retain(|(path, _)| !identity.iter().any(|given| given.contains(path)));
-        let all = fields.clone();
-        fields.retain(|(path, _)| !all.iter().any(|(other, _)| other.is_above(path)));
-        fields
     }
 
     fn counts_nodes(&self) -> bool {
@@ -169,10 +106,10 @@ impl Selection {
                 undecided += 1;
             } else if !self.selector.is_empty() && !self.selector.matches(object.labels()) {
                 continue;
-            } else if self.has_templated_field(object) {
+            } else if self.fields.are_templated(object) {
                 undecided += 1;
             } else {
-                self.require_lists(object)?;
+                self.fields.require_lists(object)?;
                 objects.push(object);
             }
         }
@@ -211,42 +148,10 @@ impl Selection {
         objects
     }
 
-    /// Whether no expression can tell two objects apart.
-    pub fn are_alike(&self, one: Object, other: Object) -> bool {
-        let (one, other) = (one.get(""), other.get(""));
-        self.reads
-            .iter()
-            .all(|read| read.path.is_alike_in(one, other))
-    }
-
-    /// A map would have been cut down to nothing, and a loop over it would pass without a turn.
-    fn require_lists(&self, object: Object) -> Result<(), NotRun> {
-        let mut loops = self
-            .reads
-            .iter()
-            .filter(|read| read.extent == Extent::Items);
-        let Some(over_map) = loops.find(|read| read.path.is_map_in(object.get(""))) else {
-            return Ok(());
-        };
-        let cause = "a loop over a map takes its keys, and those have no fields".into();
-        Err(NotRun::failed(
-            Failure::new(over_map.line, cause).on(object, 0),
-        ))
-    }
-
     fn has_templated_selection(&self, object: Object) -> bool {
         let requirements = self.selector.requirements.iter();
         let mut values = requirements.filter_map(|requirement| object.label(requirement.key));
         placeholders::may_be_in(object) && values.any(placeholders::is_one)
-    }
-
-    fn has_templated_field(&self, object: Object) -> bool {
-        let reads = self
-            .reads
-            .iter()
-            .filter(|read| read.extent == Extent::Whole);
-        let mut values = reads.flat_map(|read| read.path.values_in(object.get("")));
-        placeholders::may_be_in(object) && values.any(placeholders::are_in)
     }
 }
 

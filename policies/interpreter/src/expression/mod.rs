@@ -5,13 +5,14 @@ mod failure;
 mod functions;
 mod optionals;
 mod order;
+mod origin;
 mod reads;
 mod syntax;
 mod tree;
 mod values;
 
 pub use failure::Failure;
-pub use reads::{Extent, Read, Root, Shape, Variable};
+pub use origin::{Extent, Read, Root, Shape, Variable};
 pub use values::{Bindings, Given, is_derived, values_at};
 
 use crate::mistake::{Mistake, Passage};

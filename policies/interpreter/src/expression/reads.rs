@@ -3,106 +3,13 @@
 //! A field that is not asked for looks absent, so missing one would make `has()` lie. Hence every value
 //! is followed from its variable, and one that goes into anything not known here counts as read whole.
 
+use super::origin::{Extent, Origin, Read, Root, Variable, Wrapper};
 use super::tree::{Lines, string_in};
 use super::{functions, optionals, values};
 use crate::mistake::Mistake;
-use crate::path::Path;
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, operators};
 use noderoles_suggest::suggest;
-
-/// Where a variable's values come from.
-#[derive(Clone, Copy)]
-pub enum Root {
-    Subject,
-    Lookup(usize),
-    Settings,
-}
-
-pub enum Shape {
-    One,
-    List,
-    /// A map of lists.
-    Groups,
-}
-
-#[derive(Clone)]
-pub struct Read {
-    pub path: Path,
-    pub extent: Extent,
-    pub line: u32,
-}
-
-/// How much of a field matters.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Extent {
-    Whole,
-    /// Only whether it is there.
-    Presence,
-    /// Some fields of its items, which are reads of their own. It has to be a list.
-    Items,
-}
-
-#[derive(Clone)]
-pub struct Variable {
-    name: String,
-    origins: Vec<Origin>,
-}
-
-impl Variable {
-    pub fn new(name: &str, root: Root, shape: Shape) -> Self {
-        let wrappers = match shape {
-            Shape::One => vec![],
-            Shape::List => vec![Wrapper::List],
-            Shape::Groups => vec![Wrapper::List, Wrapper::Map],
-        };
-        let origin = Origin {
-            root,
-            path: Path::default(),
-            wrappers,
-            node: 0,
-            of_loop: None,
-        };
-        Self::bound(name, vec![origin])
-    }
-
-    fn bound(name: &str, origins: Vec<Origin>) -> Self {
-        Self {
-            name: name.into(),
-            origins,
-        }
-    }
-}
-
-/// A field that a value may be, or may hold. Optionals make no difference.
-#[derive(Clone)]
-struct Origin {
-    root: Root,
-    path: Path,
-    /// The collections around it that are not of the object, the outermost last.
-    wrappers: Vec<Wrapper>,
-    /// Of the expression that names it.
-    node: u64,
-    /// It is the variable of this loop in `Finder::open_loops`.
-    of_loop: Option<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Wrapper {
-    List,
-    Map,
-}
-
-impl Origin {
-    fn outermost(&self) -> Option<Wrapper> {
-        self.wrappers.last().copied()
-    }
-
-    fn unwrapped(mut self) -> Self {
-        self.wrappers.pop();
-        self
-    }
-}
 
 pub fn find(
     tree: &IdedExpr,
