@@ -88,7 +88,7 @@ cp "$plugin" "$bin/.oc-noderoles.new"
 mv -f "$bin/.oc-noderoles.new" "$bin/oc-noderoles"
 ln -sf oc-noderoles "$bin/kubectl-noderoles"
 "$bin/oc-noderoles" completion install --dir "$bin" >/dev/null
-# Compiles the policies, so that the first real run does not have to.
+# A build from source compiles the policies now, so that the first real run does not have to.
 "$bin/oc-noderoles" policy list >/dev/null || echo "warning: the cache could not be warmed" >&2
 echo "Installed $("$bin/oc-noderoles" --version) in $bin."
 

@@ -22,6 +22,9 @@ const BUILT_IN: [&str; 6] = [
 /// Runs the policies that are written in YAML.
 const INTERPRETER: &str = "interpreter";
 
+/// Names the program of `plugin/codegen`. A release sets it, to embed native code beside each component.
+const PRECOMPILER: &str = "NODEROLES_PRECOMPILER";
+
 /// What `policy new` writes beside a project. The SDK's `Fixture` runs the engine.
 const SDK: [&str; 10] = [
     "plugin/engine/Cargo.toml",
@@ -59,19 +62,17 @@ fn build() -> Result<()> {
     }
     watch(&root.join("Cargo.toml"));
     watch(&root.join("Cargo.lock"));
+    println!("cargo::rerun-if-env-changed={PRECOMPILER}");
 
     require_wasm_target()?;
     let modules = compile_policies(root, &out)?;
-    let mut code = String::from("pub const POLICIES: &[(&str, &[u8])] = &[\n");
+    let mut code = String::from("pub static POLICIES: &[Component] = &[\n");
     for name in BUILT_IN {
         writeln!(code, "{},", embed_component(name, &modules, &out)?)?;
     }
     writeln!(code, "];\npub const POLICY_NAMES: &[&str] = &{BUILT_IN:?};")?;
     let interpreter = embed_component(INTERPRETER, &modules, &out)?;
-    writeln!(
-        code,
-        "pub const INTERPRETER: (&str, &[u8]) = {interpreter};"
-    )?;
+    writeln!(code, "pub static INTERPRETER: Component = {interpreter};")?;
     code += &embed_files("DEMO", &root.join("policies"), &["demo"])?;
     code += &embed_files("RUST_TEMPLATE", &root.join("policies/template"), &[""])?;
     code += &embed_files("YAML_TEMPLATE", &root.join("policies/yaml-template"), &[""])?;
@@ -84,7 +85,7 @@ fn components() -> impl Iterator<Item = &'static str> {
     BUILT_IN.into_iter().chain([INTERPRETER])
 }
 
-/// Makes a component of a core module, and returns an expression for its digest and its bytes.
+/// Makes a component of a core module, and returns an expression for it.
 fn embed_component(name: &str, modules: &Path, out: &Path) -> Result<String> {
     let module = fs::read(modules.join(name.replace('-', "_")).with_extension("wasm"))?;
     let component = wit_component::ComponentEncoder::default()
@@ -97,7 +98,29 @@ fn embed_component(name: &str, modules: &Path, out: &Path) -> Result<String> {
         .iter()
         .map(|byte| format!("{byte:02x}"))
         .collect();
-    Ok(format!("(\"sha256:{digest}\", include_bytes!({path:?}))"))
+    let native = match precompile(&path)? {
+        Some(native) => format!("Some(include_bytes!({native:?}))"),
+        None => "None".into(),
+    };
+    Ok(format!(
+        "Component {{ digest: \"sha256:{digest}\", wasm: include_bytes!({path:?}), native: {native} }}"
+    ))
+}
+
+/// Returns the file of native code, if a release asked for it.
+fn precompile(component: &Path) -> Result<Option<PathBuf>> {
+    let Some(precompiler) = env::var_os(PRECOMPILER) else {
+        return Ok(None);
+    };
+    watch(Path::new(&precompiler));
+    let native = component.with_extension("cwasm");
+    let status = Command::new(precompiler)
+        .arg(env::var("TARGET")?)
+        .args([component, &native])
+        .status()
+        .with_context(|| format!("cannot run the program that {PRECOMPILER} names"))?;
+    ensure!(status.success(), "{} did not compile", component.display());
+    Ok(Some(native))
 }
 
 fn watch(path: &Path) {
@@ -114,17 +137,21 @@ fn require_wasm_target() -> Result<()> {
     Ok(())
 }
 
+/// The outer build holds the lock on its own target directory. One inside it serves every profile and system, and clippy.
+fn policies_target_dir(out: &Path) -> Result<PathBuf> {
+    // `out` lies below TARGET_DIR/[SYSTEM/]PROFILE/build.
+    let build = out.ancestors().find(|folder| folder.ends_with("build"));
+    let above_profile = build.and_then(|build| build.ancestors().nth(2));
+    let mut folder = above_profile.unwrap_or(out).to_owned();
+    if folder.ends_with(env::var("TARGET")?) {
+        folder.pop();
+    }
+    Ok(folder.join("policies"))
+}
+
 /// Returns the folder that holds the core modules.
 fn compile_policies(root: &Path, out: &Path) -> Result<PathBuf> {
-    // The outer build holds the lock on its own target directory. One beside it serves every profile, and clippy.
-    let profile = out
-        .ancestors()
-        .find(|folder| folder.ends_with("build"))
-        .and_then(Path::parent);
-    let target_dir = profile
-        .and_then(Path::parent)
-        .unwrap_or(out)
-        .join("policies");
+    let target_dir = policies_target_dir(out)?;
     let mut cargo = Command::new(env::var("CARGO")?);
     cargo
         .current_dir(root)

@@ -1,6 +1,9 @@
 # shellcheck shell=bash
-# Sourced by tests/run, tests/bench and .ci/run: fetches tools into target/tools, and builds what the tests drive.
+# Sourced by tests/run, tests/bench, packaging/release and .ci/run: fetches tools into target/tools, and builds what the tests drive.
 
+if [[ -n ${NODEROLES_RELEASE:-} ]]; then
+    NODEROLES_RELEASE=$(cd "$NODEROLES_RELEASE" && pwd) || exit 2
+fi
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 2
 command -v cargo >/dev/null || PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 target=${CARGO_TARGET_DIR:-$PWD/target}
@@ -54,19 +57,25 @@ fetch_python_toolchain() {
     from_pypi componentize-py=componentize-py==0.25.1
 }
 
-add_wasm_targets() {
-    local wasm
-    for wasm in wasm32-unknown-unknown wasm32-wasip2; do
-        [[ -d $(rustc --print target-libdir --target $wasm) ]] || rustup target add $wasm
+add_rust_targets() {
+    local triple
+    for triple; do
+        [[ -d $(rustc --print target-libdir --target "$triple") ]] || rustup target add "$triple"
     done
 }
 
-# Installs the plugin as a user would, and builds the policies that are not built in.
+add_wasm_targets() {
+    add_rust_targets wasm32-unknown-unknown wasm32-wasip2
+}
+
+# Installs the plugin as a user would, and builds the policies that are not built in. With NODEROLES_RELEASE, the plugin is
+# that release's static one.
 build_for_tests() {
-    local modules=$NODEROLES_E2E/modules
+    local modules=$NODEROLES_E2E/modules origin=()
+    [[ -z ${NODEROLES_RELEASE:-} ]] || origin=(--archive "$NODEROLES_RELEASE"/*-linux-amd64.tar.gz)
     add_wasm_targets
     PATH=$NODEROLES_E2E/bin:$PATH XDG_CACHE_HOME=$NODEROLES_E2E/cache XDG_CONFIG_HOME=$NODEROLES_E2E/none \
-        XDG_DATA_HOME=$NODEROLES_E2E/none ./install.sh --prefix "$NODEROLES_E2E"
+        XDG_DATA_HOME=$NODEROLES_E2E/none ./install.sh --prefix "$NODEROLES_E2E" ${origin[@]+"${origin[@]}"}
     mkdir -p "$modules"
     cargo build --locked --profile policy --target wasm32-wasip2 --target-dir "$target/policies" \
         --package mirror --package misfit --package probe --package role-requirements

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use std::env;
 use std::ffi::OsStr;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 fn stem(path: impl AsRef<OsStr>) -> String {
@@ -20,7 +20,22 @@ pub fn program() -> String {
     env::args_os().next().map(stem).unwrap_or_default()
 }
 
-/// What the shell ran. `oc` and `kubectl` replace themselves with the plugin, and leave this as it was.
+/// Where the plugin will still be after an upgrade. krew and Homebrew keep each version in a folder of its own, and
+/// only their link to it stays.
+pub fn lasting_path() -> Result<PathBuf> {
+    let executable = env::current_exe()?;
+    let real_path = executable.canonicalize()?;
+    let called = PathBuf::from(env::args_os().next().unwrap_or_default());
+    let search_path = env::var_os("PATH").unwrap_or_default();
+    // Joining leaves an absolute path as it is, and that is how `oc` and `kubectl` call a plugin.
+    let mut places = env::split_paths(&search_path).map(|folder| folder.join(&called));
+    let is_this_program = |place: &PathBuf| {
+        place.is_absolute() && place.canonicalize().is_ok_and(|target| target == real_path)
+    };
+    Ok(places.find(is_this_program).unwrap_or(executable))
+}
+
+/// What the shell ran. `oc` and `kubectl` leave this as it was. The shells of Windows do not set it.
 fn typed() -> String {
     env::var_os("_").map(stem).unwrap_or_default()
 }

@@ -7,6 +7,7 @@ mod cli;
 mod commands;
 mod config;
 mod digest;
+mod embedded;
 mod home;
 mod invocation;
 mod oc;
@@ -23,13 +24,13 @@ mod source;
 mod terminal;
 mod tls;
 
-/// The built-in policies, the interpreter, the demo cluster and what `policy new` writes. See `build.rs`.
-mod embedded {
-    include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
-}
-
 use commands::Exit;
 use std::process::ExitCode;
+
+/// With musl's own allocator, threads wait for each other.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The version of every JSON output and stored format.
 const API_VERSION: &str = "noderoles/v1";

@@ -22,6 +22,7 @@ spec:
   taints:
   - {key: node-role.kubernetes.io/master, effect: NoSchedule}
 status:
+  allocatable: {cpu: "4", memory: 16Gi, pods: "250"}
   conditions:
   - {type: Ready, status: "True"}
   nodeInfo: {kubeletVersion: v1.31.6}
@@ -48,6 +49,7 @@ spec:
   taints:
   - {key: node-role.kubernetes.io/master, effect: NoSchedule}
 status:
+  allocatable: {cpu: "4", memory: 16Gi, pods: "250"}
   conditions:
   - {type: Ready, status: "True"}
   nodeInfo: {kubeletVersion: v1.31.6}
@@ -74,6 +76,7 @@ spec:
   taints:
   - {key: node-role.kubernetes.io/master, effect: NoSchedule}
 status:
+  allocatable: {cpu: "4", memory: 16Gi, pods: "250"}
   conditions:
   - {type: Ready, status: "True"}
   nodeInfo: {kubeletVersion: v1.31.6}
@@ -97,6 +100,7 @@ metadata:
 spec:
   providerID: aws:///ap-northeast-1a/i-02f5d8d236660d059
 status:
+  allocatable: {cpu: "4", memory: 16Gi, pods: "250"}
   conditions:
   - {type: Ready, status: "True"}
   nodeInfo: {kubeletVersion: v1.31.6}
@@ -120,6 +124,7 @@ metadata:
 spec:
   providerID: aws:///ap-northeast-1c/i-0fd8beb38b0b3b008
 status:
+  allocatable: {cpu: "4", memory: 16Gi, pods: "250"}
   conditions:
   - {type: Ready, status: "True"}
   nodeInfo: {kubeletVersion: v1.31.6}
@@ -143,6 +148,7 @@ metadata:
 spec:
   providerID: aws:///ap-northeast-1d/i-061bcd00672bebb55
 status:
+  allocatable: {cpu: "4", memory: 16Gi, pods: "250"}
   conditions:
   - {type: Ready, status: "True"}
   nodeInfo: {kubeletVersion: v1.31.6}
@@ -166,6 +172,7 @@ metadata:
 spec:
   providerID: aws:///ap-northeast-1a/i-0da1cdcd7a79c3644
 status:
+  allocatable: {cpu: "4", memory: 16Gi, pods: "250"}
   conditions:
   - {type: Ready, status: "True"}
   nodeInfo: {kubeletVersion: v1.31.6}
@@ -189,6 +196,7 @@ metadata:
 spec:
   providerID: aws:///ap-northeast-1c/i-020da8af1090f207a
 status:
+  allocatable: {cpu: "4", memory: 16Gi, pods: "250"}
   conditions:
   - {type: Ready, status: "True"}
   nodeInfo: {kubeletVersion: v1.31.6}
@@ -212,6 +220,7 @@ metadata:
 spec:
   providerID: aws:///ap-northeast-1d/i-097ce41568c0cd06b
 status:
+  allocatable: {cpu: "4", memory: 16Gi, pods: "250"}
   conditions:
   - {type: Ready, status: "True"}
   nodeInfo: {kubeletVersion: v1.31.6}
@@ -233,6 +242,7 @@ spec:
   taints:
   - {key: os, value: Windows, effect: NoSchedule}
 status:
+  allocatable: {cpu: "4", memory: 16Gi, pods: "250"}
   conditions:
   - {type: Ready, status: "True"}
   nodeInfo: {kubeletVersion: v1.31.6}

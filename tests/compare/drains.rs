@@ -8,11 +8,11 @@ use noderoles_tests::generate::{self, node_name};
 use noderoles_tests::objects::items;
 use serde_json::{Value, json};
 
-const PODS_PER_NODE: usize = 30;
+pub const PODS_PER_NODE: usize = 30;
 const REPLICAS: usize = 10;
 const APPS_PER_NAMESPACE: usize = 15;
-const MASTERS: usize = 3;
-const FLAGS: &str = "--ignore-daemonsets --delete-emptydir-data";
+pub const MASTERS: usize = 3;
+pub const FLAGS: &str = "--ignore-daemonsets --delete-emptydir-data";
 const COUNT_PODS: &str = "jq '[.items[] | select(.kind == \"Pod\")] | length' cluster.json";
 const UPGRADED_NODES: usize = 1000;
 const SORTS_OF_PODS: [(&str, Pods); 2] = [
@@ -21,7 +21,7 @@ const SORTS_OF_PODS: [(&str, Pods); 2] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Pods {
+pub enum Pods {
     /// With the environment, probes, mounts and statuses of real ones.
     RealSized,
     /// With little but what the policies read, which leaves the plugin least to skip.
@@ -138,7 +138,7 @@ fn forecast(file: &str, change: &str) -> String {
     )
 }
 
-fn pods_moved(run: &Measured) -> usize {
+pub fn pods_moved(run: &Measured) -> usize {
     count_effects(run, "pod-moves")
 }
 
@@ -149,7 +149,7 @@ fn count_effects(run: &Measured, code: &str) -> usize {
     effects.filter(|effect| effect["code"] == code).count()
 }
 
-fn cluster(nodes: usize, pods: Pods) -> impl Iterator<Item = Value> {
+pub fn cluster(nodes: usize, pods: Pods) -> impl Iterator<Item = Value> {
     let apps =
         (0..nodes * PODS_PER_NODE / REPLICAS).flat_map(move |number| app(number, nodes, pods));
     generate::cluster(nodes, |_| None).chain(apps)

@@ -1,9 +1,11 @@
 //! A real API server, which shares the machine with the commands that are measured.
 
+use crate::drains::{self, FLAGS, MASTERS, PODS_PER_NODE, Pods};
 use crate::measure::{side_by_side, target};
 use crate::{CHECK, JQ, NODES, require_agreement};
-use noderoles_tests::api_server::ADMIN_TOKEN;
+use noderoles_tests::api_server::{ADMIN_TOKEN, merge};
 use noderoles_tests::{ApiServer, generate, proxy};
+use serde_json::Value;
 use std::sync::MutexGuard;
 use std::time::Duration;
 
@@ -111,4 +113,56 @@ pub fn large() {
         "  -> times faster than oc get into jq: {:.2}",
         piped.seconds / ours.seconds
     );
+}
+
+/// The kinds of which the cluster has many. A drain reads others too.
+const DRAIN_LISTS: [&str; 7] = [
+    "/api/v1/nodes",
+    "/api/v1/namespaces",
+    "/api/v1/pods",
+    "/apis/apps/v1/deployments",
+    "/apis/apps/v1/replicasets",
+    "/apis/policy/v1/poddisruptionbudgets",
+    "/apis/machine.openshift.io/v1beta1/machines",
+];
+
+pub fn drain() {
+    let objects: Vec<_> = drains::cluster(NODES / 10, Pods::RealSized)
+        .map(with_owners_uid)
+        .collect();
+    let server = ApiServer::openshift(&objects);
+    for pod in objects.iter().filter(|object| object["kind"] == "Pod") {
+        let [namespace, name] =
+            ["namespace", "name"].map(|key| pod["metadata"][key].as_str().unwrap());
+        merge(
+            server.plain_port,
+            &format!("/api/v1/namespaces/{namespace}/pods/{name}/status"),
+            &serde_json::json!({"status": pod["status"]}),
+        );
+    }
+    let node = generate::node_name(MASTERS);
+    let forecast = format!(
+        "oc-noderoles what-if adm drain {node} {FLAGS} --allow-disruptive --fail-on never -o json"
+    );
+    let curls = DRAIN_LISTS.map(|path| curl(&server, server.port, path) + " & jobs+=($!)\n");
+    let download = curls.concat() + "for job in ${jobs[@]}; do wait $job; done";
+    let [ours, download] = side_by_side(
+        &server.user(),
+        7,
+        [("a drain", &forecast), ("seven curls at once", &download)],
+    );
+    assert!(drains::pods_moved(&ours) >= PODS_PER_NODE);
+    target(
+        "times the bare download",
+        ours.seconds / download.seconds,
+        ..=1.2,
+    );
+}
+
+/// An API server takes no owner without one.
+fn with_owners_uid(mut object: Value) -> Value {
+    if let Some(owner) = object.pointer_mut("/metadata/ownerReferences/0") {
+        owner["uid"] = owner["name"].clone();
+    }
+    object
 }

@@ -14,7 +14,7 @@ const CHECK: &str = "oc-noderoles check --fail-on never -o json";
 const JQ: &str = "jq -r -f $CHECKOUT/tests/compare/peer.jq";
 
 fn main() {
-    let sections: [(&str, fn()); 16] = [
+    let sections: [(&str, fn()); 18] = [
         ("json", offline::json),
         ("yaml", offline::yaml),
         ("growth", offline::growth),
@@ -28,9 +28,11 @@ fn main() {
         ("drain-growth", drains::growth),
         ("upgrade", drains::upgrade),
         ("start-up", offline::start_up),
+        ("first-run", offline::first_run),
         ("live-small", live::small),
         ("live-latency", live::latency),
         ("live-large", live::large),
+        ("live-drain", live::drain),
     ];
     let chosen: Vec<String> = std::env::args()
         .skip(1)

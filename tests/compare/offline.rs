@@ -63,13 +63,9 @@ pub fn json() {
     target(
         "times faster than the faster peer",
         jq.seconds.min(opa.seconds) / ours.seconds,
-        5.0..,
+        8.0..,
     );
-    target(
-        "share of jq's memory",
-        ours.mebibytes / jq.mebibytes,
-        ..0.33,
-    );
+    target("share of jq's memory", ours.mebibytes / jq.mebibytes, ..0.2);
 }
 
 pub fn yaml() {
@@ -88,7 +84,7 @@ pub fn yaml() {
         ],
     );
     require_agreement(&ours, &opa);
-    target("times faster than OPA", opa.seconds / ours.seconds, 5.0..);
+    target("times faster than OPA", opa.seconds / ours.seconds, 10.0..);
     target("MiB", ours.mebibytes, ..150.0);
 }
 
@@ -186,14 +182,14 @@ pub fn must_gather() {
             && faults_of(&padded) == faults_of(&lean)
             && faults_of(&packed) == faults_of(&lean)
     );
-    println!(
-        "  -> seconds that the logs' folders add: {:.2}",
-        hollow.seconds - lean.seconds
-    );
     target(
-        "seconds that their 2 GB add",
-        padded.seconds - hollow.seconds,
+        "seconds that the logs add",
+        padded.seconds - lean.seconds,
         ..0.1,
+    );
+    println!(
+        "  -> of which their folders take: {:.2}",
+        hollow.seconds - lean.seconds
     );
     target("MiB", padded.mebibytes.max(packed.mebibytes), ..150.0);
 }
@@ -247,7 +243,7 @@ pub fn fixes() {
         items(&serde_json::from_str::<Value>(&fix.stdout).unwrap()["writes"]).len(),
         500
     );
-    target("times one check", fix.seconds / check.seconds, ..50.0);
+    target("times one check", fix.seconds / check.seconds, ..5.0);
 }
 
 pub fn forecast() {
@@ -316,4 +312,19 @@ pub fn start_up() {
         1000.0 * (python.seconds.max(added.seconds) - alone.seconds),
         ..50.0,
     );
+}
+
+/// As in every job of a pipeline, nothing is cached.
+pub fn first_run() {
+    let user = User::default();
+    let check = format!("XDG_CACHE_HOME=$(mktemp -d -p ~) {CHECK} --demo");
+    let with_yaml = format!("{check} --policy $CHECKOUT/tests/compare/ten-rules.yaml");
+    let runs = side_by_side(
+        &user,
+        7,
+        [("the demo", &check), ("with a policy in YAML", &with_yaml)],
+    );
+    assert!(runs.iter().all(|run| !faults_of(run).is_empty()));
+    target("seconds", runs[0].seconds, ..=0.5);
+    target("seconds, with a policy in YAML", runs[1].seconds, ..=0.5);
 }

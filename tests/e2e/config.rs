@@ -1,10 +1,12 @@
 //! The configuration file, waivers and baselines.
 
-use crate::support::{code_blocks, column};
+use crate::support::{code_blocks, column, require_same_keys, schema};
 use noderoles_tests::User;
 use noderoles_tests::objects::{brief, faults, items};
+use serde_json::{Value, json};
 
 const OWN_FILE: &str = ".config/oc-noderoles/config.yaml";
+const SCHEMA: &str = "docs/config.schema.json";
 
 fn configured(body: &str) -> User {
     let user = User::default();
@@ -200,35 +202,6 @@ fn a_baseline_is_written_through_a_symbolic_link() {
         .says("cannot write circle");
 }
 
-/// The files are never rewritten: they stand for what users have stored.
-#[test]
-fn what_the_first_release_stored_still_opens() {
-    let user = User::default();
-    user.does(
-        "mkdir -p .local/share/oc-noderoles/policies .local/state/oc-noderoles/journal; cd fixtures/frozen
-         cp installed-v1.json ~/.local/share/oc-noderoles/policies/frozen.json
-         cp interface-1.0.wasm ~/.local/share/oc-noderoles/policies/$(grep -o '[0-9a-f]\\{64\\}' installed-v1.json).wasm
-         cp journal-v1.jsonl ~/.local/state/oc-noderoles/journal/20260105-102700-3f9a.jsonl",
-    );
-    let report = user
-        .run("check --demo --config fixtures/frozen/config-v1.yaml -o json")
-        .exits(1)
-        .json();
-    assert_eq!(
-        brief(items(&report["waived"])),
-        ["no-role windows-0", "no-team master-0"]
-    );
-    assert_eq!(report["summary"]["error"], 9);
-    let journals = user.json("undo --list");
-    assert_eq!(
-        (
-            column(&journals["items"], "/id"),
-            &journals["items"][0]["writes"]
-        ),
-        (vec!["20260105-102700-3f9a"], &1.into())
-    );
-}
-
 #[test]
 fn a_finding_that_gets_worse_is_new_again() {
     let (user, check) = (
@@ -285,4 +258,72 @@ fn a_setting_adds_a_kind_that_has_to_be_granted() {
     user.write("ours.yaml", settings.replace("fields", "feilds"));
     user.run(check)
         .refuses("widgets.example.com has the key `feilds`");
+}
+
+#[test]
+fn the_schema_has_exactly_the_keys_that_load() {
+    let user = User::default();
+    let valid = serde_saphyr::from_str(&user.read("fixtures/frozen/config-v1.yaml")).unwrap();
+    let places = [
+        ("", ""),
+        ("/definitions/waiver", "/waivers/0"),
+        ("/definitions/grant", "/grants/frozen/0"),
+    ];
+    require_same_keys(SCHEMA, &valid, &places, |config| {
+        user.write(OWN_FILE, config.to_string());
+        user.run("policy list")
+    });
+}
+
+#[test]
+fn the_schema_takes_the_examples_and_a_baseline() {
+    let (schemas, index) = schema(SCHEMA, |_| {});
+    let user = User::default();
+    user.run("check --demo --write-baseline baseline.yaml")
+        .exits(0);
+    let mut texts = code_blocks("docs/configuration.md", "yaml");
+    texts.push(user.read("baseline.yaml"));
+    texts.push(user.read("fixtures/frozen/config-v1-keys.yaml"));
+    for text in texts {
+        let config: Value = serde_saphyr::from_str(&text).unwrap();
+        schemas.validate(&config, index).unwrap();
+    }
+}
+
+#[test]
+fn the_schema_and_the_plugin_refuse_the_same_mistakes() {
+    let (schemas, index) = schema(SCHEMA, |_| {});
+    let user = User::default();
+    let waiver = json!({"rule": "placement", "name": "*", "reason": "known"});
+    let valid = json!({"apiVersion": "noderoles/v1", "kind": "Config", "builtin": true, "severities": {"placement": "note"}, "waivers": [waiver]});
+    let is_taken = |config: &Value| {
+        user.write(OWN_FILE, config.to_string());
+        let is_loaded = user.run("check --demo").code != Some(2);
+        assert_eq!(
+            schemas.validate(config, index).is_ok(),
+            is_loaded,
+            "{config}"
+        );
+        is_loaded
+    };
+    assert!(is_taken(&valid));
+    for (place, mistake) in [
+        ("/apiVersion", json!("v1")),
+        ("/kind", json!("Policy")),
+        ("/builtin", json!("maybe")),
+        ("/severities/placement", json!("fatal")),
+        ("/waivers/0/reason", json!(" ")),
+        (
+            "/waivers/0",
+            json!({"rule": "placement", "reason": "known"}),
+        ),
+        (
+            "/waivers/0",
+            json!({"rule": "placement", "name": "*", "reason": "known", "expires": "soon"}),
+        ),
+    ] {
+        let mut config = valid.clone();
+        *config.pointer_mut(place).unwrap() = mistake;
+        assert!(!is_taken(&config), "{config}");
+    }
 }

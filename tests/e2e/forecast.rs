@@ -380,3 +380,21 @@ fn a_drain_and_an_outage_take_nodes_as_oc_does() {
         .exits(0)
         .never_says("web-b");
 }
+
+#[test]
+fn files_that_may_name_more_targets_make_any_verbs_forecast_incomplete() {
+    let user = User::default();
+    let node = json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "worker-0"}, "spec": {"unschedulable": false}});
+    user.write("change/node.json", node.to_string());
+    let is_complete =
+        |verb: &str| user.json(&format!("what-if {STANDARD} {verb} -f change"))["complete"] == true;
+    let verbs = [
+        "apply",
+        "label a=b",
+        "delete",
+        "patch -p '{\"spec\":{\"unschedulable\":true}}'",
+    ];
+    assert_eq!(verbs.map(is_complete), [true; 4]);
+    user.write("change/Chart.yaml", "apiVersion: v2\nname: x");
+    assert_eq!(verbs.map(is_complete), [false; 4]);
+}

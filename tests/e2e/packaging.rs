@@ -1,11 +1,13 @@
 //! `install.sh` and the release archive.
 
+use crate::support::pack;
 use noderoles_tests::User;
-use noderoles_tests::objects::{parse, text};
+use noderoles_tests::objects::{items, parse, text};
+use serde_json::json;
 
 /// Makes a release in `dist`, and installs it in `prefix` with no Rust on PATH.
 pub fn install_from_archive(user: &User) -> noderoles_tests::Run {
-    user.does("CARGO_TARGET_DIR=${NODEROLES_E2E%/*} $CHECKOUT/packaging/release https://example.com/v1 dist");
+    pack(user, &["linux-amd64"]);
     user.does("tar -xzf dist/*.tar.gz install.sh; PATH=/usr/bin:/bin CARGO_HOME=none ./install.sh --prefix prefix --demo --archive dist/*.tar.gz")
 }
 
@@ -36,7 +38,51 @@ fn a_release_is_verified_installed_and_uninstalled() {
         "echo >>dist/{archive}; ./install.sh --prefix prefix --archive dist/{archive}"
     ))
     .refuses("checksum");
-    user.does("./install.sh --prefix prefix --uninstall; rmdir prefix/bin cache");
+    user.does(
+        "./install.sh --prefix prefix --uninstall; rmdir prefix/bin; test ! -e cache/oc-noderoles",
+    );
+}
+
+#[test]
+fn one_krew_manifest_has_each_systems_archive() {
+    let user = User::default();
+    user.write("program", "text");
+    let pack = "$CHECKOUT/packaging/pack https://example.com/v1/ dist";
+    user.does(&format!(
+        "{pack} windows-amd64=program; {pack} linux-arm64=program darwin-arm64=program"
+    ));
+    user.does("cd dist; sha256sum --check SHA256SUMS");
+    let manifest = &parse(&user.read("dist/noderoles.yaml"))[0];
+    let mut systems = Vec::new();
+    for platform in items(&manifest["spec"]["platforms"]) {
+        let archive = text(&platform["uri"]).replace("https://example.com/v1/", "dist/");
+        user.does(&format!("sha256sum {archive}"))
+            .says(text(&platform["sha256"]));
+        let module = if archive.ends_with(".zip") {
+            "zipfile"
+        } else {
+            "tarfile"
+        };
+        user.does(&format!(
+            "rm -rf store; python3 -m {module} --extract {archive} store"
+        ));
+        for file in items(&platform["files"]) {
+            assert!(
+                user.path("store").join(text(&file["from"])).is_file(),
+                "{file}"
+            );
+        }
+        let labels = &platform["selector"]["matchLabels"];
+        systems.push(json!([labels["os"], labels["arch"], platform["bin"]]));
+    }
+    assert_eq!(
+        json!(systems),
+        json!([
+            ["darwin", "arm64", "oc-noderoles"],
+            ["linux", "arm64", "oc-noderoles"],
+            ["windows", "amd64", "oc-noderoles.exe"]
+        ])
+    );
 }
 
 #[test]

@@ -137,6 +137,15 @@ fn a_comment_that_is_too_long_for_github_is_cut_and_says_so() {
 }
 
 #[test]
+fn nodes_are_drawn_only_by_facts_that_a_policy_states() {
+    let user = User::default();
+    user.run("check --demo -o html").says("pool by zone");
+    user.run("check --demo -o html --no-builtin --policy modules/probe.wasm")
+        .says("<html")
+        .never_says("pool by zone");
+}
+
+#[test]
 fn paths_inside_a_dump_are_shown_short() {
     let user = User::default();
     let inner = "cluster-scoped-resources/core/nodes.yaml";

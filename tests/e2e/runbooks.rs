@@ -296,3 +296,22 @@ fn a_drain_that_oc_refuses_still_cordons_its_node() {
     let uncordon = &forecast["steps"][1]["forecast"];
     assert_eq!(column(&uncordon["targets"], "/name"), ["worker-1"]);
 }
+
+#[test]
+fn a_write_elsewhere_leaves_the_working_folder_known() {
+    let user = User::default();
+    let node = json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "worker-0", "labels": {"a": "b"}}});
+    user.write("work/node.json", node.to_string());
+    let after_writing = |file: &str| {
+        user.write(
+            "runbook.sh",
+            format!("oc get nodes > {file}\nkubectl.exe apply -f .\n"),
+        );
+        user.shell("cd work; oc-noderoles what-if --from ../fixtures/healthy/standard.yaml script ../runbook.sh")
+    };
+    after_writing("/dev/null").exits(0);
+    after_writing("../nodes.txt").exits(0);
+    after_writing("nodes.yaml")
+        .exits(2)
+        .says("writes into the folder");
+}

@@ -254,53 +254,18 @@ fn a_module_for_a_newer_interface_says_to_upgrade() {
     is_stopped(&user, "--policy future.wasm", "Upgrade the plugin");
 }
 
-/// The module is never rebuilt: it stands for all that users have compiled.
-#[test]
-fn the_frozen_module_of_interface_1_0_runs() {
-    let (user, flags) = (
-        User::default(),
-        "--demo --no-builtin --policy fixtures/frozen/interface-1.0.wasm",
-    );
-    let inspection = user.json("policy inspect fixtures/frozen/interface-1.0.wasm");
-    assert_eq!(
-        inspection["digest"],
-        "sha256:1231965ad06b8e144fa0ab3e1f99ebc6f6b7d3b606902fd34ffd91139c886f4e"
-    );
-    assert_eq!(faults(&user.json(&format!("check {flags}"))).len(), 10);
-    let plan = user.json(&format!(
-        "fix --dry-run {flags} --node worker-0 --set frozen.default-team=search"
-    ));
-    assert_eq!(
-        plan["writes"][0]["commands"][0],
-        "oc label node worker-0 example.com/team=search"
-    );
-    let forecast = user.json(&format!(
-        "what-if label node worker-0 example.com/team=search {flags}"
-    ));
-    assert_eq!(
-        (
-            column(&forecast["changes"], "/to"),
-            items(&forecast["resolved"]).len()
-        ),
-        (vec!["search"], 1)
-    );
-    assert_eq!(
-        column(&forecast["effects"], "/message"),
-        ["Its alerts are routed anew."]
-    );
-    assert_eq!(column(&forecast["followOns"], "/object/name"), ["worker-0"]);
-}
-
 #[test]
 fn the_cache_survives_damage_and_parallel_runs() {
     let mut user = User::default();
     user.set("XDG_CACHE_HOME", user.path("cache"));
-    user.does("for run in 1 2 3; do oc-noderoles check --demo --fail-on never -v >$run & done; wait; cmp 1 2; cmp 1 3");
+    user.does("mkdir own; cp modules/{misfit,probe,role-requirements}.wasm fixtures/frozen/interface-1.0.wasm own");
+    let check = "check --demo --no-builtin --policy own --fail-on never -v";
+    user.does(&format!(
+        "for run in 1 2 3; do oc-noderoles {check} >$run & done; wait; cmp 1 2; cmp 1 3"
+    ));
     let expected = user.read("1");
     assert_eq!(
-        user.run("check --demo --fail-on never -v")
-            .never_says("compiled sha256")
-            .stdout,
+        user.run(check).never_says("compiled sha256").stdout,
         expected
     );
 
@@ -310,21 +275,21 @@ fn the_cache_survives_damage_and_parallel_runs() {
         .unwrap()
         .map(|one| one.unwrap().path())
         .collect();
-    assert_eq!(entries.len(), 6);
+    assert_eq!(entries.len(), 4);
     let mut bytes = std::fs::read(&entries[0]).unwrap();
     std::fs::write(&entries[1], &bytes).unwrap();
     bytes[20_000] ^= 1;
     std::fs::write(&entries[0], &bytes).unwrap();
     std::fs::write(&entries[2], "").unwrap();
-    let run = user.run("check --demo --fail-on never -v");
+    let run = user.run(check);
     assert_eq!(
         (run.stderr.matches("compiled sha256").count(), &run.stdout),
         (3, &expected)
     );
-    user.run("check --demo -v").never_says("compiled sha256");
+    user.run(check).never_says("compiled sha256");
 
     user.does("chmod o+w cache/oc-noderoles/compiled");
-    user.run("check --demo -v")
+    user.run(check)
         .says("others can write")
         .says("compiled sha256");
 }

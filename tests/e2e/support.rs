@@ -1,7 +1,7 @@
 //! Helpers that several modules of tests share.
 
 use noderoles_tests::objects::{items, text};
-use noderoles_tests::{User, assets, checkout};
+use noderoles_tests::{Run, User, assets, checkout, release};
 use serde_json::Value;
 use std::io::Write;
 use std::sync::LazyLock;
@@ -121,4 +121,48 @@ pub fn column<'a>(list: &'a Value, pointer: &str) -> Vec<&'a str> {
         .iter()
         .map(|item| text(item.pointer(pointer).unwrap()))
         .collect()
+}
+
+/// How many of these embedded components a first run compiles. A release has their native code.
+pub fn compiled_at_first(components: usize) -> usize {
+    if release().is_some() { 0 } else { components }
+}
+
+/// Makes a release of the installed plugin in `dist`, as if it had been built for each of these systems.
+pub fn pack(user: &User, systems: &[&str]) {
+    let programs = systems
+        .iter()
+        .map(|system| format!("{system}=$(command -v oc-noderoles)"));
+    let programs = programs.collect::<Vec<_>>().join(" ");
+    user.does(&format!(
+        "$CHECKOUT/packaging/pack https://example.com/v1 dist {programs}"
+    ));
+}
+
+/// Checks that at each place of a valid file, a schema has just the keys that `load` lists on meeting an unknown one.
+/// Each place comes with the schema's definition of it.
+pub fn require_same_keys(
+    schema_file: &str,
+    valid: &Value,
+    places: &[(&str, &str)],
+    load: impl Fn(&Value) -> Run,
+) {
+    let (schemas, index) = schema(schema_file, |_| {});
+    let published = std::fs::read(checkout().join(schema_file)).unwrap();
+    let published: Value = serde_json::from_slice(&published).unwrap();
+    schemas.validate(valid, index).unwrap();
+    for (definition, place) in places {
+        let mut file = valid.clone();
+        file.pointer_mut(place).unwrap()["zzz"] = 1.into();
+        assert!(schemas.validate(&file, index).is_err(), "{place}");
+
+        let run = load(&file).refuses("the keys here are ");
+        let (_, loaded) = run.stderr.trim().rsplit_once(" are ").unwrap();
+        let mut loaded: Vec<_> = loaded.split(", ").collect();
+        loaded.sort();
+        let properties = &published.pointer(definition).unwrap()["properties"];
+        let mut described: Vec<_> = properties.as_object().unwrap().keys().collect();
+        described.sort();
+        assert_eq!(loaded, described);
+    }
 }

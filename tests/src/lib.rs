@@ -5,6 +5,7 @@ pub mod daemon;
 pub mod generate;
 pub mod objects;
 pub mod proxy;
+pub mod registry;
 pub mod user;
 
 pub use api_server::ApiServer;
@@ -21,4 +22,10 @@ pub fn assets() -> PathBuf {
     std::env::var_os("NODEROLES_E2E")
         .expect("start this with tests/run or tests/bench")
         .into()
+}
+
+/// The folder of a release from `packaging/release`, if that is what is tested and not the checkout's own build.
+pub fn release() -> Option<PathBuf> {
+    let folder = std::env::var_os("NODEROLES_RELEASE")?;
+    (!folder.is_empty()).then(|| folder.into())
 }

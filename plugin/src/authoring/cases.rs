@@ -6,7 +6,7 @@ use super::{TARGET, build};
 use crate::config::Config;
 use crate::home;
 use crate::policy::load::{self, Loaded};
-use crate::policy::{Code, PolicyFlags, configure, folder, lines_beyond_grants};
+use crate::policy::{Code, PolicyFlags, configure, folder, warn_beyond_grants};
 use crate::report::data;
 use crate::sandbox::Sandbox;
 use crate::source::files;
@@ -46,10 +46,7 @@ pub fn test(project: &Path, policy: Option<&Path>, update: bool) -> Result<bool>
         code: Code::in_file(&path)?,
         path,
     };
-    // A field beyond the grants may be meant, but more often it is mistyped.
-    lines_beyond_grants(&tested.open()?)
-        .iter()
-        .for_each(terminal::warn);
+    warn_beyond_grants(&tested.open()?);
     terminal::show_policy_logs();
 
     let mut failed = 0;

@@ -12,8 +12,8 @@ use clap_complete::env::Shells;
 use clap_complete::{ArgValueCandidates, CompleteEnv, CompletionCandidate};
 use noderoles_engine::policy::Policy;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::{env, fs, io};
 
 const VARIABLE: &str = "NODEROLES_COMPLETE";
 /// The programs that `oc` and `kubectl` look for on PATH. The plugin answers to these names.
@@ -40,13 +40,13 @@ enum Target {
 pub struct Arguments {
     /// A shell, for a script that completes the command `oc-noderoles`; or `install`
     target: Target,
-    /// For `install`: a folder on PATH [default: the plugin's own]
+    /// For `install`: a folder on PATH [default: the one that has the plugin]
     #[arg(long)]
     dir: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let plugin = env::current_exe()?;
+    let plugin = invocation::lasting_path()?;
     if let Target::Install = arguments.target {
         let folder = arguments
             .dir
@@ -81,12 +81,22 @@ fn install(plugin: &Path, folder: &Path) -> Result<()> {
         if path.symlink_metadata().is_ok() {
             fs::remove_file(&path).with_context(|| format!("cannot replace {}", path.display()))?;
         }
-        #[cfg(unix)]
-        let linked = std::os::unix::fs::symlink(plugin, &path);
-        #[cfg(not(unix))]
-        let linked = fs::copy(plugin, &path);
-        linked.with_context(|| format!("cannot create {}", path.display()))?;
+        link(plugin, &path).with_context(|| format!("cannot create {}", path.display()))?;
         terminal::print(&format!("Installed {}\n", terminal::plain(path.display())))?;
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+fn link(plugin: &Path, helper: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(plugin, helper)
+}
+
+/// Making links takes a privilege, which whoever uses krew has. A copy goes on completing the words of its own version.
+#[cfg(windows)]
+fn link(plugin: &Path, helper: &Path) -> io::Result<()> {
+    if std::os::windows::fs::symlink_file(plugin, helper).is_err() || !helper.exists() {
+        fs::copy(plugin, helper)?;
     }
     Ok(())
 }
@@ -126,7 +136,7 @@ fn answer_kubectl(here: Option<&Path>) -> Result<()> {
         if candidate.is_hide_set() || (value.starts_with('-') && !is_flag) {
             continue;
         }
-        if value.ends_with(['/', '=']) {
+        if value.ends_with(['/', MAIN_SEPARATOR, '=']) {
             directive |= NO_SPACE;
         }
         lines.push_str(value.strip_prefix(flag_prefix).unwrap_or(&value));

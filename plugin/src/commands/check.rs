@@ -1,12 +1,15 @@
 //! `check`
 
-use super::session::{Session, SessionFlags};
+use super::session::Session;
+use super::session_flags::SessionFlags;
+use super::store_report::ReportStore;
 use super::{Exit, Gate, fleet, warn_of};
 use crate::config::{self, Config};
 use crate::home;
 use crate::report::data::{self, Items, document};
 use crate::report::document::{html, markdown, of_check};
 use crate::report::{Report, junit, policy_report, sarif, text};
+use crate::source::Source;
 use crate::terminal;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
@@ -32,6 +35,7 @@ enum Format {
   PLUGIN check -f must-gather.tar.gz
   PLUGIN check -k overlays/prod -k overlays/staging
   PLUGIN check -f install-dir --set machine-backing.upi=true
+  PLUGIN check --store-report --fail-on never
   PLUGIN check --all-contexts --fail-on warning -o junit")]
 pub struct Arguments {
     /// The format of stdout
@@ -42,6 +46,9 @@ pub struct Arguments {
     /// Write today's findings to a file, for --baseline to waive from now on
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
+    /// Store the result in the cluster that was checked, as the ClusterPolicyReport `noderoles`
+    #[arg(long, conflicts_with_all = ["from", "from_kustomize", "demo", "write_baseline"])]
+    store_report: bool,
     /// Check the cluster of every context in the kubeconfig
     #[arg(long, conflicts_with_all = ["context", "from", "from_kustomize", "demo", "cluster", "server", "token"])]
     all_contexts: bool,
@@ -75,6 +82,20 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     let mut session = Session::with_config(&flags, config, purpose)?;
     session.draws_nodes = draws_nodes;
+    ensure!(
+        !(arguments.store_report && session.pretends()),
+        "--with shows objects that the cluster does not hold, so that report cannot be stored as the cluster's"
+    );
+    let report_store = ReportStore::default();
+    let check_source = |source: &Source, context: Option<&str>| {
+        let report = session.check(source, context)?;
+        if arguments.store_report
+            && let Source::Live(cluster) = source
+        {
+            report_store.store(cluster, &report);
+        }
+        Ok(report)
+    };
     let is_text = arguments.output == Format::Text;
     let show_at_once = |report: &Report, flags: &SessionFlags| {
         if !is_text {
@@ -85,15 +106,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     let reports = if has_several_contexts {
         let show = |report: &Report| show_at_once(report, &flags);
-        fleet::check(&session, arguments.concurrency, show)?
+        fleet::check(&flags.connection, arguments.concurrency, check_source, show)?
     } else if is_fleet {
         fleet::check_kustomizations(&session, show_at_once)?
     } else {
-        vec![session.check(&session.source()?, session.context())?]
+        vec![check_source(&session.source()?, session.context())?]
     };
     terminal::print(&render(&reports, is_fleet, &session, arguments)?)?;
 
-    let mut exit = Exit::Clean;
+    let mut exit = report_store.tell_outcomes();
     for report in &reports {
         if !is_text {
             warn_of(&report.problems);

@@ -1,7 +1,8 @@
 //! `diff`
 
 use super::Exit;
-use super::session::{Session, SessionFlags};
+use super::session::Session;
+use super::session_flags::SessionFlags;
 use super::verdict::VerdictFlags;
 use crate::oc::{annotation_against_pruning, is_api_object};
 use crate::policy::PolicyFlags;

@@ -1,6 +1,7 @@
 //! `explain`
 
-use super::session::{Session, SessionFlags};
+use super::session::Session;
+use super::session_flags::SessionFlags;
 use super::{Exit, Output, map};
 use crate::oc::{Run, TargetFlags, Targets, Workspace, find_resource};
 use crate::report::{self, policies};

@@ -1,7 +1,8 @@
 //! `fix`
 
 use super::consent::Consent;
-use super::session::{Session, SessionFlags, Subject};
+use super::session::{Session, Subject};
+use super::session_flags::SessionFlags;
 use super::{Exit, Format, Gate, warn_of};
 use crate::repair::journal::Journal;
 use crate::repair::{Writer, Written};

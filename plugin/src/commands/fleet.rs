@@ -1,9 +1,10 @@
 //! `check` on many clusters at once.
 
-use super::session::{Session, SessionFlags};
+use super::session::Session;
+use super::session_flags::SessionFlags;
 use crate::report::Report;
 use crate::source::Source;
-use crate::source::live::{Connection, Kubeconfig};
+use crate::source::live::{Connection, ConnectionFlags, Kubeconfig};
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use noderoles_engine::reading::SourceInfo;
@@ -14,11 +15,11 @@ use std::sync::{Mutex, mpsc};
 
 /// Hands each report to `finished` as soon as it is there, and returns them all, sorted by context.
 pub fn check(
-    session: &Session,
+    flags: &ConnectionFlags,
     concurrency: NonZeroUsize,
+    check_source: impl Fn(&Source, Option<&str>) -> Result<Report> + Sync,
     mut finished: impl FnMut(&Report) -> Result<()>,
 ) -> Result<Vec<Report>> {
-    let flags = &session.flags.connection;
     ensure!(
         !flags.is_for_one_cluster(),
         "--token, --server and --cluster are for one context"
@@ -38,9 +39,10 @@ pub fn check(
         for _ in 0..concurrency.get().min(contexts.len()) {
             let sender = sender.clone();
             let kubeconfig = &kubeconfig;
+            let check_source = &check_source;
             scope.spawn(move || {
                 while let Some(context) = next_context() {
-                    let report = check_context(session, kubeconfig, context);
+                    let report = check_context(flags, kubeconfig, context, check_source);
                     if sender.send(report).is_err() {
                         break;
                     }
@@ -83,9 +85,13 @@ pub fn check_kustomizations(
     Ok(reports)
 }
 
-fn check_context(session: &Session, kubeconfig: &Kubeconfig, context: &str) -> Report {
-    let connection = match Connection::connect(&session.flags.connection, kubeconfig, Some(context))
-    {
+fn check_context(
+    flags: &ConnectionFlags,
+    kubeconfig: &Kubeconfig,
+    context: &str,
+    check_source: impl Fn(&Source, Option<&str>) -> Result<Report>,
+) -> Report {
+    let connection = match Connection::connect(flags, kubeconfig, Some(context)) {
         Ok(connection) => connection,
         Err(error) => {
             let info = SourceInfo {
@@ -96,7 +102,7 @@ fn check_context(session: &Session, kubeconfig: &Kubeconfig, context: &str) -> R
         }
     };
     let info = connection.info();
-    match session.check(&Source::Live(connection), Some(context)) {
+    match check_source(&Source::Live(connection), Some(context)) {
         Ok(report) => report,
         Err(error) => Report::failed(info, &error),
     }

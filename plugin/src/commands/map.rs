@@ -1,6 +1,7 @@
 //! `map`
 
-use super::session::{Session, SessionFlags, Subject};
+use super::session::{Session, Subject};
+use super::session_flags::SessionFlags;
 use super::{Exit, Format};
 use crate::report::map::{self, Distribution, Map, Row};
 use crate::terminal;

@@ -11,6 +11,8 @@ pub mod policy;
 pub mod rbac;
 mod runbook;
 mod session;
+mod session_flags;
+mod store_report;
 pub mod undo;
 mod verdict;
 pub mod what_if;

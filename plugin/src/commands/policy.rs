@@ -5,7 +5,7 @@ use crate::authoring;
 use crate::config::Config;
 use crate::policy::trust::Trust;
 use crate::policy::{
-    Code, Form, PolicyFlags, installed, lines_beyond_grants, load, load_catalog, registry,
+    Code, Form, PolicyFlags, installed, load, load_catalog, registry, warn_beyond_grants,
 };
 use crate::report::data::Items;
 use crate::report::policies::{self, Inspection};
@@ -219,7 +219,7 @@ fn open(source: &str, code: &Code) -> Result<Policy> {
     let provenance = Provenance::Given(source.into());
     let policy = load::open(&Sandbox::new(None)?, code, provenance)?;
     let policy = policy.with_context(|| format!("{source} is refused"))?;
-    lines_beyond_grants(&policy).iter().for_each(terminal::warn);
+    warn_beyond_grants(&policy);
     Ok(policy)
 }
 

@@ -3,7 +3,7 @@
 use super::{Exit, warn_of};
 use crate::config::Config;
 use crate::policy::{PolicyFlags, load_catalog};
-use crate::report::data;
+use crate::report::{data, policy_report};
 use crate::terminal;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -27,6 +27,9 @@ pub struct Arguments {
     /// Add what `fix` and `undo` need
     #[arg(long)]
     fix: bool,
+    /// Add what `check --store-report` needs
+    #[arg(long)]
+    store_report: bool,
     /// The name of the ClusterRole
     #[arg(long, default_value = "noderoles")]
     name: String,
@@ -44,9 +47,18 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         name: Some(arguments.name.clone()),
         ..ObjectMeta::default()
     };
+    let mut rights = Rights::needed_by(&catalog, arguments.fix);
+    if arguments.store_report {
+        let own_report = Query {
+            name: Some(policy_report::NAME.into()),
+            ..Query::all(policy_report::resource())
+        };
+        // Server-side apply names the object that it creates, so that right can be narrowed too.
+        rights.allow(&own_report, &["create", "patch"]);
+    }
     let role = ClusterRole {
         metadata,
-        rules: Some(Rights::needed_by(&catalog, arguments.fix).rules()),
+        rules: Some(rights.rules()),
         aggregation_rule: None,
     };
     terminal::print(&match arguments.output {

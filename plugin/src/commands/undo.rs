@@ -2,14 +2,16 @@
 
 use super::Exit;
 use super::consent::Consent;
-use super::session::{Session, SessionFlags, Subject};
+use super::session::{Session, Subject};
+use super::session_flags::SessionFlags;
 use crate::policy::PolicyFlags;
 use crate::repair::Writer;
 use crate::repair::commands::Shell;
 use crate::repair::history::History;
 use crate::repair::undo::{self, Reversal};
 use crate::report::data::Items;
-use crate::report::plan::{self, DryRun, ShownWrite, UndoReport};
+use crate::report::plan::{DryRun, ShownWrite};
+use crate::report::undo::{UndoReport, journals, preview, undone};
 use crate::source::Source;
 use crate::source::live::{Connection, ConnectionFlags};
 use crate::terminal;
@@ -80,7 +82,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (mut report, writes) = session.examine(&source, |subject| {
         propose(&session, subject, &history, consent.dry_run)
     })?;
-    consent.show(&plan::undo(&report))?;
+    consent.show(&preview(&report))?;
 
     // The report is printed even if writing fails, as it says what was written.
     let outcome = match connection {
@@ -97,7 +99,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             arguments.allow_incomplete,
         )),
     };
-    let epilogue = || plan::undone(&report);
+    let epilogue = || undone(&report);
     consent.output.format.print("Undo", &report, epilogue)?;
     outcome
 }
@@ -261,7 +263,7 @@ fn list(arguments: &Arguments) -> Result<Exit> {
         items: histories.iter().map(list_item).collect(),
     };
     let format = arguments.consent.output.format;
-    format.print("JournalList", &items, || plan::journals(&histories))?;
+    format.print("JournalList", &items, || journals(&histories))?;
     Ok(Exit::Clean)
 }
 

@@ -2,7 +2,8 @@
 
 use super::Exit;
 use super::runbook;
-use super::session::{Session, SessionFlags};
+use super::session::Session;
+use super::session_flags::SessionFlags;
 use super::verdict::VerdictFlags;
 use crate::oc::{self, Workspace};
 use crate::report::forecast::{ForecastReport, Topic};

@@ -1,9 +1,11 @@
 //! The user's configuration file.
 
+mod baseline;
 mod waiver;
 mod waiver_index;
 
-pub use waiver::{Waiver, Waivers, baseline};
+pub use baseline::{baseline, require_replaceable_baseline};
+pub use waiver::{Waiver, Waivers};
 
 use crate::source::files;
 use crate::{API_VERSION, home, terminal};
@@ -11,7 +13,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use noderoles_engine::model::Severity;
 use noderoles_engine::policy::Grant;
 use noderoles_engine::unknown_key;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_saphyr::DuplicateKeyPolicy;
@@ -142,39 +144,6 @@ impl Config {
 fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<PathBuf>>, D::Error> {
     let list = Option::deserialize(value)?;
     Ok(Some(list.unwrap_or_default()))
-}
-
-/// Refuses to let a new baseline overwrite anything but a baseline, or one that holds rules which are now turned off.
-pub fn require_replaceable_baseline(path: &Path, turned_off: &[&str]) -> Result<()> {
-    let has_content = path.metadata().is_ok_and(|metadata| metadata.len() > 0);
-    if !has_content {
-        return Ok(());
-    }
-    let file = path.display();
-    let Some(waivers) = read_baseline(path) else {
-        bail!("{file} is not a baseline, so it was not overwritten");
-    };
-    for rule in turned_off {
-        if waivers.iter().any(|waiver| waiver.is_for(rule)) {
-            bail!("{file} was not overwritten: it waives {rule}, which is turned off in this run");
-        }
-    }
-    Ok(())
-}
-
-/// The waivers of a file that holds nothing else, if none of them was written by hand.
-fn read_baseline(path: &Path) -> Option<Vec<Waiver>> {
-    let text = files::read_stored_text(path).ok()?;
-    let top_level: BTreeMap<String, IgnoredAny> = parse_yaml(&text, path).ok()?;
-    let waivers = Config::read(path).ok()?.waivers;
-    let has_only_waivers = top_level.keys().eq(["apiVersion", "kind", "waivers"]);
-    let has_hand_written = waivers
-        .iter()
-        .any(|waiver| waiver.hand_written_rule().is_some());
-    if !has_only_waivers || has_hand_written {
-        return None;
-    }
-    Some(waivers)
 }
 
 /// Every stored format starts with its version.

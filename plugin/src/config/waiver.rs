@@ -1,7 +1,6 @@
 //! Findings that the user has accepted.
 
 use super::waiver_index::{Clue, WaiverIndex};
-use crate::API_VERSION;
 use anyhow::{Result, ensure};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -9,7 +8,6 @@ use noderoles_engine::model::{Finding, Severity};
 use noderoles_engine::snapshot::{LabelSelector, ObjectRef, Snapshot};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use serde_json::json;
 use serde_saphyr::Spanned;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -194,22 +192,4 @@ impl Waivers {
         }
         notices
     }
-}
-
-/// A configuration file that waives exactly these findings.
-pub fn baseline<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
-    let entries: String = findings.map(baseline_entry).collect();
-    let list = if entries.is_empty() { " []" } else { "" };
-    format!("apiVersion: {API_VERSION}\nkind: Config\nwaivers:{list}\n{entries}")
-}
-
-fn baseline_entry(finding: &Finding) -> String {
-    let lines = [
-        format!("  # {}", crate::terminal::plain(&finding.object)),
-        format!("  - rule: {}", finding.rule),
-        format!("    fingerprint: {}", json!(finding.fingerprint)),
-        format!("    severity: {}", finding.severity),
-        "    reason: in the baseline".into(),
-    ];
-    lines.join("\n") + "\n"
 }

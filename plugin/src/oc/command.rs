@@ -39,7 +39,8 @@ impl OcCommand {
     pub fn problems(&self) -> &[Problem] {
         match self {
             Self::Submit(submission) => &submission.manifests.problems,
-            Self::Delete { .. } | Self::Edit(_) | Self::Operation { .. } => &[],
+            Self::Delete { targets, .. } | Self::Edit(Edition { targets, .. }) => &targets.problems,
+            Self::Operation { nodes, .. } => nodes.as_ref().map_or(&[], |nodes| &nodes.problems),
         }
     }
 

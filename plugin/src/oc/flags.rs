@@ -21,7 +21,7 @@ pub struct WriteFlags {
     grace_period: Option<String>,
 }
 
-/// Flags of `apply` that other verbs have always taken, and that mean nothing to them.
+/// Flags of `apply` that other verbs take too, as scripts may pass them. They mean nothing there.
 #[derive(Args)]
 #[group(skip)]
 pub struct Meaningless {

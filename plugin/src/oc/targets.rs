@@ -6,6 +6,7 @@ use super::server::Api;
 use super::{Manifests, NoMatch, Run, Unforeseeable, Workspace, find_resource};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use noderoles_engine::problem::Problem;
 use noderoles_engine::reading::Unexamined;
 use noderoles_engine::snapshot::{
     Coverage, Demand, FieldPath, FieldSelector, LabelSelector, Object, ObjectRef, Query, Resource,
@@ -47,6 +48,8 @@ pub struct Targets {
     selection: Selection,
     /// The targets that no policy reads.
     unread: Vec<Unexamined>,
+    /// Why the files that name them may name more.
+    pub problems: Vec<Problem>,
     /// Whether it is no error if they are not there.
     pub may_be_absent: bool,
 }
@@ -109,6 +112,7 @@ impl Targets {
         Self {
             selection: Selection::Named(ids),
             unread,
+            problems: Vec::new(),
             may_be_absent: false,
         }
     }
@@ -122,10 +126,16 @@ impl Targets {
         manifests.leave_wrapped_unread();
         manifests.select(flags.selector.as_ref())?;
         let Manifests {
-            entries, unread, ..
+            entries,
+            unread,
+            problems,
+            ..
         } = manifests;
         let ids = entries.iter().map(|entry| entry.object.id.as_ref().clone());
-        Ok(Self::named(ids.collect(), unread, demand))
+        Ok(Self {
+            problems,
+            ..Self::named(ids.collect(), unread, demand)
+        })
     }
 
     fn matching(
@@ -165,6 +175,7 @@ impl Targets {
         Ok(Self {
             selection: Selection::Matching(resources, flags.clone()),
             unread,
+            problems: Vec::new(),
             may_be_absent: false,
         })
     }

@@ -1,7 +1,7 @@
 //! A policy's bytes, known by their digest.
 
-use crate::digest;
 use crate::sandbox::MAX_MODULE_BYTES;
+use crate::{digest, embedded};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -63,11 +63,11 @@ impl Code {
         }
     }
 
-    pub fn embedded(digest: &str, bytes: &'static [u8]) -> Self {
+    pub fn embedded(component: &embedded::Component) -> Self {
         Self {
             form: Form::Module,
-            digest: digest.into(),
-            place: Place::Memory(bytes.into()),
+            digest: component.digest.into(),
+            place: Place::Memory(component.wasm.into()),
         }
     }
 

@@ -16,10 +16,7 @@ use std::path::Path;
 
 /// Where a policy is to be had.
 pub enum Candidate {
-    Builtin {
-        digest: &'static str,
-        bytes: &'static [u8],
-    },
+    Builtin(&'static embedded::Component),
     Installed(std::path::PathBuf),
     /// A file or an `oci://` reference.
     Given(String),
@@ -35,9 +32,7 @@ pub enum Loaded {
 }
 
 pub fn builtin() -> impl Iterator<Item = Candidate> {
-    embedded::POLICIES
-        .iter()
-        .map(|(digest, bytes)| Candidate::Builtin { digest, bytes })
+    embedded::POLICIES.iter().map(Candidate::Builtin)
 }
 
 /// In rising order of precedence.
@@ -80,8 +75,8 @@ impl Candidate {
     /// has to be, or a definition with a mistake.
     pub fn load(&self, sandbox: &Sandbox, config: &Config) -> Result<Loaded> {
         let opened = match self {
-            Self::Builtin { digest, bytes } => {
-                open(sandbox, &Code::embedded(digest, bytes), Provenance::Builtin)?
+            Self::Builtin(component) => {
+                open(sandbox, &Code::embedded(component), Provenance::Builtin)?
             }
             Self::Installed(path) => open_installed(sandbox, path, config),
             Self::Given(source) => {
@@ -105,7 +100,7 @@ impl Candidate {
     /// As far as can be told without a registry.
     fn is_definition(&self) -> bool {
         match self {
-            Self::Builtin { .. } => false,
+            Self::Builtin(_) => false,
             Self::Installed(path) => {
                 Record::read(path).is_ok_and(|record| record.form == Form::Definition)
             }
@@ -116,7 +111,7 @@ impl Candidate {
     /// What to call it until its manifest has given its name.
     fn label(&self) -> Cow<'_, str> {
         match self {
-            Self::Builtin { .. } => "built in".into(),
+            Self::Builtin(_) => "built in".into(),
             Self::Installed(path) => path.file_stem().unwrap_or_default().to_string_lossy(),
             Self::Given(source) => source.into(),
         }
@@ -168,8 +163,8 @@ fn open_definition(sandbox: &Sandbox, code: &Code, provenance: Provenance) -> Re
 }
 
 fn compile_interpreter(sandbox: &Sandbox) -> Result<Compiled> {
-    let (digest, bytes) = embedded::INTERPRETER;
-    sandbox.compile(digest, || Ok(bytes.into()))
+    let interpreter = &embedded::INTERPRETER;
+    sandbox.compile(interpreter.digest, || Ok(interpreter.wasm.into()))
 }
 
 fn open_installed(sandbox: &Sandbox, path: &Path, config: &Config) -> Result<Policy> {

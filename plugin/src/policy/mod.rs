@@ -12,4 +12,4 @@ mod permission;
 
 pub use code::{Code, Form};
 pub use configure::{PolicyFlags, configure, load_catalog};
-pub use permission::lines_beyond_grants;
+pub use permission::warn_beyond_grants;

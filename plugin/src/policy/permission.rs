@@ -1,5 +1,6 @@
 //! Refuses a policy that asks for more than is granted, and shows how to grant it.
 
+use crate::terminal;
 use anyhow::{Result, bail};
 use noderoles_engine::policy::{Policy, grants};
 
@@ -24,8 +25,13 @@ pub fn require_grants(policy: &Policy, advice: &str) -> Result<()> {
     bail!("{cause}{advice} this in your configuration:\ngrants:\n  {name}:{entries}")
 }
 
+/// A field beyond the grants may be meant, but more often it is mistyped.
+pub fn warn_beyond_grants(policy: &Policy) {
+    lines_beyond_grants(policy).iter().for_each(terminal::warn);
+}
+
 /// For a definition: each of its lines that asks for too much, as `FILE:LINE: what`.
-pub fn lines_beyond_grants(policy: &Policy) -> Vec<String> {
+fn lines_beyond_grants(policy: &Policy) -> Vec<String> {
     let file = &policy.provenance;
     let lines = grants::lines_beyond(&policy.manifest, &policy.granted).into_iter();
     lines

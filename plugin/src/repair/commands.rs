@@ -1,5 +1,6 @@
 //! A patch as the `oc` commands that would do the same.
 
+use super::json_patch::{self, changed_fields};
 use crate::source::live::ConnectionFlags;
 use crate::terminal::quote;
 use noderoles_engine::snapshot::{
@@ -66,10 +67,8 @@ impl Shell {
         };
         let current = object.value();
         let mut wanted = current.clone();
-        for edit in &patch.edits {
-            if edit.apply(&mut wanted).is_err() {
-                return Vec::new();
-            }
+        if patch.apply_to(&mut wanted).is_err() {
+            return Vec::new();
         }
         let Some((verb, verb_arguments)) = simplest_verb(patch, &current, &wanted) else {
             return Vec::new();
@@ -128,24 +127,14 @@ fn simplest_verb(
         .iter()
         .any(|field| matches!(field.find(wanted), Some(Value::Object(_) | Value::Array(_))));
     let arguments = if sets_map_or_list {
-        patch_flags("json", &json_operations(patch, current, wanted).into())
+        patch_flags(
+            "json",
+            &json_patch::operations(patch, current, wanted).into(),
+        )
     } else {
         patch_flags("merge", &merge_patch(&changed, wanted))
     };
     Some(("patch", arguments))
-}
-
-pub(super) fn changed_fields<'a>(
-    patch: &'a Patch,
-    current: &'a Value,
-    wanted: &'a Value,
-) -> impl Iterator<Item = &'a FieldPath> {
-    let mut fields: Vec<_> = patch.edits.iter().map(|edit| &edit.field).collect();
-    fields.sort();
-    fields.dedup_by(|inner, outer| outer.contains(inner));
-    fields
-        .into_iter()
-        .filter(|field| field.find(current) != field.find(wanted))
 }
 
 /// `key=value` or `key-`, if the field is an entry of `metadata.MAP`.
@@ -177,30 +166,4 @@ fn merge_patch(fields: &[&FieldPath], wanted: &Value) -> Value {
 
 fn patch_flags(kind: &str, patch: &Value) -> Vec<String> {
     vec![format!("--type={kind}"), "-p".into(), patch.to_string()]
-}
-
-/// The JSON Patch operations that turn `current` into `wanted`.
-pub fn json_operations(patch: &Patch, current: &Value, wanted: &Value) -> Vec<Value> {
-    let mut fields = Vec::new();
-    for field in changed_fields(patch, current, wanted) {
-        // A missing parent is added whole, once.
-        let length = (field.depth_in(current) + 1).min(field.keys().len());
-        fields.push(field.prefix(length));
-    }
-    fields.dedup();
-    let mut operations = Vec::new();
-    for field in &fields {
-        let path = field.pointer();
-        match (field.find(current), field.find(wanted)) {
-            (Some(Value::Array(old)), Some(Value::Array(new))) if new.starts_with(old) => {
-                for item in &new[old.len()..] {
-                    operations
-                        .push(json!({"op": "add", "path": format!("{path}/-"), "value": item}));
-                }
-            }
-            (_, Some(value)) => operations.push(json!({"op": "add", "path": path, "value": value})),
-            (_, None) => operations.push(json!({"op": "remove", "path": path})),
-        }
-    }
-    operations
 }

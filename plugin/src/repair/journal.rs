@@ -66,7 +66,7 @@ impl FieldChange {
                 created,
             }
         };
-        super::commands::changed_fields(patch, current, wanted)
+        super::json_patch::changed_fields(patch, current, wanted)
             .map(change)
             .collect()
     }

@@ -5,6 +5,7 @@ pub mod history;
 pub mod journal;
 pub mod undo;
 
+mod json_patch;
 mod lock;
 mod premises;
 mod write;

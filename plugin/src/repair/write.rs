@@ -1,7 +1,7 @@
 //! Sends a plan's writes, each guarded against what others have done since the cluster was read.
 
-use super::commands;
 use super::journal::{Entry, Event, Journal};
+use super::json_patch;
 use super::premises::Checker;
 use crate::source::live::{Connection, WriteFailure};
 use crate::terminal::Progress;
@@ -182,9 +182,7 @@ fn own_premises(write: &Write) -> impl Iterator<Item = &FieldPath> {
 
 fn patched(write: &Write, current: &Value) -> Result<Value> {
     let mut wanted = current.clone();
-    for edit in &write.patch.edits {
-        edit.apply(&mut wanted)?;
-    }
+    write.patch.apply_to(&mut wanted)?;
     Ok(wanted)
 }
 
@@ -204,6 +202,6 @@ fn guarded_patch(write: &Write, current: &Value, wanted: &Value) -> Value {
         .iter()
         .map(|field| json!({"op": "test", "path": field.pointer(), "value": field.find(current)}));
     tests
-        .chain(commands::json_operations(&write.patch, current, wanted))
+        .chain(json_patch::operations(&write.patch, current, wanted))
         .collect()
 }

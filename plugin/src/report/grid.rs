@@ -15,13 +15,17 @@ pub const ACROSS: &str = "zone";
 pub struct NodeGrid(BTreeMap<ObjectRef, (String, String)>);
 
 impl NodeGrid {
-    /// A node stands where the last of the scenarios that has it puts it. None if there is no node.
+    /// A node stands where the last of the scenarios that has it puts it. None if there is no node,
+    /// or no policy states either fact.
     pub fn of(scenarios: &[&Scenario]) -> Option<Self> {
         let mut places = BTreeMap::new();
+        let mut has_either_fact = false;
         for scenario in scenarios {
             let table = FactTable::of(&scenario.facts());
             for node in scenario.now().of_kind(&Resource::nodes()) {
                 let facts = table.facts.get(&node.id);
+                has_either_fact |= facts
+                    .is_some_and(|facts| facts.contains_key(DOWN) || facts.contains_key(ACROSS));
                 let value = |key| {
                     map::shown(
                         facts
@@ -33,7 +37,7 @@ impl NodeGrid {
                 places.insert(node.id.as_ref().clone(), (value(DOWN), value(ACROSS)));
             }
         }
-        (!places.is_empty()).then_some(Self(places))
+        has_either_fact.then_some(Self(places))
     }
 
     pub fn len(&self) -> usize {

@@ -1,7 +1,7 @@
 //! The lists that forecasts and plans are made of: effects, reactions, and findings in short.
 
 use super::page::{Page, count, disruption_label, group_by, severity_style, some_of};
-use super::text;
+use crate::report::findings;
 use crate::terminal::{self, DIM, paint, plain};
 use anstyle::Style;
 use noderoles_engine::evaluate::FactChange;
@@ -162,7 +162,7 @@ pub(super) fn first_groups<T>(
         show(page, group);
     }
     let left_out = groups.iter().skip(shown).map(Vec::len).sum();
-    text::more(page, 2, left_out, noun);
+    findings::more(page, 2, left_out, noun);
 }
 
 pub(super) fn objects<'a>(page: &mut Page, objects: impl ExactSizeIterator<Item = &'a ObjectRef>) {

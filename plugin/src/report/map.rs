@@ -2,6 +2,7 @@
 
 use super::page::{Page, count};
 use super::{Summary, text};
+use crate::report::findings;
 use crate::terminal::{BOLD, DIM, GREEN, paint, plain};
 use anstyle::Style;
 use noderoles_engine::evaluate::FactTable;
@@ -242,7 +243,7 @@ pub fn explanation(map: &Map) -> String {
                 format_args!("Not known from this source: {}.", unknown.join(", ")),
             );
         }
-        text::findings(&mut page, &row.findings);
+        findings::list(&mut page, &row.findings);
         page.gap();
         match row.findings.len() {
             0 => page.painted(0, paint(GREEN, "No findings.")),

@@ -3,6 +3,7 @@
 mod check;
 pub mod data;
 pub mod document;
+mod findings;
 pub mod forecast;
 pub mod grid;
 pub mod junit;
@@ -14,5 +15,6 @@ pub mod policies;
 pub mod policy_report;
 pub mod sarif;
 pub mod text;
+pub mod undo;
 
 pub use check::{Report, Summary};

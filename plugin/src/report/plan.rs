@@ -1,16 +1,13 @@
-//! `fix` and `undo`: what would be written, and what came of it.
+//! `fix`: what would be written, and what came of it.
 
 use super::grid::NodeGrid;
 use super::page::{Page, count, group_by};
-use super::{Summary, data, forecast, listing, text};
+use super::{Summary, data, listing, text};
 use crate::repair::commands::Shell;
-use crate::repair::history::History;
-use crate::repair::undo::{CameBack, LeftAlone};
-use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
-use anstyle::Style;
+use crate::report::findings;
+use crate::terminal::{BOLD, DIM, GREEN, RED, paint};
 use anyhow::Result;
 use clap::ValueEnum;
-use noderoles_engine::forecast::Forecast;
 use noderoles_engine::model::{Effect, Finding};
 use noderoles_engine::problem::Problem;
 use noderoles_engine::reading::SourceInfo;
@@ -194,11 +191,11 @@ pub(super) fn plan_summary(report: &PlanReport) -> String {
 fn fixes(page: &mut Page, group: &[&PlannedFix]) {
     let first = group[0];
     let findings: Vec<&Finding> = group.iter().map(|fix| &fix.finding).collect();
-    let grade = paint(text::grade_style(first.grade), first.grade);
+    let grade = paint(findings::grade_style(first.grade), first.grade);
     let rule = paint(BOLD, &first.finding.rule);
     page.gap();
     page.painted(0, format_args!("{grade}  {rule}"));
-    text::objects(page, &findings);
+    findings::objects(page, &findings);
     if let Some(fix) = &first.finding.fix {
         page.prose(2, &fix.summary);
     }
@@ -208,13 +205,13 @@ fn fixes(page: &mut Page, group: &[&PlannedFix]) {
             let effects: BTreeSet<_> = group.iter().flat_map(|fix| &fix.effects).collect();
             listing::effects(page, effects);
         }
-        Status::Manual => text::help(page, &findings),
+        Status::Manual => findings::help(page, &findings),
     }
     if let Some(objection) = objection(first) {
         page.wrapped(2, RED, objection);
     }
     if matches!(first.status, Status::Held | Status::Manual) {
-        for command in text::commands_of(&findings) {
+        for command in findings::commands_of(&findings) {
             page.command(4, command);
         }
     }
@@ -229,7 +226,7 @@ pub(super) fn objection(fix: &PlannedFix) -> Option<String> {
     })
 }
 
-fn writes(page: &mut Page, writes: &[ShownWrite]) {
+pub(super) fn writes(page: &mut Page, writes: &[ShownWrite]) {
     for (number, write) in (1..).zip(writes) {
         page.heading(format_args!("Write {number}: {}", write.object));
         for line in write.diff.lines().skip(1) {
@@ -278,7 +275,12 @@ pub fn applied(applied: &Applied, planned_writes: usize, shell: &Shell) -> Strin
     format!("\n{}", page.finish())
 }
 
-fn made(page: &mut Page, written: usize, planned: usize, already_in_place: &[ObjectRef]) {
+pub(super) fn made(
+    page: &mut Page,
+    written: usize,
+    planned: usize,
+    already_in_place: &[ObjectRef],
+) {
     page.heading(format_args!(
         "Made {written} of {}.",
         count(planned, "write")
@@ -290,106 +292,4 @@ fn made(page: &mut Page, written: usize, planned: usize, already_in_place: &[Obj
             format_args!("Someone else had made {writes} in the meantime."),
         );
     }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct UndoReport {
-    pub journal: String,
-    pub dry_run: DryRun,
-    pub writes: Vec<ShownWrite>,
-    pub left_alone: Vec<LeftAlone>,
-    pub forecast: Forecast,
-    /// How many of the writes this run made.
-    pub written: usize,
-    /// Someone else had made these writes.
-    pub already_in_place: Vec<ObjectRef>,
-    pub came_back: Vec<CameBack>,
-}
-
-pub fn undo(report: &UndoReport) -> String {
-    let mut page = Page::new();
-    page.heading(format_args!(
-        "Undo of {} on {}",
-        report.journal, report.forecast.source
-    ));
-    writes(&mut page, &report.writes);
-    forecast::consequences(&mut page, &report.forecast);
-    if !report.left_alone.is_empty() {
-        page.heading("Left alone");
-    }
-    for left in &report.left_alone {
-        let place = match &left.field {
-            Some(field) => format!("{field} of {}", left.object),
-            None => left.object.to_string(),
-        };
-        page.wrapped(2, YELLOW, format_args!("{place}: {}", left.reason));
-    }
-    page.gap();
-    page.wrapped(
-        0,
-        Style::new(),
-        format_args!("{} to make.", count(report.writes.len(), "write")),
-    );
-    page.problems(&report.forecast.problems);
-    page.finish()
-}
-
-/// Empty if no write was made.
-pub fn undone(report: &UndoReport) -> String {
-    if report.written == 0 && report.already_in_place.is_empty() {
-        return String::new();
-    }
-    let mut page = Page::new();
-    made(
-        &mut page,
-        report.written,
-        report.writes.len(),
-        &report.already_in_place,
-    );
-    if !report.came_back.is_empty() {
-        page.heading("Came back");
-        for CameBack { object, field } in &report.came_back {
-            page.wrapped(2, RED, format_args!("{field} of {object}"));
-        }
-        page.gap();
-        page.prose(
-            0,
-            "Something has set these again, so the plan does not count as undone. Find what did, then undo it once more.",
-        );
-    }
-    format!("\n{}", page.finish())
-}
-
-pub fn journals(histories: &[History]) -> String {
-    let header = ["ID", "CONTEXT", "SERVER", "WRITES", "STATE"]
-        .map(|title| paint(BOLD, title))
-        .to_vec();
-    let mut rows = vec![header];
-    rows.extend(histories.iter().map(journal_row));
-    let mut page = Page::new();
-    page.records(rows);
-    page.finish()
-}
-
-fn journal_row(history: &History) -> Vec<String> {
-    let header = &history.header;
-    let state = if history.has_lost_its_end {
-        "damaged"
-    } else if history.entries.is_empty() {
-        "wrote nothing"
-    } else if !history.is_undone {
-        "applied"
-    } else if history.left_alone == 0 {
-        "undone"
-    } else {
-        "undone, with some left alone"
-    };
-    vec![
-        plain(&header.id),
-        plain(header.context.as_deref().unwrap_or("-")),
-        plain(&header.server),
-        plain(history.entries.len()),
-        plain(state),
-    ]
 }

@@ -3,10 +3,14 @@
 use super::Report;
 use crate::terminal::plain_lines;
 use noderoles_engine::model::{Finding, Severity};
+use noderoles_engine::snapshot::Resource;
 use serde_json::{Value, json};
 
 /// etcd stores no object much over a mebibyte. The gravest results come first, and the summary counts them all.
 const MAX_RESULT_BYTES: usize = 900_000;
+
+/// Of a cluster's own report.
+pub const NAME: &str = "noderoles";
 
 /// The `result` of one entry in a report.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +36,16 @@ impl ResultStatus {
     }
 }
 
+pub fn resource() -> Resource {
+    Resource {
+        group: "wgpolicyk8s.io".into(),
+        version: "v1alpha2".into(),
+        kind: "ClusterPolicyReport".into(),
+        plural: "clusterpolicyreports".into(),
+        namespaced: false,
+    }
+}
+
 /// The reports of a fleet get a name each, so that one cluster can hold them all.
 pub fn object(report: &Report, is_of_fleet: bool) -> Value {
     let results = results(report);
@@ -50,11 +64,12 @@ pub fn object(report: &Report, is_of_fleet: bool) -> Value {
     let name = if is_of_fleet {
         fleet_name(&report.label())
     } else {
-        "noderoles".into()
+        NAME.into()
     };
+    let resource = resource();
     json!({
-        "apiVersion": "wgpolicyk8s.io/v1alpha2",
-        "kind": "ClusterPolicyReport",
+        "apiVersion": resource.api_version(),
+        "kind": resource.kind,
         "metadata": {
             "name": name,
             "labels": {"app.kubernetes.io/managed-by": "oc-noderoles"},

@@ -115,7 +115,7 @@ fn result(finding: &Finding, category: &str) -> Value {
         .remove(b'.')
         .remove(b'_');
     let mut uri = utf8_percent_encode(&file, RESERVED).to_string();
-    if Path::new(&file).is_absolute() {
+    if Path::new(&file).has_root() {
         // A drive keeps its colon.
         uri = format!(
             "file:///{}",
@@ -139,23 +139,22 @@ fn result(finding: &Finding, category: &str) -> Value {
 
 /// From the working directory, which in a pipeline is the repository's root. What lies outside keeps its whole path.
 fn true_path(file: &str) -> String {
-    let stdin = Path::new("/dev/stdin");
+    const STDIN: &str = "/dev/stdin";
     let path = match file {
         // It leads to the file, if it is one and no pipe.
-        "-" | "<stdin>" => stdin
-            .canonicalize()
-            .ok()
-            .filter(|path| path.is_file())
-            .unwrap_or(stdin.into()),
+        "-" | "<stdin>" | STDIN => match dunce::canonicalize(STDIN) {
+            Ok(path) if path.is_file() => path,
+            _ => return STDIN.into(),
+        },
         _ => file.into(),
     };
     let root = std::env::current_dir().unwrap_or_default();
     let as_typed = PathBuf::from(paths::normalised(&paths::display(&root.join(&path))));
-    let whole = if as_typed.starts_with(&root) || path == stdin {
+    let whole = if as_typed.starts_with(&root) {
         as_typed
     } else {
         // A link may lead back inside.
-        path.canonicalize().unwrap_or(as_typed)
+        dunce::canonicalize(path).unwrap_or(as_typed)
     };
     match whole.strip_prefix(&root) {
         Ok(inside) => paths::shown(&paths::display(inside)).into(),

@@ -7,7 +7,7 @@ mod meter;
 mod v1_0;
 mod v1_1;
 
-use crate::terminal;
+use crate::{embedded, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cache::Cache;
 use call::Runner;
@@ -16,10 +16,10 @@ use noderoles_engine::model::Manifest;
 use noderoles_engine::policy::Program;
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
+use wasmtime::Engine;
 use wasmtime::component::{Component, Linker};
-use wasmtime::{Config, Engine};
 
 /// The newest interface that this plugin speaks.
 pub const INTERFACE: &str = v1_1::VERSION;
@@ -36,7 +36,8 @@ const SMALL_GUARD: u64 = 64 << 10;
 pub struct Sandbox {
     runner: Runner,
     linker: Linker<Guest>,
-    cache: Option<Cache>,
+    /// Opened at its first use, which the built-in policies of a release never make.
+    cache: OnceLock<Option<Cache>>,
     /// By digest. The interpreter is asked for once for each definition, and there may be no cache.
     components: Mutex<HashMap<String, Component>>,
 }
@@ -50,11 +51,7 @@ pub struct Compiled {
 
 impl Sandbox {
     pub fn new(time_limit: Option<Duration>) -> Result<Self> {
-        let mut config = Config::new();
-        config
-            .epoch_interruption(true)
-            .wasm_backtrace_max_frames(None)
-            .generate_address_map(false);
+        let mut config = noderoles_codegen::config();
         if has_limited_address_space() {
             // By default each instance reserves 4 GiB, which spares its code the bounds checks.
             config
@@ -69,7 +66,7 @@ impl Sandbox {
         v1_0::link(&mut linker)?;
         v1_1::link(&mut linker)?;
         Ok(Self {
-            cache: Cache::open(&engine),
+            cache: OnceLock::new(),
             components: Mutex::default(),
             linker,
             runner: Runner { engine, time_limit },
@@ -77,7 +74,7 @@ impl Sandbox {
     }
 
     /// Fails if the bytes are no policy at all. `digest` must be theirs. They are asked for only if
-    /// the cache lacks them.
+    /// neither the plugin nor the cache has their native code.
     pub fn compile<'a>(
         &self,
         digest: &str,
@@ -89,7 +86,10 @@ impl Sandbox {
                 .expect("nothing panics under this lock")
         };
         let known = components().get(digest).cloned();
-        let component = match known.or_else(|| self.cache.as_ref()?.load(digest).ok()) {
+        let compiled_before = known
+            .or_else(|| self.load_embedded(digest))
+            .or_else(|| self.cache()?.load(digest).ok());
+        let component = match compiled_before {
             Some(component) => component,
             None => self.compile_afresh(&bytes()?, digest)?,
         };
@@ -101,6 +101,21 @@ impl Sandbox {
             digest: digest.into(),
             version,
         })
+    }
+
+    /// It does not fit an engine whose address space is limited.
+    fn load_embedded(&self, digest: &str) -> Option<Component> {
+        let native = embedded::native_code(digest)?;
+        // SAFETY: wasmtime made these bytes when the plugin was built, and they are part of its executable.
+        #[allow(unsafe_code)]
+        let loaded = unsafe { Component::deserialize(&self.runner.engine, native) };
+        let trace = |error: &_| terminal::trace(format_args!("not precompiled: {error:#}"));
+        loaded.inspect_err(trace).ok()
+    }
+
+    fn cache(&self) -> Option<&Cache> {
+        let open = || Cache::open(&self.runner.engine);
+        self.cache.get_or_init(open).as_ref()
     }
 
     fn compile_afresh(&self, bytes: &[u8], digest: &str) -> Result<Component> {
@@ -116,7 +131,7 @@ impl Sandbox {
         let component = Component::new(&self.runner.engine, bytes);
         let component = component.map_err(|error| anyhow!("{}", error.root_cause()))?;
         terminal::trace(format_args!("compiled {digest} in {:.0?}", start.elapsed()));
-        if let Some(cache) = &self.cache
+        if let Some(cache) = self.cache()
             && let Err(error) = cache.store(digest, &component)
         {
             terminal::trace(format_args!("not cached: {error:#}"));
@@ -147,10 +162,6 @@ impl Sandbox {
         let digest = compiled.digest.clone();
         match compiled.version.as_str() {
             v1_0::VERSION => {
-                ensure!(
-                    definition.is_none(),
-                    "a module of interface 1.0 takes no definition"
-                );
                 let (manifest, start) = v1_0::open(link()?, runner)?;
                 let program = Program {
                     interface: v1_0::VERSION,

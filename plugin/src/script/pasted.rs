@@ -35,7 +35,7 @@ pub fn names_a_client(line: &str) -> bool {
 pub fn is_client(program: &str) -> bool {
     matches!(
         program.rsplit('/').next(),
-        Some("oc" | "kubectl" | "oc.exe")
+        Some("oc" | "kubectl" | "oc.exe" | "kubectl.exe")
     )
 }
 

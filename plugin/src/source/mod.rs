@@ -1,4 +1,4 @@
-//! Where objects come from. The readers know file formats, and nothing about what the objects mean.
+//! Where objects come from. The readers know file formats and the shapes of objects, and no rule.
 
 pub mod entry;
 pub mod files;

@@ -51,8 +51,13 @@ pub fn normalised(path: &str) -> String {
 
 /// Whether a normalised path is this other one, or lies below it.
 pub fn is_at_or_below(path: &str, place: &str) -> bool {
-    let rest = path.strip_prefix(place);
-    rest.is_some_and(|rest| place.is_empty() || rest.is_empty() || rest.starts_with('/'))
+    let Some(rest) = path.strip_prefix(place) else {
+        return false;
+    };
+    if place.is_empty() {
+        return !rest.starts_with('/') && !rest.starts_with("../");
+    }
+    rest.is_empty() || rest.starts_with('/')
 }
 
 /// The outermost folder or file that leads to `path` and not to `other`.

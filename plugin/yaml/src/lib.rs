@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod mapping;
+mod printed;
 mod reader;
 mod scalar;
 

@@ -1,6 +1,7 @@
 //! Turns the parser's events into JSON text, one document at a time.
 
 use crate::mapping::{self, Entry};
+use crate::printed::Printed;
 use crate::scalar::{self, push_string};
 use crate::{MAX_DEPTH, SyntaxError};
 use granit_parser::{Event, Parser, ScalarStyle, StrInput};
@@ -65,8 +66,13 @@ impl Place {
     }
 }
 
+enum Events<'a> {
+    General(Box<Parser<'a, StrInput<'a>>>),
+    Printed(Printed<'a>),
+}
+
 pub struct Reader<'a> {
-    parser: Parser<'a, StrInput<'a>>,
+    events: Events<'a>,
     first_line: usize,
     /// The line of the latest event.
     line: usize,
@@ -85,8 +91,19 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, first_line: usize) -> Self {
         let options = granit_parser::options! { emit_comments: false };
+        let parser = Parser::new_from_str_with_options(text, options);
+        Self::of(Events::General(parser.into()), text, first_line)
+    }
+
+    /// Much faster, for one document as a program prints it. Where it fails, [`Self::new`] may not, and
+    /// has the better message.
+    pub fn of_printed(text: &'a str, first_line: usize) -> Self {
+        Self::of(Events::Printed(Printed::new(text)), text, first_line)
+    }
+
+    fn of(events: Events<'a>, text: &str, first_line: usize) -> Self {
         Self {
-            parser: Parser::new_from_str_with_options(text, options),
+            events,
             first_line,
             line: first_line,
             json_line: first_line,
@@ -126,18 +143,22 @@ impl<'a> Reader<'a> {
     }
 
     fn next(&mut self) -> Result<Event<'a>, SyntaxError> {
-        match self.parser.next_event() {
-            Some(Ok((event, span))) => {
-                self.line = self.first_line + span.start.line() - 1;
-                Ok(event)
-            }
-            Some(Err(error)) => Err(SyntaxError {
-                line: Some(self.first_line + error.marker().line() - 1),
-                column: Some(error.marker().col() + 1),
-                message: error.info(),
-            }),
-            None => Err(self.error("the text is cut short")),
-        }
+        let next = match &mut self.events {
+            Events::Printed(printed) => printed.next_event(),
+            Events::General(parser) => match parser.next_event().transpose() {
+                Ok(next) => next.map(|(event, span)| (event, span.start.line())),
+                Err(error) => {
+                    return Err(SyntaxError {
+                        line: Some(self.first_line + error.marker().line() - 1),
+                        column: Some(error.marker().col() + 1),
+                        message: error.info(),
+                    });
+                }
+            },
+        };
+        let (event, line) = next.ok_or_else(|| self.error("the text is cut short"))?;
+        self.line = self.first_line + line - 1;
+        Ok(event)
     }
 
     fn hand_over_items(&mut self, sink: ItemSink) -> Result<(), SyntaxError> {

@@ -12,6 +12,7 @@ mod refusal;
 mod routers;
 mod rules;
 mod service;
+mod shortage;
 mod volumes;
 mod workloads;
 

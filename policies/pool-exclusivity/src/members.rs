@@ -47,9 +47,10 @@ impl Member {
 
     /// The nodes that a pool configures.
     pub fn of(cluster: &Cluster, pool: Pool) -> impl Iterator<Item = Node> {
+        let name = Some(pool.name());
         Self::concerned_with(cluster, pool)
             .iter()
-            .filter(move |member| member.pool_name() == Some(pool.name()))
+            .filter(move |member| member.pool_name() == name)
             .map(|member| member.node)
     }
 

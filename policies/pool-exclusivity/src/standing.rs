@@ -25,9 +25,7 @@ impl Standing {
     pub const CORDONED: &str = "cordoned";
 
     pub fn of(node: Node) -> Self {
-        let failure = node
-            .config_state()
-            .filter(|state| matches!(*state, "Degraded" | "Unreconcilable"));
+        let failure = failure(node);
         let is_on_its_way = node.current_config() != node.desired_config();
         let is_done = !is_on_its_way && matches!(node.config_state(), None | Some("Done"));
         let is_joining = node.current_config().is_none()
@@ -55,6 +53,12 @@ impl Standing {
         let fails_on_target = self.failure.is_some() && self.is_on_its_way && !is_retargeted();
         usize::from(is_unavailable) + usize::from(fails_on_target)
     }
+}
+
+/// See [`Standing::failure`].
+pub fn failure(node: Node) -> Option<&'static str> {
+    let state = node.config_state();
+    state.filter(|state| matches!(*state, "Degraded" | "Unreconcilable"))
 }
 
 /// Whether lifting its cordon is all that it takes to make it fit.

@@ -98,13 +98,6 @@ impl<'a> Edit<'a> {
     pub fn touches(self, field: &str) -> bool {
         self.fields.iter().any(|edited| is_within(edited, field))
     }
-
-    /// The keys of the entries of a map, such as `metadata.labels`, that were edited.
-    pub fn keys_in(self, map: &str) -> impl Iterator<Item = &'a str> {
-        self.fields
-            .iter()
-            .filter_map(move |field| key_in(field, map))
-    }
 }
 
 fn is_within(field: &str, outer: &str) -> bool {

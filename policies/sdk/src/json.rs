@@ -5,7 +5,7 @@ use std::fmt;
 
 /// A JSON value. A missing field and a null are both [`Json::Null`], so look-ups chain without unwrapping.
 ///
-/// An instance of a policy lives for one call, so parsed input is never freed. That makes every value `Copy` and
+/// Parsed input is never freed: it lasts as long as the instance. That makes every value `Copy` and
 /// keeps lifetimes out of rules.
 #[derive(Clone, Copy, Debug, Default)]
 pub enum Json {

@@ -108,7 +108,7 @@ fn resolve(config: InstallConfig, list: ZoneList) -> PoolZones {
 }
 
 /// On vSphere a pool names a failure domain, and the domain names the zone.
-fn zone_of(config: InstallConfig, entry: &'static str) -> Option<&'static str> {
+pub fn zone_of(config: InstallConfig, entry: &'static str) -> Option<&'static str> {
     if config.platform() != Platform::VSphere {
         return Some(entry);
     }

@@ -1,6 +1,8 @@
 //! Policies in YAML, through the sandbox. `policies/interpreter/tests` has the language itself.
 
-use crate::support::{code_blocks, column, conforming, schema};
+use crate::support::{
+    code_blocks, column, compiled_at_first, conforming, require_same_keys, schema,
+};
 use noderoles_tests::objects::{ROLE, items};
 use noderoles_tests::{User, checkout};
 use serde_json::{Value, json};
@@ -77,16 +79,11 @@ fn the_schema_takes_the_examples() {
 
 #[test]
 fn the_schema_has_exactly_the_keys_that_load() {
-    let (schemas, index) = schema(SCHEMA, |_| {});
-    let published: Value =
-        serde_json::from_slice(&fs::read(checkout().join(SCHEMA)).unwrap()).unwrap();
     let mut valid: Value = serde_saphyr::from_str(&example_of_the_reference()).unwrap();
     valid["rules"][0]["fix"] = json!({"label": "a=b"});
     valid["rules"][0]["with"] = json!({"pools": {"for": "mcp"}});
-    assert!(schemas.validate(&valid, index).is_ok());
-
     let user = User::default();
-    for (definition, place) in [
+    let places = [
         ("", ""),
         ("/definitions/setting", "/settings/most-nodes"),
         (
@@ -97,21 +94,11 @@ fn the_schema_has_exactly_the_keys_that_load() {
         ("/definitions/fix", "/rules/0/fix"),
         ("/definitions/lookup", "/rules/0/with/pools"),
         ("/definitions/column", "/columns/0"),
-    ] {
-        let mut policy = valid.clone();
-        policy.pointer_mut(place).unwrap()["zzz"] = json!(1);
-        assert!(schemas.validate(&policy, index).is_err(), "{place}");
-
+    ];
+    require_same_keys(SCHEMA, &valid, &places, |policy| {
         user.write("acme.yaml", policy.to_string());
-        let run = user.run(CHECK).refuses("the keys here are ");
-        let (_, loaded) = run.stderr.trim().rsplit_once(" are ").unwrap();
-        let mut loaded: Vec<_> = loaded.split(", ").collect();
-        loaded.sort();
-        let properties = &published.pointer(definition).unwrap()["properties"];
-        let mut described: Vec<_> = properties.as_object().unwrap().keys().collect();
-        described.sort();
-        assert_eq!(loaded, described);
-    }
+        user.run(CHECK)
+    });
 }
 
 #[test]
@@ -374,6 +361,9 @@ fn the_interpreter_is_compiled_once_and_only_when_it_is_used() {
         let run = user.run(&format!("policy list -v {flags}")).exits(0);
         run.stderr.matches("compiled sha256").count()
     };
-    assert_eq!(compiled(""), 6);
-    assert_eq!(compiled(&format!("--policy acme.yaml {INFRA_TAINT}")), 1);
+    assert_eq!(compiled(""), compiled_at_first(6));
+    assert_eq!(
+        compiled(&format!("--policy acme.yaml {INFRA_TAINT}")),
+        compiled_at_first(1)
+    );
 }

@@ -241,14 +241,14 @@ fn objects_under_a_prompt_or_any_name_are_read() {
         ("a.txt", "[core@bastion ~]$ oc get mcp infra -o yaml\n"),
         (
             "a.txt",
-            "PS C:\\> kubectl get mcp infra -o yaml\nWarning: old\n",
+            "PS C:\\> kubectl.exe get mcp infra -o yaml\nWarning: old\n",
         ),
     ] {
         let user = with_repository();
-        let below = if above.is_empty() {
-            ""
-        } else {
-            "[core@bastion ~]$ "
+        let below = match above.chars().next() {
+            None => "",
+            Some('P') => "PS C:\\Users\\me> ",
+            Some(_) => "[core@bastion ~]$ ",
         };
         user.write(&format!("repo/{file}"), format!("{above}{pool}{below}"));
         assert_eq!(faults_in(&user, "-f repo"), [POOL_FAULT], "{file}");

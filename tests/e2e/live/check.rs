@@ -161,7 +161,10 @@ fn a_fleet_is_checked_concurrently_and_a_dead_cluster_delays_no_other() {
     noderoles_tests::daemon::wait_for("49 clusters", || (printed() == 49).then_some(()));
     drop(release);
     assert_eq!(fleet.wait().unwrap().code(), Some(2));
-    assert_eq!(user.read("log").matches("compiled sha256").count(), 6);
+    assert_eq!(
+        user.read("log").matches("compiled sha256").count(),
+        crate::support::compiled_at_first(6)
+    );
     let out = user.read("out");
     let table: Vec<&str> = out
         .split_once("CLUSTER")

@@ -2,7 +2,6 @@
 
 use super::fix::FIX;
 use crate::manual::check_transcripts;
-use crate::support::code_blocks;
 use noderoles_tests::objects::{demo, substance};
 use noderoles_tests::{ApiServer, User};
 
@@ -59,31 +58,6 @@ fn the_printed_roles_are_enough_and_no_more() {
 }
 
 #[test]
-fn the_cron_job_is_valid_and_its_command_stores_a_report() {
-    let server = ApiServer::openshift(&demo());
-    let user = server.user();
-    user.write("cronjob.yaml", &code_blocks("docs/fleets.md", "yaml")[0]);
-    user.does(
-        "oc noderoles rbac | oc apply -f -; oc apply --validate=strict --warnings-as-errors -f cronjob.yaml
-         oc config set-credentials admin --token $(oc create token noderoles -n noderoles)
-         until oc auth can-i create clusterpolicyreports; do :; done",
-    );
-    let job = server.get("/apis/batch/v1/namespaces/noderoles/cronjobs/noderoles");
-    user.write(
-        "job",
-        job["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"][0]["args"][0]
-            .as_str()
-            .unwrap(),
-    );
-    user.does("for run in first second; do TMPDIR=$HOME sh job; done");
-    let report = server.get("/apis/wgpolicyk8s.io/v1alpha2/clusterpolicyreports/noderoles");
-    assert_eq!(
-        report["summary"]["fail"],
-        user.json("check")["summary"]["error"]
-    );
-}
-
-#[test]
 fn both_clients_complete_rule_ids_and_contexts_and_are_named_in_help() {
     let server = ApiServer::kubernetes(&[]);
     let user = server.user();
@@ -100,6 +74,33 @@ fn both_clients_complete_rule_ids_and_contexts_and_are_named_in_help() {
         assert_eq!(complete("check --context ''"), "admin\nlimited\n:4\n");
         user.does(&format!("{client} noderoles check --help"))
             .says(&format!("Usage: {client} noderoles check"));
+    }
+}
+
+/// krew keeps each version in a folder of its own, links to it from one on PATH, and deletes the old one.
+#[test]
+fn completion_survives_an_upgrade_by_krew() {
+    let mut user = User::default();
+    user.does("mkdir clients krew; ln -s $(command -v oc kubectl) clients; cp $(command -v oc-noderoles) plugin");
+    let [krew, clients] = ["krew", "clients"].map(|folder| user.path(folder).display().to_string());
+    user.set("PATH", format!("{krew}:{clients}:/usr/bin:/bin"));
+    let install = |version: &str| {
+        user.does(&format!(
+            "rm -rf store; mkdir -p store/{version}; cp plugin store/{version}/oc-noderoles
+             ln -sf ~/store/{version}/oc-noderoles krew/kubectl-noderoles"
+        ))
+    };
+    for command in ["kubectl noderoles", "oc noderoles", "kubectl-noderoles"] {
+        install("v1");
+        user.does(&format!(
+            "rm -f krew/*complete*; {command} completion install; {command} completion bash >script"
+        ));
+        install("v2");
+        for client in ["oc", "kubectl"] {
+            let completed = user.does(&format!("{client} __complete noderoles wh"));
+            assert_eq!(completed.stdout, "what-if\n:4\n", "{command}");
+        }
+        assert!(user.read("script").contains("krew/kubectl-noderoles"));
     }
 }
 

@@ -19,5 +19,6 @@ mod properties;
 mod proxies;
 mod rivals;
 mod steps;
+mod store_report;
 mod undo;
 mod yaml_policy;

@@ -27,6 +27,12 @@ pub struct Patch {
     pub edits: Vec<Edit>,
 }
 
+impl Patch {
+    pub fn apply_to(&self, object: &mut Value) -> Result<()> {
+        self.edits.iter().try_for_each(|edit| edit.apply(object))
+    }
+}
+
 impl Edit {
     /// Sets the field, or removes it if there is no value.
     pub fn assign(field: FieldPath, value: Option<Value>) -> Self {

@@ -203,9 +203,7 @@ impl Snapshot {
     }
 
     pub fn apply(&mut self, patch: &Patch) -> Result<bool> {
-        self.update(&patch.object, |value| {
-            patch.edits.iter().try_for_each(|edit| edit.apply(value))
-        })
+        self.update(&patch.object, |value| patch.apply_to(value))
     }
 }
 

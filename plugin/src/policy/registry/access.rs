@@ -22,7 +22,7 @@ pub fn login(reference: &Reference) -> Option<DockerCredential> {
     if DOCKER_HUB_HOSTS.contains(&registry) {
         docker_names.insert(0, DOCKER_HUB_LOGIN_NAME);
     }
-    let from_docker = |name| docker_credential::get_credential(name).ok();
+    let from_docker = |name| credential_in(&docker_file()?, name);
     podman_files()
         .iter()
         .find_map(|path| podman_credential(path, reference))
@@ -34,13 +34,24 @@ fn podman_credential(path: &Path, reference: &Reference) -> Option<DockerCredent
     let repository = format!("{}/{}", reference.registry(), reference.repository());
     let mut scope = repository.as_str();
     loop {
-        let reader = BufReader::new(File::open(path).ok()?);
-        if let Ok(credential) = docker_credential::get_credential_from_reader(reader, scope) {
+        if let Some(credential) = credential_in(path, scope) {
             return Some(credential);
         }
         let (wider_scope, _) = scope.rsplit_once('/')?;
         scope = wider_scope;
     }
+}
+
+fn credential_in(path: &Path, scope: &str) -> Option<DockerCredential> {
+    let reader = BufReader::new(File::open(path).ok()?);
+    docker_credential::get_credential_from_reader(reader, scope).ok()
+}
+
+/// The crate's own search needs `HOME`, which Windows and many services do not set.
+fn docker_file() -> Option<PathBuf> {
+    let default_folder = env::home_dir().map(|home| home.join(".docker"));
+    let folder = path_from_env("DOCKER_CONFIG").or(default_folder)?;
+    Some(folder.join("config.json"))
 }
 
 /// In podman's order. The crate's own search misses the last, where logins that outlast a reboot are kept.
@@ -67,10 +78,16 @@ pub fn authorities(registry: &str, named: Option<PathBuf>) -> Result<Vec<Certifi
     if let Some(home) = env::home_dir() {
         folders.extend(USER_CERTIFICATE_FOLDERS.map(|folder| home.join(folder)));
     }
-    folders.extend(CERTIFICATE_FOLDERS.map(PathBuf::from));
+    // On Windows any user could make these folders, and no folder's name has a colon.
+    let mut name = registry.to_owned();
+    if cfg!(windows) {
+        name.retain(|c| c != ':');
+    } else {
+        folders.extend(CERTIFICATE_FOLDERS.map(PathBuf::from));
+    }
     let mut paths = Vec::new();
     for folder in folders {
-        paths.extend(home::files_in(&folder.join(registry), "crt").unwrap_or_default());
+        paths.extend(home::files_in(&folder.join(&name), "crt").unwrap_or_default());
     }
     paths.extend(named);
     paths.iter().map(|path| read_certificate(path)).collect()

@@ -1,6 +1,7 @@
 //! The blocks that all documents share: findings, effects, and what limits a run.
 
 use super::{Block, Entry, Mention, Tone, list, section};
+use crate::report::findings;
 use crate::report::page::{count, disruption_word, group_by};
 use crate::report::{listing, text};
 use noderoles_engine::model::{Disruption, Effect, Finding, NotRun, Severity};
@@ -42,7 +43,7 @@ impl Mention {
 
     pub fn of_finding(finding: &Finding) -> Self {
         Self {
-            place: text::place(finding),
+            place: findings::place(finding),
             ..Self::of(&finding.object)
         }
     }
@@ -75,9 +76,9 @@ pub fn findings<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Bloc
 fn finding_entry(group: &[&Finding]) -> Entry {
     let first = group[0];
     let mut lines = vec![first.message.clone()];
-    lines.extend(text::likewise(group));
+    lines.extend(findings::likewise(group));
     lines.push(first.help.clone());
-    for fixes in text::alike_fixes(group) {
+    for fixes in findings::alike_fixes(group) {
         lines.push(fixes.heading);
         lines.extend(command_lines(&fixes.commands));
     }

@@ -2,8 +2,8 @@
 
 use super::nodes::Marks;
 use super::{Block, Document, Entry, Mention, Tone, entries, section};
+use crate::report::findings;
 use crate::report::plan::{self, PlanReport};
-use crate::report::text;
 use noderoles_engine::model::{Finding, Grade, gravest};
 use noderoles_engine::repair::{PlannedFix, Status};
 
@@ -68,7 +68,7 @@ fn entry(group: &[&PlannedFix]) -> Entry {
     }
     lines.extend(plan::objection(first));
     if matches!(first.status, Status::Held | Status::Manual) {
-        lines.extend(entries::command_lines(&text::commands_of(&findings)));
+        lines.extend(entries::command_lines(&findings::commands_of(&findings)));
     }
     Entry {
         tone: match first.grade {

@@ -1,7 +1,8 @@
 //! The forecast of an operation that a policy has summed up, on one screen however large the cluster is.
 
+use crate::report::findings;
+use crate::report::listing;
 use crate::report::page::{Page, count, group_by, some_of};
-use crate::report::{listing, text};
 use crate::terminal::{BOLD, DIM};
 use noderoles_engine::forecast::Forecast;
 use noderoles_engine::model::{Disruption, Finding, Severity};
@@ -44,7 +45,7 @@ pub fn consequences(page: &mut Page, forecast: &Forecast) {
 
 /// A warning gets one example, and no advice.
 fn findings_of_rule(page: &mut Page, findings: Vec<&Finding>) {
-    text::heading_of_rule(page, &findings);
+    findings::heading_of_rule(page, &findings);
     let is_error = findings[0].severity == Severity::Error;
     let most = if is_error { ERRORS_SHOWN } else { 1 };
     let by_message = group_by(findings, |finding| &finding.message);
@@ -57,10 +58,10 @@ fn findings_of_rule(page: &mut Page, findings: Vec<&Finding>) {
         );
         page.prose(2, &group[0].message);
         if is_error {
-            text::help(page, group);
+            findings::help(page, group);
         }
     }
-    text::more(page, 2, hidden.iter().map(Vec::len).sum(), "more finding");
+    findings::more(page, 2, hidden.iter().map(Vec::len).sum(), "more finding");
 }
 
 /// The object, with its node if it has one.

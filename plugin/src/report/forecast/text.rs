@@ -1,6 +1,7 @@
 //! A forecast as text: the answer, and then what matters most.
 
 use super::{ForecastReport, Topic, alike_edits, brief, describe_edit};
+use crate::report::findings;
 use crate::report::listing::{self, GROUPS_SHOWN, OBJECTS_SHOWN, first_groups, objects};
 use crate::report::page::{Page, count, disruption_label, group_by, some_of};
 use crate::report::{map, text};
@@ -59,7 +60,7 @@ fn body(page: &mut Page, report: &ForecastReport, is_brief: bool) {
 /// What is known to have changed comes before what the policies make of it.
 fn history(page: &mut Page, report: &ForecastReport) {
     let forecast = &report.forecast;
-    text::findings(page, &forecast.introduced);
+    findings::list(page, &forecast.introduced);
     resolved(page, forecast);
     edits(page, forecast);
     fact_changes(page, forecast);
@@ -87,7 +88,7 @@ fn steps(page: &mut Page, report: &ForecastReport) {
     if !left.is_empty() {
         page.gap();
         page.wrapped(0, BOLD.underline(), "At the end");
-        text::findings(page, left);
+        findings::list(page, left);
     }
 }
 
@@ -165,7 +166,7 @@ pub(in crate::report) fn consequences(page: &mut Page, forecast: &Forecast) {
 fn findings(page: &mut Page, heading: &str, findings: Vec<&Finding>) {
     if !findings.is_empty() {
         page.heading(heading);
-        text::findings(page, findings);
+        findings::list(page, findings);
     }
 }
 

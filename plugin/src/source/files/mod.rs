@@ -8,11 +8,13 @@ mod decode;
 mod digests;
 mod dumps;
 mod folders;
+mod git;
 mod input_file;
 mod kustomize;
 mod layout;
 mod member;
 mod one_file;
+mod render;
 mod revision;
 mod text;
 mod timestamp;
@@ -120,7 +122,7 @@ impl Inputs {
             files.add(found);
         }
         if let Some(folder) = &self.kustomization {
-            files.add(vec![kustomize::render(
+            files.add(vec![render::kustomization(
                 folder,
                 &self.shown(folder),
                 demand,

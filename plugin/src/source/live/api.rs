@@ -1,7 +1,7 @@
 //! One request to the API server: its deadline, its retries, and what the answer means.
 
 use super::failure::Failure;
-use super::transport::{Request, Transport};
+use super::transport::{Body, Request, Transport};
 use crate::{retry, terminal};
 use bytes::Bytes;
 use http::{HeaderMap, Method, StatusCode, header};
@@ -13,6 +13,9 @@ use std::time::{Duration, Instant};
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 pub const JSON: &str = "application/json";
+pub const JSON_PATCH: &str = "application/json-patch+json";
+/// JSON is YAML too.
+pub const SERVER_SIDE_APPLY: &str = "application/apply-patch+yaml";
 
 pub struct Api {
     pub transport: Transport,
@@ -51,7 +54,7 @@ impl Api {
             method: Method::GET,
             path,
             accept,
-            json_patch: None,
+            body: None,
         };
         self.send(&request, |_| {}).await
     }
@@ -61,12 +64,21 @@ impl Api {
         serde_json::from_slice(&body).map_err(|_| Failure::Garbled("the answer is not JSON".into()))
     }
 
-    pub async fn json_patch(&self, path: &str, patch: &Value) -> Result<(), WriteFailure> {
+    pub async fn patch(
+        &self,
+        path: &str,
+        content_type: &'static str,
+        patch: &Value,
+    ) -> Result<(), WriteFailure> {
+        let bytes = patch.to_string().into();
         let request = Request {
             method: Method::PATCH,
             path,
             accept: JSON,
-            json_patch: Some(patch.to_string().into()),
+            body: Some(Body {
+                content_type,
+                bytes,
+            }),
         };
         let mut is_refusal = true;
         let note = |failure: &Failure| is_refusal &= failure.proves_refusal();

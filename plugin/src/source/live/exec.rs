@@ -46,7 +46,7 @@ fn credential_from(exec: &ExecConfig) -> Result<Value> {
     if let Some(cluster) = &exec.cluster {
         info["spec"]["cluster"] = serde_json::to_value(cluster)?;
     }
-    let mut command = Command::new(program);
+    let mut command = command_for(program);
     command.args(exec.args.iter().flatten());
     for variable in exec.env.iter().flatten() {
         if let Some(name) = variable.get("name") {
@@ -80,4 +80,15 @@ fn credential_from(exec: &ExecConfig) -> Result<Value> {
         bail!("the credential command `{program}` did not print an ExecCredential");
     };
     Ok(credential)
+}
+
+/// Cloud tools such as `az` are `.cmd` files there. kubectl finds those, and Rust by itself only an `.exe`.
+#[cfg(windows)]
+fn command_for(program: &str) -> Command {
+    Command::new(which::which(program).unwrap_or_else(|_| program.into()))
+}
+
+#[cfg(not(windows))]
+fn command_for(program: &str) -> Command {
+    Command::new(program)
 }

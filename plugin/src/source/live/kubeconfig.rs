@@ -250,7 +250,24 @@ fn is_empty(value: &Value) -> bool {
 fn usual_paths() -> impl Iterator<Item = PathBuf> {
     let paths = match env::var_os("KUBECONFIG") {
         Some(list) if !list.is_empty() => env::split_paths(&list).collect(),
-        _ => Vec::from_iter(env::home_dir().map(|home| home.join(".kube").join("config"))),
+        _ => Vec::from_iter(path_at_home()),
     };
     paths.into_iter()
+}
+
+/// On Windows kubectl knows three homes, and takes the first that has the file.
+fn path_at_home() -> Option<PathBuf> {
+    let mut homes = Vec::new();
+    if cfg!(windows) {
+        let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+        homes.extend(variable("HOME").map(PathBuf::from));
+        if let (Some(mut drive), Some(path)) = (variable("HOMEDRIVE"), variable("HOMEPATH")) {
+            drive.push(path);
+            homes.push(drive.into());
+        }
+    }
+    homes.extend(env::home_dir());
+    let mut paths = homes.iter().map(|home| home.join(".kube").join("config"));
+    let existing = paths.clone().find(|path| path.exists());
+    existing.or_else(|| paths.next_back())
 }

@@ -207,11 +207,25 @@ impl Connection {
         patch: &Value,
         dry_run: bool,
     ) -> Result<(), WriteFailure> {
-        let mut path = paths::object_path(resource, id) + "?fieldManager=oc-noderoles";
+        let mut path = paths::write_path(resource, id);
         if dry_run {
             path += "&dryRun=All";
         }
-        runtime::get().block_on(self.api.json_patch(&path, patch))
+        runtime::get().block_on(self.api.patch(&path, api::JSON_PATCH, patch))
+    }
+
+    /// Creates the object, or takes over each field that it states, as `oc apply --server-side --force-conflicts` does.
+    pub fn apply(
+        &self,
+        resource: &Resource,
+        id: &ObjectRef,
+        object: &Value,
+    ) -> Result<(), Failure> {
+        let path = paths::write_path(resource, id) + "&force=true";
+        let applied = self.api.patch(&path, api::SERVER_SIDE_APPLY, object);
+        runtime::get()
+            .block_on(applied)
+            .map_err(|failure| failure.cause)
     }
 
     /// Tells this cluster from another one at the same address, if the user may see it.

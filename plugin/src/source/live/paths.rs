@@ -31,3 +31,7 @@ pub fn object_path(resource: &Resource, id: &ObjectRef) -> String {
         escape(&id.name)
     )
 }
+
+pub fn write_path(resource: &Resource, id: &ObjectRef) -> String {
+    object_path(resource, id) + "?fieldManager=oc-noderoles"
+}

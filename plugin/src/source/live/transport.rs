@@ -25,7 +25,12 @@ pub struct Request<'a> {
     /// Below the server's address, with any query.
     pub path: &'a str,
     pub accept: &'a str,
-    pub json_patch: Option<Bytes>,
+    pub body: Option<Body>,
+}
+
+pub struct Body {
+    pub content_type: &'static str,
+    pub bytes: Bytes,
 }
 
 pub struct Transport {
@@ -125,10 +130,11 @@ impl Transport {
         if let Some(value) = self.login.header(&self.secrets).map_err(not_sent)? {
             builder = builder.header(header::AUTHORIZATION, value);
         }
-        if request.json_patch.is_some() {
-            builder = builder.header(header::CONTENT_TYPE, "application/json-patch+json");
+        let mut body = Bytes::new();
+        if let Some(given) = &request.body {
+            builder = builder.header(header::CONTENT_TYPE, given.content_type);
+            body = given.bytes.clone();
         }
-        let body = request.json_patch.clone().unwrap_or_default();
         let request = builder.body(body.into()).map_err(not_sent)?;
 
         let client = self.client_for(url).map_err(not_sent)?;

@@ -85,7 +85,12 @@ fn is_klog_line(line: &str) -> bool {
 
 /// `oc get ...`, after any prompt.
 fn is_typed_command(line: &str) -> bool {
-    let is_program = |word: &&str| matches!(*word, "oc" | "oc.exe" | "kubectl" | "omc" | "cat");
+    let is_program = |word: &&str| {
+        matches!(
+            *word,
+            "oc" | "oc.exe" | "kubectl" | "kubectl.exe" | "omc" | "cat"
+        )
+    };
     let is_of_a_document = |word: &str| word.ends_with(':') || word.contains('"') || word == "-";
     let words: Vec<&str> = line.split_whitespace().collect();
     match words.iter().position(is_program) {
@@ -96,7 +101,9 @@ fn is_typed_command(line: &str) -> bool {
 
 fn is_bare_prompt(line: &str) -> bool {
     let line = line.trim_end();
-    line.ends_with(['$', '#']) && line.contains('@') && !line.contains(": ") && !line.contains('"')
+    let is_of_unix = line.ends_with(['$', '#']) && line.contains('@');
+    let is_of_windows = line.ends_with('>') && line.contains(":\\");
+    (is_of_unix || is_of_windows) && !line.contains(": ") && !line.contains('"')
 }
 
 /// The text without the prompt or the notices that follow it.

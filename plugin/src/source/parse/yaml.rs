@@ -47,7 +47,10 @@ fn parse_in_one_pass(
     first_line: usize,
     collector: &mut Collector,
 ) -> Result<(), SyntaxError> {
-    let mut reader = Reader::new(text, first_line);
+    collect(Reader::new(text, first_line), collector)
+}
+
+fn collect(mut reader: Reader, collector: &mut Collector) -> Result<(), SyntaxError> {
     reader.spells_labels = !collector.reads_as_sent();
     loop {
         let mut document = Document::new(collector);
@@ -109,10 +112,13 @@ fn parse_in_pieces<'a>(
         line += count_lines(piece.as_bytes());
         rest = after_piece;
     }
-    let parse_piece = |(piece, line)| {
+    let read = |reader| {
         let mut collector = collector.fork();
-        parse_in_one_pass(piece, line, &mut collector).ok()?;
+        collect(reader, &mut collector).ok()?;
         Some(collector)
+    };
+    let parse_piece = |(piece, line)| {
+        read(Reader::of_printed(piece, line)).or_else(|| read(Reader::new(piece, line)))
     };
     pieces.into_par_iter().map(parse_piece).collect()
 }

@@ -81,7 +81,10 @@ fn is_stalled_in_update(cluster: &Cluster, node: Node) -> bool {
 }
 
 fn is_stalled_in_deletion(cluster: &Cluster, node: Node) -> bool {
-    let Some(machine) = Machine::of_node(cluster, node).filter(|_| node.is_cordoned()) else {
+    if !node.is_cordoned() {
+        return false;
+    }
+    let Some(machine) = Machine::of_node(cluster, node) else {
         return false;
     };
     let status = |of_type| {

@@ -51,10 +51,9 @@ pub fn all(plan: &Plan, most: usize) -> Vec<Spares> {
     let mut members = members_by_set(plan);
     let dark_zones = dark_zones(plan);
     for set in MachineSet::seen(plan.after) {
-        let members = members.remove(set.name()).unwrap_or(Members {
-            staying: set.ready_replicas(),
-            sibling: None,
-        });
+        let mut members = members.remove(set.name()).unwrap_or_default();
+        // The input may lack some of its Machines, or all.
+        members.staying += set.ready_replicas().saturating_sub(members.seen);
         let coming = set.replicas().saturating_sub(members.staying);
         let autoscaled = set
             .autoscaler_maximum()
@@ -92,6 +91,7 @@ pub fn all(plan: &Plan, most: usize) -> Vec<Spares> {
 
 #[derive(Default)]
 struct Members {
+    seen: usize,
     /// The Machines that count as replicas, and bring no new node.
     staying: usize,
     sibling: Option<Node>,
@@ -105,6 +105,7 @@ fn members_by_set(plan: &Plan) -> HashMap<&'static str, Members> {
             continue;
         };
         let members = by_set.entry(set.name()).or_default();
+        members.seen += 1;
         if machine.is_settled(cluster) && !plan.departing_machines.contains(machine.name()) {
             members.staying += 1;
         }

@@ -39,9 +39,7 @@ fn check(cluster: &Cluster) -> Verdict {
         return Ok(Vec::new());
     }
     // No object stands for the cluster as a whole, so the finding goes on its first node.
-    let Some(first_node) = index.nodes(index.all()).next() else {
-        return Ok(Vec::new());
-    };
+    let first_node = index.node(0);
     let message = format!(
         "No node of the cluster accepts an ordinary pod, so new pods stay Pending: {}.",
         why_closed(index)

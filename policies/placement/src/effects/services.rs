@@ -5,12 +5,20 @@ use crate::components::Components;
 use crate::routers;
 use crate::service::Service;
 use noderoles_sdk::{
-    Cause, Cluster, Consequences, Disruption, Effect, NodeIndex, Patch, Prospect, text,
+    Cause, Cluster, Consequences, Disruption, Effect, Json, NodeIndex, Patch, Prospect, text,
 };
 use std::collections::BTreeMap;
 
 /// The fields by which an operator is told to run a service at all.
 const SWITCHES: [&str; 2] = [REPLICAS, "spec.managementState"];
+
+/// They do not decide which nodes suit a pod, so a change to them is not examined. It still replaces the pods.
+const FINER_TERMS: [&str; 4] = [
+    "podAffinity",
+    "podAntiAffinity",
+    "preferredDuringSchedulingIgnoredDuringExecution",
+    "tolerationSeconds",
+];
 
 pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequences) {
     let earlier = all(before);
@@ -25,6 +33,11 @@ pub fn foresee(before: &Cluster, after: &Cluster, consequences: &mut Consequence
                 );
             }
             Some(was) if was.constraints.own == service.constraints.own => {
+                // A monitoring stack's one field holds much besides placement.
+                if service.component.is_empty() && finer_terms(was) == finer_terms(service) {
+                    let causes = Cause::fields(service.object, service.placement_fields);
+                    consequences.harmless(causes, "Its pods ask for the same nodes as before.");
+                }
                 same_placement(before, after, service, consequences);
             }
             // A monitoring component runs even before it has a selector of its own.
@@ -63,6 +76,24 @@ fn causes_of_start_or_end(service: &Service) -> Vec<Cause> {
     causes
 }
 
+/// The values of `FINER_TERMS` in its placement.
+fn finer_terms(service: &Service) -> Vec<(&'static str, Json)> {
+    let fields = service.placement_fields.iter();
+    let mut pending: Vec<Json> = fields.map(|field| service.object.get(field)).collect();
+    let mut terms = Vec::new();
+    while let Some(value) = pending.pop() {
+        pending.extend(value.items());
+        for &(key, inner) in value.entries() {
+            if FINER_TERMS.contains(&key) {
+                terms.push((key, inner));
+            } else {
+                pending.push(inner);
+            }
+        }
+    }
+    terms
+}
+
 /// The service asks for the same, but the nodes may have changed.
 fn same_placement(
     before: &Cluster,
@@ -70,11 +101,6 @@ fn same_placement(
     service: &Service,
     consequences: &mut Consequences,
 ) {
-    // A monitoring stack's one field holds much besides placement.
-    if service.component.is_empty() {
-        let causes = Cause::fields(service.object, service.placement_fields);
-        consequences.harmless(causes, "Its pods ask for the same nodes as before.");
-    }
     let (Some(earlier), Some(later)) = (fitting(before, service), fitting(after, service)) else {
         return;
     };

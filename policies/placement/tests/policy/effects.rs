@@ -217,3 +217,29 @@ fn a_registry_with_recreate_stops_first() {
     moving("Recreate", "before new ones start");
     moving("RollingUpdate", "in a rolling update");
 }
+
+#[test]
+fn a_term_that_picks_no_nodes_is_not_called_harmless() {
+    let tolerating = |seconds: u32| {
+        let toleration = json!({"key": "a", "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": seconds});
+        json!({"spec": {"tolerations": [toleration]}})
+    };
+    let before = live("infra-without-pool").patch("Config", &tolerating(60).to_string());
+    let is_unexamined = |patch: &dyn std::fmt::Display| {
+        let after = before.patch("Config", &patch.to_string());
+        !before.forecast(&policy(), &after).unexamined.is_empty()
+    };
+    let apart =
+        json!({"requiredDuringSchedulingIgnoredDuringExecution": [{"topologyKey": "rack"}]});
+    let preferred = json!({"preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 1, "preference": {}}]});
+    assert!(is_unexamined(&tolerating(5)));
+    assert!(is_unexamined(
+        &json!({"spec": {"affinity": {"podAntiAffinity": apart}}})
+    ));
+    assert!(is_unexamined(
+        &json!({"spec": {"affinity": {"nodeAffinity": preferred}}})
+    ));
+    assert!(!is_unexamined(
+        &json!({"spec": {"affinity": {"nodeAffinity": {}}}})
+    ));
+}

@@ -1,5 +1,5 @@
 use crate::configs;
-use crate::standing::Standing;
+use crate::standing;
 use noderoles_sdk::{
     Cluster, Finding, Fix, Need, Node, NotRun, Pools, RenderedConfig, Rule, RuleWithNeeds,
     Severity, Verdict, kinds, text,
@@ -60,7 +60,7 @@ fn check(cluster: &Cluster) -> Verdict {
                 "It names the config {config}, which no longer exists, so it cannot be updated."
             );
             findings.push(finding(node, message, "Restore the rendered MachineConfig"));
-        } else if let Some(state) = Standing::of(node).failure {
+        } else if let Some(state) = standing::failure(node) {
             let ending = match node.known(REASON) {
                 Some(reason) => format!(": {}", text::excerpt(reason)),
                 None => ".".into(),

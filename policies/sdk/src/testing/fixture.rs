@@ -43,7 +43,7 @@ impl Fixture {
         Self::default().with(text)
     }
 
-    /// From a file, or from every YAML file under a folder. A file named `timestamp` gives the time.
+    /// From a file, or from every file under a folder. A file named `timestamp` gives the time.
     pub fn load(path: impl AsRef<Path>) -> Self {
         let mut files = Files::default();
         files.add(path.as_ref());

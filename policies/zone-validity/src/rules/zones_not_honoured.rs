@@ -53,31 +53,43 @@ fn check(cluster: &Cluster) -> Verdict {
             moved_to.push(mention.zone);
         }
     }
-    Ok(configs
-        .into_iter()
-        .filter_map(|config| finding(config, &masters, &moved_to))
-        .collect())
+    let mut findings = Vec::new();
+    for config in configs {
+        findings.extend(finding(config, &masters, &moved_to)?);
+    }
+    Ok(findings)
 }
 
-fn finding(config: InstallConfig, masters: &[Node], moved_to: &[&str]) -> Option<Finding> {
+fn finding(
+    config: InstallConfig,
+    masters: &[Node],
+    moved_to: &[&'static str],
+) -> Result<Option<Finding>, NotRun> {
     let platform = config.platform();
     let control_plane = &config.pools()[0];
     let requested = pool_zones::requested(config, control_plane);
     // Nutanix labels nodes by categories that have nothing to do with the names of its failure domains.
     if requested.zones.is_empty() || platform == Platform::Nutanix {
-        return None;
+        return Ok(None);
     }
+    let zone_of = |entry: &&'static str| pool_zones::zone_of(config, entry);
+    let zones_moved_to: Vec<_> = moved_to.iter().filter_map(zone_of).collect();
     let mut misplaced = Vec::new();
     for &master in masters {
         if let Some(zone) = grammar::configured_zone(master, platform)
             && !requested.zones.contains(&zone)
-            && !moved_to.contains(&zone)
+            && !zones_moved_to.contains(&zone)
         {
             misplaced.push(master);
         }
     }
     if misplaced.is_empty() {
-        return None;
+        return Ok(None);
+    }
+    if zones_moved_to.len() < moved_to.len() {
+        return Err(NotRun::partial(
+            "the control plane's set names a failure domain whose zone the install-config does not give",
+        ));
     }
     let actual_zones = text::sorted(misplaced.iter().filter_map(|node| node.zone()));
     let message = format!(
@@ -92,5 +104,5 @@ fn finding(config: InstallConfig, masters: &[Node], moved_to: &[&str]) -> Option
         .help(help)
         .related(misplaced)
         .fix(fix);
-    Some(finding)
+    Ok(Some(finding))
 }

@@ -1,13 +1,13 @@
 //! The guides for authors, word for word.
 
-use super::start_registry;
 use crate::support::{code_blocks, column};
 use noderoles_tests::User;
+use noderoles_tests::registry;
 
 #[test]
 fn the_authoring_guide_works_word_for_word_with_no_rust() {
     let mut user = User::default();
-    let _registry = start_registry(&mut user, false);
+    let _registry = registry::start(&mut user, false);
     user.set("COSIGN_PASSWORD", "open-sesame");
     user.does(
         "mkdir bin empty
@@ -29,7 +29,7 @@ fn the_authoring_guide_works_word_for_word_with_no_rust() {
 #[test]
 fn the_guide_for_rust_works_word_for_word() {
     let mut user = User::default();
-    let _registry = start_registry(&mut user, false);
+    let _registry = registry::start(&mut user, false);
     let steps = code_blocks("docs/modules.md", "sh").concat();
     let run = user.does(&format!("mkdir empty; cd empty\n{steps}"));
     let ending = run.stdout.split_once("Added team-labels").unwrap().1;

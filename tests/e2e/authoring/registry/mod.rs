@@ -5,45 +5,16 @@ mod signatures;
 
 use crate::support::column;
 use noderoles_tests::User;
-use noderoles_tests::daemon::{Daemon, free_ports, wait_for};
+use noderoles_tests::daemon::Daemon;
 use noderoles_tests::proxy::{self, Reply, Request};
+use noderoles_tests::registry::{self, LOGIN};
 use serde_json::json;
 use std::collections::HashSet;
-
-/// `author:open-sesame`, as htpasswd and as docker store it.
-const PASSWORD_FILE: &str = "author:$2b$04$QMnkIHbZYtCHyhFPCIBS1.CW/3i8ZMn4j/RHQ2ZYI1OzhpO0YPW26\n";
-const LOGIN: &str = "YXV0aG9yOm9wZW4tc2VzYW1l";
-
-/// Sets `$REGISTRY` for the user. A private one has a password, and TLS with an authority of its own.
-fn start_registry(user: &mut User, is_private: bool) -> (Daemon, String) {
-    let [port] = free_ports();
-    let address = format!("127.0.0.1:{port}");
-    let mut config =
-        json!({"version": "0.1", "storage": {"inmemory": {}}, "http": {"addr": address}});
-    if is_private {
-        user.write("registry/passwords", PASSWORD_FILE);
-        user.does(
-            "cd registry; new='openssl req -x509 -newkey rsa:2048 -nodes'
-             $new -keyout ca.key -out ca.crt -subj /CN=authority
-             $new -keyout tls.key -out tls.crt -subj /CN=registry -CA ca.crt -CAkey ca.key \
-                 -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE",
-        );
-        config["auth"] = json!({"htpasswd": {"realm": "test", "path": "passwords"}});
-        config["http"]["tls"] = json!({"certificate": "tls.crt", "key": "tls.key"});
-    }
-    user.write("registry/config.yml", config.to_string());
-    let daemon = Daemon::start(&user.path("registry"), "docker-registry serve config.yml");
-    wait_for("the registry", || {
-        std::net::TcpStream::connect(&address).ok()
-    });
-    user.set("REGISTRY", &address);
-    (daemon, address)
-}
 
 #[test]
 fn oras_pulls_what_was_pushed() {
     let mut user = User::default();
-    let _registry = start_registry(&mut user, false);
+    let _registry = registry::start(&mut user, false);
     user.run("policy push modules/misfit.wasm oci://$REGISTRY/misfit:1")
         .exits(0)
         .says("@sha256:");
@@ -66,7 +37,7 @@ fn oras_pulls_what_was_pushed() {
 #[test]
 fn oras_pulls_a_policy_in_yaml_as_it_was_written() {
     let mut user = User::default();
-    let _registry = start_registry(&mut user, false);
+    let _registry = registry::start(&mut user, false);
     let file = "$CHECKOUT/policies/examples/yaml/infra-taint/infra-taint.yaml";
     user.run(&format!("policy push {file} oci://$REGISTRY/infra:1"))
         .exits(0);
@@ -78,7 +49,7 @@ fn oras_pulls_a_policy_in_yaml_as_it_was_written() {
 #[test]
 fn what_is_added_stays_pinned_and_needs_no_network() {
     let mut user = User::default();
-    let registry = start_registry(&mut user, false);
+    let registry = registry::start(&mut user, false);
     let reference = "oci://$REGISTRY/policy:latest";
     user.does(&format!(
         "oc-noderoles policy push modules/misfit.wasm {reference}; oc-noderoles policy add {reference}"
@@ -99,7 +70,7 @@ fn what_is_added_stays_pinned_and_needs_no_network() {
 #[test]
 fn a_private_registry_takes_its_authority_and_a_docker_or_podman_login() {
     let mut user = User::default();
-    let (_registry, address) = start_registry(&mut user, true);
+    let (_registry, address) = registry::start(&mut user, true);
     let push = "policy push modules/misfit.wasm oci://$REGISTRY/team/misfit:1";
     user.run(push).refuses("--ca-file");
     user.run(&format!("{push} --ca-file registry/ca.crt"))
@@ -125,7 +96,7 @@ fn a_private_registry_takes_its_authority_and_a_docker_or_podman_login() {
 
 /// Sets `$REGISTRY` to a scripted proxy in front of a real registry.
 fn start_behind(user: &mut User, script: impl proxy::Script) -> (Daemon, String) {
-    let (registry, address) = start_registry(user, false);
+    let (registry, address) = registry::start(user, false);
     let (_, port) = address.split_once(':').unwrap();
     let front = proxy::listen(port.parse().unwrap(), None, script).replace("http://", "");
     user.set("REGISTRY", &front);
@@ -233,4 +204,26 @@ fn a_credential_helper_is_asked_for_docker_hub_by_dockers_name() {
         user.read("asked").lines().next(),
         Some("https://index.docker.io/v1/")
     );
+}
+
+mod unshared {
+    use super::*;
+
+    #[test]
+    fn without_home_dockers_login_is_found_in_the_accounts_folder() {
+        let mut user = User::default();
+        let (_registry, address) = registry::start(&mut user, true);
+        let login = json!({"auths": {&address: {"auth": LOGIN}}});
+        user.write(".docker/config.json", login.to_string());
+        let push =
+            "policy push modules/misfit.wasm oci://$REGISTRY/misfit:1 --ca-file registry/ca.crt";
+        let with_account_at = |folder: &str| {
+            user.shell(&format!(
+                "echo root:x:0:0::{folder}:/bin/sh >passwd
+                 unshare --map-root-user --mount sh -ec 'mount --bind passwd /etc/passwd; env -u HOME oc-noderoles {push}'"
+            ))
+        };
+        with_account_at("$HOME/elsewhere").refuses("podman login");
+        with_account_at("$HOME").exits(0).says("@sha256:");
+    }
 }

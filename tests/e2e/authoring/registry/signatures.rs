@@ -1,9 +1,10 @@
 //! Signatures that the real cosign makes.
 
-use super::{LOGIN, start_behind, start_registry, with_token_service};
+use super::{start_behind, with_token_service};
 use noderoles_tests::User;
 use noderoles_tests::daemon::Daemon;
 use noderoles_tests::proxy::Reply;
+use noderoles_tests::registry::{self, LOGIN};
 use serde_json::json;
 
 /// The flag for each form: cosign 3's bundle, and the tag that cosign 2 writes.
@@ -15,7 +16,7 @@ const CONFIG: &str = ".config/oc-noderoles/config.yaml";
 /// With the keys `ours` and `theirs`, and an unsigned policy at `acme:1`.
 fn author() -> (User, Daemon) {
     let mut user = User::default();
-    let (registry, _) = start_registry(&mut user, false);
+    let (registry, _) = registry::start(&mut user, false);
     prepare(&mut user);
     (user, registry)
 }

@@ -495,3 +495,19 @@ A deleted pod is replaced:
     change:
       - without: Pod/db-0
     expect: nothing
+
+A ready replica whose Machine the input lacks brings no new node:
+  - base: healthy/standard.yaml
+    steps:
+      - run: { name: shop, nodes: [worker-0, worker-1, worker-2], cpu: 3 }
+      - patch: { MachineSet/shop-worker-b: { spec: { replicas: 2 }, status: { readyReplicas: 2 } } }
+    change:
+      - drain: [worker-0]
+    expect: finding
+  - base: healthy/standard.yaml
+    steps:
+      - run: { name: shop, nodes: [worker-0, worker-1, worker-2], cpu: 3 }
+      - patch: { MachineSet/shop-worker-b: { spec: { replicas: 2 }, status: { readyReplicas: 1 } } }
+    change:
+      - drain: [worker-0]
+    expect: nothing

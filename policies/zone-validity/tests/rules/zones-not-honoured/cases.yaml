@@ -70,3 +70,44 @@ The failure domains of vSphere are translated before they are compared:
           <<: *vsphere-config
           controlPlane: { platform: { vsphere: { zones: [two] } } }
     expect: finding
+
+So are those to which its set has moved it:
+  - base: *vsphere-master
+    steps:
+      - with:
+          <<: *vsphere-config
+          controlPlane: { platform: { vsphere: { zones: [two] } } }
+      - with:
+          apiVersion: machine.openshift.io/v1
+          kind: ControlPlaneMachineSet
+          metadata: { name: cluster, namespace: openshift-machine-api }
+          spec:
+            template:
+              machines_v1beta1_machine_openshift_io: { failureDomains: { platform: VSphere, vsphere: [{ name: one }] } }
+    expect: nothing
+  - base: *vsphere-master
+    steps:
+      - with:
+          <<: *vsphere-config
+          controlPlane: { platform: { vsphere: { zones: [two] } } }
+      - with:
+          apiVersion: machine.openshift.io/v1
+          kind: ControlPlaneMachineSet
+          metadata: { name: cluster, namespace: openshift-machine-api }
+          spec:
+            template:
+              machines_v1beta1_machine_openshift_io: { failureDomains: { platform: VSphere, vsphere: [{ name: two }] } }
+    expect: finding
+  - base: *vsphere-master
+    steps:
+      - with:
+          <<: *vsphere-config
+          controlPlane: { platform: { vsphere: { zones: [two] } } }
+      - with:
+          apiVersion: machine.openshift.io/v1
+          kind: ControlPlaneMachineSet
+          metadata: { name: cluster, namespace: openshift-machine-api }
+          spec:
+            template:
+              machines_v1beta1_machine_openshift_io: { failureDomains: { platform: VSphere, vsphere: [{ name: added-later }] } }
+    expect: not-run
