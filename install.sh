@@ -8,7 +8,7 @@ Usage: install.sh [--prefix DIR] [--archive FILE] [--demo] [--uninstall]
 
   --prefix DIR     Install into DIR/bin (default: ~/.local)
   --archive FILE   Install from a release archive, which needs no Rust
-  --demo           End by checking the demo cluster
+  --demo           End by checking the demo cluster, and rehearsing its upgrade
   --uninstall      Remove the programs and the cache; keep configuration, policies and undo journals
 USAGE
 }
@@ -96,6 +96,8 @@ if $demo; then
     printf '\n$ oc noderoles check --demo\n'
     # The demo has faults, which are no failure of the installation.
     "$bin/oc-noderoles" check --demo --fail-on never
+    printf '\n$ oc noderoles what-if --demo adm upgrade\n'
+    "$bin/oc-noderoles" what-if --demo adm upgrade --fail-on never --allow-disruptive
 fi
 
 case :$PATH: in

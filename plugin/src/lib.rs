@@ -1,6 +1,6 @@
 //! `oc noderoles`: reads a cluster, runs policies on it, and reports, forecasts or repairs.
 //!
-//! This is the shell around `noderoles_engine`: flags, sources, the sandbox, writes and reports.
+//! This is the front end of `noderoles_engine`: flags, sources, the sandbox, writes and reports.
 
 mod authoring;
 mod cli;

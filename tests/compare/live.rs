@@ -128,7 +128,7 @@ const DRAIN_LISTS: [&str; 7] = [
 
 pub fn drain() {
     let objects: Vec<_> = drains::cluster(NODES / 10, Pods::RealSized)
-        .map(with_owners_uid)
+        .map(as_a_server_takes_it)
         .collect();
     let server = ApiServer::openshift(&objects);
     for pod in objects.iter().filter(|object| object["kind"] == "Pod") {
@@ -159,10 +159,19 @@ pub fn drain() {
     );
 }
 
-/// An API server takes no owner without one.
-fn with_owners_uid(mut object: Value) -> Value {
+/// An owner needs a uid, and a token an account.
+fn as_a_server_takes_it(mut object: Value) -> Value {
     if let Some(owner) = object.pointer_mut("/metadata/ownerReferences/0") {
         owner["uid"] = owner["name"].clone();
+    }
+    if object["kind"] == "Pod" {
+        object["spec"]["serviceAccountName"] = "default".into();
+    }
+    if let Some(template) = object
+        .pointer_mut("/spec/template/spec")
+        .filter(|spec| spec["volumes"].is_array())
+    {
+        template["serviceAccountName"] = "default".into();
     }
     object
 }

@@ -335,7 +335,7 @@ fn rules_that_cannot_apply_are_listed_only_on_request() {
     let user = User::default();
     for command in ["check", "what-if label node worker-0 a=b"] {
         user.run(&format!("{command} --demo"))
-            .says("holds no Deployment")
+            .says("holds no Config of the image registry")
             .never_says("installer manifests");
         user.run(&format!("{command} --demo -v"))
             .says("installer manifests");

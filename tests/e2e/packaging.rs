@@ -17,6 +17,7 @@ fn a_release_is_verified_installed_and_uninstalled() {
     user.set("XDG_CACHE_HOME", user.path("cache"));
     install_from_archive(&user)
         .says("master-in-custom-pool")
+        .says("This upgrade would hang")
         .says("is not on PATH");
     user.does("prefix/bin/kubectl-noderoles policy list -v")
         .never_says("compiled sha256");

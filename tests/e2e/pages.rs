@@ -46,7 +46,7 @@ fn of_size(nodes: usize) -> User {
 fn every_page_has_the_exit_code_and_the_verdict_of_its_text() {
     let user = User::default();
     for (command, verdict) in [
-        ("check --demo".into(), "4 errors, 2 warnings."),
+        ("check --demo".into(), "4 errors, 3 warnings."),
         (
             "check -f fixtures/healthy/standard.yaml".into(),
             "No findings.",

@@ -258,8 +258,8 @@ fn a_module_for_a_newer_interface_says_to_upgrade() {
 fn the_cache_survives_damage_and_parallel_runs() {
     let mut user = User::default();
     user.set("XDG_CACHE_HOME", user.path("cache"));
-    user.does("mkdir own; cp modules/{misfit,probe,role-requirements}.wasm fixtures/frozen/interface-1.0.wasm own");
-    let check = "check --demo --no-builtin --policy own --fail-on never -v";
+    user.does("mkdir own; cp modules/{misfit,role-requirements}.wasm fixtures/frozen/interface-1.0.wasm own");
+    let check = "check --demo --policy own --fail-on never -v";
     user.does(&format!(
         "for run in 1 2 3; do oc-noderoles {check} >$run & done; wait; cmp 1 2; cmp 1 3"
     ));
@@ -275,7 +275,7 @@ fn the_cache_survives_damage_and_parallel_runs() {
         .unwrap()
         .map(|one| one.unwrap().path())
         .collect();
-    assert_eq!(entries.len(), 4);
+    assert_eq!(entries.len(), 3 + crate::support::compiled_at_first(6));
     let mut bytes = std::fs::read(&entries[0]).unwrap();
     std::fs::write(&entries[1], &bytes).unwrap();
     bytes[20_000] ^= 1;

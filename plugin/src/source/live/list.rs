@@ -6,8 +6,10 @@ use super::{Failure, paths};
 use crate::source::entry::Entry;
 use crate::source::parse::{self, Collector, Found};
 use crate::terminal::{self, Progress};
+use bytes::Bytes;
+use futures_util::future::{OptionFuture, try_join};
 use http::StatusCode;
-use noderoles_engine::snapshot::{Coverage, Demand, Object, Query, Resource, supplied};
+use noderoles_engine::snapshot::{Coverage, Demand, KindDemand, Object, Query, Resource, supplied};
 use std::collections::BTreeMap;
 
 const PAGE_SIZE: usize = 500;
@@ -105,15 +107,18 @@ impl Lister<'_> {
 
     async fn all_pages(&self, query: &Query, stored: &Query) -> Result<Vec<Object>, Failure> {
         let mut objects = BTreeMap::new();
-        let mut token = None;
         let mut idle_pages = 0;
+        let kind = self.kind_listed(query, stored);
+        let mut body = self.fetch(stored, kind, None).await?;
         for _ in 0..MAX_PAGES {
-            let page = match self.page(query, stored, token.as_deref()).await {
-                Err(failure) if failure.is(StatusCode::NOT_FOUND) && token.is_some() => {
-                    return Err(garbled("the list vanished between two pages"));
-                }
-                outcome => outcome?,
-            };
+            // The server makes the next page while this one is parsed.
+            let token = parse::continue_token(&body);
+            let fetch_next = token
+                .as_deref()
+                .map(|token| self.fetch(stored, kind, Some(token)));
+            let parse_this = async { self.parse(body, stored, kind, token.as_deref()) };
+            let fetch_next = async { OptionFuture::from(fetch_next).await.transpose() };
+            let (next_body, page) = try_join(fetch_next, parse_this).await?;
             if let Some(progress) = self.progress {
                 progress.advance(page.entries.len());
             }
@@ -123,10 +128,10 @@ impl Lister<'_> {
                     objects.insert(object.id.clone(), object);
                 }
             }
-            token = page.list.and_then(|list| list.continue_token);
-            if token.is_none() {
+            let Some(next_body) = next_body else {
                 return Ok(objects.into_values().collect());
-            }
+            };
+            body = next_body;
             idle_pages = if objects.len() > known {
                 0
             } else {
@@ -143,25 +148,39 @@ impl Lister<'_> {
         )))
     }
 
-    async fn page(
+    /// None if the objects are stored as another kind than the one that was asked for.
+    fn kind_listed(&self, query: &Query, stored: &Query) -> Option<&KindDemand> {
+        let kind = self.demand.kind_of(&stored.resource.object(None, ""));
+        kind.filter(|_| stored.resource == query.resource)
+    }
+
+    async fn fetch(
         &self,
-        query: &Query,
         stored: &Query,
+        kind: Option<&KindDemand>,
         token: Option<&str>,
-    ) -> Result<Found, Failure> {
-        let path = page_path(stored, token);
-        let kind = if stored.resource == query.resource {
-            self.demand.kind_of(&stored.resource.object(None, ""))
-        } else {
-            None
-        };
+    ) -> Result<Bytes, Failure> {
         let accept = if kind.is_some_and(|kind| kind.is_metadata_only()) {
             METADATA_ONLY
         } else {
             api::JSON
         };
-        let body = self.api.get(&path, accept).await?;
+        match self.api.get(&page_path(stored, token), accept).await {
+            Err(failure) if failure.is(StatusCode::NOT_FOUND) && token.is_some() => {
+                Err(garbled("the list vanished between two pages"))
+            }
+            outcome => outcome,
+        }
+    }
 
+    /// `next_token` is the one with which the next page is being fetched.
+    fn parse(
+        &self,
+        body: Bytes,
+        stored: &Query,
+        kind: Option<&KindDemand>,
+        next_token: Option<&str>,
+    ) -> Result<Found, Failure> {
         let mut collector = Collector::new(self.demand, None).expecting(kind);
         let parsed = tokio::task::block_in_place(|| parse::json(body.as_ref(), 1, &mut collector));
         parsed.map_err(|error| garbled(format!("the answer cannot be read: {error}")))?;
@@ -176,6 +195,14 @@ impl Lister<'_> {
         }
         if !page.list.as_ref().is_some_and(|list| list.has_items) {
             return Err(garbled("the answer is a list without `items`"));
+        }
+        if page
+            .list
+            .as_ref()
+            .and_then(|list| list.continue_token.as_deref())
+            != next_token
+        {
+            return Err(garbled("the answer names two next pages"));
         }
         Ok(page)
     }

@@ -5,6 +5,7 @@
 
 use super::chunks::{self, Chunks};
 use super::document::Document;
+use super::fields::Fields;
 use super::{Collector, SyntaxError, client_output, count_lines, json_cause, pod_logs};
 use noderoles_engine::snapshot::Scanner;
 use serde::de::IgnoredAny;
@@ -30,6 +31,20 @@ pub fn parse(
         };
         window.documents(collector)
     })
+}
+
+/// That of a list from an API server. As a rule it comes before the items, which are then not looked at.
+pub fn continue_token(list: &[u8]) -> Option<String> {
+    let mut metadata = None;
+    Scanner::new(str::from_utf8(list).ok()?).entries(|scanner, key| {
+        if key != "metadata" {
+            return scanner.skip();
+        }
+        metadata = scanner.value();
+        // Failing ends the scan.
+        None
+    });
+    Fields::of(metadata?).text("continue").map(Into::into)
 }
 
 /// The part of the stream that is in memory, and the place in it that has been reached.

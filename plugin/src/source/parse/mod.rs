@@ -23,7 +23,7 @@ pub use chunks::not_utf8;
 pub use collector::Collector;
 pub use found::Found;
 pub use insights::{config_map_of, insights_root};
-pub use json::parse as json;
+pub use json::{continue_token, parse as json};
 pub use kustomization::{Kustomization, NAMES as KUSTOMIZATION_NAMES};
 pub use mentions::kinds_named_in;
 pub use noderoles_yaml::SyntaxError;
