@@ -10,7 +10,7 @@ fn main() -> Result<()> {
         bail!("usage: noderoles-precompile TARGET COMPONENT OUTPUT");
     };
     let component = fs::read(input).with_context(|| format!("cannot read {input}"))?;
-    let mut config = noderoles_codegen::config();
+    let mut config = noderoles_codegen::config(target.contains("-windows-"));
     // With a target named, the code uses only what each of its processors has.
     config.target(target)?;
     let native = Engine::new(&config)?.precompile_component(&component)?;

@@ -51,7 +51,7 @@ pub struct Compiled {
 
 impl Sandbox {
     pub fn new(time_limit: Option<Duration>) -> Result<Self> {
-        let mut config = noderoles_codegen::config();
+        let mut config = noderoles_codegen::config(cfg!(windows));
         if has_limited_address_space() {
             // By default each instance reserves 4 GiB, which spares its code the bounds checks.
             config

@@ -3,6 +3,7 @@
 //! [`sources`] go into a pool's config, [`render`] merges them, [`update`] works out what each node
 //! must take, [`cost`] what that costs, and [`waves`] who goes when.
 
+mod changes;
 mod cluster_wide;
 mod content;
 mod cost;
@@ -15,10 +16,11 @@ pub mod tunings;
 mod update;
 mod waves;
 
+pub use changes::ConfigChange;
 pub use cost::{Cost, POLICY, cost_by_itself, skips_drains};
 pub use lost::{Gone, is_rendered_again};
 pub use render::{Failure, Renderer};
-pub use sources::{ConfigChange, Owner, machine_configs};
+pub use sources::{Owner, machine_configs};
 pub use update::{Planner, Update};
 pub use waves::{Rollout, Start, Turn, Wait};
 

@@ -1,11 +1,11 @@
 //! What each node must take: the difference between its config and what its pool hands out.
 
+use super::changes::ConfigChange;
 use super::content::{Difference, Item, OS_IMAGE};
 use super::cost::{Cost, REGISTRIES, Tariff};
 use super::difference;
 use super::lost::{self, Gone};
 use super::render::Renderer;
-use super::sources::ConfigChange;
 use crate::blockage::Budget;
 use crate::configs;
 use crate::members::{self, Member};
