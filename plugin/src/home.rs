@@ -80,6 +80,7 @@ fn write_and_rename(path: &Path, bytes: &[u8], permissions: Option<Permissions>)
         Some(folder) if !folder.as_os_str().is_empty() => folder,
         _ => Path::new("."),
     };
+    #[cfg_attr(not(unix), allow(unused_mut))]
     let mut builder = tempfile::Builder::new();
     // As for any new file, the umask decides. What is private lies in a private folder.
     #[cfg(unix)]

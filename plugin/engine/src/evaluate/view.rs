@@ -10,6 +10,9 @@ use std::cell::OnceCell;
 use std::fmt::Write;
 use std::sync::Arc;
 
+/// What `_origin` usually adds to an object.
+const ORIGIN_BYTES: usize = 100;
+
 /// All that a policy is given of the snapshot that its instances are loaded with.
 pub(super) fn input(
     policy: &Policy,
@@ -73,9 +76,15 @@ impl<'a> NeedView<'a> {
     }
 
     fn collection(mut self, snapshot: &Snapshot) -> Result<Collection> {
-        let mut json = String::from("[");
-        let mut spans = Vec::new();
-        for object in given(self.need, snapshot) {
+        let objects: Vec<_> = given(self.need, snapshot).collect();
+        // Growing would copy megabytes, and room that stays unused is never touched.
+        let most_bytes = objects
+            .iter()
+            .map(|object| object.json.len() + ORIGIN_BYTES);
+        let mut json = String::with_capacity(most_bytes.sum());
+        json.push('[');
+        let mut spans = Vec::with_capacity(objects.len());
+        for object in objects {
             if !spans.is_empty() {
                 json.push(',');
             }
