@@ -4,6 +4,7 @@ use noderoles_tests::api_server::ADMIN_TOKEN;
 use noderoles_tests::objects::{demo, substance};
 use noderoles_tests::{ApiServer, User};
 use serde_json::{Value, json};
+use std::path::Path;
 
 const DEMO: [&str; 3] = [
     "check --demo",
@@ -66,10 +67,19 @@ fn linux_on_arm64_runs_under_qemu() {
     answers_alike(&user, &format!("{EMPTY_ROOT} ./qemu ./oc-noderoles"));
 }
 
+/// Rust's library takes random numbers from a DLL that Windows has and wine 8 lacks. This one forwards to wine's own.
+const LINK_MISSING_DLL: &str = r##"
+    echo '#![no_std]' | "$RUSTC" - --crate-type lib --emit obj --target x86_64-pc-windows-gnu -o empty.o
+    "$("$RUSTC" --print target-libdir)/../bin/rust-lld" -flavor link empty.o /dll /noentry \
+        /export:ProcessPrng=advapi32.SystemFunction036 /out:bcryptprimitives.dll"##;
+
 fn on_windows() -> User {
     let mut user = User::default();
     user.set("WINEDEBUG", "-all");
     user.does("python3 -m zipfile --extract $NODEROLES_RELEASE/*-windows-amd64.zip .");
+    // rustup's own `rustc` finds no toolchain from this user's home.
+    user.set("RUSTC", Path::new(env!("CARGO")).with_file_name("rustc"));
+    user.does(LINK_MISSING_DLL);
     user
 }
 
