@@ -318,7 +318,7 @@ pub fn start_up() {
 pub fn first_run() {
     let user = User::default();
     let check = format!("XDG_CACHE_HOME=$(mktemp -d -p ~) {CHECK} --demo");
-    let with_yaml = format!("{check} --policy $CHECKOUT/tests/compare/ten-rules.yaml");
+    let with_yaml = format!("{check} --policy fixtures/frozen/policy-v1.yaml");
     let runs = side_by_side(
         &user,
         7,
