@@ -1,6 +1,6 @@
 //! Events for YAML as programs print it, read line by line. The general parser takes five times as long on a large dump.
 //!
-//! Only block mappings, block sequences and plain words on one line are read here. Any other scalar is handed to the general
+//! Only block mappings, block sequences and simple text on one line are read here. Any other scalar is handed to the general
 //! parser by itself. At anything else, such as a comment or an anchor, this gives up and does not guess.
 
 use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
@@ -169,7 +169,10 @@ impl<'a> Printed<'a> {
                 return Some(());
             }
         }
-        let (scalar, lines_below) = parse_scalar(parent, text, further_lines)?;
+        let (scalar, lines_below) = match folded_line(text, further_lines) {
+            Some(scalar) => (scalar, 1),
+            None => parse_scalar(parent, text, further_lines)?,
+        };
         self.ready.push_back((scalar, self.line + lines_below));
         Some(())
     }
@@ -232,18 +235,21 @@ fn separating_colon(text: &str) -> Option<usize> {
     memchr::memchr_iter(b':', bytes).find(separates)
 }
 
-/// A word in printable ASCII that means just what it says, between its quotes if it has any.
-fn simple_scalar(text: &str) -> Option<Event<'_>> {
+fn is_printable(text: &str) -> bool {
     // With no early exit, the compiler can check many bytes at once.
     let mut is_printable = true;
-    let mut has_space = false;
     for byte in text.bytes() {
         is_printable &= byte.wrapping_sub(b' ') <= b'~' - b' ';
-        has_space |= byte == b' ';
     }
-    if !is_printable {
+    is_printable
+}
+
+/// A word in printable ASCII that means just what it says, between its quotes if it has any.
+fn simple_scalar(text: &str) -> Option<Event<'_>> {
+    if !is_printable(text) {
         return None;
     }
+    let has_space = memchr::memchr(b' ', text.as_bytes()).is_some();
     let (word, style) = match text.as_bytes() {
         [b'"', inside @ .., b'"'] if memchr::memchr2(b'"', b'\\', inside).is_none() => {
             (&text[1..text.len() - 1], ScalarStyle::DoubleQuoted)
@@ -257,6 +263,17 @@ fn simple_scalar(text: &str) -> Option<Event<'_>> {
         _ => (text, ScalarStyle::Plain),
     };
     Some(Event::Scalar(word.into(), style, 0, None))
+}
+
+/// Some printers put a long word, such as an image's name, on a line of its own below `>-`.
+fn folded_line<'a>(header: &str, further_lines: &'a str) -> Option<Event<'a>> {
+    if header != ">-" {
+        return None;
+    }
+    let line = further_lines.strip_suffix('\n')?;
+    let text = &line[indentation(line)..];
+    let is_simple = !text.is_empty() && is_printable(text);
+    is_simple.then(|| Event::Scalar(text.into(), ScalarStyle::Folded, 0, None))
 }
 
 /// Has the general parser read one scalar, in a block that is like its own. Also gives how many lines further

@@ -2,7 +2,7 @@
 
 use noderoles_yaml::{Reader, SyntaxError};
 
-/// In the style of `oc get -o yaml`.
+/// In the style of `oc get -o yaml`, with folded lines as other printers have them.
 const DUMP: &str = r#"- kind: Node
   metadata:
     annotations:
@@ -32,7 +32,11 @@ const DUMP: &str = r#"- kind: Node
       \ é"
     names:
     - r.io/a@sha256:0f
+    - >-
+      r.io/b:1
     - null
+  long: >-
+    10
 - b: 0644
 "#;
 
